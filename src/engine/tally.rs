@@ -1,0 +1,100 @@
+//! What an engine hands on: a histogram for each measure.
+
+use serde::{Deserialize, Serialize};
+
+/// Past this many distinct values, a simulated histogram joins neighbours into bins.
+pub const MAX_BINS: usize = 65_536;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub basis: Basis,
+    /// In the order of the contest's measures.
+    pub measures: Vec<Histogram>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Basis {
+    /// Weights are counts of contests, which an `f64` holds exactly up to the limit on trials.
+    Simulated { trials: u64 },
+    /// Weights are probabilities, and `unresolved` is what was left unfollowed.
+    Exact { unresolved: f64 },
+}
+
+/// The values of one measure over the contests that reached it. False and true are 0 and 1, a
+/// label is its index among the measure's labels, and distances are in miles.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    /// Rising, not overlapping, and each with a weight above 0.
+    pub bins: Vec<Bin>,
+    /// The low bits of a value's mantissa that do not tell bins apart; 0 until it is binned.
+    pub blurred_bits: u32,
+    pub bounds: Bounds,
+}
+
+/// The least and greatest values seen in a bin, which are equal unless the histogram is binned.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bin {
+    pub low: f64,
+    pub high: f64,
+    pub weight: f64,
+}
+
+/// What the rules prove of a measure in one cell, whatever the dice. Equal bounds prove it constant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Bin {
+    pub fn value(&self) -> f64 {
+        self.low.midpoint(self.high)
+    }
+}
+
+impl Tally {
+    /// Adds more simulated contests of the same cell. The order of adding makes no difference.
+    pub fn add(&mut self, other: &Self) {
+        match (&mut self.basis, other.basis) {
+            (Basis::Simulated { trials }, Basis::Simulated { trials: more }) => *trials += more,
+            _ => unreachable!("an exact tally is whole, and is never added to"),
+        }
+        for (histogram, more) in self.measures.iter_mut().zip(&other.measures) {
+            histogram.blurred_bits = histogram.blurred_bits.max(more.blurred_bits);
+            histogram.bins.extend_from_slice(&more.bins);
+            histogram.tidy(MAX_BINS);
+        }
+    }
+}
+
+impl Histogram {
+    /// The count or probability of the contests that reached the measure.
+    pub fn weight(&self) -> f64 {
+        self.bins.iter().fold(0.0, |sum, bin| sum + bin.weight)
+    }
+
+    pub fn is_binned(&self) -> bool {
+        self.blurred_bits > 0
+    }
+
+    /// Sorts the bins and joins equal ones, blurring no more than it takes to leave `most`. Each
+    /// blur's bins are unions of the last one's, so the result is the same however it was reached.
+    pub(super) fn tidy(&mut self, most: usize) {
+        self.bins.sort_by(|a, b| a.low.total_cmp(&b.low));
+        loop {
+            let blurred = self.blurred_bits;
+            self.bins.dedup_by(|next, kept| {
+                let same = next.low.to_bits() >> blurred == kept.low.to_bits() >> blurred;
+                if same {
+                    kept.high = kept.high.max(next.high);
+                    kept.weight += next.weight;
+                }
+                same
+            });
+            if self.bins.len() <= most {
+                return;
+            }
+            self.blurred_bits += 1;
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Oddsmith finds the odds of dice games whose rules are written as text.
+
+pub mod engine;
+pub mod error;
+pub mod lang;
+pub mod value;
+
+pub use error::{Error, Result};
