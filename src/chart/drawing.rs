@@ -1,0 +1,102 @@
+//! A chart once it is laid out: shapes, in CSS pixels from the top left.
+
+use serde::Serialize;
+
+use super::colour::Colour;
+use super::text::{Align, Font};
+
+pub type Position = (f64, f64);
+
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    width: u32,
+    margin: f64,
+    /// Where the next row starts.
+    bottom: f64,
+    pub(super) shapes: Vec<Shape>,
+    /// Where each cell of a heatmap lies, for a page that answers clicks.
+    pub spots: Vec<Spot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Area {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+/// A heatmap's cell, by its panel and its positions among the two axes' labels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Spot {
+    pub panel: usize,
+    pub column: usize,
+    pub row: usize,
+    #[serde(flatten)]
+    pub area: Area,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    Block { area: Area, colour: Colour },
+    Line { points: Vec<Position>, colour: Colour, width: f64 },
+    Polygon { points: Vec<Position>, colour: Colour, opacity: f64 },
+    Text { text: String, at: Position, font: Font, align: Align, upright: bool },
+}
+
+impl Area {
+    pub fn right(self) -> f64 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> f64 {
+        self.y + self.height
+    }
+
+    pub fn middle(self) -> Position {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+}
+
+impl Drawing {
+    pub(super) fn new(width: u32, margin: f64) -> Self {
+        Self { width: width.clamp(240, 4_000), margin, bottom: margin, shapes: Vec::new(), spots: Vec::new() }
+    }
+
+    /// Width and height, which are also those of the SVG.
+    pub fn size(&self) -> (u32, u32) {
+        (self.width, (self.bottom + self.margin).ceil() as u32)
+    }
+
+    pub(super) fn inner_width(&self) -> f64 {
+        f64::from(self.width) - 2.0 * self.margin
+    }
+
+    /// Makes room for one more row, from margin to margin.
+    pub(super) fn row(&mut self, height: f64) -> Area {
+        let row = Area { x: self.margin, y: self.bottom, width: self.inner_width(), height };
+        self.bottom += height;
+        row
+    }
+
+    pub(super) fn block(&mut self, area: Area, colour: Colour) {
+        self.shapes.push(Shape::Block { area, colour });
+    }
+
+    pub(super) fn line(&mut self, points: impl Into<Vec<Position>>, colour: Colour, width: f64) {
+        self.shapes.push(Shape::Line { points: points.into(), colour, width });
+    }
+
+    pub(super) fn polygon(&mut self, points: Vec<Position>, colour: Colour, opacity: f64) {
+        self.shapes.push(Shape::Polygon { points, colour, opacity });
+    }
+
+    pub(super) fn text(&mut self, text: impl Into<String>, at: Position, font: Font, align: Align) {
+        self.shapes.push(Shape::Text { text: text.into(), at, font, align, upright: false });
+    }
+
+    /// Text that reads upwards.
+    pub(super) fn upright_text(&mut self, text: impl Into<String>, at: Position, font: Font, align: Align) {
+        self.shapes.push(Shape::Text { text: text.into(), at, font, align, upright: true });
+    }
+}

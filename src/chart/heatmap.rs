@@ -1,0 +1,257 @@
+//! Heatmaps: a metric over two axes, with its values and the 50% line.
+
+use super::colour::{Colour, GRID, MARK, MUTED, PAPER, legible_on, shade};
+use super::drawing::{Area, Drawing, Position, Spot};
+use super::frame::{Frame, RowLabels, value_title};
+use super::scale::{Scale, extent, tick_label};
+use super::text::{Align, Font};
+use super::{Panel, Steps, spread};
+use crate::analysis::Unit;
+
+#[derive(Clone, Debug)]
+pub struct Heatmap {
+    /// What the values are, for the legend.
+    pub metric: String,
+    pub unit: Unit,
+    pub shading: Shading,
+    pub columns: Steps,
+    /// From the top.
+    pub rows: Steps,
+    /// Each panel's values, row by row; `None` where there is none.
+    pub panels: Vec<Panel<Vec<Option<f64>>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shading {
+    /// Darker is more. A rate's scale is always 0 to 100%, and it has the 50% line.
+    Level,
+    /// Values are differences: orange below 0 and blue above, with their signs.
+    Diverging,
+}
+
+/// How values become shades.
+#[derive(Clone, Copy)]
+enum Key {
+    Level(Scale),
+    /// The size of difference that gets the darkest shade.
+    Diverging(f64),
+}
+
+impl Heatmap {
+    /// Of longer axes, only evenly spaced values are drawn.
+    pub const MOST_COLUMNS: usize = 51;
+    pub const MOST_ROWS: usize = 31;
+
+    pub(super) fn how_to_read(&self) -> String {
+        let mut text = match self.shading {
+            Shading::Level => "Each square is one situation; darker means more.".to_owned(),
+            Shading::Diverging => {
+                "Each square is a difference: blue for a rise, orange for a fall.".to_owned()
+            }
+        };
+        if self.crosses_half() {
+            text += " The orange line parts the squares under 50% from the rest.";
+        }
+        if self.panels.iter().any(|panel| panel.data.contains(&None)) {
+            text += " A grey square has no value.";
+        }
+        if self.columns.labels.len() > Self::MOST_COLUMNS || self.rows.labels.len() > Self::MOST_ROWS {
+            text += " Only evenly spaced values of the longer axes are drawn.";
+        }
+        text
+    }
+
+    pub(super) fn lay_out(&self, drawing: &mut Drawing) {
+        let columns = spread(self.columns.labels.len(), Self::MOST_COLUMNS);
+        let rows = spread(self.rows.labels.len(), Self::MOST_ROWS);
+        let x_labels: Vec<String> = columns.iter().map(|&at| self.columns.labels[at].clone()).collect();
+        let y_labels = RowLabels::fit(rows.iter().map(|&at| &self.rows.labels[at]), drawing);
+        let key = self.key();
+        self.draw_key(drawing, key);
+
+        let widest_square = (Font::TICK.widest(&x_labels) + 10.0).clamp(76.0, 150.0);
+        let frame = Frame {
+            x_title: &self.columns.title,
+            y_title: &self.rows.title,
+            x_labels: &x_labels,
+            y_label_width: y_labels.width(),
+            plot_width: ((columns.len() as f64 * 26.0).max(170.0), columns.len() as f64 * widest_square),
+        };
+        let titles: Vec<&str> = self.panels.iter().map(|panel| &*panel.title).collect();
+        let row_height = |width: f64| (width / columns.len() as f64 * 0.7).clamp(15.0, 32.0).round();
+        let plots = frame.draw(drawing, &titles, |width| (rows.len() as f64 * row_height(width)).max(72.0));
+        for (panel, plot) in plots.into_iter().enumerate() {
+            y_labels.draw(drawing, plot);
+            let squares = Squares { heatmap: self, panel, plot, columns: &columns, rows: &rows };
+            squares.draw(drawing, key);
+            if self.crosses_half() {
+                squares.draw_half_line(drawing);
+            }
+        }
+    }
+
+    fn values(&self) -> impl Iterator<Item = f64> + Clone {
+        self.panels.iter().flat_map(|panel| panel.data.iter().flatten().copied())
+    }
+
+    fn crosses_half(&self) -> bool {
+        let (low, high) = extent(self.values());
+        (self.shading, self.unit) == (Shading::Level, Unit::Rate) && !reaches_half(low) && reaches_half(high)
+    }
+
+    fn key(&self) -> Key {
+        match (self.shading, self.unit) {
+            (Shading::Diverging, _) => {
+                let least = if self.unit == Unit::Rate { 0.01 } else { 1e-9 };
+                Key::Diverging(self.values().map(f64::abs).fold(least, f64::max))
+            }
+            (Shading::Level, Unit::Rate) => Key::Level(Scale::RATE),
+            (Shading::Level, Unit::Miles) => {
+                Key::Level(Scale::log(self.values()).unwrap_or_else(|| Scale::linear(self.values())))
+            }
+            (Shading::Level, Unit::Number) => Key::Level(Scale::linear(self.values())),
+        }
+    }
+
+    fn draw_key(&self, drawing: &mut Drawing, key: Key) {
+        const SHADES: usize = 40;
+        let (title, ticks): (String, Vec<(f64, String)>) = match key {
+            Key::Level(scale) => (
+                value_title(&self.metric, self.unit, scale.is_log()),
+                scale
+                    .ticks()
+                    .into_iter()
+                    .map(|tick| (scale.place(tick), tick_label(tick, self.unit)))
+                    .collect(),
+            ),
+            Key::Diverging(most) => (
+                format!(
+                    "{}{}",
+                    self.metric,
+                    if self.unit == Unit::Rate { " (percentage points)" } else { "" }
+                ),
+                [-1.0, 0.0, 1.0].map(|side| (f64::midpoint(side, 1.0), self.unit.change(side * most))).into(),
+            ),
+        };
+        let row = drawing.row(20.0);
+        drawing.text(Font::PANEL.clip(&title, row.width), (row.x, row.middle().1), Font::PANEL, Align::Left);
+        let row = drawing.row(34.0);
+        let bar =
+            Area { x: row.x + 14.0, y: row.y + 3.0, width: (row.width - 130.0).min(280.0), height: 10.0 };
+        for step in 0..SHADES {
+            let (place, width) = ((step as f64 + 0.5) / SHADES as f64, bar.width / SHADES as f64);
+            let depth = if matches!(key, Key::Level(_)) { place } else { place * 2.0 - 1.0 };
+            let x = bar.x + step as f64 * width;
+            drawing.block(Area { x, width: bar.right() - x, ..bar }, shade(depth));
+        }
+        let stride = ((Font::TICK.widest(ticks.iter().map(|tick| &tick.1)) + 4.0)
+            * (ticks.len() as f64 - 1.0)
+            / bar.width)
+            .ceil();
+        for (place, label) in ticks.into_iter().step_by((stride as usize).max(1)) {
+            drawing.text(label, (bar.x + place * bar.width, bar.bottom() + 10.0), Font::TICK, Align::Centre);
+        }
+        if self.crosses_half() {
+            let (x, y) = (bar.right() + 28.0, bar.middle().1);
+            drawing.line([(x, y), (x + 20.0, y)], MARK, 2.5);
+            drawing.text("50% line", (x + 26.0, y), Font::LABEL, Align::Left);
+        }
+    }
+}
+
+impl Key {
+    fn colour(self, value: f64) -> Colour {
+        match self {
+            Self::Level(scale) => shade(scale.place(value)),
+            Self::Diverging(most) => shade(value / most),
+        }
+    }
+}
+
+fn reaches_half(rate: f64) -> bool {
+    rate >= 0.5 - 1e-9
+}
+
+/// The squares of one panel. Their columns and rows are those drawn.
+struct Squares<'a> {
+    heatmap: &'a Heatmap,
+    panel: usize,
+    plot: Area,
+    columns: &'a [usize],
+    rows: &'a [usize],
+}
+
+impl Squares<'_> {
+    fn all(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.rows.len()).flat_map(|row| (0..self.columns.len()).map(move |column| (column, row)))
+    }
+
+    fn value(&self, column: usize, row: usize) -> Option<f64> {
+        let index = self.rows.get(row)? * self.heatmap.columns.labels.len() + self.columns.get(column)?;
+        self.heatmap.panels[self.panel].data.get(index).copied().flatten().filter(|value| value.is_finite())
+    }
+
+    /// The top left corner of a square.
+    fn corner(&self, column: usize, row: usize) -> Position {
+        let Area { x, y, width, height } = self.plot;
+        let across = width * column as f64 / self.columns.len() as f64;
+        ((x + across).round(), (y + height * row as f64 / self.rows.len() as f64).round())
+    }
+
+    fn draw(&self, drawing: &mut Drawing, key: Key) {
+        let room = self.plot.width / self.columns.len() as f64;
+        let labels: Vec<String> = self.all().map(|(column, row)| self.label(column, row, room)).collect();
+        // Figures are all of one width, so the longest labels are the widest.
+        let longest = labels.iter().max_by_key(|label| label.chars().count()).map_or("", |label| label);
+        let sizes = [12.0, 11.0, 10.0, 9.0].map(|size| Font { size, ..Font::LABEL });
+        let font =
+            sizes.into_iter().find(|font| font.width(longest) + 1.0 <= room && room >= font.size * 1.8);
+        for ((column, row), label) in self.all().zip(&labels) {
+            let ((x, y), (right, bottom)) = (self.corner(column, row), self.corner(column + 1, row + 1));
+            let area = Area { x, y, width: right - x, height: bottom - y };
+            let value = self.value(column, row);
+            let colour = value.map_or(GRID, |value| key.colour(value));
+            drawing.block(Area { width: area.width - 1.0, height: area.height - 1.0, ..area }, colour);
+            if let Some(font) = font {
+                let ink = if value.is_some() { legible_on(colour) } else { MUTED };
+                drawing.text(label, area.middle(), font.coloured(ink), Align::Centre);
+            }
+            drawing.spots.push(Spot {
+                panel: self.panel,
+                column: self.columns[column],
+                row: self.rows[row],
+                area,
+            });
+        }
+    }
+
+    fn label(&self, column: usize, row: usize, room: f64) -> String {
+        let unit = self.heatmap.unit;
+        match (self.value(column, row), self.heatmap.shading) {
+            (None, _) => "–".to_owned(),
+            (Some(value), Shading::Diverging) => unit.change(value).replace(" mi", ""),
+            (Some(value), Shading::Level) if room < 44.0 => unit.brief(value).replace('%', ""),
+            (Some(value), Shading::Level) => unit.brief(value),
+        }
+    }
+
+    /// Follows the edges between squares that lie on different sides of 50%.
+    fn draw_half_line(&self, drawing: &mut Drawing) {
+        let mut edges = Vec::new();
+        for (column, row) in self.all() {
+            let side = self.value(column, row).map(reaches_half);
+            for (next_column, next_row) in [(column + 1, row), (column, row + 1)] {
+                if side.zip(self.value(next_column, next_row).map(reaches_half)).is_some_and(|(a, b)| a != b)
+                {
+                    edges.push((self.corner(next_column, next_row), self.corner(column + 1, row + 1)));
+                }
+            }
+        }
+        for (colour, reach) in [(PAPER, 2.0), (MARK, 1.0)] {
+            for &((x, y), (right, bottom)) in &edges {
+                let (width, height) = (right - x + 2.0 * reach + 0.5, bottom - y + 2.0 * reach + 0.5);
+                drawing.block(Area { x: x - reach - 0.75, y: y - reach - 0.75, width, height }, colour);
+            }
+        }
+    }
+}

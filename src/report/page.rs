@@ -1,0 +1,57 @@
+//! What every page shares: the shell, the masthead and figures.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::chart::{Chart, NARROW, WIDE};
+
+/// The look of every page.
+pub const STYLE: &str = include_str!("style.css");
+
+/// A whole page, which the browser forbids to load anything.
+pub fn page(title: &str, body: &Markup) -> String {
+    const POLICY: &str =
+        "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="generator" content={ "Oddsmith " (env!("CARGO_PKG_VERSION")) };
+                title { (title) }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(STYLE)) }
+            }
+            body { (body) }
+        }
+    };
+    page.into_string()
+}
+
+/// The top of a page: what kind of page it is, its title, and `more` below that.
+pub fn masthead(kind: &str, title: &str, more: &Markup) -> Markup {
+    html! {
+        header.masthead {
+            p.kicker { "Oddsmith · " (kind) }
+            h1 { (title) }
+            (more)
+        }
+    }
+}
+
+/// A chart with its title and how to read it, laid out once for a desk and once for a phone.
+pub fn figure(id: &str, chart: &Chart) -> Markup {
+    html! {
+        figure id=(id) {
+            figcaption {
+                h3 { (chart.title) }
+                @if !chart.subtitle.is_empty() { p.note { (chart.subtitle) } }
+            }
+            @for (class, width) in [("chart wide", WIDE), ("chart narrow", NARROW)] {
+                div class=(class) role="img" aria-label=(chart.title) { (PreEscaped(chart.plot.draw(width).svg())) }
+            }
+            p.reading { b { "How to read it. " } (chart.plot.how_to_read()) }
+        }
+    }
+}
