@@ -1,0 +1,56 @@
+//! The command line: a file for each command, with its own `Args` and `run`.
+
+mod completions;
+pub mod options;
+pub mod output;
+pub mod progress;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+/// Finds the odds of dice games whose rules are written as text.
+#[derive(Parser)]
+#[command(name = "oddsmith", version, max_term_width = 100)]
+#[command(
+    after_help = "Example:\n  oddsmith init my-game && cd my-game\n  oddsmith run sweeps/disruption.toml"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+// Each command's help is the doc comment on its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+/// How a command ended, short of an error, whose exit status is 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Fine = 0,
+    /// A check failed, or tuning met not all expectations.
+    Failed = 1,
+}
+
+/// Runs the program on its arguments.
+pub fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(exit) => ExitCode::from(exit as u8),
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Results go to stdout, and messages to stderr. Neither minds a reader that has gone.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// Standard output, on which a closed pipe is no error: what follows is dropped, so that a command
+/// still finishes its files and gives its own exit status.
+pub struct Stdout {
+    out: BufWriter<StdoutLock<'static>>,
+    closed: bool,
+}
+
+impl Stdout {
+    pub fn lock() -> Self {
+        Self { out: BufWriter::new(io::stdout().lock()), closed: false }
+    }
+
+    /// Whether the reader has gone, so that a long listing can stop.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    fn unless_closed(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        if self.closed {
+            return Ok(());
+        }
+        act(&mut self.out).or_else(|error| {
+            self.closed = error.kind() == ErrorKind::BrokenPipe;
+            if self.closed { Ok(()) } else { Err(error) }
+        })
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unless_closed(|out| out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unless_closed(|out| out.flush())
+    }
+}
+
+/// The error for a failed write to [`Stdout`].
+pub fn failed(error: impl Display) -> Error {
+    Error::new(format!("cannot write the output: {error}"))
+}
+
+/// Prints text as it is, adding no newline.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut out = Stdout::lock();
+    write!(out, "{text}").and_then(|()| out.flush()).map_err(failed)
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    let mut out = Stdout::lock();
+    serde_json::to_writer_pretty(&mut out, value).map_err(failed)?;
+    writeln!(out).and_then(|()| out.flush()).map_err(failed)
+}
+
+/// A line on stderr.
+pub fn message(text: impl Display) {
+    // With stderr gone there is nowhere left to complain.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn error(error: &Error) {
+    let coloured =
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    message(error.render(coloured));
+}

@@ -1,0 +1,166 @@
+//! Figures as a designer reads them, the same in the terminal, in charts and on pages.
+
+mod table;
+
+use std::time::Duration;
+
+pub use table::{Align, Table};
+
+use crate::value::{Kind, on_paper};
+
+/// `1,234,567`
+pub fn count(count: impl TryInto<u128>) -> String {
+    grouped(&count.try_into().unwrap_or_default().to_string())
+}
+
+/// `1 cell`, `2,000 cells`
+pub fn counted(number: impl TryInto<u128>, noun: &str) -> String {
+    match number.try_into().unwrap_or_default() {
+        1 => format!("1 {noun}"),
+        number => format!("{} {noun}s", count(number)),
+    }
+}
+
+/// `950`, `12.5 million`, `3 billion`
+pub fn large(number: f64) -> String {
+    [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")]
+        .into_iter()
+        .find(|&(size, _)| number >= size)
+        .map_or_else(
+            || self::number(number.round()),
+            |(size, word)| format!("{} {word}", self::number(number / size)),
+        )
+}
+
+/// Three significant digits, or all of the whole part: `0.0123`, `4.5`, `12,500`.
+pub fn number(number: f64) -> String {
+    let size = number.abs();
+    if size == 0.0 {
+        return "0".to_owned();
+    }
+    if !(1e-6..1e15).contains(&size) {
+        return format!("{number:.2e}");
+    }
+    let decimals = (2.0 - size.log10().floor()).max(0.0) as usize;
+    let digits = format!("{size:.decimals$}");
+    let digits = if decimals == 0 { &digits } else { digits.trim_end_matches('0').trim_end_matches('.') };
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    format!("{}{}{fraction}", if number < 0.0 { "-" } else { "" }, grouped(whole))
+}
+
+/// `42.5%`. Only what never happens is `0%`, and only what always happens is `100%`.
+pub fn percent(rate: f64) -> String {
+    match on_paper(rate * 100.0) {
+        ..=0.0 => "0%".to_owned(),
+        100.0.. => "100%".to_owned(),
+        ..0.05 => "<0.1%".to_owned(),
+        99.95.. => ">99.9%".to_owned(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+/// A distance given in miles: `200 yd` under a quarter of a mile, else `3.5 mi`.
+pub fn miles(miles: f64) -> String {
+    const YARDS_IN_A_MILE: f64 = 1760.0;
+    if miles != 0.0 && miles.abs() < 0.25 {
+        format!("{} yd", number(miles * YARDS_IN_A_MILE))
+    } else {
+        format!("{} mi", number(miles))
+    }
+}
+
+/// `40 ms`, `3.2 s`, `12 min`, `2.5 h`, `3 days`
+pub fn duration(duration: Duration) -> String {
+    match duration.as_secs_f64() {
+        seconds @ ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        seconds @ ..10.0 => format!("{seconds:.1} s"),
+        seconds @ ..120.0 => format!("{seconds:.0} s"),
+        seconds @ ..7_200.0 => format!("{:.0} min", seconds / 60.0),
+        seconds @ ..172_800.0 => format!("{:.1} h", seconds / 3_600.0),
+        seconds => format!("{} days", count((seconds / 86_400.0).round() as u64)),
+    }
+}
+
+/// What a metric's figures are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scale {
+    /// From 0 to 1.
+    Rate,
+    Number,
+    Miles,
+}
+
+impl Scale {
+    /// The scale of a measure's mean.
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Truth | Kind::Label => Self::Rate,
+            Kind::Distance => Self::Miles,
+            Kind::Whole | Kind::Decimal | Kind::List => Self::Number,
+        }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::Rate => percent(value),
+            Self::Number => number(value),
+            Self::Miles => miles(value),
+        }
+    }
+
+    /// A difference, with its sign: `+3.2 points`, `-0.5`, `+12 mi`.
+    pub fn show_change(self, change: f64) -> String {
+        let sign = if change > 0.0 { "+" } else { "" };
+        match self {
+            Self::Rate if change != 0.0 && change.abs() < 0.001 => {
+                format!("{sign}{} points", number(change * 100.0))
+            }
+            Self::Rate => format!("{sign}{:.1} points", change * 100.0),
+            Self::Number | Self::Miles => format!("{sign}{}", self.show(change)),
+        }
+    }
+}
+
+/// A designer's text with nothing in it that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A word as a POSIX shell must be given it.
+pub fn shell_word(word: &str) -> String {
+    let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=./:,@".contains(c));
+    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+fn grouped(digits: &str) -> String {
+    let mut grouped = String::new();
+    for (i, digit) in digits.chars().enumerate() {
+        if i > 0 && (digits.len() - i).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_digits_and_their_whole_part() {
+        let shown = [0.012_345, 4.5, -99.96, 999.6, 12_500.4, 0.0].map(number);
+        assert_eq!(shown, ["0.0123", "4.5", "-100", "1,000", "12,500", "0"]);
+    }
+
+    #[test]
+    fn a_rare_event_is_not_shown_as_impossible() {
+        assert_eq!([0.0, 1e-7, 0.425, 0.99999, 1.0].map(percent), ["0%", "<0.1%", "42.5%", ">99.9%", "100%"]);
+    }
+
+    #[test]
+    fn short_distances_are_in_yards() {
+        assert_eq!([0.0, 200.0 / 1760.0, 0.5].map(miles), ["0 mi", "200 yd", "0.5 mi"]);
+    }
+}

@@ -1,0 +1,106 @@
+//! What a sweep asks of its results. Metrics and axes are named by their positions.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Questions {
+    /// The metric that summaries and charts lead with.
+    pub headline: usize,
+    /// Each cell is compared with the one that has these values instead. Empty if nothing is compared.
+    pub compare: Vec<AxisPosition>,
+    pub finds: Vec<Find>,
+    pub expectations: Vec<Expectation>,
+    /// Smaller changes of a rate, or than this share of a mean, do not fail a check.
+    pub ignore_below: f64,
+    /// A sentence for each question of the file that an override has left without its cells.
+    pub set_aside: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AxisPosition {
+    pub axis: usize,
+    pub position: usize,
+}
+
+/// A question that is answered for each combination of the other axes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Find {
+    pub name: String,
+    pub metric: usize,
+    pub along: usize,
+    pub goal: Goal,
+}
+
+/// Thresholds are on the metric's scale: rates from 0 to 1, distances in miles.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    /// The first value where the metric is at least this.
+    Reaches(f64),
+    /// The first value where it is at most this.
+    FallsTo(f64),
+    Highest,
+    Lowest,
+}
+
+/// A designer's intent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Expectation {
+    pub name: String,
+    pub metric: usize,
+    pub claim: Claim,
+    /// Its `where` in words, as `attacker_skill = 14..16, range = 1 mi`; empty if it has none.
+    pub scope: String,
+    /// Never empty.
+    pub cells: CellSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Claim {
+    /// `between`, `at_least` or `at_most`, on the metric's scale. It has at least one end.
+    Within {
+        low: Option<f64>,
+        high: Option<f64>,
+    },
+    /// Along this axis, in the order of [`Axis::rising`](super::Axis::rising). Flat is allowed.
+    RisesWith(usize),
+    FallsWith(usize),
+}
+
+/// Some of a grid's cells.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CellSet {
+    /// The cells of the whole grid.
+    of: usize,
+    /// A bit for each cell, or `None` for all cells.
+    bits: Option<Vec<u32>>,
+}
+
+impl CellSet {
+    pub fn all(of: usize) -> Self {
+        Self { of, bits: None }
+    }
+
+    /// The cells, of a grid with `of`, that pass a test.
+    pub fn passing<E>(of: usize, mut test: impl FnMut(usize) -> Result<bool, E>) -> Result<Self, E> {
+        let mut bits = vec![0; of.div_ceil(32)];
+        for cell in 0..of {
+            bits[cell / 32] |= u32::from(test(cell)?) << (cell % 32);
+        }
+        Ok(Self { of, bits: Some(bits) })
+    }
+
+    pub fn contains(&self, cell: usize) -> bool {
+        cell < self.of && self.bits.as_ref().is_none_or(|bits| bits[cell / 32] >> (cell % 32) & 1 == 1)
+    }
+
+    pub fn count(&self) -> usize {
+        self.bits.as_ref().map_or(self.of, |bits| bits.iter().map(|word| word.count_ones() as usize).sum())
+    }
+
+    /// In rising order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.of).filter(|&cell| self.contains(cell))
+    }
+}
