@@ -74,7 +74,7 @@ pub fn grouped(count: u64) -> String {
 fn percent(rate: f64, decimals: usize) -> String {
     const EXACTLY: f64 = 1e-9;
     let (percent, step) = (rate * 100.0, 0.1_f64.powi(decimals as i32));
-    if rate < EXACTLY || rate > 1.0 - EXACTLY {
+    if rate.min(1.0 - rate) < EXACTLY {
         format!("{:.0}%", percent.abs())
     } else if percent <= step / 2.0 {
         format!("<{step:.decimals$}%")

@@ -1,0 +1,125 @@
+// The report's table: sorting, filtering, paging and download. Text only ever goes in as text.
+
+/**
+ * @typedef {object} Axis
+ * @property {string} name
+ * @property {string[]} labels Its values, as the designer wrote them.
+ * @property {string[]} fields The same, as fields of a CSV file.
+ *
+ * @typedef {object} Metric
+ * @property {string} name
+ * @property {"rate" | "number" | "miles"} unit
+ * @property {number} width How many figures it has in a row: its value, then any interval.
+ *
+ * @typedef {[number[], (number | null)[][]]} Row A position on each axis, and each metric's figures.
+ *
+ * @typedef {object} Cells
+ * @property {string} file The name to download it under.
+ * @property {string} heading The CSV file's first line.
+ * @property {Axis[]} axes
+ * @property {Metric[]} metrics
+ * @property {Row[]} rows
+ */
+
+const PAGE = 20;
+const percent = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
+const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+
+/** @param {string} id */
+function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @type {Cells} */
+const cells = JSON.parse(element("cells-data").textContent);
+const filters = [...element("cells-filters").querySelectorAll("select")];
+const headings = [...element("cells").querySelectorAll("th")];
+const previous = /** @type {HTMLButtonElement} */ (element("cells-previous"));
+const next = /** @type {HTMLButtonElement} */ (element("cells-next"));
+
+/** @type {{ column: number, sign: number } | undefined} */
+let order;
+let chosen = cells.rows;
+let first = 0;
+
+/**
+ * @param {number | null} value
+ * @param {Metric} metric
+ */
+function show(value, metric) {
+  if (value === null) return "–";
+  if (metric.unit !== "rate") return figure.format(value) + (metric.unit === "miles" ? " mi" : "");
+  if (value > 0 && value < 0.0005) return "<0.1%";
+  return value < 1 && value >= 0.9995 ? ">99.9%" : percent.format(value);
+}
+
+/** @param {Row} row */
+function line([positions, figures]) {
+  const tr = document.createElement("tr");
+  cells.axes.forEach((axis, index) => {
+    Object.assign(tr.insertCell(), { className: "words", textContent: axis.labels[positions[index]] });
+  });
+  cells.metrics.forEach((metric, index) => {
+    const [value, low = null, high = null] = figures[index];
+    const td = tr.insertCell();
+    td.textContent = show(value, metric);
+    if (low !== high) td.title = `95% interval: ${show(low, metric)} to ${show(high, metric)}`;
+    if (value !== null && low === null && metric.width > 1) {
+      Object.assign(td, { className: "faint", title: "Rests on too few rare events to have an interval" });
+      td.prepend("~");
+    }
+  });
+  return tr;
+}
+
+function draw() {
+  const rows = chosen.slice(first, first + PAGE);
+  element("cells-rows").replaceChildren(...rows.map(line));
+  const [from, to, of] = [first + 1, first + rows.length, chosen.length].map((n) => n.toLocaleString("en"));
+  element("cells-count").textContent = rows.length ? `Rows ${from} to ${to} of ${of}` : "No row matches";
+  previous.disabled = first === 0;
+  next.disabled = first + PAGE >= chosen.length;
+}
+
+/** Filters and sorts afresh. Rows with no value go last, whichever the direction. */
+function choose() {
+  const wanted = filters.filter((filter) => filter.value).map((f) => [Number(f.name), Number(f.value)]);
+  chosen = cells.rows.filter(([positions]) => wanted.every(([axis, at]) => positions[axis] === at));
+  if (order) {
+    const { column, sign } = order;
+    /** @param {Row} row */
+    const key = ([positions, figures]) =>
+      sign * (positions[column] ?? figures[column - positions.length][0] ?? sign * Number.MAX_VALUE);
+    chosen.sort((a, b) => key(a) - key(b));
+  }
+  first = 0;
+  draw();
+}
+
+function download() {
+  const lines = chosen.map(([positions, figures]) =>
+    [...positions.map((at, axis) => cells.axes[axis].fields[at]), ...figures.flat()].join(","),
+  );
+  const file = new Blob(["\ufeff", [cells.heading, ...lines, ""].join("\n")], { type: "text/csv" });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });
+  link.download = cells.file;
+  link.click();
+}
+
+headings.forEach((heading, column) => {
+  heading.addEventListener("click", () => {
+    order = { column, sign: order?.column === column ? -order.sign : 1 };
+    for (const other of headings) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
+    choose();
+  });
+});
+for (const filter of filters) filter.addEventListener("change", choose);
+for (const button of [previous, next]) {
+  button.addEventListener("click", () => {
+    first += button === next ? PAGE : -PAGE;
+    draw();
+  });
+}
+element("cells-download").addEventListener("click", download);
+choose();
