@@ -5,14 +5,14 @@ use std::f64::consts::TAU;
 use super::colour::{Colour, LINES, PAPER};
 use super::drawing::{Area, Drawing, Position};
 use super::frame::{Frame, legend, step_middle, value_title};
-use super::scale::{Scale, extent};
+use super::ruler::{Ruler, extent};
 use super::{Panel, Steps, spread};
-use crate::analysis::Unit;
+use crate::format::Scale;
 
 #[derive(Clone, Debug)]
 pub struct Curves {
     pub metric: String,
-    pub unit: Unit,
+    pub unit: Scale,
     pub steps: Steps,
     /// What tells the series apart, for the legend.
     pub legend: String,
@@ -96,13 +96,13 @@ impl Curves {
         self.panels.iter().flat_map(|panel| &panel.data).flat_map(|series| series.points.iter().flatten())
     }
 
-    fn scale(&self) -> Scale {
+    fn scale(&self) -> Ruler {
         let values = self.points().map(|point| point.value);
         let ends = self.points().filter_map(|point| point.interval).flat_map(<[f64; 2]>::from);
-        let linear = || Scale::linear(values.clone().chain(ends.clone()));
+        let linear = || Ruler::linear(values.clone().chain(ends.clone()));
         match self.unit {
-            Unit::Rate if extent(values.clone()).1 > 0.35 => Scale::RATE,
-            Unit::Miles => Scale::log(values.clone()).unwrap_or_else(linear),
+            Scale::Rate if extent(values.clone()).1 > 0.35 => Ruler::RATE,
+            Scale::Miles => Ruler::log(values.clone()).unwrap_or_else(linear),
             _ => linear(),
         }
     }
@@ -113,7 +113,7 @@ struct Curve {
     index: usize,
     points: Vec<Option<Point>>,
     plot: Area,
-    scale: Scale,
+    scale: Ruler,
 }
 
 impl Curve {

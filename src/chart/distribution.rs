@@ -1,16 +1,17 @@
 //! The distribution of a number or distance in one situation, led by its median and 90th percentile.
 
 use super::colour::{BAR, INK, MARK};
+use super::figures::brief;
 use super::drawing::{Area, Drawing};
 use super::frame::{Frame, legend, step_middle, swatch, value_title};
-use super::scale::{Scale, extent, tick_label};
+use super::ruler::{Ruler, extent, tick_label};
 use super::text::{Align, Font};
-use crate::analysis::Unit;
+use crate::format::Scale;
 
 #[derive(Clone, Debug)]
 pub struct Distribution {
     pub measure: String,
-    pub unit: Unit,
+    pub unit: Scale,
     /// Each value with its share of the contests, rising.
     pub values: Vec<(f64, f64)>,
     pub median: f64,
@@ -52,7 +53,7 @@ impl Distribution {
         // A bar that holds a single value is labelled with it.
         for bar in self.values.chunk_by(|a, b| step(a.0) == step(b.0)) {
             if let (&[(value, _)], Bins::Log { .. }) = (bar, bins) {
-                labels[step(value)] = tick_label(value, Unit::Number);
+                labels[step(value)] = tick_label(value, Scale::Number);
             }
         }
         if let (Some(label), Some(&(most, _))) = (labels.last_mut(), self.values.last())
@@ -68,17 +69,17 @@ impl Distribution {
             _ => swatch(drawing, at, BAR),
         });
         let tallest = extent(shares.iter().copied()).1;
-        let scale = Scale::linear([(tallest * 1.25).min(1.0)]);
+        let scale = Ruler::linear([(tallest * 1.25).min(1.0)]);
         drawing.row(if tallest > 0.8 { 30.0 } else { 0.0 });
         let frame = Frame {
             x_title: &value_title(&self.measure, self.unit, matches!(bins, Bins::Log { .. })),
             y_title: "share of contests",
             x_labels: &labels,
-            y_label_width: scale.label_width(Unit::Rate),
+            y_label_width: scale.label_width(Scale::Rate),
             plot_width: (1.0, (shares.len() as f64 * 90.0).max(300.0)),
         };
         let plot = frame.draw(drawing, &[""], |_| 220.0)[0];
-        scale.draw_grid(drawing, plot, Unit::Rate);
+        scale.draw_grid(drawing, plot, Scale::Rate);
         let tops = draw_bars(drawing, &shares, scale, plot);
         for (mark, &(_, value)) in marks.iter().enumerate() {
             let shared = if step(self.median) == step(self.p90) { mark as f64 * 12.0 - 6.0 } else { 0.0 };
@@ -89,7 +90,7 @@ impl Distribution {
 
     fn bins(&self) -> Bins {
         let values = self.values.iter().map(|&(value, _)| value);
-        if self.unit == Unit::Miles && Scale::log(values.clone()).is_some() {
+        if self.unit == Scale::Miles && Ruler::log(values.clone()).is_some() {
             let least = values.clone().find(|&value| value > 0.0).unwrap_or(1.0);
             return Bins::Log { zero: half_decade(least) - 1 };
         }
@@ -118,7 +119,7 @@ fn pointer(drawing: &mut Drawing, (x, y): (f64, f64), mark: usize) {
 }
 
 /// Draws the bars, with their shares where there is room, and returns how high each reaches.
-fn draw_bars(drawing: &mut Drawing, shares: &[f64], scale: Scale, plot: Area) -> Vec<f64> {
+fn draw_bars(drawing: &mut Drawing, shares: &[f64], scale: Ruler, plot: Area) -> Vec<f64> {
     let room = plot.width / shares.len() as f64;
     let draw = |(step, &share): (usize, &f64)| {
         let (x, y) = (step_middle(step, shares.len(), plot), scale.height(share, plot));
@@ -126,7 +127,7 @@ fn draw_bars(drawing: &mut Drawing, shares: &[f64], scale: Scale, plot: Area) ->
         if room < 28.0 || share == 0.0 {
             return y;
         }
-        drawing.text(Unit::Rate.show(share), (x, y - 8.0), Font::TICK, Align::Centre);
+        drawing.text(brief(Scale::Rate, share), (x, y - 8.0), Font::TICK, Align::Centre);
         y - 14.0
     };
     shares.iter().enumerate().map(draw).collect()
@@ -147,7 +148,7 @@ impl Bins {
             Self::Log { .. } => 10_f64.powi(bar.div_euclid(2) as i32) * if bar % 2 == 0 { 1.0 } else { 3.0 },
             Self::Linear { width, .. } => bar as f64 * width,
         };
-        tick_label(value, Unit::Number)
+        tick_label(value, Scale::Number)
     }
 }
 

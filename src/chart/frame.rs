@@ -3,7 +3,7 @@
 use super::colour::Colour;
 use super::drawing::{Area, Drawing, Position};
 use super::text::{Align, Font};
-use crate::analysis::Unit;
+use crate::format::Scale;
 
 const GAP: f64 = 22.0;
 const TITLE_ROOM: f64 = 20.0;
@@ -116,8 +116,8 @@ impl RowLabels {
 }
 
 /// An axis's title with its unit and scale.
-pub fn value_title(title: &str, unit: Unit, is_log: bool) -> String {
-    match (unit == Unit::Miles, is_log) {
+pub fn value_title(title: &str, unit: Scale, is_log: bool) -> String {
+    match (unit == Scale::Miles, is_log) {
         (true, true) => format!("{title} (miles, log scale)"),
         (true, false) => format!("{title} (miles)"),
         (false, true) => format!("{title} (log scale)"),

@@ -2,17 +2,18 @@
 
 use super::colour::{Colour, GRID, MARK, MUTED, PAPER, legible_on, shade};
 use super::drawing::{Area, Drawing, Position, Spot};
+use super::figures::{brief, brief_change};
 use super::frame::{Frame, RowLabels, value_title};
-use super::scale::{Scale, extent, tick_label};
+use super::ruler::{Ruler, extent, tick_label};
 use super::text::{Align, Font};
 use super::{Panel, Steps, spread};
-use crate::analysis::Unit;
+use crate::format::Scale;
 
 #[derive(Clone, Debug)]
 pub struct Heatmap {
     /// What the values are, for the legend.
     pub metric: String,
-    pub unit: Unit,
+    pub unit: Scale,
     pub shading: Shading,
     pub columns: Steps,
     /// From the top.
@@ -32,7 +33,7 @@ pub enum Shading {
 /// How values become shades.
 #[derive(Clone, Copy)]
 enum Key {
-    Level(Scale),
+    Level(Ruler),
     /// The size of difference that gets the darkest shade.
     Diverging(f64),
 }
@@ -96,20 +97,20 @@ impl Heatmap {
 
     fn crosses_half(&self) -> bool {
         let (low, high) = extent(self.values());
-        (self.shading, self.unit) == (Shading::Level, Unit::Rate) && !reaches_half(low) && reaches_half(high)
+        (self.shading, self.unit) == (Shading::Level, Scale::Rate) && !reaches_half(low) && reaches_half(high)
     }
 
     fn key(&self) -> Key {
         match (self.shading, self.unit) {
             (Shading::Diverging, _) => {
-                let least = if self.unit == Unit::Rate { 0.01 } else { 1e-9 };
+                let least = if self.unit == Scale::Rate { 0.01 } else { 1e-9 };
                 Key::Diverging(self.values().map(f64::abs).fold(least, f64::max))
             }
-            (Shading::Level, Unit::Rate) => Key::Level(Scale::RATE),
-            (Shading::Level, Unit::Miles) => {
-                Key::Level(Scale::log(self.values()).unwrap_or_else(|| Scale::linear(self.values())))
+            (Shading::Level, Scale::Rate) => Key::Level(Ruler::RATE),
+            (Shading::Level, Scale::Miles) => {
+                Key::Level(Ruler::log(self.values()).unwrap_or_else(|| Ruler::linear(self.values())))
             }
-            (Shading::Level, Unit::Number) => Key::Level(Scale::linear(self.values())),
+            (Shading::Level, Scale::Number) => Key::Level(Ruler::linear(self.values())),
         }
     }
 
@@ -128,9 +129,9 @@ impl Heatmap {
                 format!(
                     "{}{}",
                     self.metric,
-                    if self.unit == Unit::Rate { " (percentage points)" } else { "" }
+                    if self.unit == Scale::Rate { " (percentage points)" } else { "" }
                 ),
-                [-1.0, 0.0, 1.0].map(|side| (f64::midpoint(side, 1.0), self.unit.change(side * most))).into(),
+                [-1.0, 0.0, 1.0].map(|side| (f64::midpoint(side, 1.0), brief_change(self.unit, side * most))).into(),
             ),
         };
         let row = drawing.row(20.0);
@@ -229,9 +230,9 @@ impl Squares<'_> {
         let unit = self.heatmap.unit;
         match (self.value(column, row), self.heatmap.shading) {
             (None, _) => "–".to_owned(),
-            (Some(value), Shading::Diverging) => unit.change(value).replace(" mi", ""),
-            (Some(value), Shading::Level) if room < 44.0 => unit.brief(value).replace('%', ""),
-            (Some(value), Shading::Level) => unit.brief(value),
+            (Some(value), Shading::Diverging) => brief_change(unit, value),
+            (Some(value), Shading::Level) if room < 44.0 => brief(unit, value).replace('%', ""),
+            (Some(value), Shading::Level) => brief(unit, value),
         }
     }
 

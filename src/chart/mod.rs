@@ -4,10 +4,11 @@ mod colour;
 mod curves;
 mod distribution;
 mod drawing;
+mod figures;
 mod frame;
 mod heatmap;
 mod render;
-mod scale;
+mod ruler;
 mod stacks;
 mod text;
 

@@ -2,10 +2,11 @@
 
 use super::Steps;
 use super::colour::{PARTS, legible_on};
+use super::figures::brief;
 use super::drawing::{Area, Drawing};
 use super::frame::{Frame, RowLabels, legend, swatch};
 use super::text::{Align, Font};
-use crate::analysis::Unit;
+use crate::format::Scale;
 
 pub const HOW_TO_READ: &str =
     "Each bar is all of a situation's contests, split by how they end, in the order of the legend.";
@@ -43,7 +44,7 @@ impl Stacks {
         labels.draw(drawing, plot);
         for (place, align) in [(0.0, Align::Left), (0.5, Align::Centre), (1.0, Align::Right)] {
             let at = (plot.x + place * plot.width, plot.bottom() + 10.0);
-            drawing.text(Unit::Rate.show(place), at, Font::TICK, align);
+            drawing.text(brief(Scale::Rate, place), at, Font::TICK, align);
         }
         let row = height / self.shares.len() as f64;
         for (step, shares) in self.shares.iter().enumerate() {
@@ -52,7 +53,7 @@ impl Stacks {
             for (part, &share) in shares.iter().enumerate().filter(|&(_, &share)| share > 0.0) {
                 area = Area { x: area.right(), width: share * plot.width, ..area };
                 drawing.block(area, colour(part));
-                let figure = Unit::Rate.show(share);
+                let figure = brief(Scale::Rate, share);
                 let font = Font::TICK.coloured(legible_on(colour(part)));
                 let labels = [format!("{} {figure}", names[part]), figure];
                 if let Some(label) = labels.into_iter().find(|label| font.width(label) + 6.0 <= area.width) {

@@ -4,13 +4,14 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 use super::colour::{GRID, RULE};
+use super::figures::brief;
 use super::drawing::{Area, Drawing};
 use super::text::{Align, Font};
-use crate::analysis::Unit;
+use crate::format::Scale;
 
 /// Always finite, with `low` below `high`.
 #[derive(Clone, Copy, Debug)]
-pub struct Scale {
+pub struct Ruler {
     low: f64,
     high: f64,
     kind: Kind,
@@ -25,7 +26,7 @@ enum Kind {
     },
 }
 
-impl Scale {
+impl Ruler {
     pub const RATE: Self = Self { low: 0.0, high: 1.0, kind: Kind::Linear };
 
     /// A linear scale that holds 0 and all of `values`, and ends on round figures.
@@ -79,16 +80,16 @@ impl Scale {
         }
     }
 
-    /// The room that [`Scale::draw_grid`] needs to the left of a plot.
-    pub fn label_width(self, unit: Unit) -> f64 {
+    /// The room that [`Ruler::draw_grid`] needs to the left of a plot.
+    pub fn label_width(self, unit: Scale) -> f64 {
         Font::TICK.widest(self.ticks().into_iter().map(|tick| tick_label(tick, unit))) + 8.0
     }
 
     /// Rules a plot, and labels the rules on its left.
-    pub fn draw_grid(self, drawing: &mut Drawing, plot: Area, unit: Unit) {
+    pub fn draw_grid(self, drawing: &mut Drawing, plot: Area, unit: Scale) {
         for tick in self.ticks() {
             let y = self.height(tick, plot);
-            let stands_out = tick == 0.0 || (unit == Unit::Rate && tick == 0.5);
+            let stands_out = tick == 0.0 || (unit == Scale::Rate && tick == 0.5);
             let rule = Area { y: y - 0.5, height: 1.0, ..plot };
             drawing.block(rule, if stands_out { RULE } else { GRID });
             drawing.text(tick_label(tick, unit), (plot.x - 6.0, y), Font::TICK, Align::Right);
@@ -97,11 +98,11 @@ impl Scale {
 }
 
 /// A tick's value; the axis's title gives the miles.
-pub fn tick_label(tick: f64, unit: Unit) -> String {
+pub fn tick_label(tick: f64, unit: Scale) -> String {
     match unit {
-        Unit::Rate => format!("{}%", Unit::Number.show(tick * 100.0)),
-        _ if tick.abs() >= 1e6 => Unit::Number.brief(tick),
-        _ => Unit::Number.show(tick),
+        Scale::Rate => format!("{}%", Scale::Number.show(tick * 100.0)),
+        _ if tick.abs() >= 1e6 => brief(Scale::Number, tick),
+        _ => Scale::Number.show(tick),
     }
 }
 
