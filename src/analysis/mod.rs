@@ -1,1 +1,23 @@
-//! What the tables mean: answers, findings and effects.
+//! What the tables mean: answers to a sweep's questions, findings, and each axis's effect.
+
+mod answers;
+mod compare;
+mod effects;
+mod exchange;
+mod find;
+mod findings;
+mod pivot;
+mod readings;
+mod space;
+mod study;
+
+pub use answers::Answers;
+pub use compare::Comparison;
+pub use effects::Effect;
+pub use exchange::{Exchange, Price, PriceList};
+pub use find::Found;
+pub use findings::{Evidence, Finding, FindingKind};
+pub use pivot::{Layout, Pivot, combinations};
+pub use readings::{Reading, Readings};
+pub use space::{Dimension, Space, spread};
+pub use study::Study;

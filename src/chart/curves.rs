@@ -6,7 +6,8 @@ use super::colour::{Colour, LINES, PAPER};
 use super::drawing::{Area, Drawing, Position};
 use super::frame::{Frame, legend, step_middle, value_title};
 use super::ruler::{Ruler, extent};
-use super::{Panel, Steps, spread};
+use super::{Panel, Steps};
+use crate::analysis::spread;
 use crate::format::Scale;
 
 #[derive(Clone, Debug)]

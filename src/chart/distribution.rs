@@ -1,8 +1,8 @@
 //! The distribution of a number or distance in one situation, led by its median and 90th percentile.
 
 use super::colour::{BAR, INK, MARK};
-use super::figures::brief;
 use super::drawing::{Area, Drawing};
+use super::figures::brief;
 use super::frame::{Frame, legend, step_middle, swatch, value_title};
 use super::ruler::{Ruler, extent, tick_label};
 use super::text::{Align, Font};

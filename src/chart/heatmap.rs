@@ -6,7 +6,8 @@ use super::figures::{brief, brief_change};
 use super::frame::{Frame, RowLabels, value_title};
 use super::ruler::{Ruler, extent, tick_label};
 use super::text::{Align, Font};
-use super::{Panel, Steps, spread};
+use super::{Panel, Steps};
+use crate::analysis::spread;
 use crate::format::Scale;
 
 #[derive(Clone, Debug)]
@@ -131,7 +132,9 @@ impl Heatmap {
                     self.metric,
                     if self.unit == Scale::Rate { " (percentage points)" } else { "" }
                 ),
-                [-1.0, 0.0, 1.0].map(|side| (f64::midpoint(side, 1.0), brief_change(self.unit, side * most))).into(),
+                [-1.0, 0.0, 1.0]
+                    .map(|side| (f64::midpoint(side, 1.0), brief_change(self.unit, side * most)))
+                    .into(),
             ),
         };
         let row = drawing.row(20.0);

@@ -101,12 +101,3 @@ impl Plot {
         }
     }
 }
-
-/// Up to `most` of `count` positions, a fixed stride apart from the first, and the last.
-pub fn spread(count: usize, most: usize) -> Vec<usize> {
-    if count <= most {
-        return (0..count).collect();
-    }
-    let stride = (count - 1).div_ceil(most.max(2) - 1);
-    (0..count - 1).step_by(stride).chain([count - 1]).collect()
-}

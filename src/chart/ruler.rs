@@ -4,8 +4,8 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 use super::colour::{GRID, RULE};
-use super::figures::brief;
 use super::drawing::{Area, Drawing};
+use super::figures::brief;
 use super::text::{Align, Font};
 use crate::format::Scale;
 

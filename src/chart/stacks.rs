@@ -2,8 +2,8 @@
 
 use super::Steps;
 use super::colour::{PARTS, legible_on};
-use super::figures::brief;
 use super::drawing::{Area, Drawing};
+use super::figures::brief;
 use super::frame::{Frame, RowLabels, legend, swatch};
 use super::text::{Align, Font};
 use crate::format::Scale;

@@ -1,0 +1,109 @@
+//! The answers to a sweep's own questions.
+
+use std::path::Path;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value as Json, json};
+
+use super::compare::{Comparison, alternative_name};
+use super::find::{Found, answer_finds};
+use crate::error::Result;
+use crate::results::{Answer, Description, Results, write_answers};
+use crate::value::Value;
+
+/// It serialises as `finds` and `compare`, a row at a time.
+pub struct Answers<'a> {
+    pub results: &'a Results,
+    pub finds: Vec<Found>,
+    pub comparison: Option<Comparison>,
+}
+
+impl<'a> Answers<'a> {
+    pub fn of(results: &'a Results) -> Result<Self> {
+        Ok(Self { results, finds: answer_finds(results)?, comparison: Comparison::of(results)? })
+    }
+
+    /// Writes `answers.parquet` into a folder, if the sweep has finds.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        if self.finds.is_empty() {
+            return Ok(());
+        }
+        write_answers(folder, self.results.description(), self.rows())
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Answer> {
+        self.finds.iter().flat_map(|found| found.answers(self.results.description()))
+    }
+}
+
+impl Serialize for Answers<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let description = self.results.description();
+        let finds = Each(|| self.rows().map(|answer| answer_json(description, answer)));
+        let compare = self.comparison.as_ref().map(|comparison| Compared {
+            reference: &comparison.reference,
+            summary: Each(|| {
+                comparison.summaries.iter().map(|summary| {
+                    let mut row = json!(summary);
+                    row["instead"] = alternative_name(description, summary.alternative).into();
+                    row
+                })
+            }),
+            metric: &description.headline().name,
+            cells: Each(|| {
+                (0..description.grid.cells()).filter_map(|cell| {
+                    let difference = comparison.difference(description, cell)?;
+                    let (low, high) =
+                        difference.interval.map(|interval| (interval.low, interval.high)).unzip();
+                    let axes = axes_json(description, cell);
+                    Some(json!({ "axes": axes, "difference": difference.value, "low": low, "high": high }))
+                })
+            }),
+        });
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("finds", &finds)?;
+        map.serialize_entry("compare", &compare)?;
+        map.end()
+    }
+}
+
+#[derive(Serialize)]
+struct Compared<'a, Summary, Cells> {
+    reference: &'a str,
+    summary: Summary,
+    metric: &'a str,
+    cells: Cells,
+}
+
+/// A list that is made as it is written.
+struct Each<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = Json>> Serialize for Each<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+fn answer_json(description: &Description, answer: Answer) -> Json {
+    let find = &description.questions.finds[answer.find];
+    let along = &description.grid.axes[find.along];
+    let mut axes = axes_json(description, answer.line);
+    axes.shift_remove(&along.name);
+    let value = answer.position.map(|position| value_json(&along.value(position)));
+    json!({ "find": find.name, "axes": axes, "along": along.name, "answer": value, "status": answer.status })
+}
+
+fn axes_json(description: &Description, cell: usize) -> Map<String, Json> {
+    let axes = description.grid.axes.iter().zip(description.grid.positions(cell));
+    axes.map(|(axis, position)| (axis.name.clone(), value_json(&axis.value(position)))).collect()
+}
+
+/// As in the tables: distances are in miles.
+fn value_json(value: &Value) -> Json {
+    match *value {
+        Value::Whole(number) => number.into(),
+        Value::Truth(truth) => truth.into(),
+        _ => value.number().map_or_else(|| value.to_string().into(), Json::from),
+    }
+}

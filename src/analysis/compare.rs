@@ -1,0 +1,193 @@
+//! `compare`: each cell's difference from the one with the reference values.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use super::pivot::{Layout, Pivot, combinations};
+use super::readings::{Readings, confidence_for};
+use crate::error::Result;
+use crate::format::{self, Scale};
+use crate::results::{Description, Results};
+use crate::stats::Difference;
+
+/// With more alternatives than this, only the headline is compared.
+const MOST_IN_FULL: usize = 4;
+
+pub struct Comparison {
+    /// `opposition = none`
+    pub reference: String,
+    /// For each other combination of the compared axes' values, and each metric, the headline first.
+    pub summaries: Vec<Summary>,
+    headline: Readings,
+}
+
+/// How one metric under one alternative stands to the reference, over the other axes.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Summary {
+    pub metric: String,
+    /// Averages over the cells where both have a value.
+    pub reference: f64,
+    pub value: f64,
+    /// Counts of cells.
+    pub higher: usize,
+    pub lower: usize,
+    pub same: usize,
+    pub undecided: usize,
+    /// A cell that has the alternative's values.
+    #[serde(skip)]
+    pub alternative: usize,
+    #[serde(skip)]
+    metric_index: usize,
+}
+
+impl Comparison {
+    /// `None` if the sweep compares nothing.
+    pub fn of(results: &Results) -> Result<Option<Self>> {
+        let description = results.description();
+        let Description { grid, questions, metrics, .. } = description;
+        let axes = compared_axes(description);
+        let reference = reference_of(description, 0);
+        let alternatives = || combinations(grid, &axes, 0).filter(|&cell| cell != reference);
+        let in_full = match alternatives().count() {
+            0 => return Ok(None),
+            count => count <= MOST_IN_FULL,
+        };
+        let others = (0..metrics.len()).filter(|&metric| metric != questions.headline);
+        let others: Vec<usize> = others.filter(|&metric| in_full && metrics[metric].is_testable()).collect();
+        let confidence = confidence_for(results, grid.cells() * (1 + others.len()));
+
+        let headline = Readings::of(results, questions.headline, confidence)?;
+        let mut summaries: Vec<Summary> =
+            alternatives().map(|at| Summary::of(description, &headline, at)).collect();
+        for metric in others {
+            let readings = Readings::of(results, metric, confidence)?;
+            summaries.extend(alternatives().map(|at| Summary::of(description, &readings, at)));
+        }
+        summaries.retain(|summary| summary.cells() > 0);
+        summaries.sort_by_key(|summary| summary.alternative);
+        Ok(Some(Self { reference: alternative_name(description, reference), summaries, headline }))
+    }
+
+    /// The headline's difference in a cell; `None` in a reference cell, or if either has no value.
+    pub fn difference(&self, description: &Description, cell: usize) -> Option<Difference> {
+        difference(&self.headline, cell, reference_of(description, cell))
+    }
+
+    /// Each metric that moves, its average before and after, and in how many cells it is higher or lower.
+    pub fn overview(&self, description: &Description, most: usize) -> Pivot {
+        let moves = |summary: &&Summary| summary.metric_index == self.headline.metric || summary.has_moved();
+        let shown = self.summaries.iter().filter(moves);
+        let row = |summary: &Summary| {
+            let scale = description.metrics[summary.metric_index].scale;
+            let averages = [summary.reference, summary.value].map(|average| scale.show(average));
+            let change = scale.show_change(summary.value - summary.reference);
+            let counts = [summary.higher, summary.lower, summary.same, summary.undecided].map(format::count);
+            let headings = vec![alternative_name(description, summary.alternative), summary.metric.clone()];
+            (headings, averages.into_iter().chain([change]).chain(counts).collect())
+        };
+        Pivot {
+            row_axes: vec!["instead".to_owned(), "metric".to_owned()],
+            column_axis: None,
+            columns: ["from", "to", "change", "higher", "lower", "same", "undecided"]
+                .map(String::from)
+                .into(),
+            rows: shown.clone().take(most).map(row).collect(),
+            left_out: shown.count().saturating_sub(most),
+        }
+    }
+
+    /// The headline's difference in each cell, with its interval.
+    pub fn table(&self, description: &Description, most: usize) -> Pivot {
+        let scale = self.headline.scale;
+        let entry = |cell| match self.difference(description, cell) {
+            None if reference_of(description, cell) == cell => String::new(),
+            None => "–".to_owned(),
+            Some(Difference { value, interval }) => {
+                let change = scale.show_change(value).replace(" points", "");
+                match interval.map(|interval| (value - interval.low).max(interval.high - value)) {
+                    None => format!("{change} ?"),
+                    Some(0.0) => change,
+                    Some(reach) if scale == Scale::Rate => {
+                        format!("{change} ±{:.1}", (reach * 1e3).ceil() / 10.0)
+                    }
+                    Some(reach) => format!("{change} ±{}", scale.show(reach)),
+                }
+            }
+        };
+        Layout::fitting(&description.grid, &[], 10).fill(&description.grid, "change", most, entry)
+    }
+
+    /// How to read [`Comparison::overview`] and [`Comparison::table`].
+    pub fn captions(&self) -> [String; 2] {
+        let points = if self.headline.scale == Scale::Rate { ", in percentage points" } else { "" };
+        [
+            "Averages over the other axes, and in how many situations each metric is higher or lower."
+                .to_owned(),
+            format!(
+                "The change in {} in each situation{points}. Any ± holds for all at once, at 99%.",
+                self.headline.name
+            ),
+        ]
+    }
+}
+
+impl Summary {
+    fn of(description: &Description, readings: &Readings, alternative: usize) -> Self {
+        let compared = compared_axes(description);
+        let others: Vec<usize> =
+            (0..description.grid.axes.len()).filter(|axis| !compared.contains(axis)).collect();
+        let reference = reference_of(description, alternative);
+        let mut summary = Self {
+            metric: readings.name.clone(),
+            metric_index: readings.metric,
+            alternative,
+            ..Self::default()
+        };
+        for cell in combinations(&description.grid, &others, alternative) {
+            let reference = cell - alternative + reference;
+            let Some(difference) = difference(readings, cell, reference) else { continue };
+            summary.reference += readings[reference].value;
+            summary.value += readings[cell].value;
+            *match difference.sign() {
+                Some(Ordering::Greater) => &mut summary.higher,
+                Some(Ordering::Less) => &mut summary.lower,
+                Some(Ordering::Equal) => &mut summary.same,
+                None => &mut summary.undecided,
+            } += 1;
+        }
+        let cells = summary.cells() as f64;
+        Self { reference: summary.reference / cells, value: summary.value / cells, ..summary }
+    }
+
+    fn cells(&self) -> usize {
+        self.higher + self.lower + self.same + self.undecided
+    }
+
+    fn has_moved(&self) -> bool {
+        self.higher + self.lower > 0
+    }
+}
+
+fn difference(readings: &Readings, cell: usize, reference: usize) -> Option<Difference> {
+    let (own, other) = (readings[cell], readings[reference]);
+    (cell != reference && !own.is_missing() && !other.is_missing()).then(|| own.minus(other))
+}
+
+fn compared_axes(description: &Description) -> Vec<usize> {
+    description.questions.compare.iter().map(|reference| reference.axis).collect()
+}
+
+fn reference_of(description: &Description, cell: usize) -> usize {
+    let references = description.questions.compare.iter();
+    references.fold(cell, |cell, reference| description.grid.moved(cell, reference.axis, reference.position))
+}
+
+/// `opposition = self`: a cell's values on the compared axes.
+pub(super) fn alternative_name(description: &Description, cell: usize) -> String {
+    let grid = &description.grid;
+    let setting = |axis: usize| {
+        format!("{} = {}", grid.axes[axis].name, grid.axes[axis].text(grid.position(cell, axis)))
+    };
+    compared_axes(description).into_iter().map(setting).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,109 @@
+//! Look-up tables: an entry for each cell, under the values as the designer wrote them.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::sweep::Grid;
+
+/// A table in words, ready for the terminal, Markdown or a page.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pivot {
+    /// The names of the axes whose values head the rows.
+    pub row_axes: Vec<String>,
+    /// The name of the axis whose values head the columns, if one does.
+    pub column_axis: Option<String>,
+    pub columns: Vec<String>,
+    /// Each row's headings, and its entries.
+    pub rows: Vec<(Vec<String>, Vec<String>)>,
+    /// How many more rows there would be.
+    pub left_out: usize,
+}
+
+/// Which axes go where. Those in neither place keep the values that they have in `through`.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub rows: Vec<usize>,
+    pub columns: Option<usize>,
+    pub through: usize,
+}
+
+impl Layout {
+    /// Lays out every axis that varies, but for `except`. The longest that fits across a terminal,
+    /// with entries `entry_width` wide, heads the columns.
+    pub fn fitting(grid: &Grid, except: &[usize], entry_width: usize) -> Self {
+        const ROOM: usize = 84;
+        let free = |&axis: &usize| grid.axes[axis].count() > 1 && !except.contains(&axis);
+        let mut rows: Vec<usize> = (0..grid.axes.len()).filter(free).collect();
+        let fits = |&axis: &usize| {
+            let axis = &grid.axes[axis];
+            let widths = (0..axis.count().min(ROOM)).map(|at| axis.text(at).width().max(entry_width) + 2);
+            widths.sum::<usize>() <= ROOM
+        };
+        let columns = rows.iter().copied().filter(fits).max_by_key(|&axis| grid.axes[axis].count());
+        let columns = columns.filter(|_| rows.len() > 1);
+        rows.retain(|&axis| Some(axis) != columns);
+        Self { rows, columns, through: 0 }
+    }
+
+    /// Fills in the first `most` rows for which `entry` has anything, and drops empty columns.
+    /// `heading` goes over the entries if no axis does.
+    pub fn fill(&self, grid: &Grid, heading: &str, most: usize, entry: impl Fn(usize) -> String) -> Pivot {
+        let mut pivot = Pivot {
+            row_axes: self.rows.iter().map(|&axis| grid.axes[axis].name.clone()).collect(),
+            column_axis: self.columns.map(|axis| grid.axes[axis].name.clone()),
+            columns: match self.columns.map(|axis| &grid.axes[axis]) {
+                Some(axis) => (0..axis.count()).map(|position| axis.text(position)).collect(),
+                None => vec![heading.to_owned()],
+            },
+            rows: Vec::new(),
+            left_out: 0,
+        };
+        let mut cells = combinations(grid, &self.rows, self.through);
+        while pivot.rows.len() < most
+            && let Some(cell) = cells.next()
+        {
+            let entries: Vec<String> =
+                combinations(grid, self.columns.as_slice(), cell).map(&entry).collect();
+            if entries.iter().any(|entry| !entry.is_empty()) {
+                let headings = self.rows.iter().map(|&axis| grid.axes[axis].text(grid.position(cell, axis)));
+                pivot.rows.push((headings.collect(), entries));
+            }
+        }
+        pivot.left_out = cells.len();
+        pivot.drop_empty_columns();
+        pivot
+    }
+}
+
+impl Pivot {
+    /// The rows' headings with those that repeat the row above left blank, as in a printed table.
+    pub fn sparse_rows(&self) -> impl Iterator<Item = (Vec<&str>, &[String])> {
+        self.rows.iter().enumerate().map(|(row, (headings, entries))| {
+            let above = row.checked_sub(1).map_or(&[][..], |above| &self.rows[above].0);
+            let same = headings.iter().zip(above).take_while(|(own, above)| own == above).count();
+            let shown =
+                headings.iter().enumerate().map(|(axis, text)| if axis < same { "" } else { &**text });
+            (shown.collect(), &entries[..])
+        })
+    }
+
+    fn drop_empty_columns(&mut self) {
+        let is_used = |column: usize| self.rows.iter().any(|(_, entries)| !entries[column].is_empty());
+        let used: Vec<bool> = (0..self.columns.len()).map(is_used).collect();
+        for texts in self.rows.iter_mut().map(|(_, entries)| entries).chain([&mut self.columns]) {
+            let mut used = used.iter();
+            texts.retain(|_| used.next() == Some(&true));
+        }
+    }
+}
+
+/// The cells that differ from `through` only along `axes`, the last of them fastest.
+pub fn combinations(grid: &Grid, axes: &[usize], through: usize) -> impl ExactSizeIterator<Item = usize> {
+    let count: usize = axes.iter().map(|&axis| grid.axes[axis].count()).product();
+    (0..count).map(move |combination| {
+        let moved = axes.iter().rev().fold((through, combination), |(cell, rest), &axis| {
+            let count = grid.axes[axis].count();
+            (grid.moved(cell, axis, rest % count), rest / count)
+        });
+        moved.0
+    })
+}

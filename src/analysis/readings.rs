@@ -1,0 +1,206 @@
+//! One metric in every cell, with intervals that all hold at once. Whatever is concluded from
+//! them is therefore wrong by chance no more often than they are.
+
+use std::cmp::Ordering;
+use std::ops::Index;
+
+use crate::error::Result;
+use crate::format::Scale;
+use crate::results::Results;
+use crate::stats::{Confidence, Difference, Estimate, FIRST_LOOK, Interval, LAST_LOOK, Statistic, equal};
+use crate::sweep::Effort;
+
+/// The chance that an analysis states anything that is only noise.
+const ERROR: f64 = 0.01;
+
+/// The confidence at which `tests` intervals hold together. A run to a precision could have stopped
+/// at any of its looks, so each of those counts.
+pub fn confidence_for(results: &Results, tests: usize) -> Confidence {
+    let looks = match results.description().method.effort {
+        Effort::Trials(_) => 1,
+        Effort::Precision(_) => (LAST_LOOK / FIRST_LOOK).ilog2() as usize + 2,
+    };
+    Confidence::shared(ERROR, tests.saturating_mul(looks))
+}
+
+/// A value and how far the truth may lie from it, kept small because there is one for every cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// Not a number if no contest reached the measure.
+    pub value: f64,
+    /// Infinite if it has no interval.
+    below: f32,
+    above: f32,
+    /// Its share in the interval of an average. With few trials this is more than `below` and
+    /// `above`, which stop at 0 and 1.
+    reach: f32,
+}
+
+pub struct Readings {
+    pub metric: usize,
+    pub name: String,
+    pub scale: Scale,
+    /// The lowest and highest values; `None` if no cell has one.
+    pub extent: Option<(f64, f64)>,
+    cells: Vec<Reading>,
+}
+
+impl Reading {
+    const MISSING: Self = Self::within(f64::NAN, f32::INFINITY);
+
+    const fn within(value: f64, reach: f32) -> Self {
+        Self { value, below: reach, above: reach, reach }
+    }
+
+    fn of(estimate: Estimate, confidence: Confidence) -> Self {
+        let value = estimate.value();
+        let Some(interval) = estimate.interval_at(confidence) else {
+            return Self::within(value, f32::INFINITY);
+        };
+        let (below, above) = ((value - interval.low) as f32, (interval.high - value) as f32);
+        let reach = match estimate {
+            // Agresti and Coull's rate, which is drawn towards a half.
+            Estimate::Rate { count, n } => {
+                let z = confidence.z();
+                let rate = (count as f64 + z * z / 2.0) / (n as f64 + z * z);
+                (z * (rate * (1.0 - rate) / n as f64).sqrt()) as f32
+            }
+            _ => below.max(above),
+        };
+        Self { value, below, above, reach }
+    }
+
+    /// The average of independent readings; missing if there are none.
+    pub fn average(readings: impl IntoIterator<Item = Self>) -> Self {
+        let (count, sum, squares) =
+            readings.into_iter().fold((0.0, 0.0, 0.0), |(count, sum, squares), one| {
+                (count + 1.0, sum + one.value, squares + f64::from(one.reach).powi(2))
+            });
+        if count == 0.0 { Self::MISSING } else { Self::within(sum / count, (squares.sqrt() / count) as f32) }
+    }
+
+    pub fn is_missing(self) -> bool {
+        self.value.is_nan()
+    }
+
+    pub fn has_interval(self) -> bool {
+        self.reach.is_finite()
+    }
+
+    pub fn low(self) -> f64 {
+        self.value - f64::from(self.below)
+    }
+
+    pub fn high(self) -> f64 {
+        self.value + f64::from(self.above)
+    }
+
+    pub fn is_under(self, bound: f64) -> bool {
+        self.has_interval() && self.high() < bound && !equal(self.high(), bound)
+    }
+
+    pub fn is_over(self, bound: f64) -> bool {
+        self.has_interval() && self.low() > bound && !equal(self.low(), bound)
+    }
+
+    pub fn is_at_least(self, bound: f64) -> bool {
+        self.has_interval() && (self.low() > bound || equal(self.low(), bound))
+    }
+
+    pub fn is_at_most(self, bound: f64) -> bool {
+        self.has_interval() && (self.high() < bound || equal(self.high(), bound))
+    }
+
+    /// As [`Estimate::minus`], from intervals that are already worked out.
+    pub fn minus(self, other: Self) -> Difference {
+        let value = if equal(self.value, other.value) { 0.0 } else { self.value - other.value };
+        let join = |a: f32, b: f32| (f64::from(a).powi(2) + f64::from(b).powi(2)).sqrt();
+        let interval = (self.has_interval() && other.has_interval()).then(|| Interval {
+            low: value - join(self.below, other.above),
+            high: value + join(self.above, other.below),
+        });
+        Difference { value, interval }
+    }
+
+    /// Whether this is higher than `other` by more than chance.
+    pub fn exceeds(self, other: Self) -> bool {
+        self.value > other.value && self.minus(other).sign() == Some(Ordering::Greater)
+    }
+}
+
+impl Readings {
+    pub fn of(results: &Results, metric: usize, confidence: Confidence) -> Result<Self> {
+        let description = results.description();
+        let mut cells = Vec::with_capacity(description.grid.cells());
+        let mut rough = Vec::new();
+        let mut has_sound_mean = false;
+        results.each_estimate(metric, |cell, estimate| {
+            match estimate {
+                Some(Estimate::RoughMean { sd, n, .. }) => rough.push((cell, sd as f32, n as f32)),
+                Some(Estimate::Mean { sd, .. }) => has_sound_mean |= sd > 0.0,
+                _ => {}
+            }
+            cells.push(estimate.map_or(Reading::MISSING, |estimate| Reading::of(estimate, confidence)));
+        })?;
+        if has_sound_mean && !rough.is_empty() {
+            let (z, range) = (confidence.z() as f32, range_seen(results, metric)? as f32);
+            for (cell, sd, n) in rough {
+                // Maurer and Pontil's bound (2009) needs no bell curve, only the range of the values.
+                // Cells with sound means show that range where this cell's rare events do not.
+                let reach = z * sd / (n - 1.0).sqrt() + 7.0 / 6.0 * z * z * range / (n - 1.0);
+                cells[cell] = Reading::within(cells[cell].value, if n > 1.0 { reach } else { f32::INFINITY });
+            }
+        }
+        let values = cells.iter().filter(|cell| !cell.is_missing()).map(|cell| (cell.value, cell.value));
+        let extent = values.reduce(|(low, high), (value, _)| (low.min(value), high.max(value)));
+        let about = &description.metrics[metric];
+        Ok(Self { metric, name: about.name.clone(), scale: about.scale, extent, cells })
+    }
+
+    /// What counts as the whole scale: 0 to 1 for a rate, or else the size of the values.
+    pub fn span(&self) -> f64 {
+        match self.extent {
+            Some((low, high)) if self.scale != Scale::Rate => (high.max(0.0) - low.min(0.0)).max(1e-9),
+            _ => 1.0,
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Reading> + Clone {
+        self.cells.iter().copied()
+    }
+
+    pub fn show(&self, cell: usize) -> String {
+        self.scale.show(self[cell].value)
+    }
+
+    /// The size of a difference: `3.2 points`, `12 mi`.
+    pub fn show_gap(&self, gap: f64) -> String {
+        self.scale.show_change(gap.abs()).trim_start_matches('+').to_owned()
+    }
+}
+
+impl Index<usize> for Readings {
+    type Output = Reading;
+
+    fn index(&self, cell: usize) -> &Reading {
+        &self.cells[cell]
+    }
+}
+
+/// From the least to the greatest value that a mean's measure took in any cell.
+fn range_seen(results: &Results, mean: usize) -> Result<f64> {
+    let metrics = &results.description().metrics;
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for (index, metric) in metrics.iter().enumerate() {
+        if metric.measure == metrics[mean].measure
+            && matches!(metric.statistic, Statistic::Min | Statistic::Max)
+        {
+            results.each_estimate(index, |_, estimate| {
+                if let Some(estimate) = estimate {
+                    (low, high) = (low.min(estimate.value()), high.max(estimate.value()));
+                }
+            })?;
+        }
+    }
+    Ok(high - low)
+}

@@ -1,0 +1,123 @@
+//! A sweep's grid as the analyses walk it: the axes that vary, and a cell to hold the others at.
+
+use crate::results::Description;
+use crate::sweep::{Axis, Grid};
+
+pub struct Space<'a> {
+    pub grid: &'a Grid,
+    /// The axes that have more than one value.
+    pub dimensions: Vec<Dimension<'a>>,
+    /// The most ordinary cell: each axis at the rules' default if it has that, or else in the middle.
+    pub home: usize,
+}
+
+/// An axis that varies. Its *steps* are its values from the lowest, or as written if they have no
+/// order; a *line* is the cells that differ only in this axis, and any of them names it.
+pub struct Dimension<'a> {
+    /// Its position among the grid's axes.
+    pub index: usize,
+    pub axis: &'a Axis,
+    pub ordered: bool,
+    /// Each step's position on the axis.
+    positions: Vec<usize>,
+    stride: usize,
+    cells: usize,
+}
+
+impl<'a> Space<'a> {
+    pub fn of(description: &'a Description) -> Self {
+        let grid = &description.grid;
+        let varying = grid.axes.iter().enumerate().filter(|(_, axis)| axis.count() > 1);
+        let dimensions: Vec<Dimension> = varying
+            .map(|(index, axis)| Dimension {
+                index,
+                axis,
+                ordered: axis.value(0).number().is_some(),
+                positions: axis.rising(),
+                stride: grid.stride(index),
+                cells: grid.cells(),
+            })
+            .collect();
+        let home = dimensions.iter().map(|dimension| dimension.usual(description) * dimension.stride).sum();
+        Self { grid, dimensions, home }
+    }
+
+    /// ` with range = 1 mi, actions = 2`: where a cell lies on all but some axes. It may be empty.
+    pub fn with(&self, cell: usize, except: &[usize]) -> String {
+        let held = self.dimensions.iter().filter(|dimension| !except.contains(&dimension.index));
+        let settings: Vec<String> =
+            held.map(|held| format!("{} = {}", held.name(), held.text_at(cell))).collect();
+        if settings.is_empty() { String::new() } else { format!(" with {}", settings.join(", ")) }
+    }
+
+    /// How many axes a cell must move along to get home.
+    pub fn away(&self, cell: usize) -> usize {
+        self.dimensions.iter().filter(|axis| axis.position(cell) != axis.position(self.home)).count()
+    }
+}
+
+impl Dimension<'_> {
+    pub fn name(&self) -> &str {
+        &self.axis.name
+    }
+
+    pub fn steps(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn lines(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<> {
+        let (stride, steps) = (self.stride, self.steps());
+        (0..self.cells / steps).map(move |line| line / stride * stride * steps + line % stride)
+    }
+
+    /// The cell at a step of a line.
+    pub fn cell(&self, line: usize, step: usize) -> usize {
+        line - self.position(line) * self.stride + self.positions[step] * self.stride
+    }
+
+    /// The cells of a line, step by step.
+    pub fn cells(&self, line: usize) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
+        let first = line - self.position(line) * self.stride;
+        self.positions.iter().map(move |position| first + position * self.stride)
+    }
+
+    pub fn step_of(&self, cell: usize) -> usize {
+        let own = self.position(cell);
+        self.positions.iter().position(|&position| position == own).unwrap_or_default()
+    }
+
+    /// A step's value as the designer wrote it.
+    pub fn text(&self, step: usize) -> String {
+        self.axis.text(self.positions[step])
+    }
+
+    pub fn text_at(&self, cell: usize) -> String {
+        self.axis.text(self.position(cell))
+    }
+
+    /// A step's value, if the axis is ordered.
+    pub fn number(&self, step: usize) -> f64 {
+        self.axis.value(self.positions[step]).number().unwrap_or_default()
+    }
+
+    fn position(&self, cell: usize) -> usize {
+        cell / self.stride % self.steps()
+    }
+
+    fn usual(&self, description: &Description) -> usize {
+        let parameter = description.parameters.iter().find(|parameter| parameter.name == self.axis.name);
+        let compared = description.questions.compare.iter().find(|reference| reference.axis == self.index);
+        (parameter.and_then(|parameter| self.axis.position_of(&parameter.default)))
+            .or(compared.map(|reference| reference.position))
+            .unwrap_or(if self.ordered { self.positions[(self.steps() - 1) / 2] } else { 0 })
+    }
+}
+
+/// Up to `most` of `count` positions, a fixed stride apart from the first, and the last.
+pub fn spread(count: usize, most: usize) -> Vec<usize> {
+    if count <= most {
+        return (0..count).collect();
+    }
+    let stride = (count - 1).div_ceil(most.max(2) - 1);
+    (0..count - 1).step_by(stride).chain([count - 1]).collect()
+}
