@@ -3,12 +3,16 @@
 //! This is stored as JSON in every table. Stored results must open in every later release, so a
 //! field here, or in a type that it holds, is never renamed, and a new one needs a default.
 
-use serde::{Deserialize, Serialize};
+use std::path::Path;
 
-use crate::error::{Error, Result, Source, suggest};
-use crate::lang::{Allowed, Assumption, Measure, Role};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::{Error, Place, Result, Source, suggest};
+use crate::format::shell_word;
+use crate::lang::{Allowed, Assumption, Measure, Parameter, Role, RulesFile, Situation};
 use crate::stats::Metric;
-use crate::sweep::{Grid, Method, Questions, Sweep};
+use crate::sweep::{Assignment, Case, Grid, Method, Questions, Sweep};
 use crate::value::{Kind, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,7 +95,87 @@ pub enum Origin {
 
 impl Description {
     pub fn of(sweep: &Sweep) -> Result<Self> {
-        todo!()
+        let rules = sweep.rules();
+        let mut situation = Situation::new(rules);
+        sweep.enter(0, &mut situation)?;
+        let text = |assignment: &Assignment| {
+            (rules.parameter(assignment.parameter()).name.clone(), assignment.place.text().to_owned())
+        };
+        let case = |case: &Case| CaseInfo {
+            name: case.name.clone(),
+            settings: case.assignments.iter().map(text).collect(),
+        };
+        let case_column = |parameter: &Parameter| CaseColumn {
+            name: parameter.name.clone(),
+            kind: parameter.default.kind(),
+        };
+        let rules_text = |file: &RulesFile| RulesText {
+            name: without_folder(&file.source.name),
+            bundled: file.path.is_none(),
+            text: file.source.text.clone(),
+        };
+        Ok(Self {
+            program_version: env!("CARGO_PKG_VERSION").to_owned(),
+            name: sweep.name().to_owned(),
+            title: sweep.title().to_owned(),
+            command: command(sweep),
+            sweep: Source { name: without_folder(&sweep.source().name), text: sweep.source().text.clone() },
+            rules: rules.files().iter().map(rules_text).collect(),
+            contest: sweep.contest().name().to_owned(),
+            contest_doc: sweep.contest().doc().to_owned(),
+            method: sweep.method,
+            grid: sweep.grid().clone(),
+            cases: sweep.cases().iter().map(case).collect(),
+            case_columns: sweep
+                .case_parameters()
+                .iter()
+                .map(|&id| case_column(rules.parameter(id)))
+                .collect(),
+            parameters: sweep
+                .parameters()
+                .iter()
+                .map(|&id| ParameterInfo::of(sweep, rules.parameter(id), &situation))
+                .collect(),
+            assumptions: sweep.contest().assumptions().to_vec(),
+            measures: sweep.contest().measures().to_vec(),
+            metrics: sweep.metrics().to_vec(),
+            questions: sweep.questions().clone(),
+        })
+    }
+
+    /// What sets this run apart from another, in words; `None` if their tables must be the same.
+    /// The folder that a sweep was read from does not count.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        let texts =
+            |description: &Self| description.rules.iter().map(|file| file.text.clone()).collect::<Vec<_>>();
+        let differences = [
+            (self.program_version != other.program_version, "another version of Oddsmith"),
+            (self.sweep.text != other.sweep.text, "another sweep file"),
+            (texts(self) != texts(other), "other rules"),
+            (self.method.seed != other.method.seed, "another seed"),
+            (self.method.effort != other.method.effort, "other trials or another precision"),
+            (self.method != other.method, "another engine"),
+            (
+                self.grid != other.grid || self.cases != other.cases || self.parameters != other.parameters,
+                "other settings",
+            ),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    }
+
+    /// A hash of all that [`Self::difference`] looks at.
+    pub fn fingerprint(&self) -> u64 {
+        let texts: Vec<&str> = self.rules.iter().map(|file| file.text.as_str()).collect();
+        let input = (
+            &self.program_version,
+            &self.sweep.text,
+            texts,
+            self.method,
+            &self.grid,
+            &self.cases,
+            &self.parameters,
+        );
+        xxh3_64(&serde_json::to_vec(&input).expect("a description has only text keys"))
     }
 
     /// The position of a metric. The error has the nearest name.
@@ -111,4 +195,56 @@ impl Description {
     pub fn headline(&self) -> &Metric {
         &self.metrics[self.questions.headline]
     }
+}
+
+impl ParameterInfo {
+    /// `situation` is any cell of the sweep.
+    fn of(sweep: &Sweep, parameter: &Parameter, situation: &Situation) -> Self {
+        let sets_it = |assignment: &&Assignment| assignment.parameter() == parameter.id;
+        let fixed = sweep.fixed().iter().find(sets_it);
+        let origin = if sweep.grid().axis_named(&parameter.name).is_some() {
+            Origin::Axis
+        } else if sweep
+            .cases()
+            .iter()
+            .flat_map(|case| &case.assignments)
+            .any(|assignment| sets_it(&assignment))
+        {
+            Origin::Case
+        } else {
+            fixed.map_or(Origin::Default, |_| Origin::Set)
+        };
+        let is_varying = |id| sweep.varying().contains(id);
+        let follows_varying = || {
+            let itself = sweep.rules().formula(&Place::whole("", &parameter.name));
+            itself.is_ok_and(|formula| formula.parameters().iter().any(is_varying))
+        };
+        let varies = is_varying(&parameter.id) || origin == Origin::Default && follows_varying();
+        let text = fixed.map_or(parameter.place.text(), |assignment| assignment.place.text());
+        Self {
+            name: parameter.name.clone(),
+            role: parameter.role,
+            doc: parameter.doc.clone(),
+            assumed: parameter.assumed.clone(),
+            allowed: parameter.allowed.clone(),
+            default: parameter.default.clone(),
+            origin,
+            value: (!varies).then(|| situation.value(parameter.id)),
+            text: if origin == Origin::Axis { String::new() } else { text.to_owned() },
+        }
+    }
+}
+
+/// Results are mailed and committed, so they name no folder outside the one that the run started in.
+fn command(sweep: &Sweep) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = match sweep.path().map(|path| path.strip_prefix(&here).unwrap_or(path)) {
+        Some(path) if path.is_relative() => path.display().to_string(),
+        _ => without_folder(&sweep.source().name),
+    };
+    [vec!["oddsmith run".to_owned(), shell_word(&path)], sweep.options()].concat().join(" ")
+}
+
+fn without_folder(path: &str) -> String {
+    Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy()).into_owned()
 }

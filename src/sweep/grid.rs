@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::value::{Distance, Kind, Unit, Value, on_paper};
 
 /// The name of the axis that a sweep's cases make.
@@ -173,5 +174,10 @@ impl Grid {
         let axes = self.axes.iter().enumerate();
         let settings = axes.map(|(i, axis)| format!("{} = {}", axis.name, axis.text(self.position(cell, i))));
         settings.collect::<Vec<_>>().join(", ")
+    }
+
+    /// An error with a note of the cell in which it arose.
+    pub fn blame(&self, cell: usize, error: Error) -> Error {
+        if self.axes.is_empty() { error } else { error.note(format!("in the cell {}", self.describe(cell))) }
     }
 }

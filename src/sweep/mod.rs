@@ -1,9 +1,15 @@
 //! Sweep files: a contest, a grid of situations to play it in, and questions to ask of the results.
-#![allow(unused)]
 
+mod asked;
+mod document;
+mod draft;
 mod grid;
+mod layout;
 mod method;
 mod questions;
+mod refusals;
+mod scope;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,10 +18,14 @@ pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions};
 
-use crate::error::{Place, Result, Source};
-use crate::lang::{Contest, ParameterId, Rules, Setting};
+use self::draft::Draft;
+use self::layout::{Change, Layout};
+use self::values::Spread;
+use crate::error::{Error, Place, Result, Source};
+use crate::format::shell_word;
+use crate::lang::{Contest, ParameterId, Rules, Setting, Situation};
 use crate::stats::Metric;
-use crate::value::Value;
+use crate::value::{Kind, Value};
 
 pub const MAX_CELLS: usize = 10_000_000;
 
@@ -24,6 +34,11 @@ pub const MAX_CELLS: usize = 10_000_000;
 pub struct Sweep {
     /// Change it freely, for other trials, another seed or another engine.
     pub method: Method,
+    draft: Arc<Draft>,
+    changes: Vec<Change>,
+    layout: Arc<Layout>,
+    questions: Arc<Questions>,
+    knobs: Arc<[Knob]>,
 }
 
 /// A parameter's setting in `[set]`, a case or an override.
@@ -60,73 +75,214 @@ pub enum Choices {
 impl Sweep {
     /// Reads a sweep file and its rules. `usual` is the engine if neither file nor overrides name one.
     pub fn load(path: &Path, usual: EngineChoice, overrides: &Overrides) -> Result<Self> {
-        todo!()
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules")) {
+            return Err(Error::new(format!(
+                "{} holds rules, and this takes a sweep: a .toml file",
+                path.display()
+            ))
+            .remedy("for one situation, try `oddsmith odds RULES CONTEST`"));
+        }
+        let source = Source::read(path)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let draft = Draft::read(&name, source, path.parent().unwrap_or(Path::new("")))?;
+        let mut sweep = Self::as_written(Draft { path: Some(path.to_owned()), ..draft })?;
+        if !sweep.draft.names_engine {
+            sweep.method.engine = usual;
+        }
+        sweep.with(overrides)
     }
+
     /// A sweep from a text. Paths in it are taken from `folder`.
     pub fn from_text(name: &str, text: &str, folder: &Path) -> Result<Self> {
-        todo!()
+        let draft = Draft::read(name, Source::new(format!("{name}.toml"), text), folder)?;
+        Self::as_written(draft)?.with(&Overrides::default())
     }
+
+    fn as_written(draft: Draft) -> Result<Self> {
+        let layout = Layout::new(&draft, &[])?;
+        for (parameter, key) in &draft.named {
+            refusals::unread(&draft, &layout.parameters, *parameter, key)?;
+        }
+        let questions = draft.asked.fit(&layout, &draft.rules, true)?;
+        let constants = layout.constants(&draft.rules)?;
+        let knob = |spread: &Spread| {
+            let choices = match spread.ends(&constants)? {
+                Some((low, high)) if low.kind() != Kind::Whole => Choices::Between(low, high),
+                _ => Choices::Among(spread.axis(&constants)?),
+            };
+            Ok(Knob { parameter: spread.parameter, choices, place: spread.place.clone() })
+        };
+        let knobs = draft.knobs.iter().map(knob).collect::<Result<_>>()?;
+        let (layout, questions) = (Arc::new(layout), Arc::new(questions));
+        Ok(Self {
+            method: draft.method,
+            draft: Arc::new(draft),
+            changes: Vec::new(),
+            layout,
+            questions,
+            knobs,
+        })
+    }
+
     /// This sweep with more overrides, which come after those it has. No file is read again.
     pub fn with(&self, overrides: &Overrides) -> Result<Self> {
-        todo!()
+        let mut changes = Vec::new();
+        let mut keys = Vec::new();
+        for (name, value) in &overrides.set {
+            let whole = Place::whole("--set", &format!("{name}={value}"));
+            let equals = whole.text().find('=').unwrap_or_default();
+            let key = Place::new(whole.source(), 0..equals);
+            let value = Place::new(whole.source(), equals + 1..whole.text().len());
+            if key.text() == CASE && !self.draft.cases.is_empty() {
+                changes.push(Change::Case(value));
+            } else {
+                let parameter = draft::parameter_at(self.contest(), &key)?;
+                changes.push(Change::Values(Spread::typed(self.rules(), parameter, &value)?));
+                keys.push((parameter.id, key));
+            }
+        }
+        let mut sweep = self.changed(changes)?;
+        let read = [self.parameters(), sweep.parameters()].concat();
+        for (parameter, key) in &keys {
+            refusals::unread(&self.draft, &read, *parameter, key)?;
+        }
+        refusals::colliding_columns(&sweep.draft, &sweep.layout, !sweep.questions.finds.is_empty())?;
+        sweep.layout.check_expressions(self.rules())?;
+        sweep.method.effort = overrides.trials.map_or(self.method.effort, Effort::Trials);
+        sweep.method.seed = overrides.seed.unwrap_or(self.method.seed);
+        sweep.method.engine = overrides.engine.unwrap_or(self.method.engine);
+        Ok(sweep)
     }
+
     /// This sweep with these parameters set, as by `--set`, but with no text to read.
     pub fn with_values(&self, values: &[(ParameterId, Value)]) -> Result<Self> {
-        todo!()
+        let change =
+            |(parameter, value): &(ParameterId, Value)| self.change(*parameter, std::slice::from_ref(value));
+        self.changed(values.iter().map(change).collect::<Result<_>>()?)
     }
-    /// This sweep with a parameter as an axis of these values, in place of its axis or after the others.
+
+    /// This sweep with a parameter as an axis of two values or more, in place of its axis or after the others.
     pub fn with_axis(&self, parameter: ParameterId, values: &[Value]) -> Result<Self> {
-        todo!()
+        if values.is_empty() {
+            return Err(Error::new(format!(
+                "the axis `{}` has no values",
+                self.rules().parameter(parameter).name
+            )));
+        }
+        self.changed(vec![self.change(parameter, values)?])
     }
+
+    fn change(&self, parameter: ParameterId, values: &[Value]) -> Result<Change> {
+        let values =
+            values.iter().map(|value| Assignment::of_value(self.rules().parameter(parameter), value));
+        Ok(Change::Values(Spread::of(parameter, values.collect::<Result<_>>()?)))
+    }
+
+    fn changed(&self, more: Vec<Change>) -> Result<Self> {
+        let mut sweep = self.clone();
+        if !more.is_empty() {
+            sweep.changes.extend(more);
+            sweep.layout = Arc::new(Layout::new(&self.draft, &sweep.changes)?);
+            sweep.questions = Arc::new(self.draft.asked.fit(&sweep.layout, self.rules(), false)?);
+        }
+        Ok(sweep)
+    }
+
     /// The file's name without `.toml`.
     pub fn name(&self) -> &str {
-        todo!()
+        &self.draft.name
     }
+
     /// The file's `title`, or else its name.
     pub fn title(&self) -> &str {
-        todo!()
+        &self.draft.title
     }
+
     /// Where it was read, if it was.
     pub fn path(&self) -> Option<&Path> {
-        todo!()
+        self.draft.path.as_deref()
     }
+
     pub fn source(&self) -> &Arc<Source> {
-        todo!()
+        &self.draft.source
     }
+
     pub fn rules(&self) -> &Rules {
-        todo!()
+        &self.draft.rules
     }
+
     /// With the sweep's own measures.
     pub fn contest(&self) -> &Contest {
-        todo!()
+        &self.draft.contest
     }
+
     pub fn metrics(&self) -> &[Metric] {
-        todo!()
+        &self.draft.metrics
     }
+
     /// A pinned axis is still there, with one value.
     pub fn grid(&self) -> &Grid {
-        todo!()
+        &self.layout.grid
     }
+
     pub fn questions(&self) -> &Questions {
-        todo!()
+        &self.questions
     }
+
     pub fn knobs(&self) -> &[Knob] {
-        todo!()
+        &self.knobs
     }
+
     /// `[set]`, less what is overridden, and then the overrides that pin no axis.
     pub fn fixed(&self) -> &[Assignment] {
-        todo!()
+        &self.layout.fixed
     }
+
     /// In the order of the axis [`CASE`].
     pub fn cases(&self) -> &[Case] {
-        todo!()
+        &self.layout.cases
     }
+
+    /// The parameters that the file's cases set.
+    pub fn case_parameters(&self) -> &[ParameterId] {
+        &self.layout.case_parameters
+    }
+
     /// The parameters that matter: the contest's, and those that its settings' expressions name.
     pub fn parameters(&self) -> &[ParameterId] {
-        todo!()
+        &self.layout.parameters
     }
+
+    /// The axes, the parameters that cases set, and the settings that follow either.
+    pub fn varying(&self) -> &[ParameterId] {
+        &self.layout.varying
+    }
+
     /// All that is set in a cell, for `Engine::set` or `Situation::set`.
     pub fn settings(&self, cell: usize) -> Vec<Setting> {
-        todo!()
+        self.layout.settings(cell)
+    }
+
+    /// Moves a situation to a cell. An error names the cell.
+    pub fn enter(&self, cell: usize, situation: &mut Situation) -> Result<()> {
+        self.layout.enter(cell, situation)
+    }
+
+    /// The options with which `run` makes this sweep of its file, quoted for a shell.
+    pub fn options(&self) -> Vec<String> {
+        let set =
+            |name: &str, value: &Place| format!("--set {}", shell_word(&format!("{name}={}", value.text())));
+        let changes = self.changes.iter().map(|change| match change {
+            Change::Values(spread) => set(&self.rules().parameter(spread.parameter).name, &spread.place),
+            Change::Case(name) => set(CASE, name),
+        });
+        let (own, file) = (self.method, self.draft.method);
+        let trials = match own.effort {
+            Effort::Trials(trials) if own.effort != file.effort => Some(format!("--trials {trials}")),
+            _ => None,
+        };
+        let seed = (own.seed != file.seed).then(|| format!("--seed {}", own.seed));
+        let engine = (own.engine != file.engine).then(|| format!("--engine {}", own.engine));
+        changes.chain(trials).chain(seed).chain(engine).collect()
     }
 }

@@ -1,0 +1,288 @@
+//! Reading a sweep's questions, and fitting them to its grid.
+
+use rustc_hash::FxHashSet;
+
+use super::document::{Content, Item, Table};
+use super::layout::Layout;
+use super::scope::{Scope, Wanted};
+use super::values::Constants;
+use super::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
+use crate::error::{Error, Place, Result, suggest};
+use crate::format::Scale;
+use crate::lang::{Contest, Rules};
+use crate::stats::Metric;
+use crate::value::{Kind, Value};
+
+const GOALS: [&str; 3] = ["reaches", "falls_to", "best"];
+const CLAIMS: [&str; 5] = ["between", "at_least", "at_most", "rises_with", "falls_with"];
+
+/// The questions of a file. Axes are still named, since overrides may change the grid.
+pub struct Asked {
+    headline: usize,
+    ignore_below: f64,
+    compare: Vec<Wanted>,
+    finds: Vec<AskedFind>,
+    expectations: Vec<AskedExpectation>,
+}
+
+struct AskedFind {
+    name: String,
+    metric: usize,
+    along: Place,
+    goal: Goal,
+}
+
+struct AskedExpectation {
+    name: String,
+    metric: usize,
+    claim: AskedClaim,
+    scope: Scope,
+}
+
+enum AskedClaim {
+    Within { low: Option<f64>, high: Option<f64> },
+    Trend { axis: Place, rises: bool },
+}
+
+impl Asked {
+    pub fn read(root: &Table, contest: &Contest, metrics: &[Metric]) -> Result<Self> {
+        let reader = Reader { contest, metrics };
+        let ignore_below = |item: &Item| {
+            item.number()
+                .filter(|share| (0.0..1.0).contains(share))
+                .ok_or_else(|| item.should_be("a share from 0 to 1, such as 0.01"))
+        };
+        let compare =
+            root.section("compare")?.iter().map(|(key, item)| Wanted::read(contest, root, key, item));
+        let mut names = FxHashSet::default();
+        let find = |table: &Table| match reader.find(table)? {
+            find if names.insert(find.name.clone()) => Ok(find),
+            find => Err(Error::at(&table.place, format!("two finds are named `{}`", find.name))),
+        };
+        Ok(Self {
+            headline: root.get("headline").map_or(Ok(0), |item| reader.metric(item))?,
+            ignore_below: root.get("ignore_below").map_or(Ok(0.0), ignore_below)?,
+            compare: compare.collect::<Result<_>>()?,
+            finds: root.sections("find")?.into_iter().map(find).collect::<Result<_>>()?,
+            expectations: root
+                .sections("expect")?
+                .into_iter()
+                .map(|table| reader.expectation(root, table))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    /// A question with no cells to ask is an error in the file as written. Where it is an override
+    /// that took them away, the question is set aside.
+    pub fn fit(&self, layout: &Layout, rules: &Rules, as_written: bool) -> Result<Questions> {
+        let constants = layout.constants(rules)?;
+        let mut set_aside = Vec::new();
+        let mut excuse = |what: String, error: Error| {
+            set_aside.push(format!("{what} is set aside: with --set, {}", error.cause()));
+            if as_written { Err(error) } else { Ok(()) }
+        };
+        let mut questions =
+            Questions { headline: self.headline, ignore_below: self.ignore_below, ..Questions::default() };
+        match self.compare.iter().map(|wanted| reference(wanted, &layout.grid, &constants)).collect() {
+            Ok(compare) => questions.compare = compare,
+            Err(error) => excuse("`compare`".to_owned(), error)?,
+        }
+        for find in &self.finds {
+            match long_axis(&layout.grid, &find.along) {
+                Ok(along) => questions.finds.push(Find {
+                    name: find.name.clone(),
+                    metric: find.metric,
+                    along,
+                    goal: find.goal,
+                }),
+                Err(error) => excuse(format!("The find \"{}\"", find.name), error)?,
+            }
+        }
+        for asked in &self.expectations {
+            match asked.fit(layout, &constants) {
+                Ok(expectation) => questions.expectations.push(expectation),
+                Err(error) => excuse(format!("The expectation \"{}\"", asked.name), error)?,
+            }
+        }
+        Ok(Questions { set_aside, ..questions })
+    }
+}
+
+pub fn axis_at(grid: &Grid, name: &Place) -> Result<usize> {
+    grid.axis_named(name.text()).ok_or_else(|| {
+        let remedy = suggest(name.text(), grid.axes.iter().map(|axis| axis.name.as_str()));
+        Error::at(name, format!("the sweep has no axis `{}`", name.text())).remedy(remedy)
+    })
+}
+
+/// An axis with something to go along.
+fn long_axis(grid: &Grid, name: &Place) -> Result<usize> {
+    match axis_at(grid, name)? {
+        axis if grid.axes[axis].count() > 1 => Ok(axis),
+        _ => Err(Error::at(name, format!("the axis `{}` has only one value", name.text()))),
+    }
+}
+
+fn reference(wanted: &Wanted, grid: &Grid, constants: &Constants<'_>) -> Result<AxisPosition> {
+    let axis = long_axis(grid, &wanted.key)?;
+    let test = wanted.test(constants)?;
+    let own = &grid.axes[axis];
+    let mut matches = (0..own.count()).filter(|&position| test.admits(&own.value(position)));
+    match (matches.next(), matches.next()) {
+        (Some(position), None) => Ok(AxisPosition { axis, position }),
+        (Some(_), Some(_)) => {
+            Err(Error::at(&wanted.place, "cells are compared with one value of an axis, not several"))
+        }
+        (None, _) => {
+            let texts: Vec<String> = (0..own.count().min(100)).map(|position| own.text(position)).collect();
+            let cause = format!("the axis `{}` has no value {}", own.name, wanted.place.text());
+            Err(Error::at(&wanted.place, cause)
+                .remedy(suggest(wanted.place.text(), texts.iter().map(String::as_str))))
+        }
+    }
+}
+
+impl AskedExpectation {
+    fn fit(&self, layout: &Layout, constants: &Constants<'_>) -> Result<Expectation> {
+        let cells = self.scope.cells(layout, constants)?;
+        let claim = match &self.claim {
+            &AskedClaim::Within { low, high } => Claim::Within { low, high },
+            AskedClaim::Trend { axis: name, rises } => {
+                let axis = long_axis(&layout.grid, name)?;
+                if !has_pair_along(&layout.grid, &cells, axis) {
+                    return Err(Error::at(
+                        name,
+                        format!("`where` leaves no two cells that differ only in `{}`", name.text()),
+                    ));
+                }
+                if *rises { Claim::RisesWith(axis) } else { Claim::FallsWith(axis) }
+            }
+        };
+        Ok(Expectation {
+            name: self.name.clone(),
+            metric: self.metric,
+            claim,
+            scope: self.scope.to_string(),
+            cells,
+        })
+    }
+}
+
+fn has_pair_along(grid: &Grid, cells: &CellSet, axis: usize) -> bool {
+    let (stride, count) = (grid.stride(axis), grid.axes[axis].count());
+    grid.lines(axis)
+        .any(|first| (0..count).filter(|position| cells.contains(first + position * stride)).nth(1).is_some())
+}
+
+struct Reader<'a> {
+    contest: &'a Contest,
+    metrics: &'a [Metric],
+}
+
+impl Reader<'_> {
+    fn metric(&self, item: &Item) -> Result<usize> {
+        let name = item.text()?;
+        self.metrics.iter().position(|metric| metric.name == name).ok_or_else(|| {
+            let is_its_own = |metric: &&Metric| self.contest.measures()[metric.measure].name == name;
+            let own: Vec<String> =
+                self.metrics.iter().filter(is_its_own).map(|metric| format!("`{}`", metric.name)).collect();
+            let remedy = match own.is_empty() {
+                true => suggest(name, self.metrics.iter().map(|metric| metric.name.as_str())),
+                false => format!("`{name}` is a measure; its metrics are {}", own.join(", ")),
+            };
+            Error::at(&item.place, format!("the contest has no metric `{name}`")).remedy(remedy)
+        })
+    }
+
+    fn required_metric(&self, table: &Table) -> Result<usize> {
+        self.metric(table.require("metric", &format!("\"{}\"", self.metrics[0].name))?)
+    }
+
+    /// A bound on a metric's scale: `0.5`, `"50%"`, `"10 mi"`.
+    fn bound(&self, metric: usize, item: &Item) -> Result<f64> {
+        let Metric { name, scale, .. } = &self.metrics[metric];
+        if *scale == Scale::Rate {
+            let rate = item.number().filter(|rate| (0.0..=1.0).contains(rate));
+            return rate.ok_or_else(|| {
+                item.should_be(&format!("from 0 to 1, since `{name}` is a rate"))
+                    .remedy("write a half as 0.5 or \"50%\"")
+            });
+        }
+        let wanted = if *scale == Scale::Miles { "a distance, such as \"10 mi\"" } else { "a number" };
+        match (item.number(), &item.content) {
+            (Some(number), _) if !item.place.text().ends_with('%') => Ok(number),
+            (None, Content::Text) => {
+                let rules = self.contest.rules();
+                let formula = rules.formula(&item.place)?;
+                let fits = formula.parameters().is_empty()
+                    && (formula.kind() == Kind::Distance) == (*scale == Scale::Miles);
+                let value: Value = crate::lang::Situation::new(rules).evaluate(&formula)?;
+                value.number().filter(|_| fits).ok_or_else(|| item.should_be(wanted))
+            }
+            _ => Err(item.should_be(wanted)),
+        }
+    }
+
+    fn find(&self, table: &Table) -> Result<AskedFind> {
+        table.allow_only("a find", &[&["name", "metric", "along"][..], &GOALS].concat())?;
+        let metric = self.required_metric(table)?;
+        let along = table.require("along", "\"skill\"")?;
+        let goal = match GOALS.map(|key| table.get(key)) {
+            [Some(item), None, None] => Goal::Reaches(self.bound(metric, item)?),
+            [None, Some(item), None] => Goal::FallsTo(self.bound(metric, item)?),
+            [None, None, Some(item)] => {
+                [Goal::Highest, Goal::Lowest][item.choice("a kind of best", &["highest", "lowest"])?]
+            }
+            _ => {
+                return Err(Error::at(
+                    &table.place,
+                    "a find needs exactly one of `reaches`, `falls_to` and `best`",
+                ));
+            }
+        };
+        let name = self.name(table, metric, &GOALS, format!(" along {}", along.text()?))?;
+        Ok(AskedFind { name, metric, along: along.place.clone(), goal })
+    }
+
+    fn expectation(&self, root: &Table, table: &Table) -> Result<AskedExpectation> {
+        table.allow_only("an expectation", &[&["name", "metric", "where"][..], &CLAIMS].concat())?;
+        let metric = self.required_metric(table)?;
+        let bound = |item: Option<&Item>| item.map(|item| self.bound(metric, item)).transpose();
+        let trend =
+            |item: &Item, rises| item.text().map(|_| AskedClaim::Trend { axis: item.place.clone(), rises });
+        let claim = match CLAIMS.map(|key| table.get(key)) {
+            [Some(item), None, None, None, None] => match &item.content {
+                Content::List(ends) if ends.len() == 2 => {
+                    AskedClaim::Within { low: bound(ends.first())?, high: bound(ends.last())? }
+                }
+                _ => return Err(item.should_be("two bounds, such as [0.4, 0.6]")),
+            },
+            [None, low, high, None, None] if low.or(high).is_some() => {
+                AskedClaim::Within { low: bound(low)?, high: bound(high)? }
+            }
+            [None, None, None, Some(item), None] => trend(item, true)?,
+            [None, None, None, None, Some(item)] => trend(item, false)?,
+            _ => {
+                let cause = "an expectation needs one of `between`, `at_least`, `at_most`, `rises_with` and `falls_with`";
+                return Err(Error::at(&table.place, cause).remedy("give each claim an [[expect]] of its own"));
+            }
+        };
+        if matches!(claim, AskedClaim::Within { low: Some(low), high: Some(high) } if low > high) {
+            let place = table.get("between").map_or(&table.place, |item| &item.place);
+            return Err(Error::at(place, "these bounds run backward: the lower one is above the upper"));
+        }
+        let scope = Scope::read(self.contest, root, table.get("where"))?;
+        Ok(AskedExpectation { name: self.name(table, metric, &CLAIMS, String::new())?, metric, claim, scope })
+    }
+
+    /// A question's `name`, or else its own words: `won reaches 0.5 along skill`.
+    fn name(&self, table: &Table, metric: usize, keys: &[&str], ending: String) -> Result<String> {
+        if let Some(item) = table.get("name") {
+            return Ok(item.text()?.to_owned());
+        }
+        let words = keys
+            .iter()
+            .filter_map(|key| Some(format!(" {} {}", key.replace('_', " "), table.get(key)?.place.text())));
+        Ok(format!("{}{}{ending}", self.metrics[metric].name, words.collect::<String>()))
+    }
+}

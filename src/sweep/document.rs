@@ -1,0 +1,210 @@
+//! A TOML file as a tree in which everything has its place, and tables keep the order written.
+
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Place, Result, Source, suggest};
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// For a string, its content alone.
+    pub place: Place,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Text,
+    Number(f64),
+    Truth,
+    Date,
+    List(Vec<Item>),
+    Table(Table),
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub place: Place,
+    /// Each key and its value.
+    pub entries: Vec<(Place, Item)>,
+}
+
+pub fn parse(source: &Arc<Source>) -> Result<Table> {
+    let text = mended(&source.text);
+    let root = DeTable::parse(&text).map_err(|error| explain(source, &error))?;
+    Ok(table(source, Place::new(source, 0..0), root.get_ref()))
+}
+
+/// The text with what TOML refuses, but can mean only one thing, put right: a pasted minus sign, a
+/// no-break space, `TRUE`. Every byte keeps its offset, so places still fit the original.
+fn mended(text: &str) -> String {
+    let mut mended = text.to_owned();
+    let mut done = 0;
+    let mut faults: Vec<_> =
+        DeTable::parse_recoverable(text).1.iter().filter_map(toml::de::Error::span).collect();
+    faults.sort_by_key(|span| span.start);
+    for span in faults {
+        let start = text.floor_char_boundary(span.start).max(done);
+        // Strings and comments, which start at these marks, are the designer's own.
+        let end = text[start..].find(['\n', '"', '\'', '#']).map_or(text.len(), |length| start + length);
+        let replacements = [
+            ("−", "  -"),
+            ("\u{a0}", "  "),
+            ("TRUE", "true"),
+            ("True", "true"),
+            ("FALSE", "false"),
+            ("False", "false"),
+        ];
+        let stretch = replacements
+            .iter()
+            .fold(text[start..end].to_owned(), |stretch, (from, to)| stretch.replace(from, to));
+        mended.replace_range(start..end, &stretch);
+        done = end;
+    }
+    mended
+}
+
+fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
+    let place = Place::new(source, error.span().unwrap_or(0..0));
+    let line = source.text.lines().nth(place.line() - 1).unwrap_or_default();
+    let value =
+        line.split_once('=').map_or("", |(_, value)| value.split('#').next().unwrap_or_default().trim());
+    let is_quoted = value.contains(['"', '\'']);
+    let has_tight_comma =
+        value.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
+    if line.contains(['“', '”', '‘', '’', '„']) && !is_quoted || place.text().contains(['“', '”'])
+    {
+        return Error::at(&place, "curly quotes cannot enclose text")
+            .remedy("type straight quotes: \"like this\"");
+    }
+    let plain = Error::at(&place, format!("this is not valid TOML: {}", error.message()));
+    if is_quoted && value.contains('\\') {
+        plain.remedy("a backslash starts an escape; write paths with `/`")
+    } else if has_tight_comma && !is_quoted {
+        plain.remedy("a number cannot hold a comma: write thousands as 1_000, and decimals as 1.5")
+    } else if !is_quoted
+        && (value.contains("..") || value.contains([' ', '%']) && !value.starts_with(['[', '{']))
+    {
+        plain.remedy(format!("ranges, distances, percentages and expressions go in quotes: \"{value}\""))
+    } else {
+        plain
+    }
+}
+
+fn table(source: &Arc<Source>, place: Place, table: &DeTable<'_>) -> Table {
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    let entries = entries
+        .into_iter()
+        .map(|(key, value)| (Place::new(source, key.span()).quoting(key.get_ref()), item(source, value)));
+    Table { place, entries: entries.collect() }
+}
+
+fn item(source: &Arc<Source>, value: &Spanned<DeValue<'_>>) -> Item {
+    let place = Place::new(source, value.span());
+    let content = match value.get_ref() {
+        DeValue::String(text) => return Item { place: place.quoting(text.trim()), content: Content::Text },
+        DeValue::Integer(number) => Content::Number(
+            i128::from_str_radix(number.as_str(), number.radix()).map_or(f64::NAN, |number| number as f64),
+        ),
+        DeValue::Float(number) => Content::Number(number.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Boolean(_) => Content::Truth,
+        DeValue::Datetime(_) => Content::Date,
+        DeValue::Array(items) => Content::List(items.iter().map(|entry| item(source, entry)).collect()),
+        DeValue::Table(entries) => Content::Table(table(source, place.clone(), entries)),
+    };
+    Item { place, content }
+}
+
+impl Item {
+    pub fn should_be(&self, what: &str) -> Error {
+        Error::at(&self.place, format!("this should be {what}"))
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        matches!(self.content, Content::Text)
+            .then(|| self.place.text())
+            .ok_or_else(|| self.should_be("text in quotes"))
+    }
+
+    pub fn table(&self) -> Result<&Table> {
+        match &self.content {
+            Content::Table(table) => Ok(table),
+            _ => Err(self.should_be("a table of `name = value` lines")),
+        }
+    }
+
+    /// The tables of `[[name]]`; a lone `[name]` is one.
+    pub fn tables(&self) -> Result<Vec<&Table>> {
+        match &self.content {
+            Content::List(items) => items.iter().map(Self::table).collect(),
+            _ => Ok(vec![self.table()?]),
+        }
+    }
+
+    /// A number, or a percentage in quotes.
+    pub fn number(&self) -> Option<f64> {
+        let read = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
+        let number = match self.content {
+            Content::Number(number) => number,
+            Content::Text => match self.place.text().strip_suffix('%') {
+                Some(percent) => {
+                    crate::value::on_paper(read(percent).filter(|percent| percent.is_finite())? / 100.0)
+                }
+                None => read(self.place.text())?,
+            },
+            _ => return None,
+        };
+        number.is_finite().then_some(number)
+    }
+
+    /// Which of some words this is, in any letter case.
+    pub fn choice(&self, what: &str, words: &[&str]) -> Result<usize> {
+        let text = self.text()?;
+        words.iter().position(|word| word.eq_ignore_ascii_case(text)).ok_or_else(|| {
+            Error::at(&self.place, format!("`{text}` is not {what}"))
+                .remedy(suggest(text, words.iter().copied()))
+        })
+    }
+}
+
+impl Table {
+    /// Refuses any key but these. Their letter case is free.
+    pub fn allow_only(&self, what: &str, keys: &[&str]) -> Result<()> {
+        for (i, (key, _)) in self.entries.iter().enumerate() {
+            let name = key.text();
+            if !keys.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                let remedy = suggest(name, keys.iter().copied());
+                return Err(Error::at(key, format!("{what} has no key `{name}`")).remedy(remedy));
+            }
+            if self.entries[..i].iter().any(|(earlier, _)| earlier.text().eq_ignore_ascii_case(name)) {
+                return Err(Error::at(key, format!("`{name}` is given twice")));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Item> {
+        self.entries.iter().find(|(own, _)| own.text().eq_ignore_ascii_case(key)).map(|(_, item)| item)
+    }
+
+    pub fn require(&self, key: &str, example: &str) -> Result<&Item> {
+        let missing = || {
+            Error::at(&self.place, format!("`{key}` is missing"))
+                .remedy(format!("add a line such as {key} = {example}"))
+        };
+        self.get(key).ok_or_else(missing)
+    }
+
+    /// The entries of the table under `key`, if there is one.
+    pub fn section(&self, key: &str) -> Result<&[(Place, Item)]> {
+        self.get(key).map_or(Ok(&[]), |item| Ok(&item.table()?.entries))
+    }
+
+    /// The tables of `[[key]]`.
+    pub fn sections(&self, key: &str) -> Result<Vec<&Self>> {
+        self.get(key).map_or(Ok(Vec::new()), Item::tables)
+    }
+}

@@ -1,0 +1,230 @@
+//! A sweep as its file has it, before any override.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::asked::Asked;
+use super::document::{self, Content, Item, Table};
+use super::values::Spread;
+use super::{Assignment, CASE, Case, Effort, EngineChoice, MAX_TRIALS, Method, read_count};
+use crate::error::{Error, Place, Result, Source, nearest, suggest};
+use crate::lang::{Contest, Parameter, ParameterId, Rules};
+use crate::stats::{Metric, metrics_of};
+
+const SETTINGS: [&str; 11] = [
+    "title",
+    "rules",
+    "contest",
+    "trials",
+    "precision",
+    "seed",
+    "engine",
+    "max_passes",
+    "ignore_below",
+    "headline",
+    "compare",
+];
+const SECTIONS: [&str; 7] = ["set", "measure", "grid", "case", "find", "expect", "tune"];
+
+pub struct Draft {
+    pub name: String,
+    pub title: String,
+    pub path: Option<PathBuf>,
+    pub source: Arc<Source>,
+    pub rules: Rules,
+    pub contest: Contest,
+    pub metrics: Vec<Metric>,
+    pub method: Method,
+    pub names_engine: bool,
+    pub set: Vec<Assignment>,
+    pub cases: Vec<Case>,
+    pub axes: Vec<Spread>,
+    pub knobs: Vec<Spread>,
+    /// Every parameter that a line sets, varies or tunes, and its name there.
+    pub named: Vec<(ParameterId, Place)>,
+    pub asked: Asked,
+}
+
+impl Draft {
+    pub fn read(name: &str, source: Arc<Source>, folder: &Path) -> Result<Self> {
+        let root = document::parse(&source)?;
+        root.allow_only("a sweep", &[&SETTINGS[..], &SECTIONS].concat())?;
+        let rules = read_rules(&root, folder)?;
+        let contest = read_contest(&root, &rules)?;
+        let metrics = metrics_of(contest.measures());
+        let mut lines = Lines { contest: &contest, named: Vec::new() };
+        let set = lines.assignments(root.section("set")?)?;
+        let cases = lines.cases(&root)?;
+        let axes = lines.spreads(root.section("grid")?, "an axis", 0)?;
+        // A knob may have a value in [set], from which tuning then starts.
+        let knobs = lines.spreads(root.section("tune")?, "tuned", set.len())?;
+        Ok(Self {
+            name: name.to_owned(),
+            title: root.get("title").map_or(Ok(name), Item::text)?.to_owned(),
+            path: None,
+            method: read_method(&root)?,
+            names_engine: root.get("engine").is_some(),
+            named: lines.named,
+            asked: Asked::read(&root, &contest, &metrics)?,
+            source,
+            rules,
+            contest,
+            metrics,
+            set,
+            cases,
+            axes,
+            knobs,
+        })
+    }
+}
+
+fn read_rules(root: &Table, folder: &Path) -> Result<Rules> {
+    let item = root.require("rules", "\"my-game.rules\"")?;
+    if item.text()?.contains(char::is_control) {
+        return Err(Error::at(&item.place, "a backslash in this path was read as an escape")
+            .remedy("write paths with `/`"));
+    }
+    Rules::load(&item.text()?.replace('\\', "/"), folder).map_err(|error| error.or_at(&item.place))
+}
+
+fn read_contest(root: &Table, rules: &Rules) -> Result<Contest> {
+    let example = format!("\"{}\"", rules.contest_names().first().unwrap_or(&"duel"));
+    let item = root.require("contest", &example)?;
+    let measure = |(name, expression): &(Place, Item)| {
+        expression
+            .text()
+            .map_err(|_| expression.should_be("an expression in quotes, such as \"error <= 10 mi\""))?;
+        Ok((name.text().to_owned(), expression.place.clone()))
+    };
+    let measures = root.section("measure")?.iter().map(measure).collect::<Result<Vec<_>>>()?;
+    let contest = rules.contest_with(item.text()?, &measures).map_err(|error| error.or_at(&item.place))?;
+    if contest.measures().is_empty() {
+        let cause = format!("the contest `{}` measures nothing", contest.name());
+        return Err(Error::at(&item.place, cause).remedy("give it a line such as `measure won = roll >= 10`"));
+    }
+    Ok(contest)
+}
+
+fn read_method(root: &Table) -> Result<Method> {
+    let count = |item: &Item, least: u64, most: u64, what: &str| {
+        let is_single = matches!(item.content, Content::Number(_) | Content::Text);
+        let count = read_count(item.place.text()).filter(|count| is_single && (least..=most).contains(count));
+        count.ok_or_else(|| item.should_be(what))
+    };
+    let mut method = Method::default();
+    match (root.get("trials"), root.get("precision")) {
+        (Some(_), Some(item)) => {
+            return Err(Error::at(&item.place, "a sweep has `trials` or `precision`, not both")
+                .remedy("remove one of them"));
+        }
+        (Some(item), None) => {
+            method.effort = Effort::Trials(count(
+                item,
+                1,
+                MAX_TRIALS,
+                "a number of trials from 1 to the limit of 10^12",
+            )?);
+        }
+        (None, Some(item)) => {
+            let precision = item.number().filter(|&precision| precision > 0.0 && precision <= 0.5);
+            method.effort = Effort::Precision(
+                precision
+                    .ok_or_else(|| item.should_be("a precision above 0 and at most 0.5, such as 0.001"))?,
+            );
+        }
+        (None, None) => {}
+    }
+    if let Some(item) = root.get("seed") {
+        method.seed = count(item, 0, u64::MAX, "a seed: a whole number, 0 or more")?;
+    }
+    if let Some(item) = root.get("max_passes") {
+        method.max_passes = count(item, 1, 1_000_000_000, "a number of loop passes from 1 to 10^9")? as u32;
+    }
+    if let Some(item) = root.get("engine") {
+        method.engine =
+            EngineChoice::ALL[item.choice("an engine", &EngineChoice::ALL.map(EngineChoice::name))?];
+    }
+    Ok(method)
+}
+
+/// The parameter that a key names. The error has the nearest of the contest's, or else of all.
+pub fn parameter_at<'a>(contest: &'a Contest, key: &Place) -> Result<&'a Parameter> {
+    let (rules, name) = (contest.rules(), key.text());
+    rules.parameter_named(name).ok_or_else(|| {
+        let own = || contest.parameters().iter().map(|&id| rules.parameter(id).name.as_str());
+        let all = rules.parameters().iter().map(|parameter| parameter.name.as_str());
+        let remedy = if SETTINGS.contains(&name) {
+            format!(
+                "`{name}` is a setting of the sweep: put it at the top of the file, above the first [section]"
+            )
+        } else if let (None, Some(other)) = (nearest(name, own()), nearest(name, all)) {
+            format!("did you mean `{other}`?")
+        } else {
+            suggest(name, own())
+        };
+        Error::at(key, format!("the rules have no const or input `{name}`")).remedy(remedy)
+    })
+}
+
+/// Reads the `parameter = value` lines of a sweep.
+struct Lines<'a> {
+    contest: &'a Contest,
+    named: Vec<(ParameterId, Place)>,
+}
+
+impl Lines<'_> {
+    fn assignments<'e>(
+        &mut self,
+        entries: impl IntoIterator<Item = &'e (Place, Item)>,
+    ) -> Result<Vec<Assignment>> {
+        let assignment = |(key, item): &(Place, Item)| {
+            let parameter = parameter_at(self.contest, key)?;
+            self.named.push((parameter.id, key.clone()));
+            Assignment::read(self.contest.rules(), parameter, item).map_err(|error| {
+                match item.place.text().contains("..") {
+                    true => error.remedy("to try a range of values, put the line under [grid]"),
+                    false => error,
+                }
+            })
+        };
+        entries.into_iter().map(assignment).collect()
+    }
+
+    fn cases(&mut self, root: &Table) -> Result<Vec<Case>> {
+        let mut names = FxHashSet::default();
+        let mut cases = Vec::new();
+        for table in root.sections(CASE)? {
+            let item = table.require("name", "\"veteran\"")?;
+            let name = item.text()?;
+            if name.is_empty() {
+                return Err(item.should_be("a name that is not empty"));
+            }
+            if !names.insert(name) {
+                return Err(Error::at(&item.place, format!("two cases are named `{name}`")));
+            }
+            let lines = table.entries.iter().filter(|(key, _)| !key.text().eq_ignore_ascii_case("name"));
+            cases.push(Case { name: name.to_owned(), assignments: self.assignments(lines)? });
+        }
+        Ok(cases)
+    }
+
+    /// None of them may name a parameter that an earlier line does, but for the first `free` lines.
+    fn spreads(&mut self, entries: &[(Place, Item)], role: &str, free: usize) -> Result<Vec<Spread>> {
+        let spread = |(key, item): &(Place, Item)| {
+            let parameter = parameter_at(self.contest, key)?;
+            if let Some((_, earlier)) = self.named[free..].iter().find(|(id, _)| *id == parameter.id) {
+                let cause = format!(
+                    "`{}` cannot be {role}: line {} gives it a value too",
+                    parameter.name,
+                    earlier.line()
+                );
+                return Err(Error::at(key, cause).remedy("remove one of the two lines"));
+            }
+            self.named.push((parameter.id, key.clone()));
+            Spread::read(self.contest.rules(), parameter, item)
+        };
+        entries.iter().map(spread).collect()
+    }
+}

@@ -1,0 +1,65 @@
+//! Faults of a sweep that show only once all of it is read.
+
+use rustc_hash::FxHashMap;
+
+use super::draft::Draft;
+use super::layout::Layout;
+use crate::error::{Error, Place, Result, nearest};
+use crate::lang::ParameterId;
+
+/// The columns that every `cells.parquet` has, and those of `answers.parquet`.
+const CELL_COLUMNS: [&str; 4] = ["cell", "engine", "trials", "unresolved"];
+const ANSWER_COLUMNS: [&str; 2] = ["find", "status"];
+
+/// Refuses a line that sets a parameter on which no result depends.
+pub fn unread(draft: &Draft, read: &[ParameterId], parameter: ParameterId, key: &Place) -> Result<()> {
+    if read.contains(&parameter) {
+        return Ok(());
+    }
+    let name = |id: ParameterId| draft.rules.parameter(id).name.as_str();
+    let remedy = match nearest(name(parameter), read.iter().map(|&id| name(id))) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`oddsmith describe` lists what a contest reads".to_owned(),
+    };
+    Err(Error::at(key, format!("the contest `{}` never reads `{}`", draft.contest.name(), name(parameter)))
+        .remedy(remedy))
+}
+
+/// Refuses a sweep in whose tables two columns would have one name.
+pub fn colliding_columns(draft: &Draft, layout: &Layout, has_finds: bool) -> Result<()> {
+    let own = "Oddsmith itself".to_owned();
+    let fixed = CELL_COLUMNS.map(|name| (name.to_owned(), own.clone()));
+    let axes =
+        || layout.grid.axes.iter().map(|axis| (axis.name.clone(), format!("the axis `{}`", axis.name)));
+    let cases = layout.case_parameters.iter().map(|&id| {
+        let name = &draft.rules.parameter(id).name;
+        (name.clone(), format!("the cases' `{name}`"))
+    });
+    let metrics = draft.metrics.iter().flat_map(|metric| {
+        let owner = format!("the measure `{}`", draft.contest.measures()[metric.measure].name);
+        metric.columns().map(move |column| (column, owner.clone()))
+    });
+    distinct(draft, fixed.into_iter().chain(axes()).chain(cases).chain(metrics))?;
+    if has_finds {
+        distinct(draft, ANSWER_COLUMNS.map(|name| (name.to_owned(), own.clone())).into_iter().chain(axes()))?;
+    }
+    Ok(())
+}
+
+/// Each column is a name and its owner, in words.
+fn distinct(draft: &Draft, columns: impl Iterator<Item = (String, String)>) -> Result<()> {
+    let mut owners = FxHashMap::default();
+    for (column, owner) in columns {
+        if let Some(first) = owners.insert(column.clone(), owner.clone()) {
+            let cause = format!(
+                "two columns of the results would be named `{column}`: one for {first}, and one for {owner}"
+            );
+            let error = Error::new(cause).remedy("rename one of them");
+            return Err(match draft.named.iter().find(|(_, key)| key.text() == column) {
+                Some((_, key)) => error.or_at(key),
+                None => error.note(format!("in {}", draft.source.name)),
+            });
+        }
+    }
+    Ok(())
+}
