@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Place, Result, Source, suggest};
 use crate::format::shell_word;
-use crate::lang::{Allowed, Assumption, Measure, Parameter, Role, RulesFile, Situation};
+use crate::lang::{Allowed, Assumption, Measure, Parameter, ParameterId, Role, RulesFile, Situation};
 use crate::stats::Metric;
 use crate::sweep::{Assignment, Case, Grid, Method, Questions, Sweep};
 use crate::value::{Kind, Value};
@@ -214,7 +214,7 @@ impl ParameterInfo {
         } else {
             fixed.map_or(Origin::Default, |_| Origin::Set)
         };
-        let is_varying = |id| sweep.varying().contains(id);
+        let is_varying = |id: &ParameterId| sweep.varying().contains(id);
         let follows_varying = || {
             let itself = sweep.rules().formula(&Place::whole("", &parameter.name));
             itself.is_ok_and(|formula| formula.parameters().iter().any(is_varying))

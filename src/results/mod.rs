@@ -1,157 +1,126 @@
 //! A run's results, in memory or stored as Parquet tables in a folder.
-#![allow(unused)]
 
+mod answers;
+mod cells;
 mod description;
+mod distributions;
+mod folder;
+mod manifest;
+mod merge;
+mod parquet;
+mod record;
+mod shard;
+mod stored;
+mod writer;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+pub use answers::{Answer, Status, write_answers};
 pub use description::{CaseColumn, CaseInfo, Description, Origin, ParameterInfo, RulesText};
+pub use folder::{Folder, Stale, replace_file};
+pub use merge::Shards;
+pub use parquet::FORMAT;
+pub use record::{Bar, Played, Row, Totals};
+pub use shard::Shard;
+pub use writer::Tables;
 
-use crate::engine::{Basis, Tally};
-use crate::error::Result;
+use self::stored::Stored;
+use crate::error::{Error, Result};
 use crate::stats::Estimate;
-use crate::value::Value;
+use crate::sweep::Sweep;
 
-/// A cell as an engine left it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Played {
-    pub cell: usize,
-    pub tally: Tally,
-}
-
-/// A row of `cells.parquet`. The axes' values follow from `cell`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub cell: usize,
-    /// One for each of the description's `case_columns`.
-    pub case_values: Vec<Value>,
-    pub basis: Basis,
-    /// One for each metric; `None` where no contest reached its measure.
-    pub estimates: Vec<Option<Estimate>>,
-}
-
-/// One value of a measure in one cell. False and true are 0 and 1, a label is its position among the
-/// measure's labels, and distances are in miles.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Bar {
-    pub value: f64,
-    /// `None` in an exact cell.
-    pub count: Option<u64>,
-    /// Among the contests that reached the measure.
-    pub probability: f64,
-}
-
-/// What a run came to, over all its cells.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Totals {
-    pub exact_cells: usize,
-    pub simulated_cells: usize,
-    pub contests: u64,
-    /// The most probability that the exact engine left unfollowed in a cell.
-    pub most_unresolved: f64,
-    /// For each measure, in how many cells its mean has no interval.
-    pub rough_means: Vec<usize>,
-    /// For each measure, the cells in which its histogram is binned and its percentiles approximate.
-    pub binned: Vec<Vec<usize>>,
-    /// The cells that stopped short of the sweep's `precision`.
-    pub imprecise: Vec<usize>,
-}
+/// The tables that every run writes.
+pub const TABLES: [&str; 2] = [cells::FILE, distributions::FILE];
+/// The table of a sweep with finds.
+pub const ANSWERS: &str = answers::FILE;
 
 /// Every cell of a sweep. Metrics and measures are named by their positions in the description.
-pub struct Results;
+pub struct Results {
+    description: Description,
+    cells: Cells,
+}
+
+enum Cells {
+    Held { sweep: Sweep, played: Vec<Played>, totals: Totals },
+    Stored(Stored),
+}
 
 impl Results {
     /// Opens the tables in a folder. Newer formats, damaged files and single shards are refused.
     pub fn open(folder: &Path) -> Result<Self> {
-        todo!()
+        let (description, stored) = Stored::open(folder)?;
+        if stored.shard != Shard::WHOLE {
+            return Err(Error::new(format!(
+                "{} holds only shard {} of its sweep",
+                folder.display(),
+                stored.shard
+            ))
+            .remedy("join all the shards first, with `oddsmith merge DIR... --out DIR`"));
+        }
+        Ok(Self { description, cells: Cells::Stored(stored) })
     }
+
     /// From every cell of a sweep, in order.
-    pub fn of(sweep: &crate::sweep::Sweep, cells: Vec<Played>) -> Result<Self> {
-        todo!()
+    pub fn of(sweep: &Sweep, played: Vec<Played>) -> Result<Self> {
+        let description = Description::of(sweep)?;
+        assert!(
+            played.iter().map(|played| played.cell).eq(0..sweep.grid().cells()),
+            "results hold every cell, in order"
+        );
+        let mut totals = Totals::new(&description);
+        let mut situation = None;
+        for played in &played {
+            totals.add(&description, &played.row(sweep, &mut situation)?);
+        }
+        Ok(Self { description, cells: Cells::Held { sweep: sweep.clone(), played, totals } })
     }
+
     pub fn description(&self) -> &Description {
-        todo!()
+        &self.description
     }
+
     pub fn totals(&self) -> &Totals {
-        todo!()
+        match &self.cells {
+            Cells::Held { totals, .. } => totals,
+            Cells::Stored(stored) => &stored.totals,
+        }
     }
+
     /// A metric in every cell, in order. It takes 48 bytes a cell.
     pub fn estimates(&self, metric: usize) -> Result<Vec<Option<Estimate>>> {
-        todo!()
+        let mut estimates = Vec::with_capacity(self.description.grid.cells());
+        self.each_estimate(metric, |_, estimate| estimates.push(estimate))?;
+        Ok(estimates)
     }
+
     /// Streams a metric: each cell in order, with its estimate.
-    pub fn each_estimate(&self, metric: usize, visit: impl FnMut(usize, Option<Estimate>)) -> Result<()> {
-        todo!()
+    pub fn each_estimate(&self, metric: usize, mut visit: impl FnMut(usize, Option<Estimate>)) -> Result<()> {
+        match &self.cells {
+            Cells::Held { played, .. } => {
+                let metric = &self.description.metrics[metric];
+                played.iter().for_each(|played| visit(played.cell, metric.estimate(&played.tally)));
+                Ok(())
+            }
+            Cells::Stored(stored) => stored.each_estimate(&self.description, metric, visit),
+        }
     }
+
     /// Streams every row, in order.
     pub fn rows(&self) -> Box<dyn Iterator<Item = Result<Row>> + '_> {
-        todo!()
+        match &self.cells {
+            Cells::Held { sweep, played, .. } => {
+                let mut situation = None;
+                Box::new(played.iter().map(move |played| played.row(sweep, &mut situation)))
+            }
+            Cells::Stored(stored) => Box::new(stored.rows(&self.description)),
+        }
     }
+
     /// For each of `cells`, a histogram of each measure, by rising value: `[cell][measure][bar]`.
     pub fn histograms(&self, cells: &[usize]) -> Result<Vec<Vec<Vec<Bar>>>> {
-        todo!()
+        match &self.cells {
+            Cells::Held { played, .. } => Ok(cells.iter().map(|&cell| played[cell].histograms()).collect()),
+            Cells::Stored(stored) => stored.histograms(&self.description, cells),
+        }
     }
-}
-
-/// A row of `answers.parquet`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Answer {
-    /// A position among the sweep's finds.
-    pub find: usize,
-    /// Any cell of the line that was searched; it gives the other axes' values.
-    pub line: usize,
-    /// The answer, as a position along the find's axis.
-    pub position: Option<usize>,
-    pub status: Status,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Found,
-    Never,
-    Undecided,
-}
-
-/// Writes `answers.parquet` into a folder.
-pub fn write_answers(
-    folder: &Path,
-    description: &Description,
-    answers: impl IntoIterator<Item = Answer>,
-) -> Result<()> {
-    todo!()
-}
-
-/// An output folder, locked against other runs. Write new files under [`Folder::staging`] with plain
-/// file calls; [`Folder::commit`] then puts them all in place.
-pub struct Folder;
-
-/// Which of the files that Oddsmith wrote earlier go, if nothing replaces them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stale {
-    All,
-    AllButTables,
-    None,
-}
-
-impl Folder {
-    /// Makes the folder if need be. Fails if it is in use or cannot be written.
-    pub fn claim(path: &Path) -> Result<Self> {
-        todo!()
-    }
-    /// An empty folder at first.
-    pub fn staging(&self) -> &Path {
-        todo!()
-    }
-    /// Fails, and changes nothing, if it would overwrite a file that Oddsmith did not write.
-    pub fn commit(&self, stale: Stale) -> Result<()> {
-        todo!()
-    }
-}
-
-/// Replaces one file whole or not at all, also on a kill or a full disk.
-pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
-    todo!()
 }

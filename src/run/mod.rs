@@ -1,15 +1,34 @@
 //! Playing a sweep's cells on every core.
-#![allow(unused)]
 
-use std::sync::atomic::AtomicBool;
+mod forecast;
+mod journal;
+mod packing;
+mod round;
+mod schedule;
+mod store;
 
-use crate::error::Result;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use forecast::Forecast;
+pub use store::Job;
+
+use self::schedule::{Handover, Schedule, Start};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::lang::Contest;
 use crate::results::{Played, Results};
 use crate::sweep::Sweep;
 
 /// Plays one sweep, and any sweep derived from it. It keeps its engines between calls, and can be
 /// shared: calls may come from several threads at once, or from within a rayon task.
-pub struct Player;
+pub struct Player {
+    contest: Contest,
+    max_passes: u32,
+    idle: Mutex<Vec<Engine>>,
+    /// The seconds that a contest has lately taken. It sizes the pieces of work, and no result depends on it.
+    pace: Mutex<Option<f64>>,
+}
 
 /// A caller's hold on a run. The default neither listens nor cancels.
 #[derive(Clone, Copy, Default)]
@@ -29,30 +48,118 @@ pub struct Progress {
     pub contests: u64,
 }
 
+impl Watch<'_> {
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    }
+
+    fn report(&self, progress: Progress) {
+        if let Some(listener) = self.progress {
+            listener(progress);
+        }
+    }
+}
+
 impl Player {
     pub fn new(sweep: &Sweep) -> Result<Self> {
-        todo!()
+        let (contest, max_passes) = (sweep.contest().clone(), sweep.method.max_passes);
+        let idle = Mutex::new(vec![Engine::new(&contest, max_passes)?]);
+        Ok(Self { contest, max_passes, idle, pace: Mutex::new(None) })
     }
+
     /// Plays every cell by `sweep.method`, into memory.
     pub fn results(&self, sweep: &Sweep, watch: Watch<'_>) -> Result<Results> {
-        todo!()
+        Results::of(sweep, self.collect(sweep, (0..sweep.grid().cells()).map(Start::fresh), watch)?)
     }
+
     /// Plays these cells by `sweep.method`, and gives them in the same order.
     pub fn cells(&self, sweep: &Sweep, cells: &[usize], watch: Watch<'_>) -> Result<Vec<Played>> {
-        todo!()
+        self.collect(sweep, cells.iter().copied().map(Start::fresh), watch)
     }
+
     /// Brings simulated cells up to the effort of `sweep.method`, just as if they had been played so
     /// from the start. Only what was played in whole batches is saved. Exact cells stay as they are.
     pub fn more(&self, sweep: &Sweep, played: Vec<Played>, watch: Watch<'_>) -> Result<Vec<Played>> {
-        todo!()
+        self.collect(
+            sweep,
+            played.into_iter().map(|played| Start { cell: played.cell, tally: Some(played.tally) }),
+            watch,
+        )
     }
+
     /// Hands on every cell in order, some at a time, so that none need be kept.
     pub fn stream(
         &self,
         sweep: &Sweep,
         watch: Watch<'_>,
-        take: impl FnMut(Vec<Played>) -> Result<()> + Send,
+        mut take: impl FnMut(Vec<Played>) -> Result<()> + Send,
     ) -> Result<()> {
-        todo!()
+        let cells = sweep.grid().cells();
+        self.drive(Schedule::new(sweep, (0..cells).map(Start::fresh), 0, cells), watch, |handover| {
+            take(handover.finished)
+        })
     }
+
+    fn collect(
+        &self,
+        sweep: &Sweep,
+        starts: impl ExactSizeIterator<Item = Start>,
+        watch: Watch<'_>,
+    ) -> Result<Vec<Played>> {
+        let cells = starts.len();
+        let mut played = Vec::with_capacity(cells);
+        self.drive(Schedule::new(sweep, starts, 0, cells), watch, |handover| {
+            played.extend(handover.finished);
+            Ok(())
+        })?;
+        Ok(played)
+    }
+
+    /// Plays round after round. What one round finished is handed over while the next is played, so
+    /// that writing it keeps no core waiting.
+    fn drive(
+        &self,
+        mut schedule: Schedule<'_, impl Iterator<Item = Start>>,
+        watch: Watch<'_>,
+        mut take: impl FnMut(Handover) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut waiting: Option<Handover> = None;
+        loop {
+            let round = schedule.plan(*lock(&self.pace));
+            let play = || round.play(self, watch);
+            let outcome = match waiting.take() {
+                Some(handover) => {
+                    let (taken, outcome) = rayon::join(|| take(handover), play);
+                    taken.and(outcome)?
+                }
+                None => play()?,
+            };
+            if watch.is_cancelled() {
+                return Err(Error::new("the run was cancelled"));
+            }
+            if let Some(pace) = outcome.pace() {
+                *lock(&self.pace) = Some(pace);
+            }
+            let handover = schedule.record(outcome);
+            watch.report(schedule.progress());
+            if handover.is_last {
+                return take(handover);
+            }
+            waiting = Some(handover);
+        }
+    }
+
+    /// Lends an idle engine, or a new one.
+    fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> Result<T>) -> Result<T> {
+        let idle = lock(&self.idle).pop();
+        let mut engine = idle.map_or_else(|| Engine::new(&self.contest, self.max_passes), Ok)?;
+        let done = work(&mut engine)?;
+        lock(&self.idle).push(engine);
+        Ok(done)
+    }
+}
+
+/// Nothing under these locks can be left half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

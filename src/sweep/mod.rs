@@ -11,7 +11,7 @@ mod refusals;
 mod scope;
 mod values;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 pub use grid::{Axis, CASE, Grid, Point};

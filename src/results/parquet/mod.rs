@@ -1,0 +1,16 @@
+//! Parquet files that carry a description of their run and a checksum.
+
+mod column;
+mod read;
+mod seal;
+mod write;
+
+pub use column::Column;
+pub use read::{Frame, Reader, is_own};
+pub use write::Writer;
+
+/// The version of the stored format. It rises only when an older program would misread a table.
+pub const FORMAT: u32 = 1;
+
+const FORMAT_KEY: &str = "oddsmith.format";
+const CHECKSUM_KEY: &str = "oddsmith.checksum";

@@ -1,0 +1,107 @@
+//! The two tables in a folder, opened.
+
+use std::path::Path;
+
+use super::parquet::Reader;
+use super::record::Distribution;
+use super::writer::{RUN_KEY, SHARD_KEY, STARTS_KEY, TOTALS_KEY};
+use super::{Bar, Description, Row, Shard, Totals, cells, distributions, folder};
+use crate::error::{Error, Result};
+use crate::stats::Estimate;
+
+pub(super) struct Stored {
+    pub shard: Shard,
+    pub totals: Totals,
+    cells: Reader,
+    distributions: Reader,
+    starts: Vec<usize>,
+}
+
+impl Stored {
+    pub fn open(path: &Path) -> Result<(Description, Self)> {
+        folder::settle(path)?;
+        if !path.join(cells::FILE).exists() {
+            return Err(Error::new(format!(
+                "there are no results in {}: it has no {}",
+                path.display(),
+                cells::FILE
+            ))
+            .remedy("name a folder that `oddsmith run` wrote, such as reports/<the sweep's name>"));
+        }
+        let cells = Reader::open(&path.join(cells::FILE))?;
+        let distributions = Reader::open(&path.join(distributions::FILE))?;
+        if [RUN_KEY, SHARD_KEY].iter().any(|key| cells.text(key) != distributions.text(key)) {
+            return Err(distributions.damaged(format!("it is of another run than {}", cells::FILE)));
+        }
+        let description = cells.json(RUN_KEY)?;
+        let shard = cells.json::<Option<Shard>>(SHARD_KEY)?.unwrap_or(Shard::WHOLE);
+        let (totals, starts) = (cells.json(TOTALS_KEY)?, distributions.json(STARTS_KEY)?);
+        Ok((description, Self { shard, totals, cells, distributions, starts }))
+    }
+
+    pub fn let_go(&mut self) {
+        self.cells.let_go();
+        self.distributions.let_go();
+    }
+
+    pub fn each_estimate(
+        &self,
+        description: &Description,
+        metric: usize,
+        mut visit: impl FnMut(usize, Option<Estimate>),
+    ) -> Result<()> {
+        let metric = &description.metrics[metric];
+        for group in 0..self.cells.groups() {
+            let frame = self.cells.read(group, Some(cells::needed_for(description, metric)))?;
+            let estimates = cells::estimates(description, &self.totals, metric, &frame)?;
+            cells::cells(&frame)?
+                .into_iter()
+                .zip(estimates)
+                .for_each(|(cell, estimate)| visit(cell, estimate));
+        }
+        Ok(())
+    }
+
+    pub fn rows<'a>(&'a self, description: &'a Description) -> impl Iterator<Item = Result<Row>> + 'a {
+        flatten(
+            (0..self.cells.groups())
+                .map(|group| cells::rows(description, &self.totals, &self.cells.read(group, None)?)),
+        )
+    }
+
+    pub fn distributions<'a>(
+        &'a self,
+        description: &'a Description,
+    ) -> impl Iterator<Item = Result<Distribution>> + 'a {
+        flatten((0..self.distributions.groups()).map(|group| self.group(description, group)))
+    }
+
+    fn group(&self, description: &Description, group: usize) -> Result<Vec<Distribution>> {
+        distributions::read(description, &self.distributions.read(group, None)?)
+    }
+
+    /// Reads each row group that holds any of the cells, once.
+    pub fn histograms(&self, description: &Description, cells: &[usize]) -> Result<Vec<Vec<Vec<Bar>>>> {
+        let group_of = |cell: usize| self.starts.partition_point(|&start| start <= cell).checked_sub(1);
+        let mut wanted: Vec<(usize, usize)> =
+            cells.iter().enumerate().filter_map(|(i, &cell)| Some((group_of(cell)?, i))).collect();
+        wanted.sort_unstable();
+        let mut histograms = vec![vec![Vec::new(); description.measures.len()]; cells.len()];
+        for wanted in wanted.chunk_by(|a, b| a.0 == b.0) {
+            let group = self.group(description, wanted[0].0)?;
+            for &(_, i) in wanted {
+                if let Ok(found) = group.binary_search_by_key(&cells[i], |distribution| distribution.cell) {
+                    histograms[i].clone_from(&group[found].measures);
+                }
+            }
+        }
+        Ok(histograms)
+    }
+}
+
+fn flatten<T>(groups: impl Iterator<Item = Result<Vec<T>>>) -> impl Iterator<Item = Result<T>> {
+    groups.flat_map(|group| {
+        let (items, error) = group.map_or_else(|error| (Vec::new(), Some(error)), |items| (items, None));
+        items.into_iter().map(Ok).chain(error.map(Err))
+    })
+}
