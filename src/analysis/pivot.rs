@@ -86,6 +86,15 @@ impl Pivot {
         })
     }
 
+    /// The headings over the rows' own, for a table with one line of headings: `skill \ range`.
+    pub fn corner(&self) -> Vec<String> {
+        let mut corner = self.row_axes.clone();
+        if let (Some(last), Some(axis)) = (corner.last_mut(), &self.column_axis) {
+            *last = format!("{last} \\ {axis}");
+        }
+        corner
+    }
+
     fn drop_empty_columns(&mut self) {
         let is_used = |column: usize| self.rows.iter().any(|(_, entries)| !entries[column].is_empty());
         let used: Vec<bool> = (0..self.columns.len()).map(is_used).collect();

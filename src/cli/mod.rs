@@ -1,9 +1,12 @@
 //! The command line: a file for each command, with its own `Args` and `run`.
 
+mod answers;
 mod completions;
 pub mod options;
 pub mod output;
 pub mod progress;
+mod report;
+mod table;
 
 use std::process::ExitCode;
 
@@ -25,12 +28,16 @@ struct Cli {
 // Each command's help is the doc comment on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Report(report::Args),
+    Table(table::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
+            Self::Report(args) => report::run(args),
+            Self::Table(args) => table::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,5 +1,23 @@
-//! The balance report: one page that holds all that it shows.
+//! Results for people to read: the balance report, the index of reports, and tables.
 
+mod answers;
+mod balance;
+mod basis;
+mod cells;
+mod csv;
+mod figures;
+mod index;
+mod lookup;
+mod matters;
 mod page;
+mod sheet;
+mod views;
+mod words;
 
-pub use page::{STYLE, figure, masthead, page};
+pub use balance::{REPORT_FILE, Report};
+pub use csv::write_csv;
+pub use index::{INDEX_FILE, IndexEntry, index_page};
+pub use lookup::{Lookup, write_cells};
+pub use page::{STYLE, figure, footer, masthead, page, pivot};
+pub use sheet::Format;
+pub use words::metric_title;

@@ -1,8 +1,10 @@
-//! What every page shares: the shell, the masthead and figures.
+//! What every page shares: the shell, the masthead, figures and tables.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::analysis::Pivot;
 use crate::chart::{Chart, NARROW, WIDE};
+use crate::format::counted;
 
 /// The look of every page.
 pub const STYLE: &str = include_str!("style.css");
@@ -54,4 +56,37 @@ pub fn figure(id: &str, chart: &Chart) -> Markup {
             p.reading { b { "How to read it. " } (chart.plot.how_to_read()) }
         }
     }
+}
+
+/// A look-up table. `rest` says where to find the rows that it leaves out.
+pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
+    html! {
+        .scroll { table.figures {
+            @if !caption.is_empty() { caption { (caption) } }
+            thead {
+                @if let Some(axis) = &table.column_axis {
+                    tr { @for _ in &table.row_axes { th.over {} } th.over colspan=(table.columns.len()) { (axis) } }
+                }
+                tr {
+                    @for axis in &table.row_axes { th.words { (axis) } }
+                    @for column in &table.columns { th { (column) } }
+                }
+            }
+            tbody {
+                @for (headings, entries) in table.sparse_rows() {
+                    tr.continued[headings.first() == Some(&"")] {
+                        @for heading in &headings { th { (heading) } }
+                        @for entry in entries {
+                            td.faint[entry == "never" || entry.starts_with("undecided")] { (entry) }
+                        }
+                    }
+                }
+            }
+        } }
+        @if table.left_out > 0 { p.note { "Another " (counted(table.left_out, "row")) " would follow; see " (rest) "." } }
+    }
+}
+
+pub fn footer() -> Markup {
+    html! { footer { "Made by Oddsmith " (env!("CARGO_PKG_VERSION")) ", a balance analyzer for dice games." } }
 }

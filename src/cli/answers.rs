@@ -1,0 +1,62 @@
+//! A sweep's answers in the terminal.
+
+use crate::analysis::{Answers, Layout, Pivot};
+use crate::error::Result;
+use crate::format::{Align, Table, counted, printable};
+use crate::report::metric_title;
+use crate::results::Results;
+
+/// What fits a tall terminal.
+const MOST_ROWS: usize = 30;
+/// The headline is shown cell by cell in a sweep of up to this many.
+const MOST_CELLS: usize = 100;
+
+/// The headline if it is small, each find, and the comparison. Each ends with an empty line.
+pub fn render(answers: &Answers) -> Result<String> {
+    let description = answers.results.description();
+    let mut text = headline(answers.results)?;
+    for found in &answers.finds {
+        text += &lines([found.name(description), &found.question(description)]);
+        text += &table(&found.table(description, MOST_ROWS), "answers.parquet");
+        text.extend(found.notes(description).iter().map(|note| lines([&*format!("  {note}")])));
+        text.push('\n');
+    }
+    if let Some(comparison) = &answers.comparison {
+        let [overview, changes] = comparison.captions();
+        text += &lines([&*format!("Compared with {}", comparison.reference), &overview]);
+        text += &table(&comparison.overview(description, MOST_ROWS), "--json");
+        text += &lines(["", &changes]);
+        text += &table(&comparison.table(description, MOST_ROWS), "--json");
+        text.push('\n');
+    }
+    Ok(text)
+}
+
+fn headline(results: &Results) -> Result<String> {
+    let description = results.description();
+    let (grid, metric) = (&description.grid, description.headline());
+    if !(2..=MOST_CELLS).contains(&grid.cells()) {
+        return Ok(String::new());
+    }
+    let estimates = results.estimates(description.questions.headline)?;
+    let entry = |cell: usize| estimates[cell].map_or("–".to_owned(), |one| metric.scale.show(one.value()));
+    let pivot = Layout::fitting(grid, &[], 6).fill(grid, &metric.name, MOST_ROWS, entry);
+    Ok(format!("{}{}\n", lines([&*metric_title(description, metric)]), table(&pivot, "the report")))
+}
+
+fn lines<const N: usize>(lines: [&str; N]) -> String {
+    lines.map(|line| printable(line) + "\n").concat()
+}
+
+/// `rest` says where to find the rows that are left out.
+fn table(pivot: &Pivot, rest: &str) -> String {
+    let mut table = Table::new(vec![Align::Left; pivot.row_axes.len()]);
+    table.row(pivot.corner().iter().chain(&pivot.columns));
+    for (headings, entries) in pivot.sparse_rows() {
+        table.row(headings.into_iter().chain(entries.iter().map(String::as_str)));
+    }
+    match pivot.left_out {
+        0 => table.to_string(),
+        rows => format!("{table}  Another {} would follow; see {rest}.\n", counted(rows, "row")),
+    }
+}

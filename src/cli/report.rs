@@ -1,0 +1,47 @@
+//! `oddsmith report`
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::options::Voice;
+use super::{Exit, answers, output};
+use crate::analysis::Answers;
+use crate::error::Result;
+use crate::report::{REPORT_FILE, Report};
+use crate::results::{Folder, Results, Stale};
+
+/// Rebuild a run's report and charts from its stored tables
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  oddsmith report reports/disruption")]
+pub struct Args {
+    /// The folder that `run` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    voice: Voice,
+}
+
+#[derive(Serialize)]
+struct Rebuilt<'a> {
+    report: String,
+    answers: &'a Answers<'a>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    // Claiming makes a folder, so a wrong name is refused first. Only then are the tables sure to stay.
+    Results::open(&args.folder)?;
+    let folder = Folder::claim(&args.folder)?;
+    let results = Results::open(&args.folder)?;
+    let found = Answers::of(&results)?;
+    found.write(folder.staging())?;
+    Report::with(&found)?.write(folder.staging())?;
+    folder.commit(Stale::AllButTables)?;
+    let page = args.folder.join(REPORT_FILE);
+    if args.voice.json {
+        output::print_json(&Rebuilt { report: page.display().to_string(), answers: &found })?;
+    } else {
+        output::print(format_args!("{}Report: {}\n", answers::render(&found)?, page.display()))?;
+    }
+    Ok(Exit::Fine)
+}

@@ -1,0 +1,89 @@
+//! The top of a report: the sweep's answers, and the findings.
+
+use maud::{Markup, html};
+
+use super::page::pivot;
+use super::words::{main_metrics, metric_title};
+use crate::analysis::{Answers, Finding, Study};
+use crate::format::Scale;
+use crate::results::{Description, Row};
+use crate::stats::Estimate;
+
+/// A longer table would bury what follows it.
+const MOST_ROWS: usize = 30;
+/// Past this many, finds are left to `answers.parquet`.
+const MOST_FINDS: usize = 20;
+
+pub fn answers(answers: &Answers) -> Markup {
+    let description = answers.results.description();
+    html! {
+        @for found in answers.finds.iter().take(MOST_FINDS) {
+            h3 { (found.name(description)) }
+            p.note { (found.question(description)) }
+            (pivot("", &found.table(description, MOST_ROWS), "answers.parquet"))
+            @for note in found.notes(description) { p.note { (note) } }
+        }
+        @if answers.finds.len() > MOST_FINDS { p.note { "The other questions' answers are in answers.parquet." } }
+        @if let Some(comparison) = &answers.comparison {
+            @let [overview, table] = comparison.captions();
+            h3 { "Compared with " (comparison.reference) }
+            p.note { (overview) }
+            (pivot("", &comparison.overview(description, MOST_ROWS), "the output of run --json"))
+            p.note { (table) }
+            (pivot("", &comparison.table(description, MOST_ROWS), "the output of run --json"))
+        }
+        @for note in &description.questions.set_aside { p.note { (note) } }
+    }
+}
+
+/// The odds of a sweep that has only one cell.
+pub fn lone_cell(description: &Description, row: &Row) -> Markup {
+    html! {
+        .scroll { table.figures {
+            thead { tr { th.words { "Metric" } th { "Value" } th { "95% interval" } } }
+            tbody {
+                @for index in main_metrics(description) {
+                    @let (metric, estimate) = (&description.metrics[index], row.estimates[index]);
+                    tr {
+                        th { (metric_title(description, metric)) }
+                        td { (estimate.map_or("not reached".to_owned(), |one| metric.scale.show(one.value()))) }
+                        td.faint { (estimate.map(|estimate| interval(estimate, metric.scale)).unwrap_or_default()) }
+                    }
+                }
+            }
+        } }
+    }
+}
+
+fn interval(estimate: Estimate, scale: Scale) -> String {
+    match estimate.interval() {
+        None => "none".to_owned(),
+        Some(ends) if ends.low == ends.high => "exact".to_owned(),
+        Some(ends) => format!("{} to {}", scale.show(ends.low), scale.show(ends.high)),
+    }
+}
+
+/// Each finding comes with the anchor of its chart.
+pub fn findings<'a>(
+    study: &Study,
+    findings: impl ExactSizeIterator<Item = (&'a Finding, Option<&'a str>)>,
+) -> Markup {
+    html! {
+        @if study.headline.extent.is_none() {
+            p { "No contest reached " (study.headline.name) ", so there is nothing to find in it." }
+        } @else if findings.len() == 0 {
+            p { "Nothing in " (study.headline.name) " stands out beyond sampling error." }
+        }
+        ul.findings {
+            @for (finding, anchor) in findings {
+                li {
+                    span { span.tag { (finding.kind.name()) } }
+                    p {
+                        b { (finding.claim) } " " (finding.figures)
+                        @if let Some(anchor) = anchor { " " a href={ "#" (anchor) } { "See the chart" } }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The balance report, put together and written.
+
+use std::fs;
+use std::path::Path;
+
+use maud::{Markup, html};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cells::Excerpt;
+use super::figures::{Figure, figures};
+use super::page::{figure, footer, masthead, page};
+use super::views::Plan;
+use super::{answers, basis, matters, words};
+use crate::analysis::{Answers, Study};
+use crate::chart::WIDE;
+use crate::error::{Error, Result};
+use crate::format;
+use crate::results::{Results, Row};
+
+/// The page's name in a folder of results.
+pub const REPORT_FILE: &str = "report.html";
+const CHARTS_FOLDER: &str = "charts";
+
+pub struct Report {
+    /// The whole page.
+    pub html: String,
+    /// The claim of its largest finding.
+    pub lead: Option<String>,
+    figures: Vec<Figure>,
+}
+
+impl Report {
+    pub fn of(results: &Results) -> Result<Self> {
+        Self::with(&Answers::of(results)?)
+    }
+
+    /// For a caller that has the answers already.
+    pub fn with(answers: &Answers) -> Result<Self> {
+        let (results, description) = (answers.results, answers.results.description());
+        let study = Study::of(results)?;
+        let (plan, excerpt) = (Plan::of(description, &study), Excerpt::of(description));
+        let shown = plan.views.iter().flat_map(|view| view.cells(&study.space));
+        let rows = rows(results, &shown.chain(excerpt.cells.iter().copied()).collect())?;
+        let figures = figures(results, &study.space, &plan.views, &rows)?;
+
+        let anchors = plan.evidence.iter().map(|&view| figures[view].as_ref().map(|figure| &*figure.name));
+        let findings = answers::findings(&study, study.findings.iter().zip(anchors));
+        let figures: Vec<Figure> = figures.into_iter().flatten().collect();
+        let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
+        let (headline, charts) = drawn.split_at(drawn.len().min(1));
+        let has_axes = !study.space.dimensions.is_empty();
+        let sections = [
+            // The verdicts of expectations go here, as ("expectations", "Expectations", markup).
+            (
+                "answers",
+                "Answers",
+                html! {
+                    (answers::answers(answers))
+                    @if !has_axes { (answers::lone_cell(description, &rows[&0])) }
+                    @for chart in headline { (chart) }
+                },
+            ),
+            ("findings", "Findings", findings),
+            (
+                "matters",
+                "What matters most",
+                html! {
+                    @if has_axes && study.headline.extent.is_some() { (matters::matters(&study)) }
+                },
+            ),
+            ("charts", "Charts", html! { @for chart in charts { (chart) } }),
+            ("table", "The table", excerpt.table(description, &rows)),
+            ("basis", "What this rests on", basis::basis(description, results.totals())),
+        ];
+        let html = page(&description.title, &body(results, &sections));
+        Ok(Self { html, lead: study.findings.first().map(|finding| finding.claim.clone()), figures })
+    }
+
+    /// Writes the page into a folder, and each chart as SVG and PNG into `charts` within it.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let write = |path: &Path, bytes: &[u8]| {
+            fs::write(path, bytes).map_err(|error| Error::file("write", path, error))
+        };
+        let charts = folder.join(CHARTS_FOLDER);
+        fs::create_dir_all(&charts).map_err(|error| Error::file("make", &charts, error))?;
+        self.figures.par_iter().try_for_each(|Figure { name, chart }| {
+            let drawing = chart.draw(WIDE);
+            write(&charts.join(format!("{name}.svg")), drawing.svg().as_bytes())?;
+            write(&charts.join(format!("{name}.png")), &drawing.png()?)
+        })?;
+        write(&folder.join(REPORT_FILE), self.html.as_bytes())
+    }
+}
+
+fn rows(results: &Results, cells: &FxHashSet<usize>) -> Result<FxHashMap<usize, Row>> {
+    let wanted = results.rows().filter(|row| row.as_ref().map_or(true, |row| cells.contains(&row.cell)));
+    wanted.map(|row| row.map(|row| (row.cell, row))).collect()
+}
+
+/// Each section is an anchor, a heading and its content; the empty ones are left out.
+fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
+    let (description, totals) = (results.description(), results.totals());
+    let sections = || sections.iter().filter(|(.., content)| !content.0.is_empty());
+    let played = match (totals.simulated_cells, totals.exact_cells) {
+        (0, _) => "exact".to_owned(),
+        (_, 0) => format!("{} contests", format::large(totals.contests as f64)),
+        _ => format!("exact, and {} contests", format::large(totals.contests as f64)),
+    };
+    let facts = [
+        ("Contest", description.contest.clone()),
+        ("Headline", description.headline().name.clone()),
+        ("Situations", format::count(description.grid.cells())),
+        ("Odds", played),
+    ];
+    let top = html! {
+        p.lead { (words::introduction(description)) }
+        dl.facts { @for (name, fact) in facts { div { dt { (name) } dd { (fact) } } } }
+        nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } }
+    };
+    html! {
+        (masthead("Balance report", &description.title, &top))
+        main { @for (anchor, heading, content) in sections() { section id=(anchor) { h2 { (heading) } (content) } } }
+        (footer())
+    }
+}

@@ -1,0 +1,164 @@
+//! What a report rests on: the method, the assumptions, and the rules' values.
+
+use maud::{Markup, html};
+
+use super::words;
+use crate::format::{self, counted};
+use crate::lang::Role;
+use crate::results::{Description, Origin, ParameterInfo, Totals};
+
+/// Longer lists are cut short, so that no rules file can swell the page.
+const MOST_ROWS: usize = 300;
+
+pub fn basis(description: &Description, totals: &Totals) -> Markup {
+    let rules = description
+        .rules
+        .iter()
+        .map(|file| format!("{}{}", file.name, if file.bundled { " (bundled)" } else { "" }));
+    let of_role = |role| {
+        description.parameters.iter().filter(move |parameter| parameter.role == role).collect::<Vec<_>>()
+    };
+    html! {
+        p {
+            "The contest " b { (description.contest) } " of " (rules.collect::<Vec<_>>().join(", ")) ". "
+            (description.contest_doc)
+        }
+        p {
+            (words::method(description, totals))
+            @if totals.simulated_cells > 0 {
+                " Intervals in charts and in the table are 95%. Answers and findings are held to more: "
+                "the chance that any finding rests on noise is under 1%, and so is that for any answer."
+            }
+        }
+        @for caveat in caveats(description, totals) { p { (caveat) } }
+        p { "To repeat it, with Oddsmith " (description.program_version) ":" }
+        pre { (description.command) }
+        @if !description.assumptions.is_empty() {
+            h3 { "Assumptions" }
+            p.note { "Where the game's text is silent, the rules file assumes this." }
+            .scroll { table.full.glossary { tbody {
+                @for assumption in description.assumptions.iter().take(MOST_ROWS) {
+                    tr {
+                        th { (assumption.subject) }
+                        td { (assumption.text) " " span.faint { "(" (assumption.file) ", line " (assumption.line) ")" } }
+                    }
+                }
+            } } }
+        }
+        (measures(description))
+        (cases(description))
+        (parameters("The situation", &of_role(Role::Input), description))
+        (parameters("The rules' values", &of_role(Role::Const), description))
+        details.on-screen { summary { "The sweep file, " (description.sweep.name) } pre { (beginning(&description.sweep.text)) } }
+    }
+}
+
+/// Where the figures are less than they seem.
+fn caveats(description: &Description, totals: &Totals) -> Vec<String> {
+    let mut caveats = Vec::new();
+    for (measure, &cells) in
+        description.measures.iter().zip(&totals.rough_means).filter(|&(_, &cells)| cells > 0)
+    {
+        caveats.push(format!("{} in {}", measure.name, counted(cells, "situation")));
+    }
+    if !caveats.is_empty() {
+        caveats = vec![format!(
+            "Some means rest on too few rare events to have an interval: {}. The exact engine (--engine exact) gives their true values.",
+            caveats.join(", "),
+        )];
+    }
+    for (measure, cells) in
+        description.measures.iter().zip(&totals.binned).filter(|(_, cells)| !cells.is_empty())
+    {
+        let cells = counted(cells.len(), "situation");
+        caveats.push(format!(
+            "{} takes so many values in {cells} that its percentiles are approximate.",
+            measure.name
+        ));
+    }
+    if !totals.imprecise.is_empty() {
+        caveats.push(format!(
+            "{} stopped short of that precision.",
+            counted(totals.imprecise.len(), "situation")
+        ));
+    }
+    if totals.most_unresolved > 0.0 {
+        let left = format::number(totals.most_unresolved);
+        caveats.push(format!("Endless rolls were followed until a chance of at most {left} was left."));
+    }
+    caveats
+}
+
+fn measures(description: &Description) -> Markup {
+    let documented: Vec<_> = description.measures.iter().filter(|measure| !measure.doc.is_empty()).collect();
+    html! {
+        @if !documented.is_empty() {
+            h3 { "Measures" }
+            .scroll { table.full.glossary { tbody {
+                @for measure in documented.iter().take(MOST_ROWS) { tr { th { (measure.name) } td { (measure.doc) } } }
+            } } }
+        }
+    }
+}
+
+fn cases(description: &Description) -> Markup {
+    html! {
+        @if !description.cases.is_empty() {
+            h3 { "Cases" }
+            .scroll { table.full.glossary { tbody {
+                @for case in description.cases.iter().take(MOST_ROWS) {
+                    @let settings: Vec<String> = case.settings.iter().map(|(name, text)| format!("{name} = {text}")).collect();
+                    tr { th { (case.name) } td { (settings.join(", ")) } }
+                }
+            } } }
+        }
+    }
+}
+
+fn parameters(title: &str, parameters: &[&ParameterInfo], description: &Description) -> Markup {
+    html! {
+        @if !parameters.is_empty() {
+            h3 { (title) }
+            .scroll { table.full.glossary { tbody {
+                @for parameter in parameters.iter().take(MOST_ROWS) {
+                    tr {
+                        th { (parameter.name) }
+                        td.value { (value(parameter, description)) }
+                        td.faint { (parameter.doc) @if parameter.assumed.is_some() { " " span.tag.bad { "assumed" } } }
+                    }
+                }
+            } } }
+        }
+    }
+}
+
+fn value(parameter: &ParameterInfo, description: &Description) -> Markup {
+    const LONGEST: usize = 60;
+    let axis = description.grid.axis_named(&parameter.name).map(|axis| &description.grid.axes[axis]);
+    let text = match axis {
+        Some(axis) if axis.count() > 5 => format!("{} … {}", axis.text(0), axis.text(axis.count() - 1)),
+        Some(axis) => (0..axis.count()).map(|position| axis.text(position)).collect::<Vec<_>>().join(", "),
+        None if parameter.text.len() > LONGEST => {
+            format!("{}…", &parameter.text[..parameter.text.floor_char_boundary(LONGEST)])
+        }
+        None => parameter.text.clone(),
+    };
+    html! {
+        (text) " "
+        @match parameter.origin {
+            Origin::Default => {}
+            Origin::Set => span.tag { "set" },
+            Origin::Case => span.tag { "by case" },
+            Origin::Axis => span.tag { "axis" },
+        }
+    }
+}
+
+fn beginning(text: &str) -> String {
+    const LONGEST: usize = 20_000;
+    if text.len() > LONGEST {
+        format!("{}…", &text[..text.floor_char_boundary(LONGEST)])
+    } else {
+        text.to_owned()
+    }
+}

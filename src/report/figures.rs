@@ -1,0 +1,307 @@
+//! From the views of a report to its charts.
+
+use rustc_hash::FxHashMap;
+
+use super::views::{Cut, Shows, View};
+use super::words::metric_title;
+use crate::analysis::Space;
+use crate::chart::{
+    Chart, Curves, Distribution, Heatmap, Panel, Plot, Point, Series, Shading, Stacks, Steps,
+};
+use crate::error::Result;
+use crate::format::{self, Scale};
+use crate::results::{Bar, Description, Results, Row};
+use crate::stats::{Estimate, Statistic};
+use crate::value::Kind;
+
+/// A chart, and the name of its files and its anchor.
+pub struct Figure {
+    pub name: String,
+    pub chart: Chart,
+}
+
+/// A figure for each view; `None` where it would show nothing. `rows` has the cells of them all.
+pub fn figures(
+    results: &Results,
+    space: &Space,
+    views: &[View],
+    rows: &FxHashMap<usize, Row>,
+) -> Result<Vec<Option<Figure>>> {
+    let distributions = views.iter().filter(|view| matches!(view.shows, Shows::Distribution(_)));
+    let mut cells: Vec<usize> = distributions.map(|view| view.through).collect();
+    cells.sort_unstable();
+    cells.dedup();
+    let histograms = cells.iter().copied().zip(results.histograms(&cells)?).collect();
+    let easel = Easel { description: results.description(), space, rows, histograms };
+    let mut figures: Vec<Option<Figure>> = Vec::new();
+    for view in views {
+        let is_taken = |name: &String| figures.iter().flatten().any(|figure| figure.name == *name);
+        let figure = easel.figure(view).map(|Figure { name, chart }| {
+            let numbered = (2..).map(|number| format!("{name}-{number}"));
+            let name =
+                [name.clone()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default();
+            Figure { name, chart }
+        });
+        figures.push(figure);
+    }
+    Ok(figures)
+}
+
+struct Easel<'a> {
+    description: &'a Description,
+    space: &'a Space<'a>,
+    rows: &'a FxHashMap<usize, Row>,
+    histograms: FxHashMap<usize, Vec<Vec<Bar>>>,
+}
+
+impl Easel<'_> {
+    fn figure(&self, view: &View) -> Option<Figure> {
+        let Description { measures, .. } = self.description;
+        let headline = self.description.headline();
+        let title = || metric_title(self.description, headline);
+        let (kind, subject, title, plot) = match &view.shows {
+            Shows::Heatmap => ("heatmap", &*headline.name, title(), self.heatmap(view)?),
+            Shows::Curves => ("curves", &*headline.name, title(), self.curves(view)?),
+            Shows::Rates(rates) => {
+                let series = rates.iter().map(|&rate| (self.description.metrics[rate].name.clone(), rate));
+                (
+                    "rates",
+                    "",
+                    "How often each measure is true".to_owned(),
+                    self.metric_curves(view, "chance", series)?,
+                )
+            }
+            &Shows::Spread(measure) => {
+                let name = &*measures[measure].name;
+                let series = [("median", 50), ("90th percentile", 90)].into_iter();
+                let series = series.filter_map(|(name, at)| {
+                    Some((name.to_owned(), self.metric(measure, Statistic::Percentile(at))?))
+                });
+                (
+                    "spread",
+                    name,
+                    format!("Median and 90th percentile of {name}"),
+                    self.metric_curves(view, name, series)?,
+                )
+            }
+            &Shows::Outcomes(measure) => {
+                let name = &*measures[measure].name;
+                ("outcomes", name, format!("How {name} shares out"), self.stacks(view, measure)?)
+            }
+            &Shows::Distribution(measure) => {
+                let name = &*measures[measure].name;
+                (
+                    "distribution",
+                    name,
+                    format!("The distribution of {name}"),
+                    self.distribution(view.through, measure)?,
+                )
+            }
+        };
+        let axes: Vec<&str> = view.cuts().map(|cut| self.space.dimensions[cut.dimension].name()).collect();
+        let title = match &axes[..] {
+            [] => title,
+            [only] => format!("{title}, by {only}"),
+            [first @ .., last] => format!("{title}, by {} and {last}", first.join(", ")),
+        };
+        let by = view.panels.as_ref().map_or("", |cut| self.space.dimensions[cut.dimension].name());
+        let chart = Chart { title, subtitle: self.subtitle(view), plot };
+        Some(Figure { name: file_name(&[kind, subject, by]), chart })
+    }
+
+    /// What the other axes are held at, and what is left out.
+    fn subtitle(&self, view: &View) -> String {
+        let dimensions = &self.space.dimensions;
+        let shown: Vec<usize> = view.cuts().map(|cut| dimensions[cut.dimension].index).collect();
+        let held = self.space.with(view.through, &shown);
+        let mut notes = Vec::from_iter(held.strip_prefix(" with").map(|held| format!("With{held}.")));
+        for cut in view.cuts().filter(|cut| cut.steps.len() < dimensions[cut.dimension].steps()) {
+            let (all, name) =
+                (format::count(dimensions[cut.dimension].steps()), dimensions[cut.dimension].name());
+            notes.push(format!("It shows {} of the {all} values of {name}.", cut.steps.len()));
+        }
+        let measure = match view.shows {
+            Shows::Spread(measure) | Shows::Outcomes(measure) | Shows::Distribution(measure) => Some(measure),
+            Shows::Heatmap | Shows::Curves => Some(self.description.headline().measure),
+            Shows::Rates(_) => None,
+        };
+        let share = measure.and_then(|measure| self.metric(measure, Statistic::Share));
+        let is_partial =
+            |share| view.cells(self.space).iter().any(|&cell| self.value(cell, share) < Some(1.0 - 1e-9));
+        if share.is_some_and(is_partial) && self.description.headline().statistic != Statistic::Share {
+            notes.push("Only the contests that reach this measure count.".to_owned());
+        }
+        notes.join(" ")
+    }
+
+    fn metric(&self, measure: usize, statistic: Statistic) -> Option<usize> {
+        self.description
+            .metrics
+            .iter()
+            .position(|metric| (metric.measure, metric.statistic) == (measure, statistic))
+    }
+
+    fn estimate(&self, cell: usize, metric: usize) -> Option<Estimate> {
+        self.rows.get(&cell)?.estimates[metric]
+    }
+
+    fn value(&self, cell: usize, metric: usize) -> Option<f64> {
+        self.estimate(cell, metric).map(|estimate| estimate.value())
+    }
+
+    fn steps(&self, cut: &Cut) -> Steps {
+        let dimension = &self.space.dimensions[cut.dimension];
+        let labels = cut.steps.iter().map(|&step| dimension.text(step)).collect();
+        Steps { title: dimension.name().to_owned(), labels, ordered: dimension.ordered }
+    }
+
+    /// Each step's value as written, and its cell; with no cut, just the cell.
+    fn split(&self, cut: Option<&Cut>, through: usize) -> Vec<(String, usize)> {
+        cut.map_or_else(
+            || vec![(String::new(), through)],
+            |cut| self.steps(cut).labels.into_iter().zip(cut.cells(self.space, through)).collect(),
+        )
+    }
+
+    fn heatmap(&self, view: &View) -> Option<Plot> {
+        let (columns, rows) = (view.along.as_ref()?, view.across.as_ref()?);
+        let (headline, metric) = (self.description.questions.headline, self.description.headline());
+        let panel = |(value, cell): (String, usize)| {
+            let cells =
+                rows.cells(self.space, cell).into_iter().flat_map(|row| columns.cells(self.space, row));
+            let title = view
+                .panels
+                .as_ref()
+                .map(|cut| format!("{} = {value}", self.space.dimensions[cut.dimension].name()));
+            Panel {
+                title: title.unwrap_or_default(),
+                data: cells.map(|cell| self.value(cell, headline)).collect::<Vec<_>>(),
+            }
+        };
+        let panels: Vec<_> = self.split(view.panels.as_ref(), view.through).into_iter().map(panel).collect();
+        panels.iter().flat_map(|panel| &panel.data).any(Option::is_some).then(|| {
+            let (columns, rows, shading) = (self.steps(columns), self.steps(rows), Shading::Level);
+            Plot::Heatmap(Heatmap {
+                metric: metric.name.clone(),
+                unit: metric.scale,
+                shading,
+                columns,
+                rows,
+                panels,
+            })
+        })
+    }
+
+    fn curves(&self, view: &View) -> Option<Plot> {
+        let headline = self.description.questions.headline;
+        let series = self
+            .split(view.across.as_ref(), view.through)
+            .into_iter()
+            .map(|(name, cell)| (name, cell, headline));
+        self.lines(view, &self.description.headline().name, series)
+    }
+
+    /// A curve for each of some named metrics, which have one scale.
+    fn metric_curves(
+        &self,
+        view: &View,
+        title: &str,
+        metrics: impl Iterator<Item = (String, usize)>,
+    ) -> Option<Plot> {
+        self.lines(view, title, metrics.map(|(name, metric)| (name, view.through, metric)))
+    }
+
+    /// Each series is a name, a cell that it goes through, and a metric.
+    fn lines(
+        &self,
+        view: &View,
+        title: &str,
+        series: impl Iterator<Item = (String, usize, usize)>,
+    ) -> Option<Plot> {
+        let along = view.along.as_ref()?;
+        let mut unit = Scale::Rate;
+        let mut data = Vec::new();
+        for (name, through, metric) in series {
+            unit = self.description.metrics[metric].scale;
+            let point = |cell| {
+                let estimate = self.estimate(cell, metric)?;
+                Some(Point {
+                    value: estimate.value(),
+                    interval: estimate.interval().map(|ends| (ends.low, ends.high)),
+                })
+            };
+            data.push(Series {
+                name,
+                points: along.cells(self.space, through).into_iter().map(point).collect(),
+            });
+        }
+        let legend =
+            view.across.as_ref().map_or("", |cut| self.space.dimensions[cut.dimension].name()).to_owned();
+        data.iter().flat_map(|series| &series.points).any(Option::is_some).then(|| {
+            let panels = vec![Panel { title: String::new(), data }];
+            Plot::Curves(Curves { metric: title.to_owned(), unit, steps: self.steps(along), legend, panels })
+        })
+    }
+
+    fn stacks(&self, view: &View, index: usize) -> Option<Plot> {
+        let measure = &self.description.measures[index];
+        let (labels, cells): (Vec<String>, Vec<usize>) =
+            self.split(view.along.as_ref(), view.through).into_iter().unzip();
+        let shares = |label| {
+            let metric = self.metric(index, Statistic::Rate(label));
+            cells.iter().map(|&cell| self.value(cell, metric?)).collect::<Vec<Option<f64>>>()
+        };
+        let mut parts: Vec<(String, Vec<Option<f64>>)> = match measure.kind {
+            Kind::Truth => {
+                let rest = shares(1).into_iter().map(|share| Some(1.0 - share?)).collect();
+                vec![("true".to_owned(), shares(1)), ("false".to_owned(), rest)]
+            }
+            _ => {
+                measure.labels.iter().enumerate().map(|(label, name)| (name.clone(), shares(label))).collect()
+            }
+        };
+        let total = |part: &(String, Vec<Option<f64>>)| part.1.iter().flatten().sum::<f64>();
+        parts.retain(|part| total(part) > 0.0);
+        if parts.len() > Stacks::MOST_PARTS {
+            parts.sort_by(|a, b| total(b).total_cmp(&total(a)));
+            let rest = parts.split_off(Stacks::MOST_PARTS - 1);
+            let sums = (0..cells.len()).map(|bar| rest.iter().map(|part| part.1[bar]).sum()).collect();
+            parts.push((format!("{} others", rest.len()), sums));
+        }
+        let shares = (0..cells.len())
+            .map(|bar| parts.iter().map(|part| part.1[bar].unwrap_or(0.0)).collect())
+            .collect();
+        let steps = view
+            .along
+            .as_ref()
+            .map_or(Steps { title: String::new(), labels, ordered: false }, |cut| self.steps(cut));
+        let parts: Vec<String> = parts.into_iter().map(|(name, _)| name).collect();
+        (!parts.is_empty())
+            .then(|| Plot::Stacks(Stacks { measure: measure.name.clone(), parts, steps, shares }))
+    }
+
+    fn distribution(&self, cell: usize, index: usize) -> Option<Plot> {
+        let measure = &self.description.measures[index];
+        let bars = &self.histograms.get(&cell)?[index];
+        let percentile = |percent| self.value(cell, self.metric(index, Statistic::Percentile(percent))?);
+        // A measure that is always the same needs no picture, unless it is the headline's.
+        (bars.len() > 1 || index == self.description.headline().measure).then_some(Plot::Distribution(
+            Distribution {
+                measure: measure.name.clone(),
+                unit: Scale::of(measure.kind),
+                values: bars.iter().map(|bar| (bar.value, bar.probability)).collect(),
+                median: percentile(50)?,
+                p90: percentile(90)?,
+            },
+        ))
+    }
+}
+
+/// A name that is safe in any file system and address, whatever the designer's words hold.
+fn file_name(parts: &[&str]) -> String {
+    const LONGEST: usize = 80;
+    let words = parts.iter().flat_map(|part| part.split(|letter: char| !letter.is_ascii_alphanumeric()));
+    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
+    name.truncate(LONGEST);
+    name
+}

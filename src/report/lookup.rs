@@ -1,0 +1,126 @@
+//! The `table` command's tables: every cell, or a game master's look-up table of one metric.
+
+use std::io::Write;
+
+use super::csv::{self, failed, write_csv};
+use super::sheet::{Format, write_sheet};
+use super::words::{main_metrics, metric_title};
+use crate::analysis::{Layout, Pivot, combinations};
+use crate::error::{Error, Result};
+use crate::format;
+use crate::results::{Results, Row};
+
+/// One look-up table is held in memory whole, so it has at most this many entries.
+const MOST_ENTRIES: usize = 1_000_000;
+/// Every cell is listed in tables of this many rows.
+const ROWS_A_TABLE: usize = 1_000;
+
+/// Axes and the metric are named by their positions. With neither axis, all of them are laid out
+/// in one table; else there is a table for each combination of the others.
+#[derive(Clone, Copy, Debug)]
+pub struct Lookup {
+    pub rows: Option<usize>,
+    pub columns: Option<usize>,
+    pub metric: usize,
+}
+
+pub fn write_cells(results: &Results, format: Format, out: impl Write) -> Result<()> {
+    if format == Format::Csv {
+        return write_csv(results, out);
+    }
+    let description = results.description();
+    let (grid, metrics) = (&description.grid, main_metrics(description));
+    let line = |row: Row| {
+        let headings = grid.axes.iter().zip(grid.positions(row.cell)).map(|(axis, at)| axis.text(at));
+        let show = |&metric: &usize| {
+            row.estimates[metric]
+                .map_or("–".to_owned(), |one| description.metrics[metric].scale.show(one.value()))
+        };
+        (headings.collect(), metrics.iter().map(show).collect())
+    };
+    let mut rows = results.rows().peekable();
+    let tables =
+        std::iter::from_fn(|| {
+            rows.peek()?;
+            let rows: Result<_> = rows.by_ref().take(ROWS_A_TABLE).map(|row| row.map(line)).collect();
+            let row_axes = grid.axes.iter().map(|axis| axis.name.clone()).collect();
+            let columns = metrics.iter().map(|&metric| description.metrics[metric].name.clone()).collect();
+            Some(rows.map(|rows| {
+                (String::new(), Pivot { row_axes, column_axis: None, columns, rows, left_out: 0 })
+            }))
+        });
+    write_sheet(results, "Every situation.", tables, format, out)
+}
+
+impl Lookup {
+    pub fn write(self, results: &Results, format: Format, out: impl Write) -> Result<()> {
+        let description = results.description();
+        let (grid, metric) = (&description.grid, &description.metrics[self.metric]);
+        let (layout, others) = self.layout(results)?;
+        let mut values = Vec::with_capacity(grid.cells());
+        results.each_estimate(self.metric, |_, estimate| values.push(estimate.map(|one| one.value())))?;
+        let entry = |cell: usize| match (format, values[cell]) {
+            (Format::Csv, Some(value)) => csv::figure(Some(value)),
+            (_, value) => value.map_or("–".to_owned(), |value| metric.scale.show(value)),
+        };
+        let tables = combinations(grid, &others, 0).map(|through| {
+            let held = others
+                .iter()
+                .map(|&axis| (&grid.axes[axis].name, grid.axes[axis].text(grid.position(through, axis))));
+            (held.collect(), Layout { through, ..layout.clone() }.fill(grid, &metric.name, usize::MAX, entry))
+        });
+        if format == Format::Csv {
+            return write_as_one(tables, out);
+        }
+        let captioned = tables.map(|(held, table): (Held, Pivot)| {
+            Ok((
+                held.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>().join(", "),
+                table,
+            ))
+        });
+        write_sheet(results, &format!("{}.", metric_title(description, metric)), captioned, format, out)
+    }
+
+    /// One table's layout, and the axes that have a table for each of their combinations.
+    fn layout(self, results: &Results) -> Result<(Layout, Vec<usize>)> {
+        let grid = &results.description().grid;
+        let layout = match (self.rows, self.columns) {
+            (None, None) => Layout::fitting(grid, &[], 6),
+            (Some(rows), Some(columns)) if rows == columns => {
+                let cause = format!("`{}` cannot head both the rows and the columns", grid.axes[rows].name);
+                return Err(Error::new(cause));
+            }
+            (rows, columns) => Layout { rows: rows.into_iter().collect(), columns, through: 0 },
+        };
+        let is_placed = |axis: &usize| layout.rows.contains(axis) || layout.columns == Some(*axis);
+        let (placed, mut others): (Vec<usize>, Vec<usize>) = (0..grid.axes.len()).partition(is_placed);
+        others.retain(|&axis| grid.axes[axis].count() > 1);
+        if combinations(grid, &placed, 0).len() > MOST_ENTRIES {
+            let cause = format!("a look-up table has a limit of {} entries", format::count(MOST_ENTRIES));
+            return Err(
+                Error::new(cause).remedy("choose shorter axes with --rows and --columns, or list every cell")
+            );
+        }
+        Ok((layout, others))
+    }
+}
+
+/// The name and value of each axis that is the same throughout a table.
+type Held<'a> = Vec<(&'a String, String)>;
+
+/// A spreadsheet wants one table, so what tells the tables apart becomes its first columns.
+fn write_as_one<'a>(tables: impl Iterator<Item = (Held<'a>, Pivot)>, out: impl Write) -> Result<()> {
+    let mut writer = ::csv::Writer::from_writer(out);
+    for (number, (held, table)) in tables.enumerate() {
+        if number == 0 {
+            let names = held.iter().map(|&(name, _)| name).chain(&table.row_axes).chain(&table.columns);
+            writer.write_record(names.map(|name| csv::text(name))).map_err(failed)?;
+        }
+        for (headings, entries) in table.rows {
+            let headings = held.iter().map(|(_, text)| text).chain(&headings).map(|text| csv::text(text));
+            let entries = entries.into_iter().map(|entry| if entry == "–" { String::new() } else { entry });
+            writer.write_record(headings.chain(entries)).map_err(failed)?;
+        }
+    }
+    writer.flush().map_err(failed)
+}

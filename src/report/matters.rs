@@ -1,0 +1,115 @@
+//! What matters most: each axis's effect, and exchange rates.
+
+use maud::{Markup, html};
+
+use crate::analysis::{Effect, Exchange, Price, PriceList, Study};
+use crate::format;
+
+pub fn matters(study: &Study) -> Markup {
+    let largest = study.effects.iter().map(Effect::size).fold(f64::MIN_POSITIVE, f64::max);
+    let has_others = study.effects.len() > 1;
+    html! {
+        p.note {
+            "How far each axis moves " (study.headline.name) " over the values that were tried"
+            @if has_others { ", averaged over the other axes" } "."
+        }
+        .scroll { table.full {
+            thead { tr {
+                th { "Axis" } th.number { "Effect" } th.bar {} th { "Lowest" } th { "Highest" }
+                @if has_others { th.number { "At most" } }
+            } }
+            tbody { @for effect in &study.effects { (effect_row(study, effect, largest, has_others)) } }
+        } }
+        @if let Some(exchange) = &study.exchange { (exchange_rates(study, exchange)) }
+    }
+}
+
+fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) -> Markup {
+    let (dimension, headline) = (&study.space.dimensions[effect.dimension], &study.headline);
+    html! {
+        tr {
+            th { (dimension.name()) }
+            @if let Some(ends) = effect.swing {
+                td.number { (headline.show_gap(effect.size())) }
+                td.bar { span style={ "width:" (format!("{:.1}", effect.size() / largest * 100.0)) "%" } {} }
+                @for step in [ends.0, ends.1] {
+                    td { (headline.scale.show(effect.averages[step].value)) span.faint { " at " (dimension.text(step)) } }
+                }
+            } @else {
+                td.number.faint { @if effect.limit().is_finite() { "none" } @else { "unknown" } }
+                td.bar {}
+                td.faint colspan="2" { (no_swing(study, effect)) }
+            }
+            @if has_others { td.number { (effect.most.map_or("–".to_owned(), |most| headline.show_gap(most))) } }
+        }
+    }
+}
+
+fn no_swing(study: &Study, effect: &Effect) -> String {
+    match effect.limit() {
+        limit if limit.is_infinite() => "Too few situations have an interval to take averages.".to_owned(),
+        _ if effect.most.is_some() => "It works both ways, which cancel on average.".to_owned(),
+        ..1e-9 => "It changes nothing.".to_owned(),
+        limit => format!("Any effect is under {} on average.", study.headline.show_gap(limit)),
+    }
+}
+
+fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
+    let currency = study.space.dimensions[exchange.currency].name();
+    html! {
+        h3 { "Exchange rates, in points of " (currency) }
+        p.note {
+            "A change is worth +2 if it does as much as 2 more points of " (currency) ", where "
+            (study.headline.name) " is " (study.headline.scale.show(exchange.level).replace(".0%", "%"))
+            ". A range in brackets shows how it depends on the other axes."
+        }
+        @for list in &exchange.lists {
+            @let dimension = &study.space.dimensions[list.dimension];
+            @let (before, after) = list.prices.split_at(list.prices.partition_point(|price| price.step < list.usual));
+            .prices {
+                p { (example(study, currency, list)) }
+                dl {
+                    @for price in before.iter().map(Some).chain([None]).chain(after.iter().map(Some)) {
+                        div.usual[price.is_none()] {
+                            dt { (dimension.text(price.map_or(list.usual, |price| price.step))) }
+                            dd {
+                                (signed(price.map_or(0.0, |price| price.points)))
+                                @if let Some(&Price { range: Some((low, high)), .. }) = price {
+                                    small { " (" (signed(low)) " to " (signed(high)) ")" }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The nearest change that is worth something, upwards if there is one.
+fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
+    let dimension = &study.space.dimensions[list.dimension];
+    let worth = list.prices.iter().filter(|price| price.points != 0.0);
+    let price = worth.min_by_key(|price| (price.step < list.usual, price.step.abs_diff(list.usual)));
+    html! {
+        @if let Some(price) = price {
+            b { (dimension.name()) } " at " (dimension.text(price.step)) " instead of " (dimension.text(list.usual))
+            @if price.points > 0.0 { " is worth " } @else { " costs " }
+            @let points = size(price.points);
+            (points) @if points == "1" { " point of " } @else { " points of " } (currency) "."
+        }
+    }
+}
+
+/// To a tenth, or to one digit if it is less.
+fn size(points: f64) -> String {
+    let grain = 10_f64.powf(points.abs().max(1e-6).log10().floor().min(-1.0));
+    format::number((points.abs() / grain).round() * grain)
+}
+
+fn signed(points: f64) -> String {
+    match size(points) {
+        size if size == "0" => size,
+        size => format!("{}{size}", if points < 0.0 { "−" } else { "+" }),
+    }
+}

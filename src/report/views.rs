@@ -1,0 +1,230 @@
+//! Which charts a report has, chosen from the shape of the sweep alone.
+
+use std::cmp::Reverse;
+
+use crate::analysis::{Evidence, Space, Study, spread};
+use crate::chart::{Curves, Heatmap};
+use crate::format::Scale;
+use crate::results::Description;
+use crate::stats::Statistic;
+use crate::value::Kind;
+
+const MOST_PANELS: usize = 6;
+const MOST_SERIES: usize = 6;
+const MOST_BARS: usize = 16;
+/// Of further axes, and of each kind of measure, this many get a chart.
+const MOST_OF_A_KIND: usize = 4;
+
+/// A chart to be drawn: some cells around `through`, and what to show of them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub shows: Shows,
+    pub through: usize,
+    pub along: Option<Cut>,
+    /// A heatmap's rows, or the series of curves.
+    pub across: Option<Cut>,
+    pub panels: Option<Cut>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shows {
+    /// The headline metric.
+    Heatmap,
+    /// The headline metric.
+    Curves,
+    /// A curve for each of some rates.
+    Rates(Vec<usize>),
+    /// A measure's median and 90th percentile.
+    Spread(usize),
+    /// The shares of a measure's labels.
+    Outcomes(usize),
+    /// A measure's values in one cell.
+    Distribution(usize),
+}
+
+/// Some steps of a dimension.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cut {
+    pub dimension: usize,
+    pub steps: Vec<usize>,
+}
+
+/// The views of a report, the headline's first, and for each finding the view that shows it.
+pub struct Plan {
+    pub views: Vec<View>,
+    pub evidence: Vec<usize>,
+}
+
+impl View {
+    fn of(shows: Shows, through: usize) -> Self {
+        Self { shows, through, along: None, across: None, panels: None }
+    }
+
+    pub fn cuts(&self) -> impl Iterator<Item = &Cut> {
+        [&self.along, &self.across, &self.panels].into_iter().flatten()
+    }
+
+    pub fn cells(&self, space: &Space) -> Vec<usize> {
+        self.cuts().fold(vec![self.through], |cells, cut| {
+            cells.into_iter().flat_map(|cell| cut.cells(space, cell)).collect()
+        })
+    }
+}
+
+impl Cut {
+    pub fn cells(&self, space: &Space, through: usize) -> Vec<usize> {
+        self.steps.iter().map(|&step| space.dimensions[self.dimension].cell(through, step)).collect()
+    }
+}
+
+impl Plan {
+    pub fn of(description: &Description, study: &Study) -> Self {
+        let mut axes: Vec<usize> = study.effects.iter().map(|effect| effect.dimension).collect();
+        // The finest axes that matter make the best picture; of equals, the strongest.
+        axes.sort_by_key(|&index| {
+            let matters = study.effects.iter().any(|effect| effect.dimension == index && effect.is_real());
+            let dimension = &study.space.dimensions[index];
+            Reverse((matters, dimension.ordered && dimension.steps() > 2, dimension.steps().min(40)))
+        });
+        let planner = Planner { description, space: &study.space, axes };
+        let mut views = planner.headline_views();
+        let mut measures = planner.measure_views();
+        let evidence: Vec<View> = (study.findings.iter())
+            .map(|finding| {
+                let view = planner.evidence(finding.evidence, views.iter().chain(&measures));
+                let list = if matches!(view.shows, Shows::Heatmap | Shows::Curves) {
+                    &mut views
+                } else {
+                    &mut measures
+                };
+                if !list.contains(&view) {
+                    list.push(view.clone());
+                }
+                view
+            })
+            .collect();
+        views.append(&mut measures);
+        let position = |view| views.iter().position(|own| own == view).unwrap_or_default();
+        Self { evidence: evidence.iter().map(position).collect(), views }
+    }
+}
+
+struct Planner<'a> {
+    description: &'a Description,
+    space: &'a Space<'a>,
+    /// The dimensions, in the order in which they get a place in a chart.
+    axes: Vec<usize>,
+}
+
+impl Planner<'_> {
+    /// Up to `most` steps of a dimension, with that of `cell` among them.
+    fn cut(&self, dimension: usize, most: usize, cell: usize) -> Cut {
+        let mut steps = spread(self.space.dimensions[dimension].steps(), most);
+        let wanted = self.space.dimensions[dimension].step_of(cell);
+        if let Some(nearest) = steps.iter_mut().min_by_key(|step| step.abs_diff(wanted)) {
+            *nearest = wanted;
+        }
+        Cut { dimension, steps }
+    }
+
+    /// Evenly spaced steps of a dimension.
+    fn even(&self, dimension: usize, most: usize) -> Option<Cut> {
+        Some(Cut { dimension, steps: spread(self.space.dimensions[dimension].steps(), most) })
+    }
+
+    fn headline_views(&self) -> Vec<View> {
+        let home = self.space.home;
+        let (columns, rows, further) = match self.axes[..] {
+            [] => return Vec::new(),
+            [only] => return vec![self.curves(only, home)],
+            [columns, rows, ref further @ ..] => (columns, rows, further),
+        };
+        let heatmap = |panels: Option<usize>| View {
+            along: self.even(columns, Heatmap::MOST_COLUMNS),
+            across: self.even(rows, Heatmap::MOST_ROWS),
+            panels: panels.map(|dimension| self.cut(dimension, MOST_PANELS, home)),
+            ..View::of(Shows::Heatmap, home)
+        };
+        // Two panels are still one picture, and neither should be hidden behind the other.
+        let is_pair = matches!(further, &[only] if self.space.dimensions[only].steps() == 2);
+        let mut views = Vec::from_iter((!is_pair).then(|| heatmap(None)));
+        views.extend(further.iter().take(MOST_OF_A_KIND).map(|&dimension| heatmap(Some(dimension))));
+        views.push(self.curves(columns, home));
+        views
+    }
+
+    fn curves(&self, along: usize, cell: usize) -> View {
+        let across = self.axes.iter().find(|&&dimension| dimension != along);
+        let most = if self.space.dimensions[along].ordered { Curves::MOST_STEPS } else { 40 };
+        View {
+            along: Some(self.cut(along, most, cell)),
+            across: across.map(|&dimension| self.cut(dimension, MOST_SERIES, cell)),
+            ..View::of(Shows::Curves, cell)
+        }
+    }
+
+    /// The headline's measure first.
+    fn measure_views(&self) -> Vec<View> {
+        let Description { measures, metrics, .. } = self.description;
+        let (home, headline) = (self.space.home, self.description.headline().measure);
+        let along = |most| self.axes.first().and_then(|&dimension| self.even(dimension, most));
+        let of_kinds = |kinds: &'static [Kind]| {
+            let all =
+                [headline].into_iter().chain((0..measures.len()).filter(move |&other| other != headline));
+            all.filter(|&measure| kinds.contains(&measures[measure].kind)).take(MOST_OF_A_KIND)
+        };
+        let outcomes = |measure| View { along: along(MOST_BARS), ..View::of(Shows::Outcomes(measure), home) };
+        let mut views: Vec<View> = of_kinds(&[Kind::Label]).map(outcomes).collect();
+        let is_truth = |&metric: &usize| {
+            measures[metrics[metric].measure].kind == Kind::Truth
+                && metrics[metric].statistic != Statistic::Share
+        };
+        let truths: Vec<usize> = (0..metrics.len()).filter(is_truth).take(Curves::MOST_SERIES).collect();
+        if self.axes.is_empty() {
+            views.extend(of_kinds(&[Kind::Truth]).map(outcomes));
+        } else if truths.iter().any(|&metric| metric != self.description.questions.headline) {
+            views.push(View { along: along(Curves::MOST_STEPS), ..View::of(Shows::Rates(truths), home) });
+        }
+        for measure in of_kinds(&[Kind::Distance]).take(2).chain(of_kinds(&[Kind::Whole, Kind::Decimal])) {
+            if !self.axes.is_empty() && Scale::of(measures[measure].kind) == Scale::Miles {
+                views.push(View {
+                    along: along(Curves::MOST_STEPS),
+                    ..View::of(Shows::Spread(measure), home)
+                });
+            }
+            views.push(View::of(Shows::Distribution(measure), home));
+        }
+        views.sort_by_key(|view| {
+            view.shows != Shows::Outcomes(headline) && view.shows != Shows::Distribution(headline)
+        });
+        views
+    }
+
+    /// The first of `views` that shows some evidence, or else a new one.
+    fn evidence<'v>(&self, evidence: Evidence, mut views: impl Iterator<Item = &'v View>) -> View {
+        match evidence {
+            Evidence::Overview => views.next().cloned().expect("every measure has a view"),
+            Evidence::Line { dimension, cell } => {
+                let shows = |view: &&View| {
+                    let is_axis =
+                        |cut: &Option<Cut>| cut.as_ref().is_some_and(|cut| cut.dimension == dimension);
+                    let has_line = match view.shows {
+                        Shows::Heatmap => {
+                            is_axis(&view.along) || is_axis(&view.across) || is_axis(&view.panels)
+                        }
+                        _ => view.shows == Shows::Curves && is_axis(&view.along),
+                    };
+                    has_line && view.cells(self.space).contains(&cell)
+                };
+                views.find(shows).cloned().unwrap_or_else(|| self.curves(dimension, cell))
+            }
+            Evidence::Measure { measure, cell } => match self.description.measures[measure].kind {
+                Kind::Label | Kind::Truth => View {
+                    along: self.axes.first().map(|&dimension| self.cut(dimension, MOST_BARS, cell)),
+                    ..View::of(Shows::Outcomes(measure), cell)
+                },
+                _ => View::of(Shows::Distribution(measure), cell),
+            },
+        }
+    }
+}
