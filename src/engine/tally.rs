@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::kernel::{Kernel, Readout};
+use crate::lang::program::{Bits, Type, decimal};
+use crate::value::Distance;
+
 /// Past this many distinct values, a simulated histogram joins neighbours into bins.
 pub const MAX_BINS: usize = 65_536;
 
@@ -97,4 +101,36 @@ impl Histogram {
             self.blurred_bits += 1;
         }
     }
+}
+
+/// A measure's value as its histogram holds it.
+pub(super) fn on_scale(bits: Bits, ty: &Type) -> f64 {
+    match ty {
+        Type::Decimal => decimal(bits),
+        Type::Distance => Distance(bits).miles(),
+        Type::Label(set) => {
+            set.labels.get_index_of(&bits).expect("a measure's type has all of its labels") as f64
+        }
+        _ => bits as f64,
+    }
+}
+
+/// A histogram for each measure, of at most `most_bins`, from what the kernel's counters hold.
+pub(super) fn histograms<I: Iterator<Item = (Bits, f64)>>(
+    kernel: &Kernel,
+    types: &[Type],
+    most_bins: usize,
+    counted: impl Fn(usize) -> I,
+) -> Vec<Histogram> {
+    let histogram = |(readout, ty): (&Option<Readout>, &Type)| {
+        let Some(readout) = readout else { return Histogram::default() };
+        let bins = counted(readout.counter).map(|(counted, weight)| {
+            let value = on_scale(readout.value(counted), ty);
+            Bin { low: value, high: value, weight }
+        });
+        let mut histogram = Histogram { bins: bins.collect(), blurred_bits: 0, bounds: readout.bounds };
+        histogram.tidy(most_bins);
+        histogram
+    };
+    kernel.readouts.iter().zip(types).map(histogram).collect()
 }

@@ -59,6 +59,10 @@ impl Error {
         &self.0.cause
     }
 
+    pub fn note_count(&self) -> usize {
+        self.0.notes.len()
+    }
+
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }

@@ -97,6 +97,11 @@ impl Place {
         &self.source.text[self.span()]
     }
 
+    /// The source's name without its folders.
+    pub fn file_name(&self) -> &str {
+        self.source.name.rsplit(std::path::is_separator).next().unwrap_or_default()
+    }
+
     /// The line on which the place starts, from 1.
     pub fn line(&self) -> usize {
         self.source.text[..self.start as usize].matches('\n').count() + 1

@@ -21,13 +21,25 @@ pub fn on_paper(number: f64) -> f64 {
     if !(1e-10..1e12).contains(&size) {
         return format!("{number:.11e}").parse().unwrap_or(number);
     }
-    let scale = POWERS_OF_TEN[POWERS_OF_TEN.partition_point(|power| size * power < 1e11)];
+    rounded(number, size, 1e11)
+}
+
+/// Adds, dropping what lies past the 15th digit of the larger term. Noise there would otherwise
+/// lead the result when the terms cancel: `0.3 - 0.1 - 0.2` must be 0.
+pub fn sum_on_paper(a: f64, b: f64) -> f64 {
+    let size = a.abs().max(b.abs());
+    if (1e-7..1e14).contains(&size) { rounded(a + b, size, 1e14) } else { a + b }
+}
+
+/// Rounds at the decimal place that makes `size` at least `units` units.
+fn rounded(number: f64, size: f64, units: f64) -> f64 {
+    let scale = POWERS_OF_TEN[POWERS_OF_TEN.partition_point(|power| size * power < units)];
     (number * scale).round() / scale
 }
 
 #[cfg(test)]
 mod tests {
-    use super::on_paper;
+    use super::{on_paper, sum_on_paper};
 
     #[test]
     fn binary_noise_goes_and_real_digits_stay() {
@@ -36,5 +48,11 @@ mod tests {
         assert_eq!(on_paper(-1.000_000_000_01), -1.000_000_000_01);
         assert_eq!(on_paper(3e-20 * 0.1), 3e-21);
         assert!(on_paper(-0.0).is_sign_positive());
+    }
+
+    #[test]
+    fn terms_that_cancel_leave_no_noise() {
+        assert_eq!(sum_on_paper(sum_on_paper(0.3, -0.1), -0.2), 0.0);
+        assert_eq!(sum_on_paper(1_000_000.1, -1_000_000.0), 0.1);
     }
 }

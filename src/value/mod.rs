@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use decimal::on_paper;
+pub use decimal::{on_paper, sum_on_paper};
 pub use distance::{Distance, Unit};
 
 /// The value of a parameter or a formula. `Display` writes it as it would be typed in a sweep.
@@ -21,7 +21,7 @@ pub enum Value {
     Distance(Distance),
     Truth(bool),
     Label(Arc<str>),
-    /// Never empty; its entries are of one kind, and are not lists.
+    /// Never empty; its entries are of one kind.
     List(Arc<[Value]>),
 }
 

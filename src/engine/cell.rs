@@ -1,0 +1,67 @@
+//! The cell that an engine is at.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::fixed::Fixed;
+use crate::error::Result;
+use crate::lang::program::{Datum, Type};
+use crate::lang::{Contest, Setting, Situation};
+
+pub struct Cell {
+    pub situation: Situation,
+    pub fixed: Fixed,
+    /// By id: the values for which `fixed` was worked out.
+    values: Vec<Datum>,
+    /// For each of the contest's parameters: a hash of its name and value.
+    hashes: Vec<u64>,
+}
+
+impl Cell {
+    /// The cell with nothing set.
+    pub fn new(contest: &Contest, max_passes: u32) -> Self {
+        let situation = Situation::new(contest.rules());
+        let values = situation.data().to_vec();
+        let mut fixed = Fixed::new(contest.program());
+        fixed.update(contest.program(), &values, &vec![true; values.len()], max_passes);
+        let hashes =
+            (0..contest.parameters().len()).map(|position| hash(contest, &situation, position)).collect();
+        Self { situation, fixed, values, hashes }
+    }
+
+    pub fn set<'a>(
+        &mut self,
+        contest: &Contest,
+        settings: impl IntoIterator<Item = &'a Setting>,
+        max_passes: u32,
+    ) -> Result<()> {
+        self.situation.set(settings)?;
+        let mut changed = vec![false; self.values.len()];
+        for (position, id) in contest.parameters().iter().enumerate() {
+            let value = &self.situation.data()[id.0];
+            if *value != self.values[id.0] {
+                (self.values[id.0], changed[id.0]) = (value.clone(), true);
+                self.hashes[position] = hash(contest, &self.situation, position);
+            }
+        }
+        self.fixed.update(contest.program(), &self.values, &changed, max_passes);
+        Ok(())
+    }
+
+    /// Stands for the seed and the parameters' values, whatever their order and however they were set.
+    pub fn stream(&self, seed: u64) -> u64 {
+        let settings = self.hashes.iter().fold(0, |sum: u64, &hash| sum.wrapping_add(hash));
+        xxh3_64([seed, settings].map(u64::to_le_bytes).as_flattened())
+    }
+}
+
+fn hash(contest: &Contest, situation: &Situation, position: usize) -> u64 {
+    let id = contest.parameters()[position];
+    let name = xxh3_64(contest.rules().parameter(id).name.as_bytes());
+    match (&situation.data()[id.0], contest.rules().parameter_type(id)) {
+        // A label's number depends on the order of the rules' lines, and its text does not.
+        (_, Type::Label(_) | Type::List(..)) => {
+            xxh3_64_with_seed(situation.value(id).to_string().as_bytes(), name)
+        }
+        (number, _) => xxh3_64_with_seed(&number.bits().to_le_bytes(), name),
+    }
+}

@@ -1,0 +1,153 @@
+//! The kernel as it is being built: nodes, each of which gives one value, in blocks.
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::tables::Table;
+use super::val::{NodeId, Span, Val};
+use crate::engine::kernel::{Action, Arithmetic, Inputs, Lookup, Operand};
+
+pub type BlockId = usize;
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// Those that no exit leads to were trials, and are left out of the kernel.
+    pub blocks: Vec<Draft>,
+    /// Where new nodes go.
+    pub block: BlockId,
+    pub tables: Vec<Table>,
+    pub lookups: Vec<Lookup>,
+    shared: FxHashMap<(BlockId, Action, Inputs), NodeId>,
+}
+
+pub struct Node {
+    pub action: Action,
+    pub inputs: Inputs,
+    pub block: BlockId,
+}
+
+#[derive(Default)]
+pub struct Draft {
+    pub exits: Vec<Edge>,
+    pub is_open_ended: bool,
+    /// Whether it is in a loop that has been compiled, so that more work here would be done on every pass.
+    pub is_sealed: bool,
+}
+
+pub struct Edge {
+    pub mask: Operand,
+    pub target: BlockId,
+    /// A value for each [`Action::Arrive`] of the target, in the order in which they were made.
+    pub arrivals: Vec<(NodeId, Operand)>,
+}
+
+impl Graph {
+    pub fn new_block(&mut self) -> BlockId {
+        self.blocks.push(Draft::default());
+        self.blocks.len() - 1
+    }
+
+    /// A node that stays apart from any like it, as a roll must.
+    pub fn add(&mut self, action: Action, inputs: Inputs) -> NodeId {
+        self.nodes.push(Node { action, inputs, block: self.block });
+        self.nodes.len() as NodeId - 1
+    }
+
+    /// A node that is worked out once in its block, however often it is asked for.
+    pub fn share(&mut self, action: Action, inputs: Inputs) -> NodeId {
+        let next = self.nodes.len() as NodeId;
+        let node = *self.shared.entry((self.block, action, inputs.clone())).or_insert(next);
+        if node == next { self.add(action, inputs) } else { node }
+    }
+
+    /// What gives a value, if that is arithmetic.
+    pub fn arithmetic_of(&self, operand: Operand) -> Option<(Arithmetic, Operand, Operand)> {
+        let Node { action, inputs, .. } = &self.nodes[operand.column()?];
+        match *action {
+            Action::Arithmetic(op) | Action::Guarded(op) => Some((op, inputs[0], inputs[1])),
+            _ => None,
+        }
+    }
+
+    /// Arithmetic on values with no table. It does not check for overflow of whole numbers.
+    pub fn arithmetic(&mut self, op: Arithmetic, a: Val, b: Val) -> Val {
+        use Arithmetic::{Add, And, AtMost, Equal, Less, Max, Min, Multiply, NotEqual, Or, Subtract};
+        let (x, y) = (a.span, b.span);
+        let truth = |surely: bool, never: bool| Span::new(surely.into(), (!never).into());
+        let (same, apart) = (a.is_same(b), x.overlap(y).is_none());
+        let span = match op {
+            Add | Subtract if b.known() == Some(0) => return a,
+            Add if a.known() == Some(0) => return b,
+            Multiply if b.known() == Some(1) => return a,
+            Multiply if a.known() == Some(1) => return b,
+            Min | And if same || x.high <= y.low => return a,
+            Min | And if y.high <= x.low => return b,
+            Max | Or if same || x.low >= y.high => return a,
+            Max | Or if y.low >= x.high => return b,
+            Equal | NotEqual if x == Span::TRUTH && !apart && b.known().is_some() => {
+                return if (op == Equal) == (b == Val::TRUE) { a } else { self.not(a) };
+            }
+            Add => x.plus(y),
+            Subtract => x.plus(y.negated()),
+            Multiply => x.times(y),
+            Min | And => Span::new(x.low.min(y.low), x.high.min(y.high)),
+            Max | Or => Span::new(x.low.max(y.low), x.high.max(y.high)),
+            Less => truth(x.high < y.low, same || x.low >= y.high),
+            AtMost => truth(same || x.high <= y.low, x.low > y.high),
+            Equal => truth(same, apart),
+            NotEqual => truth(apart, same),
+        };
+        if span.low == span.high {
+            return Val::constant(span.low);
+        }
+        let may_outgrow = matches!(op, Add | Subtract | Multiply) && !span.is_within(Span::NARROW);
+        let action = if may_outgrow { Action::Guarded(op) } else { Action::Arithmetic(op) };
+        Val::new(self.share(action, smallvec![a.operand(), b.operand()]), span)
+    }
+
+    pub fn and(&mut self, a: Val, b: Val) -> Val {
+        self.arithmetic(Arithmetic::And, a, b)
+    }
+
+    pub fn or(&mut self, a: Val, b: Val) -> Val {
+        self.arithmetic(Arithmetic::Or, a, b)
+    }
+
+    pub fn not(&mut self, truth: Val) -> Val {
+        use Arithmetic::{AtMost, Equal, Less, NotEqual};
+        if let Some(bits) = truth.known() {
+            return Val::constant(1 - bits);
+        }
+        // Turning a comparison round saves nothing if its sides would have to be carried here for it.
+        let is_here = self.nodes[truth.node as usize].block == self.block;
+        let (op, a, b) = match self.arithmetic_of(truth.operand()).filter(|_| is_here) {
+            Some((Less, a, b)) => (AtMost, b, a),
+            Some((AtMost, a, b)) => (Less, b, a),
+            Some((Equal, a, b)) => (NotEqual, a, b),
+            Some((NotEqual, a, b)) => (Equal, a, b),
+            _ => (Equal, truth.operand(), Operand::Constant(0)),
+        };
+        Val::new(self.share(Action::Arithmetic(op), smallvec![a, b]), Span::TRUTH)
+    }
+
+    /// Between values with no table.
+    pub fn select(&mut self, condition: Val, yes: Val, no: Val) -> Val {
+        let span = yes.span.hull(no.span);
+        match condition.known() {
+            Some(0) => no,
+            Some(_) => yes,
+            None if yes.is_same(no) => Val { span, ..yes },
+            None if span == Span::TRUTH && no == Val::FALSE => self.and(condition, yes),
+            None if span == Span::TRUTH && yes == Val::TRUE => self.or(condition, no),
+            None if span == Span::TRUTH && yes == Val::FALSE => {
+                let otherwise = self.not(condition);
+                self.and(otherwise, no)
+            }
+            None => Val::new(
+                self.share(Action::Select, smallvec![condition.operand(), yes.operand(), no.operand()]),
+                span,
+            ),
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! Loops: written out pass by pass where that is short, and otherwise given a block that leads
+//! back to itself.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{BlockId, Graph};
+use super::paths::{Ending, Path};
+use super::val::{NodeId, Span, Sym, Val};
+use super::{Compiler, PASSES, Target};
+use crate::engine::kernel::{Action, Arithmetic, Operand};
+use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Site};
+
+/// The most operations to which a loop is written out, if every contest takes all of its passes.
+const WRITTEN_OUT: usize = 2_000;
+/// The same if some take fewer, so that lanes would idle.
+const WRITTEN_OUT_WITH_IDLING: usize = 100;
+/// Loops within this many others settle for rough spans, since trials multiply with depth.
+const CAREFUL_DEPTH: usize = 2;
+
+#[derive(Default)]
+pub struct Loops {
+    /// The most passes that a contest can take in the loops compiled so far.
+    pub most_passes: u64,
+    /// The checks that are needless if that is within the limit.
+    pub pass_checks: Vec<NodeId>,
+    depth: usize,
+    /// For each deep loop: the forms that its variables took last time.
+    last_forms: FxHashMap<Site, Vec<Sym>>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn repeat(&mut self, repeat: &Loop) -> Option<()> {
+        let origin = self.origin();
+        let counted = self.start(repeat)?;
+        let is_sure = !repeat.ends_early && counted.is_some_and(|(_, is_exact)| is_exact);
+        let room = if is_sure { WRITTEN_OUT } else { WRITTEN_OUT_WITH_IDLING };
+        let is_short = counted.is_some_and(|(passes, _)| {
+            passes <= 1 || passes.saturating_mul(repeat.size as u64) <= room as u64
+        });
+        // In its first pass a loop's variables are mostly constants still, and many contests take no other.
+        let is_peeled = !is_sure
+            && self.target == Target::Simulate
+            && self.loops.depth == 0
+            && repeat.size <= WRITTEN_OUT;
+
+        let mut finished = Vec::new();
+        let mut goes_on = self.test(repeat, &mut finished);
+        let mut written = 0;
+        self.loops.depth += 1;
+        while goes_on.is_some() && (is_short || (is_peeled && written == 0)) {
+            goes_on = self.pass(repeat, &mut finished);
+            written += 1;
+        }
+        if goes_on.is_some() {
+            let most = counted.map(|(passes, _)| passes.saturating_sub(written));
+            self.go_round(repeat, most, !is_sure, &mut finished);
+        }
+        self.loops.depth -= 1;
+        self.merge_with(None, finished, &origin).map(drop)
+    }
+
+    /// Sets up a `for` loop. Gives the most passes that it can take, if known, and whether it takes just those.
+    fn start(&mut self, repeat: &Loop) -> Option<Option<(u64, bool)>> {
+        let Heading::For { slot, ends: [from, to, by] } = &repeat.heading else { return Some(None) };
+        let ends = [self.plain(from)?, self.plain(to)?, self.plain(by)?];
+        let size = self.graph.abs(ends[2]);
+        self.check(Fault::ZeroStep, size, repeat.site)?;
+        (*slot..).zip(ends).for_each(|(slot, end)| self.bind(slot, Sym::One(end)));
+        let ahead = ends[1].span.plus(ends[0].span.negated());
+        let Some(by) = ends[2].known() else { return Some(None) };
+        let farthest = if by > 0 { ahead.high } else { ahead.negated().high };
+        let passes = if farthest < 0 { 0 } else { (farthest / by.abs()) as u64 + 1 };
+        Some((farthest < Bits::MAX).then_some((passes, ahead.low == ahead.high)))
+    }
+
+    /// Sends the lanes that take no further pass to `finished`.
+    fn test(&mut self, repeat: &Loop, finished: &mut Vec<Ending>) -> Option<()> {
+        let goes_on = match &repeat.heading {
+            Heading::While(condition) => self.plain(condition)?,
+            Heading::For { slot, .. } => {
+                let [counter, to, by] =
+                    [0, 1, 2].map(|offset| self.state[self.first_slot + slot + offset].val());
+                let graph = &mut self.graph;
+                let rises = graph.compare(Comparison::Greater, by, Val::FALSE);
+                let (below, above) = (
+                    graph.compare(Comparison::AtMost, counter, to),
+                    graph.compare(Comparison::AtLeast, counter, to),
+                );
+                graph.select(rises, below, above)
+            }
+        };
+        match goes_on.known() {
+            Some(0) => finished.push(Ending::of(self.take_path())),
+            Some(_) => {}
+            None => finished.push(Ending::of(self.split(goes_on))),
+        }
+        (goes_on != Val::FALSE).then_some(())
+    }
+
+    /// One pass, and the test for the next.
+    fn pass(&mut self, repeat: &Loop, finished: &mut Vec<Ending>) -> Option<()> {
+        let slots = self.state.len();
+        self.loops.most_passes = self.loops.most_passes.saturating_add(1);
+        self.count_pass(repeat.site)?;
+        self.evaluate(&repeat.body)?;
+        self.leave_sealed_block();
+        if let Heading::For { slot, .. } = &repeat.heading {
+            let counter = self.first_slot + slot;
+            let next = self.graph.arithmetic(
+                Arithmetic::Add,
+                self.state[counter].val(),
+                self.state[counter + 2].val(),
+            );
+            self.state[counter] = Sym::One(next);
+        }
+        self.test(repeat, finished)?;
+        self.state.truncate(slots);
+        Some(())
+    }
+
+    fn count_pass(&mut self, site: Site) -> Option<()> {
+        let passes = self.graph.arithmetic(Arithmetic::Add, self.state[PASSES].val(), Val::TRUE);
+        let fault = Fault::Passes(self.max_passes);
+        if passes.known().is_some() {
+            self.check(fault, passes, site)?;
+        } else {
+            let check = self.graph.add(
+                Action::Check(fault, site),
+                [self.mask.operand(), passes.operand()].into_iter().collect(),
+            );
+            self.loops.pass_checks.push(check);
+        }
+        // Once it varies, nothing more about it is worth another trial of a loop.
+        self.state[PASSES] =
+            Sym::One(if passes.known().is_some() { passes } else { Val::new(passes.node, Span::ANY) });
+        Some(())
+    }
+
+    /// Compiles the passes from here on as a block, or blocks, that lead back to their start.
+    ///
+    /// Which variables change, and how far, is found by trial: a pass is compiled from the forms
+    /// assumed so far, and stands if they cover what it leads back with.
+    fn go_round(
+        &mut self,
+        repeat: &Loop,
+        most: Option<u64>,
+        is_open_ended: bool,
+        finished: &mut Vec<Ending>,
+    ) -> Option<()> {
+        self.sort_pools()?;
+        let entry = self.take_path();
+        let is_careful = self.loops.depth <= CAREFUL_DEPTH;
+        let mut forms = match self
+            .loops
+            .last_forms
+            .get(&repeat.site)
+            .filter(|last| !is_careful && last.len() == entry.state.len())
+        {
+            Some(last) => self.graph.carried_as_before(&entry.state, last),
+            None => entry.state.clone(),
+        };
+        let (parked, ended, passes_before) = (self.parked.len(), finished.len(), self.loops.most_passes);
+        let mut may_tighten = is_careful;
+        let (start, back) = loop {
+            self.parked.truncate(parked);
+            finished.truncate(ended);
+            self.loops.most_passes = 0;
+            let start = self.graph.block_for(&forms, &entry.state);
+            self.follow(start.clone());
+            let goes_on = self.pass(repeat, finished).and_then(|()| self.sort_pools());
+            let Some(back) = goes_on.map(|()| self.take_path()) else { break (start, None) };
+            if let Some(wider) = self.graph.widened(&start, &back) {
+                forms = wider;
+            } else if let Some(tighter) =
+                may_tighten.then(|| self.graph.tightened(&start, &entry, &back)).flatten()
+            {
+                (forms, may_tighten) = (tighter, false);
+            } else {
+                break (start, Some(back));
+            }
+        };
+        self.graph.lead(&entry, &start);
+        let mut passes = 1;
+        if let Some(back) = back {
+            passes = most.or_else(|| self.graph.most_passes(&start, &back)).unwrap_or(u64::MAX);
+            self.graph.lead(&back, &start);
+        }
+        self.loops.most_passes = passes_before.saturating_add(passes.saturating_mul(self.loops.most_passes));
+        self.graph.blocks[start.block].is_open_ended = is_open_ended;
+        self.graph.blocks[start.block..].iter_mut().for_each(|block| block.is_sealed = true);
+        if !is_careful {
+            self.loops.last_forms.insert(repeat.site, forms);
+        }
+        Some(())
+    }
+}
+
+impl Graph {
+    /// A value at the start of a loop's block as a form for the next trial.
+    fn form_of(&self, val: Val, block: BlockId) -> Val {
+        if self.is_arrival(val, block) { Val { node: Val::PENDING, ..val } } else { val }
+    }
+
+    /// Forms that cover more, if those of `start` do not cover `back`.
+    fn widened(&mut self, start: &Path, back: &Path) -> Option<Vec<Sym>> {
+        let mut has_grown = false;
+        let mut forms = Vec::new();
+        for (before, after) in start.state.iter().zip(&back.state) {
+            let form = self.zip(before, after, &mut |graph, before, after| {
+                let is_carried = graph.is_arrival(before, start.block);
+                let form = graph.form_of(before, start.block);
+                if if is_carried { graph.covers(form, after) } else { before.is_same(after) } {
+                    return form;
+                }
+                has_grown = true;
+                let both = graph.either(form, after);
+                // One step from a constant to a constant is most likely the first of many.
+                let keeps_growing = is_carried || (before.known().is_some() && after.known().is_some());
+                if !keeps_growing || graph.span(both) == Span::TRUTH && is_carried {
+                    return both;
+                }
+                let (was, is) = (graph.span(before), graph.span(both));
+                let span = Span::new(
+                    if is.low < was.low { Bits::MIN } else { is.low },
+                    if is.high > was.high { Bits::MAX } else { is.high },
+                );
+                Val::new(Val::PENDING, span)
+            });
+            has_grown |= !form.has_shape_of(before);
+            forms.push(form.with_room_to_grow(before));
+        }
+        has_grown.then_some(forms)
+    }
+
+    /// Forms that cover only what the loop is entered and goes round with, if those are tighter.
+    fn tightened(&mut self, start: &Path, entry: &Path, back: &Path) -> Option<Vec<Sym>> {
+        let mut has_shrunk = false;
+        let mut forms = Vec::new();
+        for ((form, first), later) in start.state.iter().zip(&entry.state).zip(&back.state) {
+            forms.push(match (form, first, later) {
+                (&Sym::One(form), &Sym::One(first), &Sym::One(later))
+                    if self.is_arrival(form, start.block) && form.table.is_none() =>
+                {
+                    let span = self.span(first).hull(self.span(later));
+                    has_shrunk |= span != form.span;
+                    Sym::One(Val::new(Val::PENDING, span))
+                }
+                _ => self.zip(form, first, &mut |graph, form, _| graph.form_of(form, start.block)),
+            });
+        }
+        has_shrunk.then_some(forms)
+    }
+
+    /// `state`, with the single variables that `last` carried round taken to be carried again.
+    fn carried_as_before(&mut self, state: &[Sym], last: &[Sym]) -> Vec<Sym> {
+        let form = |(now, last): (&Sym, &Sym)| match (now, last) {
+            (&Sym::One(now), &Sym::One(last)) if last.node == Val::PENDING => {
+                Sym::One(Val::new(Val::PENDING, self.span(now).hull(self.span(last))))
+            }
+            _ => now.clone(),
+        };
+        state.iter().zip(last).map(form).collect()
+    }
+
+    /// A bound on the passes, from a variable that moves one way on each of them within a finite span.
+    fn most_passes(&self, start: &Path, back: &Path) -> Option<u64> {
+        let bound = |(before, after): (&Sym, &Sym)| {
+            let (&Sym::One(before), &Sym::One(after)) = (before, after) else { return None };
+            let is_plain =
+                self.is_arrival(before, start.block) && before.table.is_none() && after.table.is_none();
+            match self.arithmetic_of(is_plain.then(|| after.operand())?)? {
+                (Arithmetic::Add | Arithmetic::Subtract, moved, Operand::Constant(_))
+                    if moved == before.operand() =>
+                {
+                    Some(before.span.count() as u64).filter(|&count| count < Bits::MAX as u64)
+                }
+                _ => None,
+            }
+        };
+        start.state.iter().zip(&back.state).filter_map(bound).min()
+    }
+}

@@ -1,0 +1,296 @@
+//! From a program and one cell's fixed values to a [`Kernel`].
+//!
+//! The compiler runs the program once with symbols for values, along every path at once. Whatever
+//! is constant in this cell folds away, and each value carries the span that it can lie in, which
+//! decides the checks that it needs, the size of tables and the width of lanes.
+
+mod graph;
+mod lists;
+mod loops;
+mod operations;
+mod paths;
+mod pools;
+mod rolls;
+mod schedule;
+mod sorting;
+mod tables;
+mod throws;
+mod val;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use self::graph::Graph;
+use self::paths::Ending;
+use self::val::{NodeId, Span, Sym, Val};
+use super::dice::{AliasTable, DiceBox};
+use super::fixed::Fixed;
+use super::kernel::{Action, Kernel, Readout};
+use super::tally::{Bounds, on_scale};
+use crate::error::{Error, Result};
+use crate::lang::Contest;
+use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Slot, Type};
+
+/// The most nodes that compiling one cell may make, trials included.
+const MAX_NODES: usize = 1_500_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Simulate,
+    /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
+    Exact {
+        counts_passes: bool,
+    },
+}
+
+pub fn compile(
+    contest: &Contest,
+    fixed: &Fixed,
+    dice: &mut DiceBox,
+    target: Target,
+    max_passes: u32,
+) -> Result<Kernel> {
+    let program = contest.program();
+    let mut state = vec![Sym::One(Val::FALSE); PASSES + 1];
+    (0..program.measures).for_each(|_| state.extend([Sym::Unset, Sym::One(Val::FALSE)]));
+    let mut compiler = Compiler {
+        program,
+        fixed: &fixed.values,
+        dice,
+        target,
+        max_passes,
+        graph: Graph::default(),
+        mask: Val::TRUE,
+        first_slot: state.len(),
+        state,
+        parked: Vec::new(),
+        constants: vec![None; fixed.values.len()],
+        tables: Vec::new(),
+        custom_dice: Vec::new(),
+        loops: loops::Loops::default(),
+        refusal: None,
+    };
+    compiler.graph.new_block();
+    let finished = compiler.evaluate(&fixed.body);
+    if let Some(refusal) = compiler.refusal {
+        return Err(refusal);
+    }
+    let (readouts, counters) = match finished {
+        Some(_) => compiler.tally(contest.measure_types()),
+        None => ((0..program.measures).map(|_| None).collect(), 0),
+    };
+    let may_overrun = compiler.loops.most_passes > u64::from(max_passes);
+    let counts_passes = may_overrun && target != Target::Exact { counts_passes: false };
+    let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
+    let (blocks, columns) = schedule::blocks(&compiler.graph, needless);
+    let (lookups, tables) = (compiler.graph.lookups, compiler.tables);
+    let mut kernel =
+        Kernel { blocks, columns, lookups, tables, readouts, counters, is_narrow: false, may_overrun };
+    kernel.is_narrow = schedule::is_narrow(&kernel);
+    Ok(kernel)
+}
+
+/// Where in the state a contest's loop passes are. After it come each measure's value and whether
+/// that was reached, then the slots.
+const PASSES: usize = 0;
+
+fn measure_place(measure: usize) -> usize {
+    PASSES + 1 + 2 * measure
+}
+
+/// Its methods give `None` where the path ends: it has left for an outer scope, or it fails.
+struct Compiler<'a> {
+    program: &'a Program,
+    fixed: &'a [Result<Datum>],
+    dice: &'a mut DiceBox,
+    target: Target,
+    max_passes: u32,
+    /// Its current block is that of the path being compiled.
+    graph: Graph,
+    /// The lanes of that block that are on the path.
+    mask: Val,
+    state: Vec<Sym>,
+    first_slot: usize,
+    /// Paths that wait for the end of the scope that they left.
+    parked: Vec<(ScopeId, Ending)>,
+    /// The fixed values that have been read.
+    constants: Vec<Option<Sym>>,
+    tables: Vec<Arc<AliasTable>>,
+    /// The kinds of die with listed faces that are in pools.
+    custom_dice: Vec<Die>,
+    loops: loops::Loops,
+    /// Why the cell cannot be compiled.
+    refusal: Option<Error>,
+}
+
+impl Compiler<'_> {
+    fn val(&mut self, expr: &Expr) -> Option<Val> {
+        Some(self.evaluate(expr)?.val())
+    }
+
+    fn plain(&mut self, expr: &Expr) -> Option<Val> {
+        let val = self.val(expr)?;
+        Some(self.graph.plain(val))
+    }
+
+    fn bind(&mut self, slot: Slot, value: Sym) {
+        self.state.resize(self.first_slot + slot, Sym::Unset);
+        self.state.push(value);
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Option<Sym> {
+        Some(match expr {
+            Expr::Nothing => Sym::Unset,
+            Expr::Literal(bits) => Sym::One(Val::constant(*bits)),
+            Expr::Fixed(part) => self.fixed_part(*part)?,
+            Expr::Require(part) if self.fixed[*part].is_ok() => Sym::Unset,
+            Expr::Require(part) => self.fixed_part(*part)?,
+            Expr::Local(slot) => self.state[self.first_slot + slot].clone(),
+            Expr::Measured(measure) => self.state[measure_place(*measure)].clone(),
+            Expr::Reached(measure) => self.state[measure_place(*measure) + 1].clone(),
+            Expr::Leave(scope, value) => {
+                let value = self.evaluate(value)?;
+                let ending = self.ending(value)?;
+                self.parked.push((*scope, ending));
+                return None;
+            }
+            _ => return self.work(expr),
+        })
+    }
+
+    fn work(&mut self, expr: &Expr) -> Option<Sym> {
+        if self.graph.nodes.len() > MAX_NODES {
+            self.refusal.get_or_insert_with(|| {
+                Error::new("the contest comes to over a million operations once its pools, lists and loops are laid out")
+                    .remedy("keep fewer dice in pools, or cap their number with `min`")
+            });
+            return None;
+        }
+        self.leave_sealed_block();
+        Some(match expr {
+            Expr::Chain(first, links) => {
+                let first = self.val(first)?;
+                Sym::One(links.iter().try_fold(first, |left, link| {
+                    let right = self.val(&link.right)?;
+                    self.apply(link.op, left, right, link.site)
+                })?)
+            }
+            Expr::Until(stop, terms) => Sym::One(self.until(*stop, terms)?),
+            Expr::Among(value, test, list) => Sym::One(self.among(value, *test, list)?),
+            Expr::Step(list, test, value, site) => Sym::One(self.step(list, *test, value, *site)?),
+            Expr::List(entries) => {
+                Sym::List(entries.iter().map(|entry| self.settled(entry)).collect::<Option<_>>()?)
+            }
+            Expr::Entry(list, index, site) => {
+                let (list, index) = (self.evaluate(list)?, self.plain(index)?);
+                self.entry(list.entries(), index, *site)?
+            }
+            Expr::Block(first, items) => {
+                let value = items.iter().try_fold(Sym::Unset, |_, item| self.evaluate(item))?;
+                self.state.truncate(self.first_slot + first);
+                value
+            }
+            Expr::If(arms, otherwise) => self.choice(arms, otherwise)?,
+            Expr::Scope(scope, inside) => self.scope(*scope, inside)?,
+            Expr::Fail(fault, site) => Sym::One(self.check(*fault, Val::FALSE, *site)?),
+            Expr::Roll(roll) => self.roll(roll)?,
+            Expr::Join(parts) => self.join_pools(parts)?,
+            Expr::Pool(pool, op, argument, site) => {
+                let (pool, argument) = (self.evaluate(pool)?, self.evaluate(argument)?);
+                self.pool_op(&pool, *op, &argument, *site)?
+            }
+            statement => self.perform(statement).map(|()| Sym::Unset)?,
+        })
+    }
+
+    fn perform(&mut self, statement: &Expr) -> Option<()> {
+        match statement {
+            Expr::Let { slot, variable, value, site, .. } => {
+                let value = if self.program.read_once[*variable] {
+                    self.evaluate(value)?
+                } else {
+                    self.kept(value, *site)?
+                };
+                self.bind(*slot, value);
+            }
+            Expr::Unpack(first, list) => {
+                let list = self.evaluate(list)?;
+                (*first..).zip(list.entries()).for_each(|(slot, entry)| self.bind(slot, entry.clone()));
+            }
+            Expr::Assign { slot, indexes, value, site } => {
+                let indexes: Vec<Val> =
+                    indexes.iter().map(|index| self.plain(index)).collect::<Option<_>>()?;
+                let value = self.kept(value, *site)?;
+                let old = self.state[self.first_slot + slot].clone();
+                self.state[self.first_slot + slot] =
+                    self.replaced(&old, &indexes, Val::TRUE, &value, *site)?;
+            }
+            Expr::Measure(measure, value) => {
+                self.state[measure_place(*measure)] = Sym::One(self.val(value)?);
+                self.state[measure_place(*measure) + 1] = Sym::One(Val::TRUE);
+            }
+            Expr::Loop(repeat) => self.repeat(repeat)?,
+            _ => unreachable!("parameters have been lifted out, and only `explain` has remarks"),
+        }
+        Some(())
+    }
+
+    fn fixed_part(&mut self, part: usize) -> Option<Sym> {
+        let Ok(datum) = &self.fixed[part] else {
+            self.graph.add(Action::Raise(part as u32), smallvec![self.mask.operand()]);
+            return None;
+        };
+        Some(self.constants[part].get_or_insert_with(|| constant(datum)).clone())
+    }
+
+    /// Counts the measures at the end of the contest. Two that follow from one node share a counter.
+    fn tally(&mut self, types: &[Type]) -> (Vec<Option<Readout>>, usize) {
+        self.leave_sealed_block();
+        let mut counters = FxHashMap::default();
+        let readouts = types.iter().enumerate().map(|(measure, ty)| {
+            let (value, reached) =
+                (self.state[measure_place(measure)].val(), self.state[measure_place(measure) + 1].val());
+            let mask = Some(self.graph.and(self.mask, reached)).filter(|&mask| mask != Val::FALSE)?;
+            let inputs = [mask.operand(), value.index().operand()];
+            let next = counters.len();
+            let counter = *counters.entry(inputs).or_insert(next);
+            if counter == next {
+                self.graph.add(Action::Tally(counter as u32), inputs.into_iter().collect());
+            }
+            let table = self.graph.entries(value).map(|entries| (value.span.low, entries.to_vec()));
+            Some(Readout { counter, bounds: bounds(value, table.as_ref().map(|table| &*table.1), ty), table })
+        });
+        (readouts.collect(), counters.len())
+    }
+}
+
+fn constant(datum: &Datum) -> Sym {
+    match datum {
+        Datum::One(bits) => Sym::One(Val::constant(*bits)),
+        Datum::List(entries) => Sym::List(entries.iter().map(constant).collect()),
+        Datum::Pool(faces) => {
+            Sym::Pool(Rc::new(pools::Pool::of_numbers(faces.iter().map(|face| Val::constant(face.shown)))))
+        }
+    }
+}
+
+fn bounds(value: Val, entries: Option<&[Bits]>, ty: &Type) -> Bounds {
+    let Span { low, high } = value.span;
+    match entries {
+        // A label's place on its scale says nothing, and its span may hold other measures' labels.
+        _ if matches!(ty, Type::Label(_)) => Bounds::default(),
+        Some(entries) => {
+            let values = entries.iter().map(|&bits| on_scale(bits, ty));
+            Bounds { low: values.clone().reduce(f64::min), high: values.reduce(f64::max) }
+        }
+        // The span of a decimal's bits is not a span of decimals.
+        None if *ty == Type::Decimal && low < high => Bounds::default(),
+        None => Bounds {
+            low: (low > Bits::MIN).then(|| on_scale(low, ty)),
+            high: (high < Bits::MAX).then(|| on_scale(high, ty)),
+        },
+    }
+}

@@ -1,0 +1,126 @@
+//! Operations on single values: by vector arithmetic, by a table, or else a lane at a time.
+
+use smallvec::smallvec;
+
+use super::Compiler;
+use super::graph::Graph;
+use super::val::{Span, Val};
+use crate::engine::kernel::{Action, Arithmetic};
+use crate::lang::program::{Bits, Comparison, Fault, Op, Site};
+
+impl Compiler<'_> {
+    pub(super) fn apply(&mut self, op: Op, a: Val, b: Val, site: Site) -> Option<Val> {
+        let is_direct = is_direct(op);
+        let is_wide = self.graph.is_wide(a) || self.graph.is_wide(b);
+        let is_large_product = op == Op::Multiply && !a.span.times(b.span).is_within(Span::NARROW);
+        let both_known = a.known().is_some() && b.known().is_some();
+        if let (Some(a), Some(b)) = (a.known(), b.known())
+            && let Ok(result) = op.apply(a, b)
+        {
+            return Some(Val::constant(result));
+        }
+        if (!is_direct || is_wide || is_large_product || a.table.is_some() || b.table.is_some())
+            && let Some(folded) = self.graph.folded(op, a, b, !is_direct || is_wide)
+        {
+            let is_truth = matches!(op, Op::Compare(_) | Op::DecimalCompare(_));
+            return Some(if is_truth { self.graph.plain(folded) } else { folded });
+        }
+        let (a, b) = (self.graph.plain(a), self.graph.plain(b));
+        if !is_direct || both_known {
+            let node = self
+                .graph
+                .share(Action::Apply(op, site), smallvec![self.mask.operand(), a.operand(), b.operand()]);
+            // Two constants get here only if the operation fails on them.
+            return (!both_known).then(|| Val::new(node, span_of(op, a.span, b.span)));
+        }
+        let graph = &mut self.graph;
+        let result = match op {
+            Op::Compare(comparison) => return Some(graph.compare(comparison, a, b)),
+            Op::Min => return Some(graph.arithmetic(Arithmetic::Min, a, b)),
+            Op::Max => return Some(graph.arithmetic(Arithmetic::Max, a, b)),
+            Op::Add | Op::DistanceAdd => graph.arithmetic(Arithmetic::Add, a, b),
+            Op::Subtract | Op::DistanceSubtract => graph.arithmetic(Arithmetic::Subtract, a, b),
+            Op::Multiply => graph.arithmetic(Arithmetic::Multiply, a, b),
+            _ => graph.abs(a),
+        };
+        let is_whole = matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Abs);
+        self.check_size(if is_whole { Fault::Overflow } else { Fault::TooFar }, result, site)
+    }
+
+    /// Has the run stop where a lane on this path holds a value that the fault does not allow.
+    pub(super) fn check(&mut self, fault: Fault, val: Val, site: Site) -> Option<Val> {
+        let (low, high) = fault.allowed().into_inner();
+        let allowed = Span::new(low, high);
+        if self.graph.span(val).is_within(allowed) {
+            return Some(val);
+        }
+        let val = self.graph.plain(val);
+        self.graph.share(Action::Check(fault, site), smallvec![self.mask.operand(), val.operand()]);
+        Some(Val::new(val.node, val.span.overlap(allowed)?))
+    }
+
+    /// As [`Self::check`], for the limits of a type. Those are not the rules' bounds on the value.
+    pub(super) fn check_size(&mut self, fault: Fault, val: Val, site: Site) -> Option<Val> {
+        let checked = self.check(fault, val, site)?;
+        if checked == val {
+            return Some(val);
+        }
+        let (before, after) = (self.graph.span(val), checked.span);
+        let low = if before.low < after.low { Bits::MIN } else { after.low };
+        let high = if before.high > after.high { Bits::MAX } else { after.high };
+        Some(if checked.known().is_some() { checked } else { Val::new(checked.node, Span::new(low, high)) })
+    }
+}
+
+impl Graph {
+    pub fn compare(&mut self, comparison: Comparison, a: Val, b: Val) -> Val {
+        match comparison {
+            Comparison::Equal => self.arithmetic(Arithmetic::Equal, a, b),
+            Comparison::NotEqual => self.arithmetic(Arithmetic::NotEqual, a, b),
+            Comparison::Less => self.arithmetic(Arithmetic::Less, a, b),
+            Comparison::AtMost => self.arithmetic(Arithmetic::AtMost, a, b),
+            Comparison::Greater => self.arithmetic(Arithmetic::Less, b, a),
+            Comparison::AtLeast => self.arithmetic(Arithmetic::AtMost, b, a),
+        }
+    }
+
+    pub fn abs(&mut self, val: Val) -> Val {
+        let negated = self.arithmetic(Arithmetic::Subtract, Val::FALSE, val);
+        let larger = self.arithmetic(Arithmetic::Max, val, negated);
+        Val::new(larger.node, Span::new(larger.span.low.max(0), larger.span.high))
+    }
+}
+
+/// Whether vector arithmetic does it.
+fn is_direct(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Add
+            | Op::Subtract
+            | Op::Multiply
+            | Op::Abs
+            | Op::Min
+            | Op::Max
+            | Op::Compare(_)
+            | Op::DistanceAdd
+            | Op::DistanceSubtract
+            | Op::DistanceAbs
+    )
+}
+
+fn span_of(op: Op, a: Span, b: Span) -> Span {
+    let over = |end: Bits, divisor: Bits| {
+        if end == Bits::MIN || end == Bits::MAX { end } else { end.div_euclid(divisor) }
+    };
+    match op {
+        Op::DecimalCompare(_) => Span::TRUTH,
+        Op::Mod if b.low >= 0 && b.high > 0 => {
+            Span::new(0, if b.high == Bits::MAX { b.high } else { b.high - 1 })
+        }
+        Op::Divide if b.low >= 0 && b.high > 0 => Span::around(
+            [a.low, a.high].into_iter().flat_map(|end| [over(end, b.low.max(1)), over(end, b.high)]),
+        ),
+        Op::Divide => a.hull(a.negated()),
+        _ => Span::ANY,
+    }
+}

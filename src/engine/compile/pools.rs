@@ -1,0 +1,285 @@
+//! Pools whose dice must be told apart: a few values for each die that the pool may hold.
+//!
+//! Every pool operation thus becomes plain arithmetic, which both engines run as it is.
+
+use std::rc::Rc;
+
+use super::Compiler;
+use super::graph::Graph;
+use super::rolls::Handful;
+use super::val::{Span, Sym, Val};
+use crate::engine::dice::Reading;
+use crate::engine::kernel::Arithmetic;
+use crate::lang::program::{Bits, Comparison, End, Expr, Fault, MAX_KEPT, PoolOp, Site};
+
+#[derive(Clone, Debug, Default)]
+pub struct Pool {
+    pub parts: Vec<Part>,
+    /// The end from which its dice are sorted, if they are. Absent ones then come last.
+    pub order: Option<End>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Handful(Handful),
+    Fallen(Fallen),
+}
+
+/// A place for one die in a pool. None of its values has a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Fallen {
+    pub face: Val,
+    /// Whether there is a die here.
+    pub present: Val,
+    /// As [`Die::rank`](crate::lang::program::Die::rank); 0 for a number.
+    pub rank: Val,
+    /// For listed faces, the kind's place among the compiler's from 1, or [`UNREPEATABLE`]; else 0.
+    pub custom: Val,
+}
+
+/// The kind of a die whose faces were themselves rolled.
+pub const UNREPEATABLE: Bits = -1;
+
+impl Pool {
+    pub fn of_numbers(numbers: impl Iterator<Item = Val>) -> Self {
+        Self::of(
+            numbers.map(|face| Fallen { face, present: Val::TRUE, rank: Val::FALSE, custom: Val::FALSE }),
+            None,
+        )
+    }
+
+    pub fn of(dice: impl IntoIterator<Item = Fallen>, order: Option<End>) -> Self {
+        Self { parts: dice.into_iter().map(Part::Fallen).collect(), order }
+    }
+
+    pub fn fallen(&self) -> impl Iterator<Item = Fallen> {
+        self.parts.iter().filter_map(|part| if let Part::Fallen(die) = part { Some(*die) } else { None })
+    }
+
+    pub fn has_all_fallen(&self) -> bool {
+        self.parts.iter().all(|part| matches!(part, Part::Fallen(_)))
+    }
+}
+
+impl Sym {
+    /// Whether it has a value wherever `other` has one, and no more.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pool(a), Self::Pool(b)) => (a.parts.len(), a.order) == (b.parts.len(), b.order),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    /// A pool that has grown since `before` gets twice the places, so that few trials find its size.
+    pub fn with_room_to_grow(self, before: &Self) -> Self {
+        match (&self, before) {
+            (Self::Pool(pool), Self::Pool(before)) if pool.parts.len() > before.parts.len().max(4) => {
+                let mut pool = Pool::clone(pool);
+                let last = pool.parts[pool.parts.len() - 1].clone();
+                pool.parts.resize((2 * pool.parts.len()).min(MAX_KEPT as usize), last);
+                Self::Pool(Rc::new(pool))
+            }
+            _ => self,
+        }
+    }
+}
+
+impl Graph {
+    /// [`Graph::zip`] for pools whose dice have all fallen. The shorter is filled up with absent dice.
+    pub fn zip_pools(
+        &mut self,
+        a: &Pool,
+        b: &Pool,
+        pair: &mut dyn FnMut(&mut Self, Val, Val) -> Val,
+    ) -> Pool {
+        let (mut left, mut right) = (a.fallen(), b.fallen());
+        let mut dice = Vec::new();
+        loop {
+            let absent = |like: Fallen| {
+                let [face, rank, custom] = [like.face, like.rank, like.custom].map(|val| self.sample(val));
+                Fallen { face, present: Val::FALSE, rank, custom }
+            };
+            let (x, y) = match (left.next(), right.next()) {
+                (Some(x), Some(y)) => (x, y),
+                (Some(x), None) => (x, absent(x)),
+                (None, Some(y)) => (absent(y), y),
+                (None, None) => return Pool::of(dice, a.order.filter(|_| a.order == b.order)),
+            };
+            let pairs = [(x.face, y.face), (x.present, y.present), (x.rank, y.rank), (x.custom, y.custom)];
+            let [face, present, rank, custom] = pairs.map(|(x, y)| pair(self, x, y));
+            dice.push(Fallen { face, present, rank, custom });
+        }
+    }
+
+    fn total(&mut self, terms: Vec<Val>) -> Val {
+        terms.into_iter().fold(Val::FALSE, |total, term| {
+            let term = self.plain(term);
+            self.arithmetic(Arithmetic::Add, total, term)
+        })
+    }
+
+    pub fn passes(&mut self, die: Fallen, comparison: Comparison, targets: &[Val]) -> Val {
+        let passes = targets.iter().fold(Val::FALSE, |any, &target| {
+            let holds = self.compare(comparison, die.face, target);
+            self.or(any, holds)
+        });
+        self.and(die.present, passes)
+    }
+}
+
+impl Compiler<'_> {
+    fn pool_of(&mut self, value: &Sym) -> Rc<Pool> {
+        match value {
+            Sym::Pool(pool) => Rc::clone(pool),
+            numbers => Rc::new(Pool::of_numbers(
+                numbers.entries().iter().map(|number| self.graph.plain(number.val())),
+            )),
+        }
+    }
+
+    pub(super) fn join_pools(&mut self, parts: &[Expr]) -> Option<Sym> {
+        let mut joined = Pool::default();
+        for part in parts {
+            let part = self.evaluate(part)?;
+            joined.parts.extend_from_slice(&self.pool_of(&part).parts);
+        }
+        Some(Sym::Pool(Rc::new(joined)))
+    }
+
+    /// The value with any dice in it fallen, so that it can be merged with another or read twice.
+    pub(super) fn settle(&mut self, value: Sym) -> Option<Sym> {
+        match &value {
+            Sym::Pool(pool) if !pool.has_all_fallen() => Some(Sym::Pool(Rc::new(self.throw_all(pool)?))),
+            _ => Some(value),
+        }
+    }
+
+    pub(super) fn settled(&mut self, expr: &Expr) -> Option<Sym> {
+        let value = self.evaluate(expr)?;
+        self.settle(value)
+    }
+
+    /// A value for a variable, which may hold no more than [`MAX_KEPT`] dice.
+    pub(super) fn kept(&mut self, expr: &Expr, site: Site) -> Option<Sym> {
+        match self.settled(expr)? {
+            Sym::Pool(pool) if pool.parts.len() > MAX_KEPT as usize => {
+                let size = self.len(&pool);
+                self.check(Fault::PoolSize, size, site)?;
+                Some(Sym::Pool(Rc::new(self.graph.best(&pool, End::Highest, Val::constant(MAX_KEPT)))))
+            }
+            other => Some(other),
+        }
+    }
+
+    /// Sorts the pools in variables, so that the exact engine sees the same dice as the same state.
+    pub(super) fn sort_pools(&mut self) -> Option<()> {
+        for variable in &mut self.state {
+            if let Sym::Pool(pool) = variable
+                && pool.has_all_fallen()
+                && pool.order != Some(End::Highest)
+            {
+                *pool = Rc::new(self.graph.sorted(pool));
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn pool_op(&mut self, pool: &Sym, op: PoolOp, argument: &Sym, site: Site) -> Option<Sym> {
+        let pool = self.pool_of(pool);
+        let arguments: Vec<Val> =
+            argument.entries().iter().map(|entry| self.graph.plain(entry.val())).collect();
+        let pool = match op {
+            PoolOp::Sum => {
+                let sum = self.sum(&pool);
+                return self.check_size(Fault::Overflow, sum, site).map(Sym::One);
+            }
+            PoolOp::Len => return Some(Sym::One(self.len(&pool))),
+            PoolOp::Count(comparison) => return self.count(&pool, comparison, &arguments).map(Sym::One),
+            PoolOp::Nth => return self.nth(&pool, arguments[0], site),
+            PoolOp::LargestSet => {
+                let fallen = self.throw_all(&pool)?;
+                return Some(Sym::One(self.graph.largest_set(&fallen)));
+            }
+            PoolOp::Best(end) => {
+                let kept = self.check(Fault::KeptCount, arguments[0], site)?;
+                self.best(&pool, end, kept)?
+            }
+            PoolOp::Keep(comparison) => {
+                let fallen = self.throw_all(&pool)?;
+                Pool::of(
+                    fallen
+                        .fallen()
+                        .map(|die| Fallen { present: self.graph.passes(die, comparison, &arguments), ..die }),
+                    None,
+                )
+            }
+            PoolOp::Reroll(comparison) => self.reroll(&pool, comparison, &arguments, site)?,
+        };
+        Some(Sym::Pool(Rc::new(pool)))
+    }
+
+    fn sum(&mut self, pool: &Pool) -> Val {
+        let terms: Vec<Val> = (pool.parts.iter())
+            .map(|part| match part {
+                Part::Fallen(die) => self.graph.select(die.present, die.face, Val::FALSE),
+                Part::Handful(handful) => match handful.keep {
+                    Some((end, kept)) => self.draw(handful, Reading::Best(end), &[kept], Val::TRUE),
+                    None => self.draw(handful, Reading::Sum, &[], Val::TRUE),
+                },
+            })
+            .collect();
+        if let [only] = terms[..] { only } else { self.graph.total(terms) }
+    }
+
+    fn len(&mut self, pool: &Pool) -> Val {
+        let terms = pool.parts.iter().map(|part| match part {
+            Part::Fallen(die) => die.present,
+            Part::Handful(Handful { count, keep: Some((_, kept)), .. }) => {
+                self.graph.arithmetic(Arithmetic::Min, *count, *kept)
+            }
+            Part::Handful(handful) => handful.count,
+        });
+        let terms = terms.collect();
+        self.graph.total(terms)
+    }
+
+    fn count(&mut self, pool: &Pool, comparison: Comparison, targets: &[Val]) -> Option<Val> {
+        let mut terms = Vec::new();
+        for part in &pool.parts {
+            match part {
+                Part::Handful(handful) if handful.keep.is_none() => {
+                    terms.push(self.draw(handful, Reading::Count(comparison), targets, Val::TRUE));
+                }
+                other => {
+                    let fallen = self.throw_all(&Pool { parts: vec![other.clone()], order: None })?;
+                    terms.extend(fallen.fallen().map(|die| self.graph.passes(die, comparison, targets)));
+                }
+            }
+        }
+        Some(self.graph.total(terms))
+    }
+
+    fn best(&mut self, pool: &Pool, end: End, kept: Val) -> Option<Pool> {
+        if let [Part::Handful(handful @ Handful { keep: None, .. })] = &pool.parts[..] {
+            return Some(Pool {
+                parts: vec![Part::Handful(Handful { keep: Some((end, kept)), ..handful.clone() })],
+                order: None,
+            });
+        }
+        let fallen = self.throw_all(pool)?;
+        Some(self.graph.best(&fallen, end, kept))
+    }
+
+    fn nth(&mut self, pool: &Pool, nth: Val, site: Site) -> Option<Sym> {
+        let nth = self.check(Fault::NthBelowOne, nth, site)?;
+        let size = self.len(pool);
+        let past_end = self.graph.arithmetic(Arithmetic::Subtract, nth, size);
+        self.check(Fault::NthPastEnd, past_end, site)?;
+        let fallen = self.throw_all(pool)?;
+        let nth = Val::new(nth.node, nth.span.overlap(Span::new(1, fallen.parts.len() as Bits))?);
+        let sorted = self.graph.best(&fallen, End::Highest, Val::constant(nth.span.high));
+        let faces: Vec<_> =
+            sorted.fallen().skip(nth.span.low as usize - 1).map(|die| Sym::One(die.face)).collect();
+        Some(self.pick(&faces, nth))
+    }
+}

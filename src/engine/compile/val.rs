@@ -1,0 +1,148 @@
+//! What the compiler knows of a value.
+
+use std::rc::Rc;
+
+use super::pools::Pool;
+use crate::engine::kernel::{NARROW_LIMIT, Operand};
+use crate::lang::program::Bits;
+
+/// From one number to another, both included. The ends of `i64` mean that there is no bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub low: Bits,
+    pub high: Bits,
+}
+
+impl Span {
+    pub const ANY: Self = Self::new(Bits::MIN, Bits::MAX);
+    pub const TRUTH: Self = Self::new(0, 1);
+    pub const NARROW: Self = Self::new(-NARROW_LIMIT, NARROW_LIMIT);
+
+    pub const fn new(low: Bits, high: Bits) -> Self {
+        Self { low, high }
+    }
+
+    /// Of at least one value.
+    pub fn around(values: impl IntoIterator<Item = Bits>) -> Self {
+        values
+            .into_iter()
+            .fold(Self::new(Bits::MAX, Bits::MIN), |span, value| span.hull(Self::new(value, value)))
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        Some(Self::new(self.low.max(other.low), self.high.min(other.high)))
+            .filter(|span| span.low <= span.high)
+    }
+
+    pub fn is_within(self, other: Self) -> bool {
+        other.low <= self.low && self.high <= other.high
+    }
+
+    pub fn count(self) -> Bits {
+        self.high.saturating_sub(self.low).saturating_add(1)
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        let end =
+            |a: Bits, b: Bits, open: Bits| if a == open || b == open { open } else { a.saturating_add(b) };
+        Self::new(end(self.low, other.low, Bits::MIN), end(self.high, other.high, Bits::MAX))
+    }
+
+    pub fn negated(self) -> Self {
+        let negated = |end: Bits| if end == Bits::MAX { Bits::MIN } else { end.saturating_neg() };
+        Self::new(negated(self.high), negated(self.low))
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        let product = |a: Bits, b: Bits| {
+            Some(a.saturating_mul(b)).filter(|&product| product != -Bits::MAX).unwrap_or(Bits::MIN)
+        };
+        Self::around(
+            [self.low, self.high].into_iter().flat_map(|a| [product(a, other.low), product(a, other.high)]),
+        )
+    }
+}
+
+pub type NodeId = u32;
+pub type TableId = u32;
+
+/// A single value, on one path through the contest. Its span holds for the lanes on that path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Val {
+    pub node: NodeId,
+    /// The span of what the node gives.
+    pub span: Span,
+    /// If there is one, the node gives an index into it, and the value is the entry there. This is
+    /// how distances and decimals that depend on a roll stay out of the lanes.
+    pub table: Option<TableId>,
+}
+
+impl Val {
+    const NO_NODE: NodeId = NodeId::MAX;
+    /// The node of a value that will have one once paths have been brought together.
+    pub const PENDING: NodeId = NodeId::MAX - 1;
+    pub const FALSE: Self = Self::constant(0);
+    pub const TRUE: Self = Self::constant(1);
+
+    pub const fn constant(bits: Bits) -> Self {
+        Self { node: Self::NO_NODE, span: Span::new(bits, bits), table: None }
+    }
+
+    pub fn new(node: NodeId, span: Span) -> Self {
+        if span.low == span.high { Self::constant(span.low) } else { Self { node, span, table: None } }
+    }
+
+    pub fn known(self) -> Option<Bits> {
+        (self.node == Self::NO_NODE).then_some(self.span.low)
+    }
+
+    /// Its index, if it has a table; else itself.
+    pub fn index(self) -> Self {
+        Self { table: None, ..self }
+    }
+
+    pub fn operand(self) -> Operand {
+        debug_assert!(self.table.is_none() && self.node != Self::PENDING);
+        self.known().map_or(Operand::Column(self.node), Operand::Constant)
+    }
+
+    /// Whether the two are one value, whatever is known of it.
+    pub fn is_same(self, other: Self) -> bool {
+        self.node != Self::PENDING
+            && (self.node, self.table, self.known()) == (other.node, other.table, other.known())
+    }
+}
+
+/// Anything that an expression can give or a slot can hold.
+#[derive(Clone, Debug)]
+pub enum Sym {
+    /// No value, or one that no lane will look at.
+    Unset,
+    One(Val),
+    List(Rc<[Sym]>),
+    Pool(Rc<Pool>),
+}
+
+impl Sym {
+    pub fn val(&self) -> Val {
+        match self {
+            Self::One(val) => *val,
+            Self::Unset => Val::FALSE,
+            Self::List(_) | Self::Pool(_) => {
+                unreachable!("the checker sums pools, and lets no list stand for one value")
+            }
+        }
+    }
+
+    /// A list's entries; a single value is a list of itself.
+    pub fn entries(&self) -> &[Self] {
+        match self {
+            Self::List(entries) => entries,
+            single => std::slice::from_ref(single),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Drawing from a law with 32 random bits and one look-up: Walker's alias method, in integers.
+
+use std::sync::Arc;
+
+use super::{Law, MOST_IN_A_LINE};
+use crate::engine::lanes::Words;
+use crate::lang::program::Bits;
+
+/// The most words in one table.
+const MOST_WORDS: usize = 1 << 19;
+/// All of a law's weight. Each outcome's chance is right to within one part in this.
+const WHOLE: u64 = 1 << 32;
+
+/// A row of `1 << bits` words for each law.
+///
+/// The low `bits` of a random word pick a column. A table word has in its low `bits` the column's
+/// alias, and in the rest a threshold: the column stands if the random word's rest is below it.
+pub struct AliasTable {
+    pub words: Words,
+    pub bits: u32,
+    /// The outcomes of the first and the last column in use.
+    pub first: Bits,
+    pub last: Bits,
+    /// What the outcomes stand for, if the values lie too far apart to be the outcomes themselves.
+    pub values: Option<Vec<Bits>>,
+}
+
+impl AliasTable {
+    /// `None` if it would be too large.
+    pub(super) fn new(laws: &[Arc<Law>]) -> Option<Self> {
+        let mut rows: Vec<_> = laws.iter().map(|law| weights(law)).collect();
+        let mut used: Vec<Bits> = rows.iter().flatten().map(|&(value, _)| value).collect();
+        used.sort_unstable();
+        used.dedup();
+        let (mut first, mut last) = (used[0], used[used.len() - 1]);
+        let is_sparse = last - first >= 2 * used.len().next_power_of_two() as Bits;
+        if is_sparse {
+            rows.iter_mut()
+                .flatten()
+                .for_each(|(value, _)| *value = used.partition_point(|other| other < value) as Bits);
+            (first, last) = (0, used.len() as Bits - 1);
+        }
+        let columns = ((last - first + 1) as usize).next_power_of_two();
+        if used.len() > MOST_IN_A_LINE || columns * rows.len() > MOST_WORDS {
+            return None;
+        }
+        let words = rows.iter().flat_map(|row| row_of(row, first, columns)).collect();
+        Some(Self {
+            words: Words::new(words),
+            bits: columns.ilog2(),
+            first,
+            last,
+            values: is_sparse.then_some(used),
+        })
+    }
+
+    /// The outcome for 32 random bits. The vector form must give the same.
+    pub fn draw(&self, row: usize, random: u32) -> Bits {
+        let low = (1 << self.bits) - 1;
+        let word = self.words.get((row as u32) << self.bits | random & low);
+        self.first + Bits::from(if random | low < word { random } else { word } & low)
+    }
+
+    pub fn value(&self, outcome: Bits) -> Bits {
+        self.values.as_ref().map_or(outcome, |values| values[outcome as usize])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.words.bytes() + self.values.as_ref().map_or(0, |values| 8 * values.len())
+    }
+}
+
+/// The values that have any weight. Rounding the running total keeps errors from adding up.
+fn weights(law: &Law) -> Vec<(Bits, u64)> {
+    let total: f64 = law.chances.iter().sum();
+    let (mut running, mut given) = (0.0, 0);
+    let weighed = law.outcomes().map(|(value, chance)| {
+        running += chance;
+        let due = (running / total * WHOLE as f64).round() as u64;
+        (value, due - std::mem::replace(&mut given, due))
+    });
+    weighed.filter(|&(_, weight)| weight > 0).collect()
+}
+
+fn row_of(outcomes: &[(Bits, u64)], first: Bits, columns: usize) -> Vec<u32> {
+    let full = WHOLE / columns as u64;
+    let mut weights = vec![0; columns];
+    outcomes.iter().for_each(|&(outcome, weight)| weights[(outcome - first) as usize] = weight);
+    // A column that is its own alias stands whatever its threshold.
+    let mut words: Vec<u32> = (0..columns as u32).collect();
+    let (mut light, mut heavy): (Vec<usize>, Vec<usize>) =
+        (0..columns).filter(|&column| weights[column] != full).partition(|&column| weights[column] < full);
+    while let (Some(column), Some(&alias)) = (light.pop(), heavy.last()) {
+        words[column] = (weights[column] * columns as u64) as u32 | alias as u32;
+        weights[alias] -= full - weights[column];
+        if weights[alias] <= full {
+            heavy.pop();
+            light.extend((weights[alias] < full).then_some(alias));
+        }
+    }
+    words
+}

@@ -1,0 +1,226 @@
+//! The chance of each answer to a question.
+//!
+//! It takes only `+ - * /`, in a fixed order, so the result is the same on every machine.
+
+use super::{Question, Reading};
+use crate::lang::program::{Bits, Die, End};
+
+/// An exploding die is followed until less than this is left.
+const EXPLOSION_CUT: f64 = 1e-17;
+/// Smaller chances are dropped, so that no product of two is subnormal, which is slow.
+const NEGLIGIBLE: f64 = 1e-150;
+/// The most values that a law, or the work space for one, may have.
+const MOST_VALUES: usize = 1 << 22;
+
+/// Counts work in units of about a nanosecond.
+pub struct Meter {
+    left: u64,
+}
+
+#[derive(Debug)]
+pub struct OverBudget;
+
+impl Meter {
+    pub fn new(budget: u64) -> Self {
+        Self { left: budget }
+    }
+
+    pub fn charge(&mut self, work: u64) -> Result<(), OverBudget> {
+        self.left = self.left.checked_sub(work).ok_or(OverBudget)?;
+        Ok(())
+    }
+
+    /// Charges for a list of this many values.
+    fn room(&mut self, values: Bits) -> Result<usize, OverBudget> {
+        let values =
+            usize::try_from(values).ok().filter(|&values| values <= MOST_VALUES).ok_or(OverBudget)?;
+        self.charge(4 * values as u64).map(|()| values)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Law {
+    /// Rising, and never empty.
+    pub values: Vec<Bits>,
+    /// One for each value, all above 0.
+    pub chances: Vec<f64>,
+    /// The chance of an explosion that was not followed to its end.
+    pub lost: f64,
+    /// The work that it took to find.
+    pub cost: u64,
+}
+
+impl Law {
+    pub(super) fn of(question: &Question, meter: &mut Meter) -> Result<Self, OverBudget> {
+        let budget = meter.left;
+        let (count, extras) = (question.count(), question.extras());
+        let die = Self::of_die(&question.die(), meter)?;
+        // Deep explosions of many dice make long tails that nobody could tell from none.
+        let least = if die.lost > 0.0 { EXPLOSION_CUT * 1e-3 } else { NEGLIGIBLE };
+        let law = match question.form.reading {
+            Reading::Count(_) => {
+                meter.charge((die.values.len() * extras.len()) as u64)?;
+                let share = |wanted| {
+                    die.outcomes()
+                        .filter(|&(face, _)| question.passes(face) == wanted)
+                        .map(|(_, chance)| chance)
+                        .sum()
+                };
+                Self::dense(0, binomial(count, share(true), share(false), meter)?, NEGLIGIBLE)
+            }
+            Reading::Best(end) if extras[0] < count => die.best(count, end, extras[0], least, meter)?,
+            Reading::Sum | Reading::Best(_) => die.times(count, least, meter)?,
+        };
+        Ok(Self { lost: die.lost * count as f64, cost: budget - meter.left, ..law })
+    }
+
+    pub fn outcomes(&self) -> impl Iterator<Item = (Bits, f64)> + Clone {
+        self.values.iter().copied().zip(self.chances.iter().copied())
+    }
+
+    pub fn low(&self) -> Bits {
+        self.values[0]
+    }
+
+    pub fn high(&self) -> Bits {
+        self.values[self.values.len() - 1]
+    }
+
+    fn dense(first: Bits, chances: Vec<f64>, least: f64) -> Self {
+        let (values, chances) = (first..).zip(chances).filter(|&(_, chance)| chance >= least).unzip();
+        Self { values, chances, ..Self::default() }
+    }
+
+    fn sparse(mut outcomes: Vec<(Bits, f64)>, least: f64) -> Self {
+        outcomes.sort_by_key(|outcome| outcome.0);
+        let joined = outcomes
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(|outcome| outcome.1).sum::<f64>()));
+        let (values, chances) = joined.filter(|&(_, chance)| chance >= least).unzip();
+        Self { values, chances, ..Self::default() }
+    }
+
+    fn of_die(die: &Die, meter: &mut Meter) -> Result<Self, OverBudget> {
+        meter.room(die.sides)?;
+        let once =
+            Self::sparse((0..die.sides).map(|side| (die.face(side), 1.0 / die.sides as f64)).collect(), 0.0);
+        // A die with one face never gets here to explode, but a table may have a row for it.
+        if !die.explodes || once.values.len() == 1 {
+            return Ok(once);
+        }
+        let (top, again) = (once.high(), once.chances[once.values.len() - 1]);
+        let ends = once.outcomes().filter(|&(face, _)| face < top);
+        let (mut outcomes, mut total, mut left) = (Vec::new(), 0, 1.0);
+        while left >= EXPLOSION_CUT {
+            meter.room(die.sides)?;
+            outcomes.extend(ends.clone().map(|(face, chance)| (total + face, left * chance)));
+            if outcomes.len() > MOST_VALUES {
+                return Err(OverBudget);
+            }
+            total += top;
+            left *= again;
+        }
+        Ok(Self { lost: left, ..Self::sparse(outcomes, 0.0) })
+    }
+
+    /// The sum of `count` such rolls, by doubling.
+    fn times(&self, count: Bits, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
+        if count <= 1 {
+            return Ok(if count == 1 { self.clone() } else { Self::dense(0, vec![1.0], least) });
+        }
+        let half = self.times(count / 2, least, meter)?;
+        let even = half.plus(&half, least, meter)?;
+        if count % 2 == 0 { Ok(even) } else { self.plus(&even, least, meter) }
+    }
+
+    fn plus(&self, other: &Self, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
+        let pairs = (self.values.len() * other.values.len()) as Bits;
+        let other_span = other.high() - other.low() + 1;
+        if other_span > 16 * other.values.len() as Bits || self.high() - self.low() > 16 * pairs {
+            meter.room(pairs)?;
+            meter.charge(32 * pairs as u64)?;
+            let sums = self.outcomes().flat_map(|(a, p)| other.outcomes().map(move |(b, q)| (a + b, p * q)));
+            return Ok(Self::sparse(sums.collect(), least));
+        }
+        meter.charge(self.values.len() as u64 * other_span as u64 / 3)?;
+        let mut spread = vec![0.0; meter.room(other_span)?];
+        other.outcomes().for_each(|(value, chance)| spread[(value - other.low()) as usize] = chance);
+        let mut sums = vec![0.0; meter.room(self.high() - self.low() + other_span)?];
+        for (value, chance) in self.outcomes() {
+            add_scaled(&mut sums[(value - self.low()) as usize..], &spread, chance);
+        }
+        Ok(Self::dense(self.low() + other.low(), sums, least))
+    }
+
+    /// The sum of the `kept` dice at one end of `count`. It goes through the faces from that end,
+    /// asking how many of the dice not yet placed show each.
+    fn best(
+        &self,
+        count: Bits,
+        end: End,
+        kept: Bits,
+        least: f64,
+        meter: &mut Meter,
+    ) -> Result<Self, OverBudget> {
+        let (span, kept) = ((self.high() - self.low()) as usize, kept as usize);
+        meter.room(
+            ((span as Bits + 1).saturating_mul(kept as Bits + 1)).saturating_mul(kept as Bits + 1) / 2,
+        )?;
+        // For each number of dice placed: the chance of each sum, counting faces from the lowest.
+        let mut placed: Vec<Vec<f64>> = (0..=kept).map(|dice| vec![0.0; dice * span + 1]).collect();
+        placed[0][0] = 1.0;
+        let mut faces: Vec<_> = self.outcomes().collect();
+        if end == End::Lowest {
+            faces.reverse();
+        }
+        // Each face with the chance of those that come after it.
+        let with_rest = faces
+            .into_iter()
+            .scan(0.0, |rest, (face, chance)| Some((face, chance, std::mem::replace(rest, *rest + chance))));
+        for (face, chance, rest) in with_rest.collect::<Vec<_>>().into_iter().rev() {
+            let worth = (face - self.low()) as usize;
+            for dice in (0..kept).rev() {
+                let showing = binomial(count - dice as Bits, chance, rest, meter)?;
+                let (before, after) = placed.split_at_mut(dice + 1);
+                let sums = &mut before[dice];
+                meter.charge((sums.len() * (after.len() + 1) / 3) as u64)?;
+                for (more, later) in (1..).zip(after) {
+                    let chance =
+                        if dice + more == kept { showing[more..].iter().sum() } else { showing[more] };
+                    add_scaled(&mut later[more * worth..], sums, chance);
+                }
+                sums.iter_mut()
+                    .for_each(|sum| *sum = if *sum < NEGLIGIBLE { 0.0 } else { *sum * showing[0] });
+            }
+        }
+        Ok(Self::dense(self.low() * kept as Bits, placed.swap_remove(kept), least))
+    }
+}
+
+fn add_scaled(sums: &mut [f64], chances: &[f64], factor: f64) {
+    if factor >= NEGLIGIBLE {
+        sums.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += factor * chance);
+    }
+}
+
+/// The chance of each number of hits in `tries`, where `hit` and `miss` are in the ratio of their chances.
+fn binomial(tries: Bits, hit: f64, miss: f64, meter: &mut Meter) -> Result<Vec<f64>, OverBudget> {
+    let mut chances = vec![0.0; meter.room(tries + 1)?];
+    let tries = tries as usize;
+    // Working outward from the likeliest number, nothing can overflow.
+    let likeliest = (((tries + 1) as f64 * hit / (hit + miss)) as usize).min(tries);
+    chances[likeliest] = 1.0;
+    for hits in likeliest..tries {
+        if chances[hits] >= NEGLIGIBLE {
+            chances[hits + 1] = chances[hits] * ((tries - hits) as f64 * hit) / ((hits + 1) as f64 * miss);
+        }
+    }
+    for hits in (1..=likeliest).rev() {
+        if chances[hits] >= NEGLIGIBLE {
+            chances[hits - 1] = chances[hits] * (hits as f64 * miss) / ((tries - hits + 1) as f64 * hit);
+        }
+    }
+    let total: f64 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= total);
+    Ok(chances)
+}

@@ -1,0 +1,278 @@
+//! The exact engine: the same kernel, with a weighted state in each lane in place of a contest.
+//! A roll fans each state out, variables that are no longer needed drop away, and equal states merge.
+
+mod stages;
+mod states;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use self::stages::{Stage, stages};
+use self::states::{Scratch, States};
+use super::dice::{DiceBox, Law, Meter, OverBudget, Question};
+use super::kernel::{Action, Instruction, Kernel, Operand};
+use super::lanes::{Columns, Halt, Input, LANES};
+use crate::lang::program::Bits;
+
+pub const MAX_STATES: usize = 1_000_000;
+/// The most values that all waiting states may hold together.
+const MAX_VALUES: usize = 24_000_000;
+/// What open-ended loops may leave unfollowed. Exploding dice leave far less, so the sum is under 1e-12.
+const ALLOWANCE: f64 = 9e-13;
+
+pub struct Solution {
+    /// One for each of the kernel's counters, with the one variable that it counts.
+    counters: Vec<States>,
+    pub unresolved: f64,
+}
+
+impl Solution {
+    pub fn counted(&self, counter: usize) -> impl Iterator<Item = (Bits, f64)> {
+        let States { columns, weights, .. } = &self.counters[counter];
+        columns[0].iter().copied().zip(weights.iter().copied()).filter(|&(_, weight)| weight > 0.0)
+    }
+}
+
+pub enum Unsolved {
+    Halted(Halt),
+    TooMuchWork,
+    TooManyStates,
+    /// Its loops went round more often than a contest may, though perhaps no one contest did.
+    Overran,
+}
+
+impl From<OverBudget> for Unsolved {
+    fn from(_: OverBudget) -> Self {
+        Self::TooMuchWork
+    }
+}
+
+/// The scratch space of one thread.
+pub struct Solver {
+    columns: Columns<Bits>,
+    /// Of the lanes in use.
+    weights: Vec<f64>,
+    scratch: Scratch,
+}
+
+impl Solver {
+    pub fn new(level: Level) -> Self {
+        Self { columns: Columns::new(level), weights: Vec::with_capacity(LANES), scratch: Scratch::default() }
+    }
+
+    /// `most_rounds` is how many times loops may go round in all.
+    pub fn solve(
+        &mut self,
+        kernel: &Kernel,
+        dice: &mut DiceBox,
+        meter: &mut Meter,
+        most_rounds: u64,
+    ) -> Result<Solution, Unsolved> {
+        let (stages, starts) = stages(kernel);
+        self.columns.make_room(kernel.columns);
+        let mut waiting: Vec<_> = stages.iter().map(|stage| States::new(stage.state.len())).collect();
+        waiting[0].add(Input::All(1), &[], &[1.0], &mut self.scratch);
+        let solution =
+            Solution { counters: (0..kernel.counters).map(|_| States::new(1)).collect(), unresolved: 0.0 };
+        let laws = IndexMap::default();
+        let mut work = Work {
+            solver: self,
+            kernel,
+            dice,
+            meter,
+            starts,
+            waiting,
+            ready: [0].into(),
+            values: 4,
+            laws,
+            solution,
+            allowance: ALLOWANCE,
+        };
+        let mut spares: Vec<_> = stages.iter().map(|stage| States::new(stage.state.len())).collect();
+        let mut rounds = 0;
+        // Earlier stages go first, so that all that can merge into a later one has done so.
+        while let Some(index) = work.ready.pop_first() {
+            let (stage, states) = (&stages[index], &mut spares[index]);
+            std::mem::swap(states, &mut work.waiting[index]);
+            work.run(index, stage, states)?;
+            work.values -= states.len() * (stage.state.len() + 4);
+            if states.len() > LANES {
+                *states = States::new(stage.state.len())
+            } else {
+                states.clear()
+            }
+            rounds += u64::from(
+                stage
+                    .ends
+                    .is_some_and(|block| block.exits.iter().any(|exit| work.starts[exit.target] <= index)),
+            );
+            if rounds > most_rounds {
+                return Err(Unsolved::Overran);
+            }
+        }
+        Ok(work.solution)
+    }
+}
+
+struct Work<'a> {
+    solver: &'a mut Solver,
+    kernel: &'a Kernel,
+    dice: &'a mut DiceBox,
+    meter: &'a mut Meter,
+    /// The first stage of each block.
+    starts: Vec<usize>,
+    /// For each stage.
+    waiting: Vec<States>,
+    /// The stages for which states are waiting.
+    ready: BTreeSet<usize>,
+    /// The room that states take, in values.
+    values: usize,
+    /// Those charged for already.
+    laws: IndexMap<Question, Arc<Law>, FxBuildHasher>,
+    solution: Solution,
+    /// What may still be left unfollowed.
+    allowance: f64,
+}
+
+impl Work<'_> {
+    fn run(&mut self, index: usize, stage: &Stage, states: &States) -> Result<(), Unsolved> {
+        self.solver.weights.clear();
+        let mut least = 0.0;
+        if stage.is_open_ended {
+            // Each drop takes a small share of what is left, so no number of them can use it up.
+            let share = self.allowance / 256.0;
+            let total: f64 = states.weights.iter().sum();
+            least = if total <= share { f64::INFINITY } else { share / states.len() as f64 };
+            let dropped: f64 = states.weights.iter().filter(|&&weight| weight < least).sum();
+            self.allowance -= dropped;
+            self.solution.unresolved += dropped;
+        }
+        for (state, &weight) in states.weights.iter().enumerate().filter(|&(_, &weight)| weight >= least) {
+            let law = match stage.roll {
+                Some(roll) => self.law(roll, stage, states, state)?,
+                None => None,
+            };
+            let mut done = 0;
+            loop {
+                let outcomes = law.map(|law| &*self.laws[law]);
+                if done == 0 {
+                    self.solution.unresolved += outcomes.map_or(0.0, |law| weight * law.lost);
+                }
+                let (values, chances) = outcomes
+                    .map_or((&[0][..], &[1.0][..]), |law| (&law.values[done..], &law.chances[done..]));
+                let Solver { columns, weights, .. } = &mut *self.solver;
+                let count = values.len().min(LANES - weights.len());
+                let lanes = weights.len()..weights.len() + count;
+                for (&column, variable) in stage.state.iter().zip(&states.columns) {
+                    columns.column(column)[lanes.clone()].fill(variable[state]);
+                }
+                if let Some(roll) = stage.roll {
+                    columns.column(roll.output)[lanes].copy_from_slice(&values[..count]);
+                }
+                weights.extend(chances[..count].iter().map(|chance| weight * chance));
+                let is_finished = count == values.len();
+                if weights.len() == LANES {
+                    self.advance(index, stage)?;
+                }
+                if is_finished {
+                    break;
+                }
+                done += count;
+            }
+        }
+        self.advance(index, stage)
+    }
+
+    /// Where in `self.laws` a state's law is; `None` if the roll is not for it.
+    fn law(
+        &mut self,
+        roll: &Instruction,
+        stage: &Stage,
+        states: &States,
+        state: usize,
+    ) -> Result<Option<usize>, Unsolved> {
+        let Action::Roll(form) = roll.action else { unreachable!("only a roll starts a stage") };
+        let value = |operand: &Operand| match *operand {
+            Operand::Constant(bits) => bits,
+            Operand::Column(column) => {
+                states.columns[stage.state.partition_point(|&other| other < column as usize)][state]
+            }
+        };
+        if value(&roll.inputs[0]) == 0 {
+            return Ok(None);
+        }
+        let question = Question { form, arguments: roll.inputs[1..].iter().map(value).collect() };
+        self.meter.charge(16 + question.arguments.len() as u64)?;
+        if let Some(known) = self.laws.get_index_of(&question) {
+            return Ok(Some(known));
+        }
+        let law = self.dice.law(&question, self.meter)?;
+        self.values += 2 * law.values.len() + 16;
+        Ok(Some(self.laws.insert_full(question, law).0))
+    }
+
+    /// Runs the stage on the lanes in use, and hands them on.
+    fn advance(&mut self, index: usize, stage: &Stage) -> Result<(), Unsolved> {
+        let lanes = self.solver.weights.len();
+        if lanes == 0 {
+            return Ok(());
+        }
+        self.solver.columns.lanes = lanes;
+        let singly = stage
+            .instructions
+            .iter()
+            .filter(|instruction| matches!(instruction.action, Action::Apply(..)))
+            .count();
+        let per_lane = 1 + (stage.instructions.len() + stage.state.len()) / 8 + 12 * singly;
+        self.meter.charge((per_lane * lanes + 12 * stage.instructions.len() + 200) as u64)?;
+        let mut instructions = stage.instructions;
+        while let [tally, rest @ ..] =
+            self.solver.columns.run(self.kernel, instructions).map_err(Unsolved::Halted)?
+        {
+            let Action::Tally(counter) = tally.action else { unreachable!("a stage has no roll inside it") };
+            self.hand_on(Target::Counter(counter as usize), tally.inputs[0], &tally.inputs[1..])?;
+            instructions = rest;
+        }
+        match stage.ends {
+            Some(block) => block.exits.iter().try_for_each(|exit| {
+                self.hand_on(Target::Stage(self.starts[exit.target]), exit.mask, &exit.values)
+            }),
+            None => self.hand_on(Target::Stage(index + 1), Operand::TRUE, &stage.next_state),
+        }
+    }
+
+    fn hand_on(&mut self, target: Target, mask: Operand, values: &[Operand]) -> Result<(), Unsolved> {
+        let Solver { columns, weights, scratch } = &mut *self.solver;
+        let states = match target {
+            Target::Stage(stage) => &mut self.waiting[stage],
+            Target::Counter(counter) => &mut self.solution.counters[counter],
+        };
+        let before = states.len();
+        let values: Vec<_> = values.iter().map(|&value| columns.input(value)).collect();
+        states.add(columns.input(mask), &values, weights, scratch);
+        let new = states.len() - before;
+        self.values += new * (values.len() + 4);
+        if states.len() > MAX_STATES || self.values > MAX_VALUES {
+            return Err(Unsolved::TooManyStates);
+        }
+        // A large table is no longer in the processor's cache.
+        let per_lane = values.len() / 2 + if states.len() > 1 << 15 { 16 } else { 3 };
+        self.meter.charge((per_lane * weights.len() + (16 + 2 * values.len()) * new) as u64)?;
+        if let Target::Stage(stage) = target
+            && new > 0
+        {
+            self.ready.insert(stage);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Stage(usize),
+    Counter(usize),
+}

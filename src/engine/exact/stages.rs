@@ -1,0 +1,63 @@
+//! Cutting a kernel at its rolls, since those are where states fan out and so should merge first.
+
+use std::collections::BTreeSet;
+
+use crate::engine::kernel::{Action, Block, Instruction, Kernel, Operand};
+
+pub struct Stage<'k> {
+    /// The columns that hold a state as the stage starts.
+    pub state: Vec<usize>,
+    /// The roll that starts it, unless it starts a block.
+    pub roll: Option<&'k Instruction>,
+    pub instructions: &'k [Instruction],
+    /// The state of the next stage in its block.
+    pub next_state: Vec<Operand>,
+    /// Its block, if it is the last stage of that.
+    pub ends: Option<&'k Block>,
+    pub is_open_ended: bool,
+}
+
+/// All stages in order, and the first of each block.
+pub fn stages(kernel: &Kernel) -> (Vec<Stage<'_>>, Vec<usize>) {
+    let (mut stages, mut starts) = (Vec::new(), Vec::new());
+    for block in &kernel.blocks {
+        let start = stages.len();
+        let leaving = block.exits.iter().flat_map(|exit| exit.values.iter().chain([&exit.mask]));
+        let mut live: BTreeSet<usize> = leaving.filter_map(|operand| operand.column()).collect();
+        let (mut end, mut ends) = (block.instructions.len(), Some(block));
+        let mut next_state = Vec::new();
+        for (index, instruction) in block.instructions.iter().enumerate().rev() {
+            live.remove(&instruction.output);
+            live.extend(instruction.inputs.iter().filter_map(|operand| operand.column()));
+            if let Action::Roll(_) = instruction.action {
+                let instructions = &block.instructions[index + 1..end];
+                let state = live.iter().copied().collect();
+                let next_state = std::mem::replace(
+                    &mut next_state,
+                    live.iter().map(|&column| Operand::Column(column as u32)).collect(),
+                );
+                stages.push(Stage {
+                    state,
+                    roll: Some(instruction),
+                    instructions,
+                    next_state,
+                    ends: ends.take(),
+                    is_open_ended: false,
+                });
+                end = index;
+            }
+        }
+        let (state, instructions) = ((0..block.inputs).collect(), &block.instructions[..end]);
+        stages.push(Stage {
+            state,
+            roll: None,
+            instructions,
+            next_state,
+            ends,
+            is_open_ended: block.is_open_ended,
+        });
+        stages[start..].reverse();
+        starts.push(start);
+    }
+    (stages, starts)
+}

@@ -1,0 +1,68 @@
+//! The explain engine: one contest, told as an example of play.
+
+mod narrator;
+mod throws;
+
+use std::fmt;
+
+use serde::Serialize;
+
+pub use throws::Dice;
+
+use self::narrator::Narrator;
+use self::throws::Thrower;
+use super::cell::Cell;
+use crate::error::Result;
+use crate::lang::Contest;
+use crate::lang::program::Interpreter;
+use crate::value::Value;
+
+/// One contest as it was played. `Display` gives it as an example of play, a step on each line.
+#[derive(Clone, Debug, Serialize)]
+pub struct Story {
+    pub steps: Vec<Step>,
+    /// Steps past the first 10,000, which are left out.
+    pub untold_steps: usize,
+    /// The measures that were reached, with their values.
+    pub measures: Vec<(String, Value)>,
+    /// Rolls that were given, but that the contest ended without.
+    pub unused_dice: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    /// How many calls and loops it lies within.
+    pub depth: usize,
+    /// `rolls 3d6: 2+5+1 = 8`
+    pub text: String,
+    pub file: String,
+    pub line: usize,
+}
+
+pub fn story(contest: &Contest, cell: &Cell, dice: &Dice, max_passes: u32) -> Result<Story> {
+    let contest = contest.narrated()?;
+    let program = contest.program();
+    let mut narrator = Narrator::new(&contest, Thrower::new(dice, cell));
+    let mut interpreter = Interpreter::new(program, cell.situation.data(), &mut narrator, max_passes);
+    interpreter.run(&program.body)?;
+    let reached =
+        interpreter.measures.iter().enumerate().filter_map(|(measure, bits)| Some((measure, (*bits)?)));
+    let measures = reached
+        .map(|(measure, bits)| (contest.measures()[measure].name.clone(), contest.measured(measure, bits)))
+        .collect();
+    Ok(narrator.into_story(measures))
+}
+
+impl fmt::Display for Story {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let places: Vec<_> = self.steps.iter().map(|step| format!("{}:{}", step.file, step.line)).collect();
+        let width = places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
+        for (step, place) in self.steps.iter().zip(places) {
+            writeln!(f, "{place:width$}  {:indent$}{}", "", step.text, indent = 2 * step.depth)?;
+        }
+        if self.untold_steps > 0 {
+            writeln!(f, "… and {} more steps", self.untold_steps)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,259 @@
+//! Turning what the interpreter does into lines that a designer can follow.
+//!
+//! A line is the rules' own text with each name's value after it: `lead [1] > 0: yes`.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::throws::{Thrower, written};
+use super::{Step, Story};
+use crate::error::{Place, Result};
+use crate::lang::Contest;
+use crate::lang::program::{Datum, Player, Remark, Throw, Thrown, Topic, Type};
+use crate::value::Value;
+
+const MOST_STEPS: usize = 10_000;
+/// Lists and pools with more entries are not written out within a line.
+const MOST_LISTED: usize = 12;
+
+pub struct Narrator<'a> {
+    contest: &'a Contest,
+    thrower: Thrower<'a>,
+    steps: Vec<Step>,
+    untold_steps: usize,
+    /// The remarks that have begun and not ended, outermost first.
+    open: Vec<Open>,
+    depth: usize,
+    /// Rolls and measures so far. A call with none is not worth going through.
+    events: usize,
+    /// Finding a line's number reads its file up to there, so it is done once.
+    lines: FxHashMap<(usize, usize), usize>,
+}
+
+struct Open {
+    first_step: usize,
+    events: usize,
+    /// Stretches of its text, each with the value that it had.
+    values: Vec<(Range<usize>, String)>,
+    /// For a call: `level = 11`.
+    arguments: Vec<String>,
+    /// For a call: its result, with the working.
+    result: Option<(Place, String)>,
+    is_call: bool,
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(contest: &'a Contest, thrower: Thrower<'a>) -> Self {
+        Self {
+            contest,
+            thrower,
+            steps: Vec::new(),
+            untold_steps: 0,
+            open: Vec::new(),
+            depth: 0,
+            events: 0,
+            lines: FxHashMap::default(),
+        }
+    }
+
+    pub fn into_story(self, measures: Vec<(String, Value)>) -> Story {
+        Story {
+            steps: self.steps,
+            untold_steps: self.untold_steps,
+            measures,
+            unused_dice: self.thrower.unused(),
+        }
+    }
+
+    fn step(&mut self, place: &Place, text: String) -> Step {
+        let key = (std::sync::Arc::as_ptr(place.source()).addr(), place.span().start);
+        let line = *self.lines.entry(key).or_insert_with(|| place.line());
+        Step { depth: self.depth, text, file: place.file_name().to_owned(), line }
+    }
+
+    fn say_at(&mut self, position: usize, place: &Place, text: String) {
+        if position < MOST_STEPS {
+            let step = self.step(place, text);
+            self.steps.insert(position, step);
+        } else {
+            self.untold_steps += 1;
+        }
+    }
+
+    fn say(&mut self, place: &Place, text: String) {
+        self.say_at(self.steps.len(), place, text);
+    }
+
+    fn shown(&self, value: &Datum, ty: &Type) -> String {
+        let listed = |entries: Vec<String>| entries.join(", ");
+        match (value, ty) {
+            (Datum::Pool(faces), _) => {
+                format!("[{}]", listed(faces.iter().map(|face| face.shown.to_string()).collect()))
+            }
+            (_, Type::Several(types)) => {
+                listed(value.entries().iter().zip(types).map(|(entry, ty)| self.shown(entry, ty)).collect())
+            }
+            _ => match self.contest.value(value, ty) {
+                Value::Label(label) => format!("\"{label}\""),
+                other => other.to_string(),
+            },
+        }
+    }
+
+    /// Notes a part's value for the line that it is in.
+    fn note(&mut self, remark: &Remark, value: &Datum) {
+        let entries = if let Datum::Pool(faces) = value { faces.len() } else { remark.ty.size() };
+        if entries <= MOST_LISTED && remark.ty != Type::Nothing {
+            let shown = self.shown(value, &remark.ty);
+            self.open
+                .last_mut()
+                .into_iter()
+                .for_each(|line| line.values.push((remark.place.span(), shown.clone())));
+        }
+    }
+
+    fn end_call(&mut self, remark: &Remark, name: &str, call: Open, value: &Datum) {
+        let heading = format!("{name}({})", call.arguments.join(", "));
+        if self.events > call.events {
+            if let Some((place, result)) = call.result {
+                self.say(&place, format!("gives {result}"));
+            }
+            self.depth -= 1;
+            self.say_at(call.first_step, &remark.place, format!("{heading}:"));
+        } else {
+            // It only did sums. One with no arguments names a figure such as a level, whose working matters.
+            self.depth -= 1;
+            self.steps.truncate(call.first_step);
+            if let Some((place, result)) = call.result.filter(|_| call.arguments.is_empty()) {
+                let line = format!("{heading} = {result}");
+                if !self.steps.iter().any(|step| step.text == line) {
+                    self.say(&place, line);
+                }
+            }
+        }
+        self.note(remark, value);
+    }
+}
+
+/// The text of `place`, on one line, with each value in brackets after what had it.
+fn with_values(place: &Place, values: &[(Range<usize>, String)]) -> String {
+    let (source, span) = (&place.source().text, place.span());
+    let mut text = String::new();
+    let mut done = span.start;
+    for (part, value) in values.iter().filter(|(part, _)| part.end <= span.end) {
+        if part.start >= done {
+            text.extend([&source[done..part.end], " [", value.trim_matches(['[', ']']), "]"]);
+            done = part.end;
+        }
+    }
+    text.push_str(&source[done..span.end]);
+    let code = text
+        .lines()
+        .map(|line| if line.contains('"') { line } else { line.split('#').next().unwrap_or(line) });
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+/// `level [11] - roll [8] = 3`, or only the value where there is no working to show.
+fn working(remark: &Remark, open: &Open, value: String) -> String {
+    let text = with_values(&remark.place, &open.values);
+    let is_one_part = matches!(&open.values[..], [(part, _)] if *part == remark.place.span());
+    let has_branches = text.contains('{');
+    let is_several = matches!(remark.ty, Type::Several(_));
+    if is_one_part || has_branches || is_several || text == value {
+        value
+    } else {
+        format!("{text} = {value}")
+    }
+}
+
+impl Player for Narrator<'_> {
+    fn throw(&mut self, throw: &Throw) -> Result<Thrown> {
+        let thrown = self.thrower.throw(throw)?;
+        self.events += 1;
+        let values = self.open.last().map_or(&[][..], |dice| &dice.values);
+        let dice = with_values(throw.place, values);
+        let result = match &thrown {
+            Thrown::Total(total) => total.to_string(),
+            Thrown::Faces(faces) if faces.len() > 1 && throw.summed && throw.keep.is_none() => {
+                format!("{} = {}", written(faces), faces.iter().sum::<i64>())
+            }
+            Thrown::Faces(faces) => faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
+        };
+        self.say(throw.place, format!("rolls {dice}: {result}"));
+        Ok(thrown)
+    }
+
+    fn begin(&mut self, remark: &Remark) {
+        let (first_step, events) = (self.steps.len(), self.events);
+        self.open.push(Open {
+            first_step,
+            events,
+            values: Vec::new(),
+            arguments: Vec::new(),
+            result: None,
+            is_call: matches!(remark.topic, Topic::Call(_)),
+        });
+        if matches!(remark.topic, Topic::Call(_) | Topic::Pass) {
+            self.depth += 1;
+        }
+    }
+
+    fn end(&mut self, remark: &Remark, value: Option<&Datum>) {
+        let Some(open) = self.open.pop() else { return };
+        let place = &remark.place;
+        let Some(value) = value.filter(|_| !matches!(remark.topic, Topic::Pass)) else {
+            self.depth -= usize::from(matches!(remark.topic, Topic::Call(_) | Topic::Pass));
+            return;
+        };
+        match &remark.topic {
+            Topic::Call(name) => self.end_call(remark, name, open, value),
+            // `count(p >= target)` says more with its own parts' values than with its result alone.
+            Topic::Part if place.text().ends_with(')') && !open.values.is_empty() => {
+                self.open.last_mut().into_iter().for_each(|line| line.values.extend_from_slice(&open.values));
+            }
+            Topic::Part => self.note(remark, value),
+            Topic::Argument(name) => {
+                let argument = format!("{name} = {}", self.shown(value, &remark.ty));
+                self.open.last_mut().into_iter().for_each(|call| call.arguments.push(argument.clone()));
+                // The arguments are worked out before the call starts.
+                self.steps[open.first_step..].iter_mut().for_each(|step| step.depth -= 1);
+                self.open
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|call| (call.first_step, call.events) = (self.steps.len(), self.events));
+            }
+            Topic::Result => {
+                let result = working(remark, &open, self.shown(value, &remark.ty));
+                if let Some(call) = self.open.iter_mut().rfind(|open| open.is_call) {
+                    call.result = Some((place.clone(), result));
+                }
+            }
+            Topic::Given(left) => {
+                self.events += usize::from(left.starts_with("measure"));
+                let left = left.strip_prefix("let").map_or(left.as_str(), str::trim_start);
+                self.say(place, format!("{left} {}", working(remark, &open, self.shown(value, &remark.ty))));
+            }
+            Topic::Now => {
+                let now = self.shown(value, &remark.ty);
+                self.steps
+                    .last_mut()
+                    .filter(|_| self.untold_steps == 0)
+                    .into_iter()
+                    .for_each(|step| step.text += &format!(", now {now}"));
+            }
+            // Literals settle some conditions, and then there is nothing to follow.
+            Topic::Condition(_) if open.values.is_empty() => {}
+            Topic::Condition(keyword) => {
+                let answer = if value.bits() == 0 { "no" } else { "yes" };
+                self.say(place, format!("{keyword} {}: {answer}", with_values(place, &open.values)));
+            }
+            Topic::Counter => {
+                self.depth -= 1;
+                self.say(place, format!("for {} = {}:", place.text(), value.bits()));
+                self.depth += 1;
+            }
+            Topic::Pass => {}
+        }
+    }
+}

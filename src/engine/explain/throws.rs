@@ -1,0 +1,141 @@
+//! Where an explained contest gets its rolls.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::SeedableRng;
+
+use crate::engine::cell::Cell;
+use crate::engine::dice::below;
+use crate::error::{Error, Result};
+use crate::lang::program::{Bits, Die, Throw, Thrown};
+
+#[derive(Clone, Debug)]
+pub enum Dice {
+    Seeded(u64),
+    /// For each dice expression in turn: its total alone, or the face of each die.
+    Given(Vec<Vec<i64>>),
+}
+
+impl Dice {
+    /// Reads `8,10,6+2+1`. A negative face is written `1-1+0` or `1+-1+0`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let roll = |roll: &str| {
+            let plain =
+                roll.replace(char::is_whitespace, "").replace('−', "-").replace("+-", "-").replace('-', "+-");
+            let faces = plain
+                .strip_prefix('+')
+                .unwrap_or(&plain)
+                .split('+')
+                .map(|face| face.parse::<i32>().map(i64::from));
+            faces.collect::<Result<_, _>>().map_err(|_| {
+                Error::new(format!("`{}` is not a roll", roll.trim()))
+                    .remedy("give each roll's total, or its faces with `+` between, and put commas between rolls: `8,10,6+2+1`")
+            })
+        };
+        text.trim().split_terminator(',').map(roll).collect::<Result<_>>().map(Self::Given)
+    }
+}
+
+pub enum Thrower<'a> {
+    Random(Xoshiro256PlusPlus),
+    Given { rolls: &'a [Vec<Bits>], used: usize },
+}
+
+impl<'a> Thrower<'a> {
+    pub fn new(dice: &'a Dice, cell: &Cell) -> Self {
+        match dice {
+            Dice::Seeded(seed) => Self::Random(SeedableRng::seed_from_u64(cell.stream(*seed))),
+            Dice::Given(rolls) => Self::Given { rolls, used: 0 },
+        }
+    }
+
+    pub fn throw(&mut self, throw: &Throw) -> Result<Thrown> {
+        match self {
+            Self::Random(random) => Ok(Thrown::Faces(
+                throw.dice.iter().map(|die| die.roll(|sides| below(sides, random))).collect(),
+            )),
+            Self::Given { rolls, used } => {
+                *used += 1;
+                let Some(given) = rolls.get(*used - 1) else {
+                    return Err(Error::at(
+                        throw.place,
+                        format!(
+                            "the dice ran out: this is roll {used}, but only {} given",
+                            were(rolls.len())
+                        ),
+                    )
+                    .remedy("add this roll to `--dice`, or leave `--dice` out for random ones"));
+                };
+                as_given(given, throw).map_err(|error| {
+                    error.or_at(throw.place).note(format!("this is roll {used} of those given"))
+                })
+            }
+        }
+    }
+
+    pub fn unused(&self) -> Vec<String> {
+        match self {
+            Self::Random(_) => Vec::new(),
+            Self::Given { rolls, used } => rolls[*used..].iter().map(|faces| written(faces)).collect(),
+        }
+    }
+}
+
+fn were(count: usize) -> String {
+    if count == 1 { "1 was".to_owned() } else { format!("{count} were") }
+}
+
+/// `6+2-1`
+pub fn written(faces: &[Bits]) -> String {
+    faces.iter().map(Bits::to_string).collect::<Vec<_>>().join("+").replace("+-", "-")
+}
+
+fn as_given(given: &[Bits], throw: &Throw) -> Result<Thrown> {
+    let count = throw.dice.len();
+    match given {
+        _ if given.len() == count => {
+            match given.iter().zip(throw.dice).find(|&(&face, die)| !can_show(die, face)) {
+                Some((face, _)) => Err(Error::new(format!("a die of this roll cannot show {face}")).remedy(
+                    "give a face that the die has; for one that explodes, all of its rolls added up",
+                )),
+                None => Ok(Thrown::Faces(given.to_vec())),
+            }
+        }
+        [total] if throw.summed => {
+            let kept = throw.keep.map_or(count as Bits, |(_, kept)| kept.min(count as Bits));
+            let die = &throw.dice[0];
+            let (low, top) = die.extremes();
+            let (too_low, too_high) = (*total < kept * low, *total > kept * top);
+            if (too_low && !(die.explodes && top < 0)) || (too_high && !(die.explodes && top > 0 && kept > 0))
+            {
+                let range = if die.explodes {
+                    format!("is at least {}", kept * low)
+                } else {
+                    format!("runs from {} to {}", kept * low, kept * top)
+                };
+                return Err(Error::new(format!("this roll cannot come to {total}: its total {range}")));
+            }
+            Ok(Thrown::Total(*total))
+        }
+        _ => {
+            let example =
+                written(&throw.dice.iter().take(12).map(|die| die.extremes().0).collect::<Vec<_>>());
+            let or_total =
+                if throw.summed { ", or their total" } else { ", since the rules look at each die" };
+            Err(Error::new(format!("this roll has {count} dice, but {} given", were(given.len())))
+                .remedy(format!("give its faces, as in `{example}`{or_total}")))
+        }
+    }
+}
+
+fn can_show(die: &Die, face: Bits) -> bool {
+    let top = die.extremes().1;
+    let ends_on = |last: Bits| match face - last {
+        _ if !die.explodes => face == last,
+        _ if last == top => false,
+        rest => rest == 0 || (top != 0 && rest % top == 0 && rest / top > 0),
+    };
+    match &die.custom {
+        Some(faces) => faces.iter().any(|&last| ends_on(last)),
+        None => face >= 1 && ends_on((face - 1) % top + 1),
+    }
+}

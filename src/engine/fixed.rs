@@ -1,0 +1,205 @@
+//! The parts of a contest that need no dice, such as a level with all its modifiers.
+//!
+//! They are lifted out of the program once, and worked out for a cell only when a parameter that
+//! they read has changed. Cells that agree on them play the same game, and share a kernel.
+
+use std::hash::Hash;
+
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+
+use crate::error::Result;
+use crate::lang::ParameterId;
+use crate::lang::program::{Datum, Expr, Heading, Interpreter, NoDice, Program, ScopeId, Slot};
+
+pub struct Fixed {
+    /// The contest, with [`Expr::Fixed`] in place of each part.
+    pub body: Expr,
+    /// Each reads only those before it.
+    parts: Vec<Part>,
+    /// Empty until the first cell.
+    pub values: Vec<Result<Datum>>,
+    /// What the body can see of each value.
+    digests: Vec<u128>,
+}
+
+struct Part {
+    expr: Expr,
+    parameters: Vec<ParameterId>,
+    parts: Vec<usize>,
+    is_read_by_body: bool,
+}
+
+impl Fixed {
+    pub fn new(program: &Program) -> Self {
+        let mut lifter = Lifter::default();
+        let mut body = program.body.clone();
+        lifter.visit(&mut body);
+        let mut parts = lifter.parts;
+        each_read(&mut body, &mut |read| {
+            if let Expr::Fixed(index) = read {
+                parts[*index].is_read_by_body = true;
+            }
+        });
+        Self { body, digests: vec![0; parts.len()], parts, values: Vec::new() }
+    }
+
+    /// Moves to the cell with these parameters, where `changed` tells by id which differ from the last.
+    pub fn update(&mut self, program: &Program, parameters: &[Datum], changed: &[bool], max_passes: u32) {
+        let mut is_new = vec![false; self.parts.len()];
+        for (index, part) in self.parts.iter().enumerate() {
+            let is_stale =
+                part.parameters.iter().any(|id| changed[id.0]) || part.parts.iter().any(|&read| is_new[read]);
+            if index < self.values.len() && !is_stale {
+                continue;
+            }
+            let value = Interpreter::new(program, parameters, &mut NoDice, max_passes)
+                .with_fixed(&self.values)
+                .run(&part.expr);
+            self.digests[index] = match &value {
+                Err(_) => 1 << 127,
+                Ok(_) if !part.is_read_by_body => 0,
+                Ok(Datum::One(bits)) => bits.cast_unsigned().into(),
+                Ok(other) => {
+                    let mut hasher = Xxh3Default::new();
+                    other.hash(&mut hasher);
+                    hasher.digest128()
+                }
+            };
+            is_new[index] = true;
+            match self.values.get_mut(index) {
+                Some(old) => *old = value,
+                None => self.values.push(value),
+            }
+        }
+    }
+
+    /// Equal for two cells if they play the same game.
+    pub fn key(&self) -> u128 {
+        xxh3_128(bytemuck::cast_slice(&self.digests))
+    }
+}
+
+fn each_read(expr: &mut Expr, visit: &mut dyn FnMut(&Expr)) {
+    match expr {
+        Expr::Parameter(_) | Expr::Fixed(_) | Expr::Require(_) => visit(expr),
+        _ => expr.each_part(&mut |part| each_read(part, visit)),
+    }
+}
+
+/// What ties an expression to the contest around it.
+#[derive(Clone, Copy, Default)]
+struct Ties {
+    dice_or_measures: bool,
+    lowest_slot: Option<Slot>,
+    outermost_scope: Option<ScopeId>,
+}
+
+impl Ties {
+    fn is_free(self) -> bool {
+        !self.dice_or_measures && self.lowest_slot.is_none() && self.outermost_scope.is_none()
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            dice_or_measures: self.dice_or_measures || other.dice_or_measures,
+            lowest_slot: self.lowest_slot.into_iter().chain(other.lowest_slot).min(),
+            outermost_scope: self.outermost_scope.into_iter().chain(other.outermost_scope).min(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Lifter {
+    parts: Vec<Part>,
+    /// For each slot whose `let` was lifted: what now stands for it.
+    lifted: Vec<Option<Expr>>,
+}
+
+impl Lifter {
+    /// Lifts the largest free parts inside `expr`, unless it is free as a whole.
+    fn visit(&mut self, expr: &mut Expr) -> Ties {
+        if let Expr::Local(slot) = expr
+            && let Some(Some(lifted)) = self.lifted.get(*slot)
+        {
+            *expr = lifted.clone();
+        }
+        let mut of_parts = Vec::new();
+        expr.each_part(&mut |part| of_parts.push(self.visit(part)));
+        let mut ties = of_parts.iter().fold(Ties::default(), |all, &part| all.and(part));
+        match expr {
+            Expr::Let { slot, assigned: false, value, .. } if ties.is_free() && !may_be_pool(value) => {
+                self.lift(value);
+                self.lifted.resize(*slot, None);
+                self.lifted.push(Some(Expr::clone(value)));
+                *expr = if let Expr::Fixed(index) = **value { Expr::Require(index) } else { Expr::Nothing };
+                return ties;
+            }
+            Expr::Let { slot, .. }
+            | Expr::Unpack(slot, _)
+            | Expr::Assign { slot, .. }
+            | Expr::Local(slot) => {
+                ties = ties.and(Ties { lowest_slot: Some(*slot), ..Ties::default() });
+            }
+            Expr::Leave(scope, _) => {
+                ties = ties.and(Ties { outermost_scope: Some(*scope), ..Ties::default() })
+            }
+            Expr::Roll(_) | Expr::Measure(..) | Expr::Measured(_) | Expr::Reached(_) => {
+                ties.dice_or_measures = true
+            }
+            Expr::Block(first, _) => {
+                self.lifted.truncate(*first);
+                ties.lowest_slot = ties.lowest_slot.filter(|slot| slot < first);
+            }
+            Expr::Loop(repeat) => {
+                if let Heading::For { slot: first, .. } = &repeat.heading {
+                    ties.lowest_slot = ties.lowest_slot.filter(|slot| slot < first);
+                }
+            }
+            Expr::Scope(own, _) => ties.outermost_scope = ties.outermost_scope.filter(|scope| scope < own),
+            _ => {}
+        }
+        if !ties.is_free() {
+            self.lift_parts(expr, &of_parts);
+        }
+        ties
+    }
+
+    fn lift_parts(&mut self, expr: &mut Expr, mut ties: &[Ties]) {
+        // In `skill + bonus - 3d6` the free start of the chain is one value.
+        let free_start = ties.iter().take_while(|ties| ties.is_free()).count();
+        if let Expr::Chain(first, links) = expr
+            && free_start > 1
+        {
+            **first = Expr::Chain(std::mem::take(first), links.drain(..free_start - 1).collect());
+            ties = &ties[free_start - 1..];
+        }
+        let mut ties = ties.iter();
+        expr.each_part(&mut |part| {
+            if ties.next().is_some_and(|ties| ties.is_free()) {
+                self.lift(part);
+            }
+        });
+    }
+
+    fn lift(&mut self, expr: &mut Expr) {
+        if matches!(
+            expr,
+            Expr::Nothing | Expr::Literal(_) | Expr::Fixed(_) | Expr::Require(_) | Expr::Fail(..)
+        ) {
+            return;
+        }
+        let mut lifted = std::mem::replace(expr, Expr::Fixed(self.parts.len()));
+        let (mut parameters, mut parts) = (Vec::new(), Vec::new());
+        each_read(&mut lifted, &mut |read| match read {
+            Expr::Parameter(id) => parameters.push(*id),
+            Expr::Fixed(index) | Expr::Require(index) => parts.push(*index),
+            _ => {}
+        });
+        self.parts.push(Part { expr: lifted, parameters, parts, is_read_by_body: false });
+    }
+}
+
+/// A pool's `let` stays where it is, since that is where its size is checked.
+fn may_be_pool(value: &Expr) -> bool {
+    matches!(value, Expr::Join(_))
+}

@@ -1,0 +1,154 @@
+//! One cell's contest as operations on columns, each of which holds a variable for many contests.
+//!
+//! A kernel has no branches inside a block: both sides of an `if` are worked out for every lane, and
+//! a mask says which lanes each is for. Lanes outside a mask hold nonsense, which no operation may
+//! trip over. Only loops make blocks, and a contest moves between them through their exits.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::dice::{AliasTable, Form};
+use super::lanes::Words;
+use super::tally::Bounds;
+use crate::lang::program::{Bits, Fault, Op, Site};
+
+/// No value in a 16-bit lane is larger, or its negative smaller. The ends of the type stay free to
+/// show overflow, and to stand for any larger constant in a comparison.
+pub const NARROW_LIMIT: Bits = i16::MAX as Bits - 1;
+
+pub struct Kernel {
+    /// Contests start in the first. Only a loop's last block has an exit to an earlier one, or itself.
+    pub blocks: Vec<Block>,
+    pub columns: usize,
+    pub lookups: Vec<Lookup>,
+    pub tables: Vec<Arc<AliasTable>>,
+    /// For each measure; `None` where no contest of this cell reaches it.
+    pub readouts: Vec<Option<Readout>>,
+    pub counters: usize,
+    /// Whether its constants fit 16-bit lanes. Its variables may still turn out not to.
+    pub is_narrow: bool,
+    /// Whether a contest could take more loop passes than allowed.
+    pub may_overrun: bool,
+}
+
+pub struct Block {
+    /// A contest arrives with this many values, in the first columns.
+    pub inputs: usize,
+    pub instructions: Vec<Instruction>,
+    /// Each lane takes one, unless its contest ends here.
+    pub exits: Vec<Exit>,
+    /// Whether it starts a pass of a loop whose length the dice decide.
+    pub is_open_ended: bool,
+}
+
+pub struct Exit {
+    pub mask: Operand,
+    pub target: usize,
+    /// The target's inputs.
+    pub values: Vec<Operand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    Constant(Bits),
+    /// While compiling, the node that gives the value.
+    Column(u32),
+}
+
+impl Operand {
+    pub const TRUE: Self = Self::Constant(1);
+
+    pub fn column(self) -> Option<usize> {
+        match self {
+            Self::Constant(_) => None,
+            Self::Column(column) => Some(column as usize),
+        }
+    }
+}
+
+pub type Inputs = SmallVec<[Operand; 3]>;
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub action: Action,
+    pub inputs: Inputs,
+    /// Never one of the inputs.
+    pub output: usize,
+}
+
+/// Each variant's comment starts with its inputs. Truths are 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// `a, b`.
+    Arithmetic(Arithmetic),
+    /// `a, b`. As above, where the result may not fit a 16-bit lane.
+    Guarded(Arithmetic),
+    /// `condition, yes, no`.
+    Select,
+    /// `index`.
+    Lookup(u32),
+    /// `mask, a, b`. Any other operation, a lane at a time.
+    Apply(Op, Site),
+    /// `mask, value`. Stops the run unless the fault allows the value.
+    Check(Fault, Site),
+    /// `mask`. Stops the run with the error of one of the cell's fixed parts.
+    Raise(u32),
+    /// `row`. A draw from one of the kernel's tables.
+    Draw(u32),
+    /// `mask`, then a question's arguments. A roll whose law is found as the kernel runs.
+    Roll(Form),
+    /// `mask, value`. Counts it in one of the kernel's counters.
+    Tally(u32),
+    /// A block's input. It is no instruction, and occurs only while compiling.
+    Arrive,
+}
+
+/// What vector units do directly. All of it wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+}
+
+/// A function of a small whole number.
+pub struct Lookup {
+    pub first: Bits,
+    pub values: Vec<Bits>,
+    /// The same values, for 16-bit lanes.
+    pub words: Words,
+}
+
+/// How a measure is read from a counter.
+pub struct Readout {
+    pub counter: usize,
+    /// If the counter holds an index: the first index, and the value at each.
+    pub table: Option<(Bits, Vec<Bits>)>,
+    pub bounds: Bounds,
+}
+
+impl Readout {
+    pub fn value(&self, counted: Bits) -> Bits {
+        self.table.as_ref().map_or(counted, |(first, values)| values[(counted - first) as usize])
+    }
+}
+
+impl Kernel {
+    pub fn bytes(&self) -> usize {
+        let instructions: usize =
+            self.blocks.iter().map(|block| block.instructions.len() + block.inputs + 2).sum();
+        let lookups: usize = self.lookups.iter().map(|lookup| 12 * lookup.values.len() + 128).sum();
+        let tables: usize = self.tables.iter().map(|table| table.bytes()).sum();
+        // Tables are mostly shared, with other kernels and with their own cache.
+        instructions * size_of::<Instruction>() + lookups + tables / 4 + 256 * self.readouts.len()
+    }
+}

@@ -1,0 +1,205 @@
+//! A kernel's columns, and the instructions that need no dice, which both engines run alike.
+
+use fearless_simd::{Level, dispatch};
+
+use super::arithmetic::{arithmetic, saturating, select};
+use super::{GROUP, Input, LANES, Lane, extremes, in_whole_groups};
+use crate::engine::kernel::{Action, Instruction, Kernel, Lookup, Operand};
+use crate::lang::program::{Bits, Fault, Op, Site};
+
+/// The extra group keeps columns from all starting at the same place in a page of memory, where
+/// the processor takes stores to one for stores to another.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Column<L>([L; LANES + GROUP]);
+
+pub struct Columns<L> {
+    columns: Vec<Column<L>>,
+    pub level: Level,
+    /// How many are in use, from the first.
+    pub lanes: usize,
+}
+
+/// Why a kernel stopped.
+#[derive(Debug)]
+pub enum Halt {
+    /// With the value that was not allowed.
+    Fault(Fault, Bits, Site),
+    /// The error of one of the cell's fixed parts.
+    Raised(usize),
+    /// A value does not fit a 16-bit lane, so the batch must be played again in wide ones.
+    TooNarrow,
+}
+
+/// The columns other than an instruction's output.
+pub struct Others<'a, L> {
+    before: &'a [Column<L>],
+    after: &'a [Column<L>],
+    padded: usize,
+}
+
+impl<'a, L: Lane> Others<'a, L> {
+    #[inline(always)]
+    pub fn input(&self, operand: Operand) -> Input<'a, L> {
+        match operand {
+            Operand::Constant(bits) => Input::All(bits),
+            Operand::Column(column) => {
+                let column = column as usize;
+                let column =
+                    self.before.get(column).unwrap_or_else(|| &self.after[column - self.before.len() - 1]);
+                Input::Each(&column.0[..self.padded])
+            }
+        }
+    }
+}
+
+impl<L: Lane> Columns<L> {
+    pub fn new(level: Level) -> Self {
+        Self { columns: Vec::new(), level, lanes: 0 }
+    }
+
+    pub fn make_room(&mut self, columns: usize) {
+        if self.columns.len() < columns {
+            self.columns.resize(columns, Column([L::default(); LANES + GROUP]));
+        }
+    }
+
+    /// An operand's lanes in use, in whole groups.
+    pub fn input(&self, operand: Operand) -> Input<'_, L> {
+        Others { before: &self.columns, after: &[], padded: in_whole_groups(self.lanes) }.input(operand)
+    }
+
+    /// All of a column, to be filled.
+    pub fn column(&mut self, column: usize) -> &mut [L] {
+        &mut self.columns[column].0
+    }
+
+    /// A column to write, in whole groups, and the others to read.
+    #[inline(always)]
+    pub fn split(&mut self, output: usize) -> (&mut [L], Others<'_, L>) {
+        let padded = in_whole_groups(self.lanes);
+        let (before, rest) = self.columns.split_at_mut(output);
+        let (out, after) = rest.split_at_mut(1);
+        (&mut out[0].0[..padded], Others { before, after, padded })
+    }
+
+    /// Runs instructions up to the first that rolls or tallies, and gives the rest from there.
+    pub fn run<'k>(
+        &mut self,
+        kernel: &Kernel,
+        instructions: &'k [Instruction],
+    ) -> Result<&'k [Instruction], Halt> {
+        dispatch!(self.level, simd => self.run_with(simd, kernel, instructions))
+    }
+
+    #[inline(always)]
+    fn run_with<'k, S: fearless_simd::Simd>(
+        &mut self,
+        simd: S,
+        kernel: &Kernel,
+        instructions: &'k [Instruction],
+    ) -> Result<&'k [Instruction], Halt> {
+        let lanes = self.lanes;
+        for (index, instruction) in instructions.iter().enumerate() {
+            let (out, others) = self.split(instruction.output);
+            let inputs = instruction.inputs.as_slice();
+            let input = |index: usize| others.input(inputs[index]);
+            match instruction.action {
+                Action::Guarded(op) if L::IS_NARROW => {
+                    saturating(simd, op, input(0), input(1), out);
+                    let (low, high) = extremes(simd, &out[..lanes]);
+                    if !L::fits(low.into()) || !L::fits(high.into()) {
+                        return Err(Halt::TooNarrow);
+                    }
+                }
+                Action::Arithmetic(op) | Action::Guarded(op) => arithmetic(simd, op, input(0), input(1), out),
+                Action::Select => select(simd, each(input(0)), input(1), input(2), out),
+                Action::Lookup(lookup) if L::IS_NARROW => {
+                    let Lookup { first, words, .. } = &kernel.lookups[lookup as usize];
+                    words.look_up(simd, *first, each(input(0)), out);
+                }
+                Action::Lookup(lookup) => look_up_wide(&kernel.lookups[lookup as usize], each(input(0)), out),
+                Action::Check(fault, site) => {
+                    let allowed = fault.allowed();
+                    let is_plainly_fine = match input(1) {
+                        _ if !L::fits(*allowed.start()) && !L::fits(*allowed.end()) => true,
+                        Input::Each(values) => {
+                            let (low, high) = extremes(simd, &values[..lanes]);
+                            allowed.contains(&low.into()) && allowed.contains(&high.into())
+                        }
+                        Input::All(_) => is_idle(simd, input(0), lanes),
+                    };
+                    if !is_plainly_fine {
+                        check(fault, site, input(0), input(1), lanes)?;
+                    }
+                }
+                Action::Raise(_) if is_idle(simd, input(0), lanes) => {}
+                Action::Raise(part) => return Err(Halt::Raised(part as usize)),
+                Action::Apply(op, site) => {
+                    apply(op, site, [input(0), input(1), input(2)], &mut out[..lanes])?
+                }
+                Action::Draw(_) | Action::Roll(_) | Action::Tally(_) | Action::Arrive => {
+                    return Ok(&instructions[index..]);
+                }
+            }
+        }
+        Ok(&[])
+    }
+}
+
+fn each<L>(input: Input<'_, L>) -> &[L] {
+    match input {
+        Input::Each(column) => column,
+        Input::All(_) => unreachable!("a constant condition or index is folded"),
+    }
+}
+
+#[inline(always)]
+fn is_idle<S: fearless_simd::Simd, L: Lane>(simd: S, mask: Input<L>, lanes: usize) -> bool {
+    match mask {
+        Input::Each(mask) => extremes(simd, &mask[..lanes]).1 == L::default(),
+        Input::All(bits) => bits == 0,
+    }
+}
+
+fn look_up_wide<L: Lane>(lookup: &Lookup, indexes: &[L], out: &mut [L]) {
+    for (out, &index) in out.iter_mut().zip(indexes) {
+        let index = index.into().wrapping_sub(lookup.first) as usize;
+        *out = L::saturated(lookup.values.get(index).copied().unwrap_or(0));
+    }
+}
+
+#[inline(always)]
+fn check<L: Lane>(
+    fault: Fault,
+    site: Site,
+    mask: Input<L>,
+    values: Input<L>,
+    lanes: usize,
+) -> Result<(), Halt> {
+    let (low, high) = fault.allowed().into_inner();
+    if let (Input::Each(mask), Input::Each(values)) = (mask, values) {
+        // With no early way out, this loop is vectorised.
+        let (low, high) = (L::saturated(low), L::saturated(high));
+        let lanes = mask.iter().zip(&values[..lanes]);
+        if !lanes.fold(false, |any, (&mask, &value)| {
+            any | ((mask != L::default()) & ((value < low) | (value > high)))
+        }) {
+            return Ok(());
+        }
+    }
+    let wrong = (0..lanes).find(|&lane| mask.at(lane) != 0 && !(low..=high).contains(&values.at(lane)));
+    wrong.map_or(Ok(()), |lane| Err(Halt::Fault(fault, values.at(lane), site)))
+}
+
+fn apply<L: Lane>(op: Op, site: Site, [mask, a, b]: [Input<L>; 3], out: &mut [L]) -> Result<(), Halt> {
+    for (lane, out) in out.iter_mut().enumerate() {
+        let result = if mask.at(lane) == 0 { Ok(0) } else { op.apply(a.at(lane), b.at(lane)) };
+        let result = result.map_err(|fault| Halt::Fault(fault, 0, site))?;
+        if !L::fits(result) {
+            return Err(Halt::TooNarrow);
+        }
+        *out = L::saturated(result);
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! Columns of values, and the vector operations on them. One source serves every instruction set,
+//! and both widths of lane.
+
+mod arithmetic;
+mod columns;
+mod compact;
+mod fetch;
+mod instruction_set;
+mod random;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{SimdIntElement, i16x32, i32x16, u32x16};
+
+pub use columns::{Columns, Halt};
+pub use compact::{compact, count_equal, extremes};
+pub use fetch::Words;
+pub use instruction_set::InstructionSet;
+pub use random::Streams;
+
+use super::kernel::NARROW_LIMIT;
+use crate::lang::program::Bits;
+
+/// The contests that go through a block together. Results depend on it, so it is the same everywhere.
+pub const LANES: usize = 2_048;
+/// Work is done in whole groups of lanes: the widest vector of the narrowest lane.
+pub const GROUP: usize = 32;
+
+pub fn in_whole_groups(lanes: usize) -> usize {
+    lanes.next_multiple_of(GROUP)
+}
+
+/// What a column holds: `i16` where a cell fits it, else `i64`, which fits everything.
+pub trait Lane: SimdIntElement + Copy + Ord + Default + Into<Bits> + Send + 'static {
+    type Vector<S: Simd>: SimdInt<S, Element = Self>;
+    const IS_NARROW: bool;
+
+    /// The nearest value that the lane can hold.
+    fn saturated(bits: Bits) -> Self;
+    /// The low 32 bits of each.
+    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2];
+    /// The words as signed numbers, which must fit.
+    fn from_words<S: Simd>(simd: S, words: [u32x16<S>; 2]) -> [Self; GROUP];
+
+    fn fits(bits: Bits) -> bool {
+        !Self::IS_NARROW || (-NARROW_LIMIT..=NARROW_LIMIT).contains(&bits)
+    }
+}
+
+impl Lane for i16 {
+    type Vector<S: Simd> = S::i16s;
+    const IS_NARROW: bool = true;
+
+    #[inline(always)]
+    fn saturated(bits: Bits) -> Self {
+        bits.clamp(Self::MIN.into(), Self::MAX.into()) as Self
+    }
+
+    #[inline(always)]
+    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2] {
+        let (low, high) = simd.widen_i16x32(i16x32::load_array_ref(simd, group));
+        [low.cast_unsigned(), high.cast_unsigned()]
+    }
+
+    #[inline(always)]
+    fn from_words<S: Simd>(simd: S, [low, high]: [u32x16<S>; 2]) -> [Self; GROUP] {
+        let (low, high): (i32x16<S>, i32x16<S>) = (low.cast_signed(), high.cast_signed());
+        simd.saturating_narrow_i32x16(low, high).to_array()
+    }
+}
+
+impl Lane for i64 {
+    type Vector<S: Simd> = S::i64s;
+    const IS_NARROW: bool = false;
+
+    #[inline(always)]
+    fn saturated(bits: Bits) -> Self {
+        bits
+    }
+
+    #[inline(always)]
+    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2] {
+        [
+            u32x16::from_fn(simd, |lane| group[lane] as u32),
+            u32x16::from_fn(simd, |lane| group[16 + lane] as u32),
+        ]
+    }
+
+    #[inline(always)]
+    fn from_words<S: Simd>(_: S, words: [u32x16<S>; 2]) -> [Self; GROUP] {
+        let mut group = [0; GROUP];
+        for (lanes, words) in group.chunks_exact_mut(16).zip(words) {
+            lanes.iter_mut().zip(words.to_array()).for_each(|(lane, word)| *lane = word.cast_signed().into());
+        }
+        group
+    }
+}
+
+/// An instruction's input: a value for each lane, or one for all.
+#[derive(Clone, Copy)]
+pub enum Input<'a, L> {
+    Each(&'a [L]),
+    All(Bits),
+}
+
+impl<L: Lane> Input<'_, L> {
+    #[inline(always)]
+    pub fn at(self, lane: usize) -> Bits {
+        match self {
+            Self::Each(column) => column[lane].into(),
+            Self::All(bits) => bits,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Counting how often each value comes up.
+
+use fearless_simd::{Level, Simd, dispatch};
+use rustc_hash::FxHashMap;
+
+use crate::engine::MAX_BINS;
+use crate::engine::lanes::{GROUP, Lane, count_equal, extremes};
+use crate::lang::program::Bits;
+
+/// Up to this many values in a row, comparing every lane with each beats adding lane by lane.
+const MOST_COMPARED: Bits = 48;
+/// The widest stretch of values that gets a count for each.
+const MOST_IN_A_ROW: Bits = 1 << 17;
+
+#[derive(Default)]
+pub struct Counter {
+    /// The counts of the values from `first` on.
+    row: Vec<u64>,
+    first: Bits,
+    scattered: FxHashMap<Bits, u64>,
+}
+
+impl Counter {
+    pub fn clear(&mut self) {
+        self.row.clear();
+        self.scattered.clear();
+    }
+
+    /// Whether it should be emptied into a histogram, which bins, before it grows further.
+    pub fn is_crowded(&self) -> bool {
+        self.scattered.len() > 4 * MAX_BINS
+    }
+
+    /// In no order; a value may come twice.
+    pub fn counts(&self) -> impl Iterator<Item = (Bits, u64)> {
+        let row = self.row.iter().enumerate().map(|(index, &count)| (self.first + index as Bits, count));
+        row.chain(self.scattered.iter().map(|(&value, &count)| (value, count)))
+            .filter(|&(_, count)| count > 0)
+    }
+
+    pub fn add(&mut self, value: Bits, count: u64) {
+        *self.scattered.entry(value).or_default() += count;
+    }
+
+    pub fn add_all<L: Lane>(&mut self, level: Level, values: &[L]) {
+        if !values.is_empty() {
+            dispatch!(level, simd => self.add_with(simd, values));
+        }
+    }
+
+    #[inline(always)]
+    fn add_with<S: Simd, L: Lane>(&mut self, simd: S, values: &[L]) {
+        let (low, high) = extremes(simd, values);
+        let (low, high) = (low.into(), high.into());
+        let Some(row) = self.row_for(low, high) else {
+            return values.iter().for_each(|&value| self.add(value.into(), 1));
+        };
+        let mut singly = values;
+        if L::IS_NARROW && high - low < MOST_COMPARED {
+            let groups;
+            (groups, singly) = values.split_at(values.len() / GROUP * GROUP);
+            for (counts, first) in row.chunks_mut(4).zip((low..).step_by(4)) {
+                let found = count_equal::<S, L, 4>(simd, groups, first);
+                counts.iter_mut().zip(found).for_each(|(count, found)| *count += found as u64);
+            }
+        }
+        singly.iter().for_each(|&value| row[(value.into() - low) as usize] += 1);
+    }
+
+    /// The counts of `low..=high`, unless the row would grow too long.
+    fn row_for(&mut self, low: Bits, high: Bits) -> Option<&mut [u64]> {
+        if self.row.is_empty() {
+            self.first = low;
+        }
+        let first = self.first.min(low);
+        let end = (self.first + self.row.len() as Bits).max(high.checked_add(1)?);
+        let length = end.checked_sub(first).filter(|&length| length <= MOST_IN_A_ROW)?;
+        if first < self.first {
+            self.row.splice(..0, std::iter::repeat_n(0, (self.first - first) as usize));
+            self.first = first;
+        }
+        self.row.resize(length as usize, 0);
+        Some(&mut self.row[(low - first) as usize..=(high - first) as usize])
+    }
+}

@@ -1,0 +1,233 @@
+//! The simulate engine: every contest is played, with random draws of its own for every roll.
+//!
+//! Contests wait in a queue before each block of the kernel. A block runs when a full set of lanes
+//! is waiting, and new contests start only when none is, so a loop runs on full vectors however
+//! many passes each contest takes.
+
+mod counter;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::SeedableRng;
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::counter::Counter;
+use super::BATCH;
+use super::dice::{DiceBox, Form, Question};
+use super::kernel::{Action, Exit, Instruction, Kernel};
+use super::lanes::{Columns, GROUP, Halt, Input, LANES, Lane, Streams, compact, count_equal};
+use crate::lang::program::Bits;
+
+/// The scratch space of one thread.
+pub struct Simulator {
+    narrow: Table<i16>,
+    wide: Table<i64>,
+    counters: Vec<Counter>,
+}
+
+impl Simulator {
+    pub fn new(level: Level) -> Self {
+        Self { narrow: Table::new(level), wide: Table::new(level), counters: Vec::new() }
+    }
+
+    /// Plays the contests numbered `trials` of the cell that `stream` stands for. It gives how many
+    /// it played, which is fewer once the counters hold many values, and then [`Self::counted`] has those.
+    pub fn play(
+        &mut self,
+        kernel: &Kernel,
+        dice: &mut DiceBox,
+        stream: u64,
+        trials: Range<u64>,
+    ) -> Result<u64, Halt> {
+        self.counters.resize_with(kernel.counters, Counter::default);
+        let mut is_narrow = kernel.is_narrow;
+        'from_the_start: loop {
+            self.counters.iter_mut().for_each(Counter::clear);
+            let mut next = trials.start;
+            while next < trials.end && !self.counters.iter().any(Counter::is_crowded) {
+                let contests = (trials.end - next).min(BATCH);
+                let mut batch = Batch::new(kernel, dice, &mut self.counters, stream, next / BATCH);
+                let played = match is_narrow {
+                    true => self.narrow.play(&mut batch, contests as usize),
+                    false => self.wide.play(&mut batch, contests as usize),
+                };
+                match played {
+                    // The draws do not depend on the lanes' width, so this changes no result.
+                    Err(Halt::TooNarrow) => {
+                        is_narrow = false;
+                        continue 'from_the_start;
+                    }
+                    other => other?,
+                }
+                next += contests;
+            }
+            return Ok(next - trials.start);
+        }
+    }
+
+    /// Each value in one of the kernel's counters, with how often it came up.
+    pub fn counted(&self, counter: usize) -> impl Iterator<Item = (Bits, f64)> {
+        self.counters[counter].counts().map(|(value, count)| (value, count as f64))
+    }
+}
+
+struct Batch<'a> {
+    kernel: &'a Kernel,
+    dice: &'a mut DiceBox,
+    counters: &'a mut [Counter],
+    streams: Streams,
+    /// For the rolls that are made a lane at a time.
+    spare_stream: Xoshiro256PlusPlus,
+}
+
+impl<'a> Batch<'a> {
+    fn new(
+        kernel: &'a Kernel,
+        dice: &'a mut DiceBox,
+        counters: &'a mut [Counter],
+        cell: u64,
+        batch: u64,
+    ) -> Self {
+        let seed_of = |stream: u64| xxh3_64([cell, batch, stream].map(u64::to_le_bytes).as_flattened());
+        Self {
+            kernel,
+            dice,
+            counters,
+            streams: Streams::new(seed_of),
+            spare_stream: SeedableRng::seed_from_u64(seed_of(u64::MAX)),
+        }
+    }
+}
+
+/// Where contests are played, in lanes of one width.
+struct Table<L> {
+    columns: Columns<L>,
+    queues: Vec<Queue<L>>,
+    /// The values of the lanes that reach a measure.
+    reaching: Vec<L>,
+}
+
+/// The contests that wait for a block.
+#[derive(Default)]
+struct Queue<L> {
+    waiting: usize,
+    /// A column for each of the block's inputs. There may be more, left from another kernel.
+    inputs: Vec<Vec<L>>,
+}
+
+impl<L: Lane> Table<L> {
+    fn new(level: Level) -> Self {
+        Self { columns: Columns::new(level), queues: Vec::new(), reaching: vec![L::default(); LANES + GROUP] }
+    }
+
+    fn play(&mut self, batch: &mut Batch, mut unstarted: usize) -> Result<(), Halt> {
+        let blocks = &batch.kernel.blocks;
+        self.columns.make_room(batch.kernel.columns);
+        self.queues.resize_with(self.queues.len().max(blocks.len()), Queue::default);
+        self.queues.iter_mut().for_each(|queue| queue.waiting = 0);
+        loop {
+            let queues = &self.queues[..blocks.len()];
+            let full = queues.iter().rposition(|queue| queue.waiting >= LANES);
+            let any =
+                || if unstarted > 0 { Some(0) } else { queues.iter().position(|queue| queue.waiting > 0) };
+            let Some(next) = full.or_else(any) else { return Ok(()) };
+            let (block, queue) = (&blocks[next], &mut self.queues[next]);
+            let waiting = if next == 0 { &mut unstarted } else { &mut queue.waiting };
+            let lanes = LANES.min(*waiting);
+            *waiting -= lanes;
+            let taken = *waiting..*waiting + lanes;
+            for (column, values) in queue.inputs.iter().enumerate().take(block.inputs) {
+                self.columns.column(column)[..lanes].copy_from_slice(&values[taken.clone()]);
+            }
+            self.columns.lanes = lanes;
+            self.run(batch, &block.instructions)?;
+            block.exits.iter().for_each(|exit| self.leave(exit));
+        }
+    }
+
+    fn run(&mut self, batch: &mut Batch, mut instructions: &[Instruction]) -> Result<(), Halt> {
+        let (level, lanes) = (self.columns.level, self.columns.lanes);
+        while let [instruction, rest @ ..] = instructions {
+            match instruction.action {
+                Action::Draw(table) => {
+                    let (out, others) = self.columns.split(instruction.output);
+                    let (table, rows) =
+                        (&batch.kernel.tables[table as usize], others.input(instruction.inputs[0]));
+                    dispatch!(level, simd => batch.streams.draw(simd, table, rows, out));
+                }
+                Action::Roll(form) => self.roll(batch, form, instruction)?,
+                Action::Tally(counter) => {
+                    let (mask, values) = (instruction.inputs[0], instruction.inputs[1]);
+                    let counter = &mut batch.counters[counter as usize];
+                    match (self.columns.input(mask), self.columns.input(values)) {
+                        (mask, Input::All(value)) => counter.add(value, chosen(level, mask, lanes) as u64),
+                        (Input::All(_), Input::Each(values)) => counter.add_all(level, &values[..lanes]),
+                        (Input::Each(mask), Input::Each(values)) => {
+                            let count = dispatch!(level, simd => compact(simd, values, mask, lanes, &mut self.reaching));
+                            counter.add_all(level, &self.reaching[..count]);
+                        }
+                    }
+                }
+                _ => {
+                    instructions = self.columns.run(batch.kernel, instructions)?;
+                    continue;
+                }
+            }
+            instructions = rest;
+        }
+        Ok(())
+    }
+
+    fn roll(&mut self, batch: &mut Batch, form: Form, instruction: &Instruction) -> Result<(), Halt> {
+        let lanes = self.columns.lanes;
+        let (out, others) = self.columns.split(instruction.output);
+        let inputs: Vec<_> = instruction.inputs.iter().map(|&operand| others.input(operand)).collect();
+        let mut question = Question { form, arguments: inputs[1..].iter().map(|_| 0).collect() };
+        for (lane, out) in out[..lanes].iter_mut().enumerate().filter(|&(lane, _)| inputs[0].at(lane) != 0) {
+            question
+                .arguments
+                .iter_mut()
+                .zip(&inputs[1..])
+                .for_each(|(argument, input)| *argument = input.at(lane));
+            let answer = batch.dice.roll(&question, &mut batch.spare_stream);
+            if !L::fits(answer) {
+                return Err(Halt::TooNarrow);
+            }
+            *out = L::saturated(answer);
+        }
+        Ok(())
+    }
+
+    /// Adds the lanes that take an exit to its target's queue.
+    fn leave(&mut self, exit: &Exit) {
+        let (level, lanes) = (self.columns.level, self.columns.lanes);
+        let mask = self.columns.input(exit.mask);
+        let leaving = chosen(level, mask, lanes);
+        if leaving == 0 {
+            return;
+        }
+        let queue = &mut self.queues[exit.target];
+        queue.inputs.resize(queue.inputs.len().max(exit.values.len()), Vec::new());
+        for (column, &value) in queue.inputs.iter_mut().zip(&exit.values) {
+            column.resize(column.len().max(queue.waiting + lanes + 2 * GROUP), L::default());
+            let out = &mut column[queue.waiting..];
+            match (mask, self.columns.input(value)) {
+                (_, Input::All(bits)) => out[..leaving].fill(L::saturated(bits)),
+                (Input::Each(mask), Input::Each(values)) if leaving < lanes => {
+                    dispatch!(level, simd => compact(simd, values, mask, lanes, out));
+                }
+                (_, Input::Each(values)) => out[..lanes].copy_from_slice(&values[..lanes]),
+            }
+        }
+        queue.waiting += leaving;
+    }
+}
+
+/// How many of the first `lanes` a mask chooses.
+fn chosen<L: Lane>(level: Level, mask: Input<L>, lanes: usize) -> usize {
+    let Input::Each(mask) = mask else { return lanes };
+    let [unchosen] = dispatch!(level, simd => count_equal(simd, mask, 0));
+    lanes + mask[lanes..].iter().filter(|&&idle| idle == L::default()).count() - unchosen as usize
+}

@@ -1,0 +1,158 @@
+//! Inlining functions, and their results.
+
+use super::statements::single;
+use super::variables::{Key, NewName};
+use super::{Checker, Frame, Typed, Want, address, too_deep};
+use crate::error::{Error, Place, Result};
+use crate::lang::program::{Expr, Fault, Topic, Type};
+use crate::lang::syntax::MAX_NESTING;
+use crate::lang::syntax::ast::{self, Function, StatementKind};
+
+impl<'a> Checker<'a> {
+    pub(super) fn contest_body(&mut self, contest: &'a Function) -> Result<Expr> {
+        let frame = Frame { function: Some(contest), ..Frame::default() };
+        Ok(self.body(frame, Vec::new())?.expr)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        function: &'a Function,
+        arguments: &'a [ast::Expr],
+        want: Want,
+        call: &'a ast::Expr,
+    ) -> Result<Typed> {
+        if self.pass.frame.calls == MAX_NESTING {
+            return Err(too_deep(&call.place));
+        }
+        let next_path = self.learnt.paths.len() + 1;
+        let path = *self.learnt.paths.entry((self.pass.frame.path, address(call))).or_insert(next_path);
+        let inlined = self.own_names(|checker, first_slot| {
+            let (mut items, mut bindings) = (Vec::new(), Vec::new());
+            for (parameter, argument) in function.parameters.iter().zip(arguments) {
+                let name = NewName::argument(parameter, function, path);
+                let value = checker.value(argument, checker.want_of(name))?;
+                let value =
+                    checker.told(|| Topic::Argument(parameter.text().to_owned()), &argument.place, value);
+                let (statement, binding) = checker.bind(name, value, &argument.place)?;
+                items.push(statement);
+                bindings.push(binding);
+            }
+            let frame = Frame {
+                function: Some(function),
+                path,
+                want,
+                calls: checker.pass.frame.calls + 1,
+                ..Frame::default()
+            };
+            let body =
+                checker.body(frame, bindings).map_err(|error| called_at(error, function, &call.place))?;
+            items.push(body.expr);
+            Ok(Typed::new(Expr::Block(first_slot, items), body.ty))
+        })?;
+        // A function that never ends leaves the rest of its caller checked all the same.
+        self.pass.reached.get_or_insert_default();
+        Ok(self.told(|| Topic::Call(function.name.text().to_owned()), &call.place, inlined))
+    }
+
+    fn body(&mut self, mut frame: Frame<'a>, arguments: Vec<super::Binding<'a>>) -> Result<Typed> {
+        let function = frame.function.expect("a body is a function's or a contest's");
+        frame.first_binding = self.pass.bindings.len();
+        frame.returns_to = self.pass.scopes.len();
+        self.pass.bindings.extend(arguments);
+        let caller = std::mem::replace(&mut self.pass.frame, frame);
+        self.note_assumptions(&function.doc);
+        let body = self.scope(|checker, scope| {
+            let mut body = checker.block(&function.body, None)?;
+            if body.ty != Type::Never {
+                let end = checker.end_without_return(function)?;
+                return Ok(Expr::Block(checker.pass.next_slot, vec![body.expr, end]));
+            }
+            // A `return` on the last line needs no jump.
+            if let Expr::Block(_, items) = &mut body.expr
+                && let Some(last) = items.last_mut()
+                && let Expr::Leave(left, result) = last
+                && *left == scope
+            {
+                *last = std::mem::take(result);
+            }
+            Ok(body.expr)
+        })?;
+        let ty = self.widen(self.result_key(), &Type::Never).unwrap_or(Type::Nothing);
+        self.pass.frame = caller;
+        let ty = if ty == Type::Never { Type::Nothing } else { ty };
+        Ok(Typed::new(without_idle_scope(body), ty))
+    }
+
+    fn result_key(&self) -> Key {
+        (self.pass.frame.path, 0)
+    }
+
+    fn end_without_return(&mut self, function: &Function) -> Result<Expr> {
+        if self.widen(self.result_key(), &Type::Nothing).is_ok() {
+            return Ok(Expr::Nothing);
+        }
+        // Whether a loop always returns depends on values, so only running it can tell.
+        if let Some(StatementKind::For(_) | StatementKind::While(..)) =
+            function.body.last().map(|last| &last.kind)
+        {
+            self.pass.reached = None;
+            return Ok(Expr::Fail(Fault::NoResult, self.site(&function.name)));
+        }
+        Err(Error::at(
+            &function.name,
+            format!("`{}` can end without returning a value", function.name.text()),
+        )
+        .remedy("add a `return` as its last line"))
+    }
+
+    /// What a `return` gives.
+    pub(super) fn result(&mut self, values: &'a [ast::Expr], place: &Place) -> Result<Expr> {
+        let want = self.pass.frame.want;
+        let result = match values {
+            [] => Typed::nothing(Expr::Nothing),
+            _ if self.pass.frame.calls == 0 => {
+                return Err(Error::at(place, "a contest returns no value")
+                    .remedy("record it with `measure name = …`, then `return`"));
+            }
+            [only] => self.expression(only, want)?,
+            several => {
+                let (mut exprs, mut types) = (Vec::new(), Vec::new());
+                for (index, value) in several.iter().enumerate() {
+                    let Typed { expr, ty } =
+                        single(self.expression(value, want.of_result(index))?, &value.place)?;
+                    exprs.push(expr);
+                    types.push(ty);
+                }
+                Typed::new(Expr::List(exprs), Type::Several(types))
+            }
+        };
+        let ty = self.widen(self.result_key(), &result.ty).map_err(|other| {
+            Error::at(place, format!("this returns {}, but another `return` gives {other}", result.ty))
+                .remedy("return the same kind of value everywhere in a function")
+        })?;
+        let result = Typed::new(self.convert(result, &ty, place)?, ty);
+        let Some((first, last)) = values.first().zip(values.last()) else { return Ok(result.expr) };
+        Ok(self.told(|| Topic::Result, &first.place.through(&last.place), result).expr)
+    }
+}
+
+/// Drops a function's scope if nothing leaves it, so that a literal result folds.
+fn without_idle_scope(body: Expr) -> Expr {
+    match body {
+        Expr::Scope(_, inside) if super::literal(&inside).is_some() => *inside,
+        other => other,
+    }
+}
+
+/// Types come from the arguments, so the call may be what is wrong.
+fn called_at(error: Error, function: &Function, call: &Place) -> Error {
+    if function.parameters.is_empty() || error.note_count() >= 3 {
+        return error;
+    }
+    error.note(format!(
+        "`{}` is called at {}, line {}",
+        function.name.text(),
+        call.source().name,
+        call.line()
+    ))
+}

@@ -1,0 +1,94 @@
+//! Catching mistyped labels. A function may be called with different labels in different places,
+//! so a comparison is wrong only if it can hold in none of them.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Checker, address};
+use crate::error::{Error, Place, Result, suggest};
+use crate::lang::ParameterId;
+use crate::lang::program::{Bits, Labels, Type};
+use crate::lang::syntax::ast::{self, ExprKind};
+use crate::value::Value;
+
+/// What the labels written in comparisons were compared with.
+#[derive(Default)]
+pub struct LabelUses {
+    compared: IndexMap<usize, Compared>,
+    /// Labels that a parameter with no `in` list was compared with.
+    pub admitted: IndexSet<(ParameterId, Bits)>,
+}
+
+struct Compared {
+    label: Bits,
+    place: Place,
+    /// All that the other side can hold.
+    others: IndexSet<Bits>,
+    /// Whether the other side was always a label written in a call. A function may well have an
+    /// option that no call uses yet.
+    only_arguments: bool,
+}
+
+impl LabelUses {
+    pub fn add(&mut self, more: &Self) {
+        self.admitted.extend(&more.admitted);
+        for (&key, compared) in &more.compared {
+            self.note(key, compared.label, &compared.place, &compared.others, compared.only_arguments);
+        }
+    }
+
+    fn note(&mut self, key: usize, label: Bits, place: &Place, others: &IndexSet<Bits>, is_argument: bool) {
+        let new = || Compared { label, place: place.clone(), others: IndexSet::new(), only_arguments: true };
+        let compared = self.compared.entry(key).or_insert_with(new);
+        if !compared.others.contains(&label) {
+            compared.others.extend(others.get(&label).map_or(others.iter().collect(), |same| vec![same]));
+        }
+        compared.only_arguments &= is_argument;
+    }
+
+    /// Refuses the comparisons that can never hold, apart from those that `settled` has passed.
+    pub fn refuse_impossible(&self, settled: &Self, labels: &Labels) -> Result<()> {
+        for (key, compared) in &self.compared {
+            if compared.others.contains(&compared.label) || settled.compared.contains_key(key) {
+                continue;
+            }
+            let label = labels.text(compared.label);
+            let others: Vec<_> = compared.others.iter().map(|&other| labels.text(other)).collect();
+            let is_slip = |other: &str| {
+                label.len() > 3
+                    && strsim::damerau_levenshtein(&label.to_lowercase(), &other.to_lowercase()) <= 1
+            };
+            if !compared.only_arguments || others.iter().any(|other| is_slip(other)) {
+                return Err(Error::at(&compared.place, format!("the other side can never be \"{label}\""))
+                    .remedy(suggest(&label, others.iter().map(|other| &**other))));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Checker<'_> {
+    /// Notes the labels written in `side` as compared with `other`.
+    pub(super) fn note_labels(&mut self, side: &ast::Expr, ty: &Type, other: &ast::Expr, other_ty: &Type) {
+        let (Type::Label(own), Type::Label(others)) = (ty.leaf(), other_ty.leaf()) else { return };
+        let written = match &side.kind {
+            ExprKind::List(entries) => entries.as_slice(),
+            _ => std::slice::from_ref(side),
+        };
+        if !others.open.is_empty() {
+            let admitted =
+                others.open.iter().flat_map(|&id| own.labels.iter().map(move |&label| (id, label)));
+            self.pass
+                .label_uses
+                .admitted
+                .extend(admitted.filter(|(_, label)| !others.labels.contains(label)));
+            return;
+        }
+        let is_argument = self.is_literal_argument(other);
+        for expr in written {
+            if let ExprKind::Literal(Value::Label(label)) = &expr.kind {
+                let label = self.declared.labels.number(label);
+                self.pass.label_uses.note(address(expr), label, &expr.place, &others.labels, is_argument);
+            }
+        }
+    }
+}

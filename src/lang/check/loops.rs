@@ -1,0 +1,97 @@
+//! `while`, `for`, `break` and `continue`.
+
+use super::{Checker, Typed, literal, meet};
+use crate::error::{Place, Result};
+use crate::lang::program::{Expr, Heading, Loop, ScopeId, Topic, Type};
+use crate::lang::syntax::ast::{self, Block, For};
+
+impl<'a> Checker<'a> {
+    pub(super) fn while_loop(
+        &mut self,
+        condition: &'a ast::Expr,
+        body: &'a Block,
+        place: &Place,
+    ) -> Result<Typed> {
+        let lowered = self.scope(|checker, scope| {
+            checker.pass.loop_depth += 1;
+            let condition = checker.condition("while", condition)?;
+            checker.pass.loop_depth -= 1;
+            let known = literal(&condition);
+            if known == Some(0) {
+                return Ok(Expr::Nothing);
+            }
+            let before = checker.pass.reached.clone();
+            let repeat = checker
+                .repeat(Heading::While(condition), scope, place, |checker| checker.block(body, None))?;
+            // Only `break` and `return` end `while true`.
+            checker.pass.reached = if known.is_some() { None } else { before };
+            Ok(repeat)
+        })?;
+        Ok(Typed::nothing(lowered))
+    }
+
+    pub(super) fn for_loop(&mut self, repeat: &'a For, place: &Place) -> Result<Typed> {
+        let what = "a loop's count";
+        let (from, to) = (self.whole(&repeat.from, what)?, self.whole(&repeat.to, what)?);
+        let by = repeat.by.as_ref().map_or(Ok(Expr::Literal(1)), |by| self.whole(by, what))?;
+        let runs = match (literal(&from), literal(&to), literal(&by)) {
+            (Some(from), Some(to), Some(by)) => Some((to - from) * by.signum() >= 0),
+            _ => None,
+        };
+        if runs == Some(false) {
+            return Ok(Typed::nothing(Expr::Nothing));
+        }
+        let lowered = self.scope(|checker, scope| {
+            let before = checker.pass.reached.clone().filter(|_| runs.is_none());
+            let lowered = checker.own_names(|checker, slot| {
+                checker.pass.next_slot += 3;
+                checker.repeat(Heading::For { slot, ends: [from, to, by] }, scope, place, |checker| {
+                    // The name is a copy, so assigning it does not change how the loop counts.
+                    let counter = checker.told(
+                        || Topic::Counter,
+                        &repeat.name,
+                        Typed::new(Expr::Local(slot), Type::Whole),
+                    );
+                    let (name, binding) = checker.bind(checker.new_name(&repeat.name), counter, place)?;
+                    checker.pass.bindings.push(binding);
+                    let body = checker.block(&repeat.body, None)?;
+                    Ok(Typed::nothing(Expr::Block(slot + 3, vec![name, body.expr])))
+                })
+            })?;
+            checker.pass.reached = meet(before, checker.pass.reached.take());
+            Ok(lowered)
+        })?;
+        Ok(Typed::nothing(lowered))
+    }
+
+    fn repeat(
+        &mut self,
+        heading: Heading,
+        scope: ScopeId,
+        place: &Place,
+        body: impl FnOnce(&mut Self) -> Result<Typed>,
+    ) -> Result<Expr> {
+        let outer_loop = self.pass.frame.innermost_loop.replace(scope);
+        let left_before = self.pass.outermost_left.take();
+        let operations = self.pass.operations;
+        self.pass.loop_depth += 1;
+        let body = self.scope(|checker, _| Ok(body(checker)?.expr))?;
+        self.pass.loop_depth -= 1;
+        self.pass.frame.innermost_loop = outer_loop;
+        let left = self.pass.outermost_left;
+        self.pass.outermost_left = left.into_iter().chain(left_before).min();
+        Ok(Expr::Loop(Box::new(Loop {
+            heading,
+            body: self.told(|| Topic::Pass, place, Typed::nothing(body)).expr,
+            size: self.pass.operations - operations,
+            ends_early: left.is_some_and(|left| left <= scope),
+            site: self.site(place),
+        })))
+    }
+
+    /// `break` with an `inward` of 0, `continue` with 1.
+    pub(super) fn leave_loop(&mut self, inward: usize) -> Typed {
+        let scope = self.pass.frame.innermost_loop.expect("the check of names refuses these outside a loop");
+        self.leave(scope + inward, Expr::Nothing)
+    }
+}

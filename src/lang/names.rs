@@ -1,0 +1,272 @@
+//! The check of names. It covers every line, also those that no contest reaches, and finds the
+//! order in which parameters can be worked out.
+
+use rustc_hash::FxHashMap;
+
+use super::ParameterId;
+use super::check::{BUILTINS, arity};
+use super::declarations::{Declarations, Declared, declared_twice};
+use super::syntax::ast::{Expr, ExprKind, Function, Limits, Name, Statement, StatementKind};
+use crate::error::{Error, Result, suggest};
+
+/// Checks all declarations, and gives the parameters so that each comes after those it reads.
+pub fn check_all(declared: &Declarations) -> Result<Vec<ParameterId>> {
+    let mut mentions = FxHashMap::default();
+    for (index, parameter) in declared.parameters.iter().enumerate() {
+        let mut names = Names::new(declared);
+        names.expression(&parameter.default)?;
+        if let Some(Limits::Range(limits) | Limits::OneOf(limits)) = &parameter.limits {
+            names.expression(limits)?;
+        }
+        mentions.insert(Declared::Parameter(ParameterId(index)), names.mentions);
+    }
+    for (index, function) in declared.functions.iter().enumerate() {
+        mentions.insert(Declared::Function(index), Names::new(declared).function(function)?);
+    }
+    for contest in &declared.contests {
+        Names::new(declared).function(contest)?;
+    }
+    in_order(declared, &mentions)
+}
+
+/// Checks an expression from outside the rules, where the names `also` are known too.
+pub fn check_expression<'a>(declared: &'a Declarations, expr: &'a Expr, also: Vec<&'a str>) -> Result<()> {
+    Names { locals: also, ..Names::new(declared) }.expression(expr)
+}
+
+type Mentions<'a> = Vec<(Declared, &'a Name)>;
+
+/// A depth-first walk with a stack of its own, since a chain of defaults may be long.
+fn in_order(declared: &Declarations, mentions: &FxHashMap<Declared, Mentions>) -> Result<Vec<ParameterId>> {
+    let parameters = (0..declared.parameters.len()).map(|index| Declared::Parameter(ParameterId(index)));
+    let mut is_finished = FxHashMap::default();
+    let mut order = Vec::new();
+    for root in parameters.chain((0..declared.functions.len()).map(Declared::Function)) {
+        let mut open = Vec::new();
+        let mut next = Some((root, declared.name(root)));
+        loop {
+            match next.map(|(target, name)| (target, name, is_finished.get(&target))) {
+                Some((target, name, Some(false))) => return Err(circle(target, name)),
+                Some((target, _, None)) => {
+                    is_finished.insert(target, false);
+                    open.push((target, mentions[&target].iter()));
+                }
+                Some(_) => {}
+                None => {
+                    let Some((finished, _)) = open.pop() else { break };
+                    is_finished.insert(finished, true);
+                    if let Declared::Parameter(id) = finished {
+                        order.push(id);
+                    }
+                }
+            }
+            next = open.last_mut().and_then(|(_, rest)| rest.next().copied());
+        }
+    }
+    Ok(order)
+}
+
+fn circle(target: Declared, name: &Name) -> Error {
+    match target {
+        Declared::Parameter(_) => {
+            Error::at(name, format!("the default of `{}` depends on itself", name.text()))
+                .remedy("give one parameter in the circle a plain value")
+        }
+        Declared::Function(_) => {
+            Error::at(name, format!("`{}` ends up calling itself, but functions do not recurse", name.text()))
+                .remedy("repeat with `while` or `for`")
+        }
+    }
+}
+
+struct Names<'a> {
+    declared: &'a Declarations,
+    locals: Vec<&'a str>,
+    in_loop: bool,
+    in_function: bool,
+    mentions: Mentions<'a>,
+}
+
+impl<'a> Names<'a> {
+    fn new(declared: &'a Declarations) -> Self {
+        Self { declared, locals: Vec::new(), in_loop: false, in_function: false, mentions: Vec::new() }
+    }
+
+    fn function(mut self, function: &'a Function) -> Result<Mentions<'a>> {
+        self.in_function = true;
+        self.declare(&function.parameters)?;
+        self.block(&function.body)?;
+        Ok(self.mentions)
+    }
+
+    fn declare(&mut self, names: &'a [Name]) -> Result<()> {
+        let mut seen = FxHashMap::default();
+        for name in names {
+            if let Some(first) = seen.insert(name.text(), name).filter(|_| name.text() != "_") {
+                return Err(declared_twice(name, first).remedy("rename one of them"));
+            }
+            self.locals.push(name.text());
+        }
+        Ok(())
+    }
+
+    fn is_local(&self, name: &Name) -> bool {
+        self.locals.iter().rev().any(|&local| local == name.text())
+    }
+
+    fn block(&mut self, block: &'a [Statement]) -> Result<()> {
+        let outer = self.locals.len();
+        block.iter().try_for_each(|statement| self.statement(statement))?;
+        self.locals.truncate(outer);
+        Ok(())
+    }
+
+    fn loop_body(&mut self, body: &'a [Statement]) -> Result<()> {
+        let outer = std::mem::replace(&mut self.in_loop, true);
+        self.block(body)?;
+        self.in_loop = outer;
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Result<()> {
+        match &statement.kind {
+            StatementKind::Let(names, value) => {
+                self.expression(value)?;
+                self.declare(names)
+            }
+            StatementKind::Assign { name, indexes, value, .. } => {
+                self.assigned(name)?;
+                self.each(indexes.iter().chain([value]))
+            }
+            StatementKind::While(condition, body) => {
+                // A `break` inside the condition would belong to no loop clearly.
+                let outer = std::mem::replace(&mut self.in_loop, false);
+                self.expression(condition)?;
+                self.in_loop = outer;
+                self.loop_body(body)
+            }
+            StatementKind::For(repeat) => {
+                self.each([&repeat.from, &repeat.to].into_iter().chain(&repeat.by))?;
+                self.locals.push(repeat.name.text());
+                self.loop_body(&repeat.body)?;
+                self.locals.pop();
+                Ok(())
+            }
+            StatementKind::Break | StatementKind::Continue if self.in_loop => Ok(()),
+            StatementKind::Break | StatementKind::Continue => {
+                Err(Error::at(&statement.place, format!("`{}` is outside any loop", statement.place.text()))
+                    .remedy("to end a function or a contest, write `return`"))
+            }
+            StatementKind::Return(_) | StatementKind::Measure(..) if !self.in_function => {
+                Err(Error::at(&statement.place, "this belongs in a function or a contest"))
+            }
+            StatementKind::Return(values) => self.each(values),
+            StatementKind::Measure(_, value) | StatementKind::Expr(value) => self.expression(value),
+        }
+    }
+
+    fn assigned(&self, name: &Name) -> Result<()> {
+        let text = name.text();
+        if self.is_local(name) {
+            Ok(())
+        } else if self.declared.parameter_id(text).is_some() {
+            Err(Error::at(name, format!("`{text}` is a const or an input, so it cannot be assigned"))
+                .remedy(format!("work on a copy: `let {text} = {text}`")))
+        } else {
+            let remedy = match crate::error::nearest(text, self.locals.iter().copied()) {
+                Some(local) => format!("did you mean `{local}`?"),
+                None => format!("start it with `let {text} = …`"),
+            };
+            Err(Error::at(name, format!("there is no variable called `{text}`")).remedy(remedy))
+        }
+    }
+
+    fn each(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Result<()> {
+        exprs.into_iter().try_for_each(|expr| self.expression(expr))
+    }
+
+    fn expression(&mut self, expr: &'a Expr) -> Result<()> {
+        match &expr.kind {
+            ExprKind::Literal(_) => Ok(()),
+            ExprKind::Name(name) => self.read(name),
+            ExprKind::List(parts) | ExprKind::All(parts) | ExprKind::Any(parts) => self.each(parts),
+            ExprKind::Entry(first, second) | ExprKind::Test(first, _, second) => {
+                self.each([&**first, second])
+            }
+            ExprKind::Negative(inner) | ExprKind::Not(inner) => self.expression(inner),
+            ExprKind::Arithmetic(first, rest) => {
+                self.each([&**first].into_iter().chain(rest.iter().map(|(_, term)| term)))
+            }
+            ExprKind::Call(name, arguments) => {
+                self.call(name, arguments.len())?;
+                self.each(arguments)
+            }
+            ExprKind::If(arms, otherwise) => {
+                for (condition, block) in arms {
+                    self.expression(condition)?;
+                    self.block(block)?;
+                }
+                otherwise.iter().try_for_each(|block| self.block(block))
+            }
+            ExprKind::Dice(dice) => self
+                .each(dice.count.iter().chain([&dice.faces]).chain(dice.keep.iter().map(|(_, kept)| kept))),
+        }
+    }
+
+    fn read(&mut self, name: &'a Name) -> Result<()> {
+        let text = name.text();
+        if self.is_local(name) {
+            return Ok(());
+        }
+        match self.declared.named(text) {
+            Some(parameter @ Declared::Parameter(_)) => {
+                self.mentions.push((parameter, name));
+                Ok(())
+            }
+            Some(Declared::Function(_)) => {
+                Err(Error::at(name, format!("`{text}` is a function"))
+                    .remedy(format!("call it: `{text}(…)`")))
+            }
+            None => {
+                let known: Vec<_> =
+                    self.locals.iter().rev().copied().chain(self.declared.parameter_names()).collect();
+                let remedy = match crate::error::nearest(text, known.iter().copied().chain(["true", "false"]))
+                {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None if self.in_function => format!(
+                        "declare it with `let`, `input` or `const`; a label goes in quotes: \"{text}\""
+                    ),
+                    None if known.is_empty() => {
+                        format!("dice are written as `3d6`, and a label goes in quotes: \"{text}\"")
+                    }
+                    None => suggest(text, known),
+                };
+                Err(Error::at(name, format!("nothing is called `{text}` here")).remedy(remedy))
+            }
+        }
+    }
+
+    fn call(&mut self, name: &'a Name, given: usize) -> Result<()> {
+        let text = name.text();
+        let (takes, example) = if let Some(declared @ Declared::Function(index)) = self.declared.named(text) {
+            self.mentions.push((declared, name));
+            let parameters: Vec<_> =
+                self.declared.functions[index].parameters.iter().map(Name::text).collect();
+            (parameters.len()..=parameters.len(), format!("{text}({})", parameters.join(", ")))
+        } else if let Some((takes, example)) = arity(text) {
+            (takes, example.to_owned())
+        } else {
+            let own = self.declared.functions.iter().map(|function| function.name.text());
+            return Err(Error::at(name, format!("there is no function called `{text}`"))
+                .remedy(suggest(text, own.chain(BUILTINS.map(|builtin| builtin.0)))));
+        };
+        if takes.contains(&given) {
+            return Ok(());
+        }
+        let least = *takes.start();
+        let more = if least < *takes.end() { " or more" } else { "" };
+        let values = if least == 1 && more.is_empty() { "value" } else { "values" };
+        Err(Error::at(name, format!("`{text}` takes {least}{more} {values}, but is given {given}"))
+            .remedy(format!("call it as `{example}`")))
+    }
+}

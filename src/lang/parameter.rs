@@ -1,0 +1,148 @@
+//! Consts and inputs, and the values that they admit.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Formula;
+use crate::error::{Error, Place, Result, suggest};
+use crate::value::{Distance, Kind, Value, on_paper};
+
+/// A position in [`Rules::parameters`](super::Rules::parameters).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ParameterId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// A rule that a designer tunes.
+    Const,
+    /// Part of a situation.
+    Input,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub id: ParameterId,
+    pub name: String,
+    pub role: Role,
+    /// Its value when nothing is set. This gives its kind.
+    pub default: Value,
+    /// Its limits when nothing is set.
+    pub allowed: Allowed,
+    /// Its `##` lines, less the assumption.
+    pub doc: String,
+    /// The text after `## Assumed:`.
+    pub assumed: Option<String>,
+    /// Where its default is written.
+    pub place: Place,
+    pub(super) formula: Formula,
+    /// Its limits as a list, if they name other parameters and so differ between situations.
+    pub(super) moving_limits: Option<Formula>,
+}
+
+/// What `in` lets a parameter, or each entry of a list, be. A label always has a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Allowed {
+    Any,
+    Range(Value, Value),
+    OneOf(Vec<Value>),
+}
+
+impl Parameter {
+    /// `value` as this parameter's kind, or an error (with no place) if it cannot be or is not allowed.
+    pub fn admit(&self, value: Value) -> Result<Value> {
+        let allowed = if self.moving_limits.is_some() { &Allowed::Any } else { &self.allowed };
+        self.admit_like(value, &self.default, allowed)
+    }
+
+    pub(super) fn admit_like(&self, value: Value, like: &Value, allowed: &Allowed) -> Result<Value> {
+        let value = match (value, like) {
+            (Value::List(entries), Value::List(like)) if entries.len() == like.len() => {
+                let admitted = entries.iter().map(|entry| self.admit_like(entry.clone(), &like[0], allowed));
+                return admitted.collect::<Result<_>>().map(Value::List);
+            }
+            (Value::Whole(number), Value::Decimal(_)) => Value::Decimal(number.into()),
+            (Value::Decimal(number), Value::Decimal(_)) if number.is_finite() => Value::Decimal(number + 0.0),
+            (Value::Decimal(number), Value::Whole(_))
+                if on_paper(number) == f64::from(on_paper(number) as i32) =>
+            {
+                Value::Whole(on_paper(number) as i32)
+            }
+            (zero, Value::Distance(_)) if zero.number() == Some(0.0) => Value::Distance(Distance(0)),
+            (value, _)
+                if value.kind() == like.kind() && !matches!(like, Value::List(_) | Value::Decimal(_)) =>
+            {
+                value
+            }
+            (value, _) => return Err(self.wrong_kind(&value, like)),
+        };
+        let name = &self.name;
+        match allowed {
+            Allowed::Range(low, high) if order(&value, low).is_lt() || order(&value, high).is_gt() => {
+                Err(Error::new(format!("`{name}` cannot be {value}: its range is {low} to {high}")).remedy(
+                    format!("choose a value in that range, or widen the `in` after `{name}` in the rules"),
+                ))
+            }
+            Allowed::OneOf(choices) => choices
+                .iter()
+                .find(|choice| is_same(choice, &value))
+                .cloned()
+                .ok_or_else(|| self.not_a_choice(&value, choices)),
+            _ => Ok(value),
+        }
+    }
+
+    fn wrong_kind(&self, value: &Value, like: &Value) -> Error {
+        let name = &self.name;
+        if let Value::List(like) = like {
+            return Error::new(format!("`{name}` is a list of {}, so it cannot be {value}", like.len()))
+                .remedy("a list's length is fixed: give all of its entries, in square brackets");
+        }
+        let error = Error::new(format!("`{name}` is {}, so it cannot be {value}", like.kind()));
+        match (value.kind(), like.kind()) {
+            (Kind::Whole | Kind::Decimal, Kind::Distance) => {
+                error.remedy(format!("give it a unit, as in `{value} mi` or `{value} yd`; only 0 needs none"))
+            }
+            (Kind::Decimal, Kind::Whole) => error.remedy(format!(
+                "round it, or let `{name}` take decimals by writing its default as `{like}.0` in the rules"
+            )),
+            _ => error.remedy(format!("its default is {like}")),
+        }
+    }
+
+    pub(super) fn not_a_choice(&self, value: &Value, choices: &[Value]) -> Error {
+        let written: Vec<_> = choices.iter().map(Value::to_string).collect();
+        let error = Error::new(format!("`{}` cannot be {value}", self.name));
+        match value {
+            Value::Label(label) => error.remedy(suggest(label, written.iter().map(String::as_str))),
+            _ => error.remedy(format!("choose from {}", written.join(", "))),
+        }
+    }
+}
+
+pub(super) fn order(a: &Value, b: &Value) -> Ordering {
+    match (a, b) {
+        (Value::Distance(a), Value::Distance(b)) => a.cmp(b),
+        _ => a.number().map(on_paper).partial_cmp(&b.number().map(on_paper)).unwrap_or(Ordering::Equal),
+    }
+}
+
+fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || (a.number().is_some() && order(a, b).is_eq())
+}
+
+/// As it is written after `in`; nothing for [`Allowed::Any`].
+impl fmt::Display for Allowed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Any => Ok(()),
+            Self::Range(low, high) => write!(f, "{low}..{high}"),
+            Self::OneOf(choices) => {
+                choices.iter().map(Value::to_string).collect::<Vec<_>>().join(", ").fmt(f)
+            }
+        }
+    }
+}

@@ -1,0 +1,343 @@
+//! Runs a program once, a value at a time: for parameters' defaults, for whatever needs no dice,
+//! and for `explain`.
+
+use std::sync::Arc;
+
+use super::pool::{best, largest_set};
+use super::{
+    Bits, Datum, Die, End, Expr, Face, Fault, Heading, Loop, Op, PoolOp, Program, Remark, Roll, ScopeId,
+    Site, Slot,
+};
+use crate::error::{Error, Place, Result};
+
+/// Whoever throws the dice and follows the game.
+pub trait Player {
+    fn throw(&mut self, throw: &Throw) -> Result<Thrown>;
+    fn begin(&mut self, _remark: &Remark) {}
+    /// `value` is `None` if a `return`, `break` or `continue` cut it short.
+    fn end(&mut self, _remark: &Remark, _value: Option<&Datum>) {}
+}
+
+/// Dice to be thrown together. There is at least one.
+pub struct Throw<'a> {
+    pub dice: &'a [Die],
+    pub keep: Option<(End, Bits)>,
+    /// Whether only the total of the kept dice matters.
+    pub summed: bool,
+    pub place: &'a Place,
+}
+
+pub enum Thrown {
+    /// One for each die.
+    Faces(Vec<Bits>),
+    /// Only for a throw that is summed.
+    Total(Bits),
+}
+
+/// The player of programs that have no dice.
+pub struct NoDice;
+
+impl Player for NoDice {
+    fn throw(&mut self, _: &Throw) -> Result<Thrown> {
+        unreachable!("only expressions with no dice are worked out ahead")
+    }
+}
+
+enum Stop {
+    Leave(ScopeId, Datum),
+    Error(Error),
+}
+
+type Flow<T = Datum> = std::result::Result<T, Stop>;
+
+pub struct Interpreter<'a, P> {
+    program: &'a Program,
+    parameters: &'a [Datum],
+    fixed: &'a [Result<Datum>],
+    player: &'a mut P,
+    max_passes: u32,
+    passes: Bits,
+    slots: Vec<Datum>,
+    /// The measures reached so far; it may be shorter than their number.
+    pub measures: Vec<Option<Bits>>,
+}
+
+impl<'a, P: Player> Interpreter<'a, P> {
+    pub fn new(program: &'a Program, parameters: &'a [Datum], player: &'a mut P, max_passes: u32) -> Self {
+        Self {
+            program,
+            parameters,
+            fixed: &[],
+            player,
+            max_passes,
+            passes: 0,
+            slots: Vec::new(),
+            measures: Vec::new(),
+        }
+    }
+
+    pub fn with_fixed(self, fixed: &'a [Result<Datum>]) -> Self {
+        Self { fixed, ..self }
+    }
+
+    pub fn run(&mut self, expr: &Expr) -> Result<Datum> {
+        match self.evaluate(expr) {
+            Ok(value) | Err(Stop::Leave(_, value)) => Ok(value),
+            Err(Stop::Error(error)) => Err(error),
+        }
+    }
+
+    fn check(&self, fault: Fault, value: Bits, site: Site) -> Flow<Bits> {
+        fault.check(value).map_err(|fault| Stop::Error(self.program.error(fault, value, site)))
+    }
+
+    fn apply(&self, op: Op, a: Bits, b: Bits, site: Site) -> Flow<Bits> {
+        op.apply(a, b).map_err(|fault| Stop::Error(self.program.error(fault, 0, site)))
+    }
+
+    fn bits(&mut self, expr: &Expr) -> Flow<Bits> {
+        Ok(self.evaluate(expr)?.bits())
+    }
+
+    fn bind(&mut self, slot: Slot, value: Datum) {
+        self.slots.resize(slot, Datum::NOTHING);
+        self.slots.push(value);
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Flow {
+        Ok(match expr {
+            Expr::Nothing => Datum::NOTHING,
+            Expr::Literal(bits) => Datum::One(*bits),
+            Expr::Parameter(id) => self.parameters[id.0].clone(),
+            Expr::Fixed(index) | Expr::Require(index) => self.fixed[*index].clone().map_err(Stop::Error)?,
+            Expr::Local(slot) => self.slots[*slot].clone(),
+            Expr::Chain(first, links) => {
+                let mut value = self.bits(first)?;
+                for link in links {
+                    let right = self.bits(&link.right)?;
+                    value = self.apply(link.op, value, right, link.site)?;
+                }
+                Datum::One(value)
+            }
+            Expr::Until(stop, terms) => {
+                for term in terms {
+                    if self.bits(term)? == Bits::from(*stop) {
+                        return Ok(Datum::One((*stop).into()));
+                    }
+                }
+                Datum::One((!*stop).into())
+            }
+            Expr::Among(value, test, list) => {
+                let (value, list) = (self.bits(value)?, self.evaluate(list)?);
+                Datum::One(list.entries().iter().any(|entry| test.apply(value, entry.bits()) == Ok(1)).into())
+            }
+            Expr::Step(list, test, value, site) => {
+                let (list, value) = (self.evaluate(list)?, self.bits(value)?);
+                let before =
+                    list.entries().iter().take_while(|entry| test.apply(entry.bits(), value) != Ok(1));
+                Datum::One(self.check(
+                    Fault::PastTable(list.entries().len() as u32),
+                    before.count() as Bits,
+                    *site,
+                )?)
+            }
+            Expr::List(entries) => {
+                Datum::List(entries.iter().map(|entry| self.evaluate(entry)).collect::<Flow<_>>()?)
+            }
+            Expr::Entry(list, index, site) => {
+                let (list, index) = (self.evaluate(list)?, self.bits(index)?);
+                list.entries()[self.index(&list, index, *site)?].clone()
+            }
+            Expr::Block(_, items) => items.iter().try_fold(Datum::NOTHING, |_, item| self.evaluate(item))?,
+            Expr::If(arms, otherwise) => {
+                for (condition, arm) in arms {
+                    if self.bits(condition)? != 0 {
+                        return self.evaluate(arm);
+                    }
+                }
+                self.evaluate(otherwise)?
+            }
+            Expr::Scope(scope, inside) => match self.evaluate(inside) {
+                Err(Stop::Leave(left, value)) if left == *scope => value,
+                other => other?,
+            },
+            Expr::Leave(scope, value) => return Err(Stop::Leave(*scope, self.evaluate(value)?)),
+            Expr::Measured(measure) => Datum::One(self.measured(*measure).unwrap_or(0)),
+            Expr::Reached(measure) => Datum::One(self.measured(*measure).is_some().into()),
+            Expr::Fail(fault, site) => return Err(Stop::Error(self.program.error(*fault, 0, *site))),
+            Expr::Roll(roll) => self.roll(roll, false)?,
+            Expr::Join(parts) => {
+                let parts = parts.iter().map(|part| self.evaluate(part).map(faces_of));
+                Datum::Pool(parts.collect::<Flow<Vec<_>>>()?.concat())
+            }
+            Expr::Pool(pool, op, argument, site) => self.pool(pool, *op, argument, *site)?,
+            Expr::Told(remark, inside) => {
+                let remark = &self.program.remarks[*remark];
+                self.player.begin(remark);
+                let value = self.evaluate(inside);
+                self.player.end(remark, value.as_ref().ok());
+                value?
+            }
+            Expr::Let { .. } | Expr::Unpack(..) | Expr::Assign { .. } | Expr::Measure(..) | Expr::Loop(_) => {
+                self.perform(expr)?;
+                Datum::NOTHING
+            }
+        })
+    }
+
+    fn measured(&self, measure: usize) -> Option<Bits> {
+        self.measures.get(measure).copied().flatten()
+    }
+
+    fn perform(&mut self, statement: &Expr) -> Flow<()> {
+        match statement {
+            Expr::Let { slot, variable, value, site, .. } => {
+                let value = self.evaluate(value)?;
+                if !self.program.read_once[*variable] {
+                    self.check_kept(&value, *site)?;
+                }
+                self.bind(*slot, value);
+            }
+            Expr::Unpack(first, list) => {
+                let list = self.evaluate(list)?;
+                (*first..).zip(list.entries()).for_each(|(slot, entry)| self.bind(slot, entry.clone()));
+            }
+            Expr::Assign { slot, indexes, value, site } => {
+                let indexes: Vec<Bits> = indexes.iter().map(|index| self.bits(index)).collect::<Flow<_>>()?;
+                let value = self.evaluate(value)?;
+                self.check_kept(&value, *site)?;
+                self.slots[*slot] = self.replaced(&self.slots[*slot], &indexes, value, *site)?;
+            }
+            Expr::Measure(measure, value) => {
+                let value = self.bits(value)?;
+                self.measures.resize(self.program.measures, None);
+                self.measures[*measure] = Some(value);
+            }
+            Expr::Loop(repeat) => self.repeat(repeat)?,
+            _ => unreachable!("only statements are performed"),
+        }
+        Ok(())
+    }
+
+    fn check_kept(&self, value: &Datum, site: Site) -> Flow<()> {
+        if let Datum::Pool(faces) = value {
+            self.check(Fault::PoolSize, faces.len() as Bits, site)?;
+        }
+        Ok(())
+    }
+
+    fn index(&self, list: &Datum, index: Bits, site: Site) -> Flow<usize> {
+        Ok(self.check(Fault::Index(list.entries().len() as u32), index, site)? as usize)
+    }
+
+    fn replaced(&self, old: &Datum, indexes: &[Bits], value: Datum, site: Site) -> Flow {
+        let [index, deeper @ ..] = indexes else { return Ok(value) };
+        let index = self.index(old, *index, site)?;
+        let mut entries = old.entries().to_vec();
+        entries[index] = self.replaced(&entries[index], deeper, value, site)?;
+        Ok(Datum::List(entries.into()))
+    }
+
+    fn repeat(&mut self, repeat: &Loop) -> Flow<()> {
+        match &repeat.heading {
+            Heading::While(condition) => {
+                while self.bits(condition)? != 0 {
+                    self.pass(repeat)?;
+                }
+            }
+            Heading::For { slot, ends: [from, to, by] } => {
+                let (mut counter, to, by) = (self.bits(from)?, self.bits(to)?, self.bits(by)?);
+                self.check(Fault::ZeroStep, by.abs(), repeat.site)?;
+                while if by > 0 { counter <= to } else { counter >= to } {
+                    self.bind(*slot, Datum::One(counter));
+                    self.pass(repeat)?;
+                    counter += by;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn pass(&mut self, repeat: &Loop) -> Flow {
+        self.passes = self.check(Fault::Passes(self.max_passes), self.passes + 1, repeat.site)?;
+        self.evaluate(&repeat.body)
+    }
+
+    fn roll(&mut self, roll: &Roll, summed: bool) -> Flow {
+        let (count, faces) = (self.bits(&roll.count)?, self.evaluate(&roll.faces)?);
+        let keep = match &roll.keep {
+            Some((end, kept)) => Some((*end, self.bits(kept)?)),
+            None => None,
+        };
+        self.check(Fault::DiceCount, count, roll.site)?;
+        let die = match faces {
+            Datum::List(faces) => {
+                Die::custom(faces.iter().map(Datum::bits).collect::<Arc<_>>(), roll.explodes)
+            }
+            sides => Die::plain(self.check(Fault::Sides, sides.bits(), roll.site)?, roll.explodes),
+        };
+        if roll.explodes {
+            let (low, top) = die.extremes();
+            self.check(Fault::EndlessDie, top - low, roll.site)?;
+        }
+        self.check(Fault::KeptCount, keep.map_or(0, |(_, kept)| kept), roll.site)?;
+        self.throw(vec![die; count as usize], keep, summed, roll.site)
+    }
+
+    fn throw(&mut self, dice: Vec<Die>, keep: Option<(End, Bits)>, summed: bool, site: Site) -> Flow {
+        if dice.is_empty() {
+            return Ok(Datum::Pool(Vec::new()));
+        }
+        let place = &self.program.sites[site.0 as usize];
+        let shown =
+            match self.player.throw(&Throw { dice: &dice, keep, summed, place }).map_err(Stop::Error)? {
+                Thrown::Total(total) => return Ok(Datum::One(total)),
+                Thrown::Faces(shown) => shown,
+            };
+        let faces = shown.into_iter().zip(dice).map(|(shown, die)| Face { shown, die: Some(die) }).collect();
+        Ok(Datum::Pool(match keep {
+            Some((end, kept)) => best(faces, end, kept),
+            None => faces,
+        }))
+    }
+
+    fn pool(&mut self, pool: &Expr, op: PoolOp, argument: &Expr, site: Site) -> Flow {
+        let mut faces = faces_of(match (pool, op) {
+            (Expr::Roll(roll), PoolOp::Sum) => self.roll(roll, true)?,
+            _ => self.evaluate(pool)?,
+        });
+        let argument = self.evaluate(argument)?;
+        Ok(match op {
+            PoolOp::Sum => Datum::One(self.check(Fault::Overflow, Datum::Pool(faces).bits(), site)?),
+            PoolOp::Len => Datum::One(faces.len() as Bits),
+            PoolOp::LargestSet => Datum::One(largest_set(faces)),
+            PoolOp::Nth => {
+                let nth = self.check(Fault::NthBelowOne, argument.bits(), site)?;
+                self.check(Fault::NthPastEnd, nth - faces.len() as Bits, site)?;
+                Datum::One(best(faces, End::Highest, nth)[nth as usize - 1].shown)
+            }
+            PoolOp::Best(end) => {
+                Datum::Pool(best(faces, end, self.check(Fault::KeptCount, argument.bits(), site)?))
+            }
+            PoolOp::Count(test) => {
+                Datum::One(faces.iter().filter(|face| face.passes(test, &argument)).count() as Bits)
+            }
+            PoolOp::Keep(test) => {
+                Datum::Pool(faces.into_iter().filter(|face| face.passes(test, &argument)).collect())
+            }
+            PoolOp::Reroll(test) => {
+                let again = faces.extract_if(.., |face| face.die.is_some() && face.passes(test, &argument));
+                let dice = again.filter_map(|face| face.die).collect();
+                faces.extend(faces_of(self.throw(dice, None, false, site)?));
+                Datum::Pool(faces)
+            }
+        })
+    }
+}
+
+fn faces_of(value: Datum) -> Vec<Face> {
+    match value {
+        Datum::Pool(faces) => faces,
+        numbers => numbers.entries().iter().map(|number| Face { shown: number.bits(), die: None }).collect(),
+    }
+}

@@ -1,0 +1,141 @@
+//! A whole rule set: read, and checked from end to end.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::check::{Checked, Checker, LabelUses, MAX_OPERATIONS};
+use super::declarations::Declarations;
+use super::defaults::{Defaults, defaults};
+use super::files::with_all_used;
+use super::program::Type;
+use super::syntax::{ast, parse_as_contest};
+use super::{Parameter, ParameterId, RulesFile, names};
+use crate::error::{Error, Place, Result, Source};
+
+/// A rules file and all that it uses, checked. Cheap to clone.
+#[derive(Clone)]
+pub struct Rules(Arc<Parts>);
+
+struct Parts {
+    files: Vec<RulesFile>,
+    declared: Declarations,
+    defaults: Defaults,
+    /// For each contest.
+    measure_names: Vec<Vec<String>>,
+    label_uses: LabelUses,
+}
+
+impl Rules {
+    /// The name of the contest in [`Rules::for_roll`].
+    pub const ROLL: &str = "roll";
+
+    /// Reads a bundled rule set by name, or a path ending in `.rules`, taken from `folder`.
+    pub fn load(name: &str, folder: &Path) -> Result<Self> {
+        Self::from_file(RulesFile::named(name, folder)?)
+    }
+
+    /// Rules from a text, which may `use` the bundled sets.
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        Self::from_file(RulesFile { source: Source::new(name, text), path: None })
+    }
+
+    /// Rules with the one contest [`Rules::ROLL`], which measures an expression as `result`.
+    pub fn for_roll(expression: &Place) -> Result<Self> {
+        let contest = parse_as_contest(expression, Self::ROLL, "result")?;
+        let file = RulesFile { source: Arc::clone(expression.source()), path: None };
+        Self::checked(vec![file], vec![ast::File { contests: vec![contest], ..ast::File::default() }])
+    }
+
+    fn from_file(root: RulesFile) -> Result<Self> {
+        let (files, parsed) = with_all_used(root)?.into_iter().unzip();
+        Self::checked(files, parsed)
+    }
+
+    fn checked(files: Vec<RulesFile>, parsed: Vec<ast::File>) -> Result<Self> {
+        let declared = Declarations::new(parsed)?;
+        let order = names::check_all(&declared)?;
+        let mut admitted = IndexSet::new();
+        let mut work = 0;
+        // A label parameter with no `in` list admits what it is compared with, which only checking
+        // the contests shows. That can widen what they measure, so they are then checked again.
+        loop {
+            let mut label_uses = LabelUses::default();
+            let defaults = defaults(&declared, &order, &admitted, &mut label_uses)?;
+            let mut measure_names = Vec::new();
+            for contest in &declared.contests {
+                let checked = Checker::new(&declared, &defaults.types).contest(contest, &[])?;
+                work += checked.work;
+                if work > 40 * MAX_OPERATIONS {
+                    return Err(Error::at(
+                        &contest.name,
+                        "these contests are too large to share one rule set",
+                    )
+                    .remedy("move some of them to another file"));
+                }
+                label_uses.add(&checked.label_uses);
+                measure_names.push(checked.measures.into_iter().map(|measure| measure.name).collect());
+            }
+            if label_uses.admitted.is_subset(&admitted) {
+                label_uses.refuse_impossible(&LabelUses::default(), &declared.labels)?;
+                return Ok(Self(Arc::new(Parts { files, declared, defaults, measure_names, label_uses })));
+            }
+            admitted.extend(label_uses.admitted);
+        }
+    }
+
+    /// The file that was asked for, then those it uses.
+    pub fn files(&self) -> &[RulesFile] {
+        &self.0.files
+    }
+
+    pub fn contest_names(&self) -> Vec<&str> {
+        self.declared().contests.iter().map(|contest| contest.name.text()).collect()
+    }
+
+    /// Every const and input, in the order of their ids.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.0.defaults.parameters
+    }
+
+    pub fn parameter(&self, id: ParameterId) -> &Parameter {
+        &self.parameters()[id.0]
+    }
+
+    pub fn parameter_named(&self, name: &str) -> Option<&Parameter> {
+        self.declared().parameter_id(name).map(|id| self.parameter(id))
+    }
+
+    pub(super) fn declared(&self) -> &Declarations {
+        &self.0.declared
+    }
+
+    pub(crate) fn parameter_type(&self, id: ParameterId) -> &Type {
+        &self.types()[id.0]
+    }
+
+    pub(super) fn types(&self) -> &[Type] {
+        &self.0.defaults.types
+    }
+
+    pub(super) fn measure_names(&self, contest: usize) -> &[String] {
+        &self.0.measure_names[contest]
+    }
+
+    /// `named`, then every parameter that their defaults read.
+    pub(super) fn with_those_they_read(&self, named: &[ParameterId]) -> Vec<ParameterId> {
+        let mut all: IndexSet<_> = named.iter().copied().collect();
+        let mut next = 0;
+        while let Some(&id) = all.get_index(next) {
+            all.extend(self.parameter(id).formula.named());
+            next += 1;
+        }
+        all.into_iter().collect()
+    }
+
+    /// Refuses the comparisons in `checked` that can hold neither there nor anywhere in the rules.
+    pub(super) fn refuse_impossible_labels(&self, checked: &Checked) -> Result<()> {
+        checked.label_uses.refuse_impossible(&self.0.label_uses, &self.declared().labels)
+    }
+}
