@@ -86,7 +86,7 @@ impl Graph {
             Max | Or if same || x.low >= y.high => return a,
             Max | Or if y.low >= x.high => return b,
             Equal | NotEqual if x == Span::TRUTH && !apart && b.known().is_some() => {
-                return if (op == Equal) == (b == Val::TRUE) { a } else { self.not(a) };
+                return if (op == Equal) == (b.is(true)) { a } else { self.not(a) };
             }
             Add => x.plus(y),
             Subtract => x.plus(y.negated()),
@@ -134,13 +134,15 @@ impl Graph {
     /// Between values with no table.
     pub fn select(&mut self, condition: Val, yes: Val, no: Val) -> Val {
         let span = yes.span.hull(no.span);
+        if let Some(common) = yes.common(no) {
+            return common;
+        }
         match condition.known() {
             Some(0) => no,
             Some(_) => yes,
-            None if yes.is_same(no) => Val { span, ..yes },
-            None if span == Span::TRUTH && no == Val::FALSE => self.and(condition, yes),
-            None if span == Span::TRUTH && yes == Val::TRUE => self.or(condition, no),
-            None if span == Span::TRUTH && yes == Val::FALSE => {
+            None if span == Span::TRUTH && no.is(false) => self.and(condition, yes),
+            None if span == Span::TRUTH && yes.is(true) => self.or(condition, no),
+            None if span == Span::TRUTH && yes.is(false) => {
                 let otherwise = self.not(condition);
                 self.and(otherwise, no)
             }

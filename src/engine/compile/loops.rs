@@ -94,7 +94,7 @@ impl Compiler<'_> {
             Some(_) => {}
             None => finished.push(Ending::of(self.split(goes_on))),
         }
-        (goes_on != Val::FALSE).then_some(())
+        (!goes_on.is(false)).then_some(())
     }
 
     /// One pass, and the test for the next.

@@ -253,7 +253,7 @@ impl Compiler<'_> {
         let readouts = types.iter().enumerate().map(|(measure, ty)| {
             let (value, reached) =
                 (self.state[measure_place(measure)].val(), self.state[measure_place(measure) + 1].val());
-            let mask = Some(self.graph.and(self.mask, reached)).filter(|&mask| mask != Val::FALSE)?;
+            let mask = Some(self.graph.and(self.mask, reached)).filter(|&mask| !mask.is(false))?;
             let inputs = [mask.operand(), value.index().operand()];
             let next = counters.len();
             let counter = *counters.entry(inputs).or_insert(next);

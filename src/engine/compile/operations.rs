@@ -62,7 +62,7 @@ impl Compiler<'_> {
     /// As [`Self::check`], for the limits of a type. Those are not the rules' bounds on the value.
     pub(super) fn check_size(&mut self, fault: Fault, val: Val, site: Site) -> Option<Val> {
         let checked = self.check(fault, val, site)?;
-        if checked == val {
+        if (checked.node, checked.span) == (val.node, val.span) {
             return Some(val);
         }
         let (before, after) = (self.graph.span(val), checked.span);

@@ -277,16 +277,9 @@ impl Graph {
         self.deduce(condition.operand(), holds, state, &mut facts);
         for sym in state {
             let Sym::One(val) = sym else { continue };
-            for &(_, known) in facts.iter().filter(|fact| fact.0 == val.node).collect::<SmallVec<[_; 4]>>() {
-                // With no overlap the path is never taken, and anything may be believed.
-                match (val.span.overlap(known), self.entries(*val)) {
-                    (Some(span), Some(entries)) if span.low == span.high => {
-                        *val = Val::constant(entries[(span.low - val.span.low) as usize]);
-                    }
-                    (Some(span), _) => *val = Val { table: val.table, ..Val::new(val.node, span) },
-                    (None, _) => {}
-                }
-            }
+            // With no overlap the path is never taken, and anything may be believed.
+            let known = facts.iter().filter(|fact| fact.0 == val.node);
+            val.span = known.fold(val.span, |span, fact| span.overlap(fact.1).unwrap_or(span));
         }
     }
 

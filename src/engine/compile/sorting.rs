@@ -18,7 +18,7 @@ impl Graph {
     /// The `kept` dice at one end of a pool whose dice have all fallen, in order from that end.
     pub fn best(&mut self, pool: &Pool, end: End, kept: Val) -> Pool {
         let mut dice: Vec<Fallen> =
-            pool.fallen().filter(|die| die.present != Val::FALSE || pool.order.is_some()).collect();
+            pool.fallen().filter(|die| !die.present.is(false) || pool.order.is_some()).collect();
         let most = kept.span.high.min(dice.len() as Bits) as usize;
         if pool.order != Some(end) && most > 0 {
             dice = self.in_order(dice, end, most);

@@ -132,8 +132,8 @@ impl Graph {
 
     /// What can stand for either value. If they differ, its node is [`Val::PENDING`].
     pub fn either(&mut self, a: Val, b: Val) -> Val {
-        if a.is_same(b) {
-            return Val { span: a.span.hull(b.span), ..a };
+        if let Some(common) = a.common(b) {
+            return common;
         }
         if (self.is_wide(a) || self.is_wide(b))
             && let (Some(mut values), Some(more)) = (self.listed(a), self.listed(b))

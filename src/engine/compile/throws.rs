@@ -102,7 +102,7 @@ impl<'a> Compiler<'a> {
             let wanted = self.graph.and(wanted, is_custom);
             for (handful, is_kind) in self.kinds(die, custom, site)? {
                 let wanted = self.graph.and(wanted, is_kind);
-                if wanted != Val::FALSE {
+                if !wanted.is(false) {
                     let new = self.throw_one(&handful, wanted)?;
                     face = self.graph.select(wanted, new, face);
                 }

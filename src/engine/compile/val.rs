@@ -71,8 +71,10 @@ pub type NodeId = u32;
 pub type TableId = u32;
 
 /// A single value, on one path through the contest. Its span holds for the lanes on that path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Val {
+    /// A value that a condition has narrowed to a constant keeps its node, so that it is known again
+    /// when the paths merge.
     pub node: NodeId,
     /// The span of what the node gives.
     pub span: Span,
@@ -97,7 +99,7 @@ impl Val {
     }
 
     pub fn known(self) -> Option<Bits> {
-        (self.node == Self::NO_NODE).then_some(self.span.low)
+        (self.span.low == self.span.high && self.table.is_none()).then_some(self.span.low)
     }
 
     /// Its index, if it has a table; else itself.
@@ -110,10 +112,20 @@ impl Val {
         self.known().map_or(Operand::Column(self.node), Operand::Constant)
     }
 
-    /// Whether the two are one value, whatever is known of it.
+    pub fn is(self, truth: bool) -> bool {
+        self.known() == Some(truth.into())
+    }
+
+    /// The one value that the two are, if they are one.
+    pub fn common(self, other: Self) -> Option<Self> {
+        if self.node < Self::PENDING && (self.node, self.table) == (other.node, other.table) {
+            return Some(Self { span: self.span.hull(other.span), ..self });
+        }
+        self.known().filter(|&bits| other.known() == Some(bits)).map(Self::constant)
+    }
+
     pub fn is_same(self, other: Self) -> bool {
-        self.node != Self::PENDING
-            && (self.node, self.table, self.known()) == (other.node, other.table, other.known())
+        self.common(other).is_some()
     }
 }
 

@@ -177,6 +177,7 @@ impl Work<'_> {
                 let is_finished = count == values.len();
                 if weights.len() == LANES {
                     self.advance(index, stage)?;
+                    self.solver.weights.clear();
                 }
                 if is_finished {
                     break;
