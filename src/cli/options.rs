@@ -32,26 +32,37 @@ pub struct Play {
     /// How the odds are found
     #[arg(long, ignore_case = true)]
     pub engine: Option<EngineChoice>,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
-    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub threads: Threads,
 }
 
 impl Play {
     /// Starts the threads, and gives what the other options change of a sweep. Call it once.
     pub fn start(&self) -> Result<Overrides> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads.into())
-                .build_global()
-                .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?;
-        }
+        self.threads.start()?;
         Ok(Overrides {
             set: self.set.settings.clone(),
             trials: self.trials,
             seed: self.seed,
             engine: self.engine,
         })
+    }
+}
+
+/// `--threads`
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Threads {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn start(self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
     }
 }
 

@@ -56,6 +56,10 @@ impl Shards {
         Ok(Self { description, shards: found.into_iter().flatten().map(|(_, stored)| stored).collect() })
     }
 
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
     /// Writes the whole tables into a folder. `progress` hears the share that is done.
     pub fn join(self, folder: &Path, progress: impl Fn(f64)) -> Result<()> {
         let description = &self.description;

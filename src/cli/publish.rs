@@ -1,0 +1,48 @@
+//! What `run` and `merge` do once a sweep's tables are staged: answers, report, commit and summary.
+
+use std::time::Duration;
+
+use super::options::Voice;
+use super::summary::Summary;
+use crate::analysis::Answers;
+use crate::error::Result;
+use crate::report::{IndexEntry, REPORT_FILE, Report};
+use crate::results::{ANSWERS, Description, Folder, Results};
+
+/// `--no-report`
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Outputs {
+    /// Write the tables only, with no charts and no report
+    #[arg(long)]
+    pub no_report: bool,
+}
+
+impl Outputs {
+    /// Fails now if a file of the designer's is in the way of the answers or the report.
+    pub fn make_sure_of(self, description: &Description, folder: &Folder) -> Result<()> {
+        let answers = (!description.questions.finds.is_empty()).then_some(ANSWERS);
+        folder.make_sure_of(answers.into_iter().chain((!self.no_report).then_some(REPORT_FILE)))
+    }
+}
+
+/// `took` is how long the cells took to play. Gives the report's entry in an index, if there is a report.
+pub fn publish(
+    folder: &Folder,
+    outputs: Outputs,
+    voice: Voice,
+    took: Option<Duration>,
+    commit: impl FnOnce() -> Result<()>,
+) -> Result<Option<IndexEntry>> {
+    let results = Results::open(folder.staging())?;
+    let (description, totals) = (results.description(), results.totals());
+    let answers = Answers::of(&results)?;
+    answers.write(folder.staging())?;
+    let report = (!outputs.no_report).then(|| Report::with(&answers)).transpose()?;
+    if let Some(report) = &report {
+        report.write(folder.staging())?;
+    }
+    commit()?;
+    Summary { description, totals, folder, shard: None, answers: Some(&answers), has_report: report.is_some(), took }.print(voice)?;
+    Ok(report.map(|report| IndexEntry::new(&description.name, description, report.lead)))
+}

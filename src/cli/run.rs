@@ -1,0 +1,157 @@
+//! `oddsmith run`
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::options::{Play, Voice};
+use super::progress::Bar;
+use super::publish::{self, Outputs};
+use super::summary::Summary;
+use super::{Exit, output};
+use crate::error::{Error, Result};
+use crate::format::{self, counted, printable};
+use crate::report::{INDEX_FILE, IndexEntry, index_page};
+use crate::results::{Folder, Shard, Stale};
+use crate::run::{Forecast, Job, Progress, Watch};
+use crate::sweep::{EngineChoice, Sweep};
+
+const REPORTS: &str = "reports";
+
+/// A run that will take longer than this says so first.
+const LONG: Duration = Duration::from_secs(2);
+
+/// Play a sweep's grid, and write tables, charts and a report
+///
+/// A run that is cut off goes on from where it was when the same command is given again.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  oddsmith run sweeps/disruption.toml\n  \
+    oddsmith run sweeps/disruption.toml --set defender_skill=15 --trials 1e6 --out reports/veteran")]
+pub struct Args {
+    /// Sweep files
+    #[arg(value_name = "SWEEP", required = true)]
+    sweeps: Vec<PathBuf>,
+    /// Where to write; several sweeps each get a folder within it [default: reports/<the sweep's name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play only part I of N, for `merge` to join with the others
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    play: Play,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    voice: Voice,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    // Every fault that can be found without playing is found before the first sweep is played.
+    let overrides = args.play.start()?;
+    let load = |path: &PathBuf| Sweep::load(path, EngineChoice::Simulate, &overrides);
+    let sweeps = args.sweeps.iter().map(load).collect::<Result<Vec<_>>>()?;
+    refuse_namesakes(&sweeps)?;
+    let folders = sweeps.iter().map(|sweep| Folder::claim(&args.folder(sweep))).collect::<Result<Vec<_>>>()?;
+    let jobs = sweeps.iter().zip(&folders).map(|(sweep, folder)| args.prepare(sweep, folder));
+    let jobs = jobs.collect::<Result<Vec<_>>>()?;
+    let is_several = sweeps.len() > 1;
+    let index = (is_several && args.shard.is_none() && !args.outputs.no_report).then(|| claim_index(args.root())).transpose()?;
+
+    let mut entries = Vec::new();
+    for (i, (job, folder)) in jobs.into_iter().zip(&folders).enumerate() {
+        match (is_several && args.voice.json, i) {
+            (true, _) => output::print(if i == 0 { "[\n" } else { ",\n" })?,
+            (false, 1..) if !args.voice.quiet => output::print("\n")?,
+            _ => {}
+        }
+        entries.extend(args.finish(job, folder)?);
+    }
+    if is_several && args.voice.json {
+        output::print("]\n")?;
+    }
+    if let Some(index) = index {
+        let page = index.staging().join(INDEX_FILE);
+        std::fs::write(&page, index_page(&entries)).map_err(|error| Error::file("write", &page, error))?;
+        index.commit(Stale::None)?;
+        if !args.voice.json && !args.voice.quiet {
+            output::print(format_args!("\nAll reports: {}\n", index.path().join(INDEX_FILE).display()))?;
+        }
+    }
+    Ok(Exit::Fine)
+}
+
+impl Args {
+    fn root(&self) -> &Path {
+        self.out.as_deref().unwrap_or(Path::new(REPORTS))
+    }
+
+    fn folder(&self, sweep: &Sweep) -> PathBuf {
+        match (&self.out, self.shard) {
+            (Some(out), _) if self.sweeps.len() == 1 => out.clone(),
+            (_, Some(shard)) => self.root().join(format!("{}.shard-{}-of-{}", sweep.name(), shard.number(), shard.of())),
+            (_, None) => self.root().join(sweep.name()),
+        }
+    }
+
+    fn prepare<'a>(&self, sweep: &'a Sweep, folder: &'a Folder) -> Result<Job<'a>> {
+        let job = Job::new(sweep, self.shard.unwrap_or(Shard::WHOLE), folder)?;
+        if self.shard.is_none() {
+            self.outputs.make_sure_of(job.description(), folder)?;
+        }
+        Ok(job)
+    }
+
+    /// Plays a job, puts its files in place and says what came of it.
+    fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<Option<IndexEntry>> {
+        let started = Instant::now();
+        let name = printable(&job.description().name);
+        if !self.voice.quiet {
+            let forecast = job.forecast()?;
+            if forecast.time.is_none_or(|time| time > LONG) && (forecast.cells > 1 || forecast.time.is_some()) {
+                self.voice.say(format_args!("{name}: {}", foretell(forecast)));
+            }
+        }
+        let bar = Bar::new(&name, self.voice);
+        let resuming = |progress: Progress| {
+            let share = format::percent(progress.cells_done / progress.cells as f64);
+            self.voice.say(format_args!("{name}: resuming an unfinished run, of which {share} is done"));
+        };
+        let totals = job.play(Watch { progress: Some(&|progress| bar.show(progress)), cancel: None }, resuming)?;
+        drop(bar);
+        let took = Some(started.elapsed());
+        let Some(shard) = self.shard else {
+            return publish::publish(folder, self.outputs, self.voice, took, || job.commit());
+        };
+        let description = job.description().clone();
+        job.commit()?;
+        let summary = Summary { description: &description, totals: &totals, folder, shard: Some(shard), answers: None, has_report: false, took };
+        summary.print(self.voice).map(|()| None)
+    }
+}
+
+fn refuse_namesakes(sweeps: &[Sweep]) -> Result<()> {
+    for (i, sweep) in sweeps.iter().enumerate() {
+        if let Some(earlier) = sweeps[..i].iter().find(|earlier| earlier.name() == sweep.name()) {
+            let (first, second) = (&earlier.source().name, &sweep.source().name);
+            return Err(Error::new(format!("{first} and {second} have the same name, so they would share a folder"))
+                .remedy("rename one, or run them one at a time with --out"));
+        }
+    }
+    Ok(())
+}
+
+fn claim_index(root: &Path) -> Result<Folder> {
+    let folder = Folder::claim(root)?;
+    folder.make_sure_of([INDEX_FILE])?;
+    Ok(folder)
+}
+
+/// `1,560 cells and 15.6 billion contests will take about 40 s`
+fn foretell(forecast: Forecast) -> String {
+    let cells = counted(forecast.cells, "cell");
+    let about = if forecast.is_guess { "about " } else { "" };
+    match (forecast.time.map(format::duration), forecast.contests) {
+        (None, _) => format!("working out {cells} exactly, which takes up to a few seconds each"),
+        (Some(time), 0.0) => format!("working out {cells} exactly will take about {time}"),
+        (Some(time), contests) => format!("{cells} and {about}{} contests will take about {time}", format::large(contests)),
+    }
+}
