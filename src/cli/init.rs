@@ -17,9 +17,18 @@ macro_rules! sweeps {
 }
 
 /// The bundled sweeps of each rule set: a name and a text. The first is the one to try first.
-const VASIC: &[(&str, &str)] =
-    sweeps!["disruption", "counter-chain", "group-actions", "guide-rescue", "journey-error", "self-opposition", "watcher-reach", "watcher-sight"];
-const BARRIER: &[(&str, &str)] = sweeps!["barrier-fight", "barrier-drain", "barrier-projection", "barrier-push", "barrier-ram"];
+const VASIC: &[(&str, &str)] = sweeps![
+    "disruption",
+    "counter-chain",
+    "group-actions",
+    "guide-rescue",
+    "journey-error",
+    "self-opposition",
+    "watcher-reach",
+    "watcher-sight"
+];
+const BARRIER: &[(&str, &str)] =
+    sweeps!["barrier-fight", "barrier-drain", "barrier-projection", "barrier-push", "barrier-ram"];
 const STARTERS: [(&str, &[(&str, &str)]); 2] = [("vasic", VASIC), ("barrier", BARRIER)];
 
 /// Make a starter folder, with copies of the bundled rules and sweeps to edit
@@ -48,7 +57,9 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     let files = || rules.iter().chain(&sweeps).map(|(name, text)| (args.folder.join(name), text));
-    if let Some((path, _)) = files().find(|(path, text)| path.symlink_metadata().is_ok() && fs::read(path).ok().as_deref() != Some(text.as_bytes())) {
+    if let Some((path, _)) = files().find(|(path, text)| {
+        path.symlink_metadata().is_ok() && fs::read(path).ok().as_deref() != Some(text.as_bytes())
+    }) {
         return Err(Error::new(format!("{} is there already, and will not be overwritten", path.display()))
             .remedy("name a new folder, as in `oddsmith init my-game`"));
     }
@@ -62,9 +73,16 @@ pub fn run(args: Args) -> Result<Exit> {
         output::print_json(&serde_json::json!({ "files": paths }))?;
     } else if !args.voice.quiet {
         let folder = args.folder.display().to_string();
-        let enter = if args.folder == Path::new(".") { String::new() } else { format!("  cd {}\n", shell_word(&folder)) };
+        let enter = if args.folder == Path::new(".") {
+            String::new()
+        } else {
+            format!("  cd {}\n", shell_word(&folder))
+        };
         let (rules, all) = (counted(rules.len(), "rules file"), counted(sweeps.len(), "sweep"));
-        output::print(format_args!("Wrote {rules} and {all}, all yours to edit. Try:\n{enter}  oddsmith run {}\n", sweeps[0].0))?;
+        output::print(format_args!(
+            "Wrote {rules} and {all}, all yours to edit. Try:\n{enter}  oddsmith run {}\n",
+            sweeps[0].0
+        ))?;
     }
     Ok(Exit::Fine)
 }

@@ -33,7 +33,8 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Ok(out) = args.out.canonicalize()
         && args.shards.iter().any(|shard| shard.canonicalize().is_ok_and(|shard| shard == out))
     {
-        return Err(Error::new(format!("{} is one of the shards", args.out.display())).remedy("give --out another folder"));
+        return Err(Error::new(format!("{} is one of the shards", args.out.display()))
+            .remedy("give --out another folder"));
     }
     let folder = Folder::claim(&args.out)?;
     folder.make_sure_of(TABLES)?;

@@ -2,10 +2,15 @@
 
 mod answers;
 mod completions;
+mod init;
+mod merge;
 pub mod options;
 pub mod output;
 pub mod progress;
+mod publish;
 mod report;
+mod run;
+mod summary;
 mod table;
 
 use std::process::ExitCode;
@@ -28,16 +33,22 @@ struct Cli {
 // Each command's help is the doc comment on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Report(report::Args),
     Table(table::Args),
+    Merge(merge::Args),
+    Init(init::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
+            Self::Run(args) => run::run(args),
             Self::Report(args) => report::run(args),
             Self::Table(args) => table::run(args),
+            Self::Merge(args) => merge::run(args),
+            Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -43,6 +43,15 @@ pub fn publish(
         report.write(folder.staging())?;
     }
     commit()?;
-    Summary { description, totals, folder, shard: None, answers: Some(&answers), has_report: report.is_some(), took }.print(voice)?;
+    Summary {
+        description,
+        totals,
+        folder,
+        shard: None,
+        answers: Some(&answers),
+        has_report: report.is_some(),
+        took,
+    }
+    .print(voice)?;
     Ok(report.map(|report| IndexEntry::new(&description.name, description, report.lead)))
 }

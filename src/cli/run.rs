@@ -50,11 +50,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let load = |path: &PathBuf| Sweep::load(path, EngineChoice::Simulate, &overrides);
     let sweeps = args.sweeps.iter().map(load).collect::<Result<Vec<_>>>()?;
     refuse_namesakes(&sweeps)?;
-    let folders = sweeps.iter().map(|sweep| Folder::claim(&args.folder(sweep))).collect::<Result<Vec<_>>>()?;
+    let folders =
+        sweeps.iter().map(|sweep| Folder::claim(&args.folder(sweep))).collect::<Result<Vec<_>>>()?;
     let jobs = sweeps.iter().zip(&folders).map(|(sweep, folder)| args.prepare(sweep, folder));
     let jobs = jobs.collect::<Result<Vec<_>>>()?;
     let is_several = sweeps.len() > 1;
-    let index = (is_several && args.shard.is_none() && !args.outputs.no_report).then(|| claim_index(args.root())).transpose()?;
+    let index = (is_several && args.shard.is_none() && !args.outputs.no_report)
+        .then(|| claim_index(args.root()))
+        .transpose()?;
 
     let mut entries = Vec::new();
     for (i, (job, folder)) in jobs.into_iter().zip(&folders).enumerate() {
@@ -87,7 +90,9 @@ impl Args {
     fn folder(&self, sweep: &Sweep) -> PathBuf {
         match (&self.out, self.shard) {
             (Some(out), _) if self.sweeps.len() == 1 => out.clone(),
-            (_, Some(shard)) => self.root().join(format!("{}.shard-{}-of-{}", sweep.name(), shard.number(), shard.of())),
+            (_, Some(shard)) => {
+                self.root().join(format!("{}.shard-{}-of-{}", sweep.name(), shard.number(), shard.of()))
+            }
             (_, None) => self.root().join(sweep.name()),
         }
     }
@@ -106,7 +111,8 @@ impl Args {
         let name = printable(&job.description().name);
         if !self.voice.quiet {
             let forecast = job.forecast()?;
-            if forecast.time.is_none_or(|time| time > LONG) && (forecast.cells > 1 || forecast.time.is_some()) {
+            if forecast.time.is_none_or(|time| time > LONG) && (forecast.cells > 1 || forecast.time.is_some())
+            {
                 self.voice.say(format_args!("{name}: {}", foretell(forecast)));
             }
         }
@@ -115,7 +121,8 @@ impl Args {
             let share = format::percent(progress.cells_done / progress.cells as f64);
             self.voice.say(format_args!("{name}: resuming an unfinished run, of which {share} is done"));
         };
-        let totals = job.play(Watch { progress: Some(&|progress| bar.show(progress)), cancel: None }, resuming)?;
+        let totals =
+            job.play(Watch { progress: Some(&|progress| bar.show(progress)), cancel: None }, resuming)?;
         drop(bar);
         let took = Some(started.elapsed());
         let Some(shard) = self.shard else {
@@ -123,7 +130,15 @@ impl Args {
         };
         let description = job.description().clone();
         job.commit()?;
-        let summary = Summary { description: &description, totals: &totals, folder, shard: Some(shard), answers: None, has_report: false, took };
+        let summary = Summary {
+            description: &description,
+            totals: &totals,
+            folder,
+            shard: Some(shard),
+            answers: None,
+            has_report: false,
+            took,
+        };
         summary.print(self.voice).map(|()| None)
     }
 }
@@ -132,8 +147,10 @@ fn refuse_namesakes(sweeps: &[Sweep]) -> Result<()> {
     for (i, sweep) in sweeps.iter().enumerate() {
         if let Some(earlier) = sweeps[..i].iter().find(|earlier| earlier.name() == sweep.name()) {
             let (first, second) = (&earlier.source().name, &sweep.source().name);
-            return Err(Error::new(format!("{first} and {second} have the same name, so they would share a folder"))
-                .remedy("rename one, or run them one at a time with --out"));
+            return Err(Error::new(format!(
+                "{first} and {second} have the same name, so they would share a folder"
+            ))
+            .remedy("rename one, or run them one at a time with --out"));
         }
     }
     Ok(())
@@ -152,6 +169,8 @@ fn foretell(forecast: Forecast) -> String {
     match (forecast.time.map(format::duration), forecast.contests) {
         (None, _) => format!("working out {cells} exactly, which takes up to a few seconds each"),
         (Some(time), 0.0) => format!("working out {cells} exactly will take about {time}"),
-        (Some(time), contests) => format!("{cells} and {about}{} contests will take about {time}", format::large(contests)),
+        (Some(time), contests) => {
+            format!("{cells} and {about}{} contests will take about {time}", format::large(contests))
+        }
     }
 }

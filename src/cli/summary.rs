@@ -83,14 +83,20 @@ impl Summary<'_> {
     fn text(&self) -> Result<String> {
         let line = |line: &str| printable(line) + "\n";
         let mut text = line(&self.description.title);
-        text += &line(&format!("Contest `{}` of {}. {}.", self.description.contest, self.rules(), self.work()));
+        text +=
+            &line(&format!("Contest `{}` of {}. {}.", self.description.contest, self.rules(), self.work()));
         text.push('\n');
         if let Some(answers) = self.answers {
             text += &lone_cell(answers.results)?;
             text += &answers::render(answers)?;
         }
         let notes = self.notes();
-        text.extend(notes.iter().map(|note| line(&format!("Note: {note}"))).chain((!notes.is_empty()).then(|| line(""))));
+        text.extend(
+            notes
+                .iter()
+                .map(|note| line(&format!("Note: {note}")))
+                .chain((!notes.is_empty()).then(|| line(""))),
+        );
         let tables = self.tables();
         text += &line(&format!("Tables: {}, {}", self.path(tables[0]), tables[1..].join(", ")));
         if self.has_report {
@@ -117,13 +123,16 @@ impl Summary<'_> {
     /// `Simulated 156 million contests in 1,560 cells, in 0.9 s`
     fn work(&self) -> String {
         let Totals { exact_cells, simulated_cells, contests, .. } = *self.totals;
-        let contests = format!("{} contest{}", format::large(contests as f64), if contests == 1 { "" } else { "s" });
+        let contests =
+            format!("{} contest{}", format::large(contests as f64), if contests == 1 { "" } else { "s" });
         let (exact, simulated) = (counted(exact_cells, "cell"), counted(simulated_cells, "cell"));
         let work = match (self.description.method.engine, simulated_cells) {
             (EngineChoice::Simulate, _) => format!("Simulated {contests} in {simulated}"),
             (EngineChoice::Exact, _) => format!("Worked out {exact} exactly"),
             (EngineChoice::Auto, 0) => format!("Worked out {exact} exactly, and simulated none"),
-            (EngineChoice::Auto, _) => format!("Worked out {exact} exactly, and simulated {simulated} ({contests})"),
+            (EngineChoice::Auto, _) => {
+                format!("Worked out {exact} exactly, and simulated {simulated} ({contests})")
+            }
         };
         let shard = self.shard.map_or(String::new(), |shard| format!(" of shard {shard}"));
         let took = self.took.map_or(String::new(), |took| format!(", in {}", format::duration(took)));
@@ -135,7 +144,9 @@ impl Summary<'_> {
         let Self { description, totals, .. } = *self;
         let in_cells = |counts: Vec<usize>, ending: &str| {
             let measures = description.measures.iter().zip(counts).filter(|&(_, cells)| cells > 0);
-            let measures: Vec<String> = measures.map(|(measure, cells)| format!("`{}{ending}` in {}", measure.name, counted(cells, "cell"))).collect();
+            let measures: Vec<String> = measures
+                .map(|(measure, cells)| format!("`{}{ending}` in {}", measure.name, counted(cells, "cell")))
+                .collect();
             (!measures.is_empty()).then(|| measures.join(", "))
         };
         let mut notes = description.questions.set_aside.clone();
@@ -146,14 +157,30 @@ impl Summary<'_> {
             format!("percentiles are approximate where a measure took over 65,536 values and was binned: {measures}.")
         }));
         if totals.most_unresolved > 0.0 {
-            notes.push(format!("the exact engine left a probability of up to {:.0e} unresolved.", totals.most_unresolved));
+            notes.push(format!(
+                "the exact engine left a probability of up to {:.0e} unresolved.",
+                totals.most_unresolved
+            ));
         }
-        if let (Effort::Precision(precision), cells @ [_, ..]) = (description.method.effort, &totals.imprecise[..]) {
+        if let (Effort::Precision(precision), cells @ [_, ..]) =
+            (description.method.effort, &totals.imprecise[..])
+        {
             const SHOWN: usize = 10;
-            let shown: Vec<String> = cells.iter().take(SHOWN).map(|&cell| format!("cell {cell} ({})", description.grid.describe(cell))).collect();
-            let more = if cells.len() > SHOWN { format!("; and {} more, which --json lists", count(cells.len() - SHOWN)) } else { String::new() };
+            let shown: Vec<String> = cells
+                .iter()
+                .take(SHOWN)
+                .map(|&cell| format!("cell {cell} ({})", description.grid.describe(cell)))
+                .collect();
+            let more = if cells.len() > SHOWN {
+                format!("; and {} more, which --json lists", count(cells.len() - SHOWN))
+            } else {
+                String::new()
+            };
             let missed = counted(cells.len(), "cell");
-            notes.push(format!("{missed} missed the precision of {precision} at the limit of 10^9 trials: {}{more}.", shown.join("; ").replace(" ()", "")));
+            notes.push(format!(
+                "{missed} missed the precision of {precision} at the limit of 10^9 trials: {}{more}.",
+                shown.join("; ").replace(" ()", "")
+            ));
         }
         notes
     }
@@ -163,19 +190,27 @@ impl Summary<'_> {
 fn lone_cell(results: &Results) -> Result<String> {
     const MOST_ROWS: usize = 40;
     let description = results.description();
-    let Some(row) = results.rows().take(usize::from(description.grid.cells() == 1)).next().transpose()? else {
+    let Some(row) = results.rows().take(usize::from(description.grid.cells() == 1)).next().transpose()?
+    else {
         return Ok(String::new());
     };
     let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
     let metrics = description.metrics.iter().zip(&row.estimates).enumerate();
     let shown = metrics.filter(|(i, (metric, _))| {
-        metric.is_testable() || metric.statistic == Statistic::Percentile(50) || *i == description.questions.headline
+        metric.is_testable()
+            || metric.statistic == Statistic::Percentile(50)
+            || *i == description.questions.headline
     });
     for (_, (metric, estimate)) in shown.take(MOST_ROWS) {
         let show = |value| metric.scale.show(value);
         let interval = estimate.filter(|estimate| !estimate.is_exact()).as_ref().and_then(Estimate::interval);
-        let interval = interval.map_or(String::new(), |interval| format!("({} to {})", show(interval.low), show(interval.high)));
-        table.row([metric.name.clone(), estimate.map_or("not reached".to_owned(), |estimate| show(estimate.value())), interval]);
+        let interval = interval
+            .map_or(String::new(), |interval| format!("({} to {})", show(interval.low), show(interval.high)));
+        table.row([
+            metric.name.clone(),
+            estimate.map_or("not reached".to_owned(), |estimate| show(estimate.value())),
+            interval,
+        ]);
     }
     Ok(format!("{table}\n"))
 }

@@ -3,4 +3,10 @@
 mod odds_of;
 mod published;
 mod reference;
+mod getting_started;
+mod intervals;
+mod nothing_lost;
+mod runs;
+mod shards;
 mod support;
+mod sweep_files;
