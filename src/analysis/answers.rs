@@ -10,6 +10,7 @@ use super::compare::{Comparison, alternative_name};
 use super::find::{Found, answer_finds};
 use crate::error::Result;
 use crate::results::{Answer, Description, Results, write_answers};
+use crate::sweep::Grid;
 use crate::value::Value;
 
 /// It serialises as `finds` and `compare`, a row at a time.
@@ -56,7 +57,7 @@ impl Serialize for Answers<'_> {
                     let difference = comparison.difference(description, cell)?;
                     let (low, high) =
                         difference.interval.map(|interval| (interval.low, interval.high)).unzip();
-                    let axes = axes_json(description, cell);
+                    let axes = axes_json(&description.grid, cell);
                     Some(json!({ "axes": axes, "difference": difference.value, "low": low, "high": high }))
                 })
             }),
@@ -88,19 +89,20 @@ impl<F: Fn() -> I, I: Iterator<Item = Json>> Serialize for Each<F> {
 fn answer_json(description: &Description, answer: Answer) -> Json {
     let find = &description.questions.finds[answer.find];
     let along = &description.grid.axes[find.along];
-    let mut axes = axes_json(description, answer.line);
+    let mut axes = axes_json(&description.grid, answer.line);
     axes.shift_remove(&along.name);
     let value = answer.position.map(|position| value_json(&along.value(position)));
     json!({ "find": find.name, "axes": axes, "along": along.name, "answer": value, "status": answer.status })
 }
 
-fn axes_json(description: &Description, cell: usize) -> Map<String, Json> {
-    let axes = description.grid.axes.iter().zip(description.grid.positions(cell));
+/// Where a cell lies, by the axes' names.
+pub fn axes_json(grid: &Grid, cell: usize) -> Map<String, Json> {
+    let axes = grid.axes.iter().zip(grid.positions(cell));
     axes.map(|(axis, position)| (axis.name.clone(), value_json(&axis.value(position)))).collect()
 }
 
 /// As in the tables: distances are in miles.
-fn value_json(value: &Value) -> Json {
+pub fn value_json(value: &Value) -> Json {
     match *value {
         Value::Whole(number) => number.into(),
         Value::Truth(truth) => truth.into(),

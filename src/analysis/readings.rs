@@ -16,7 +16,12 @@ const ERROR: f64 = 0.01;
 /// The confidence at which `tests` intervals hold together. A run to a precision could have stopped
 /// at any of its looks, so each of those counts.
 pub fn confidence_for(results: &Results, tests: usize) -> Confidence {
-    let looks = match results.description().method.effort {
+    confidence_with(results.description().method.effort, tests)
+}
+
+/// The same, for cells that are played with this effort.
+pub fn confidence_with(effort: Effort, tests: usize) -> Confidence {
+    let looks = match effort {
         Effort::Trials(_) => 1,
         Effort::Precision(_) => (LAST_LOOK / FIRST_LOOK).ilog2() as usize + 2,
     };

@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cells::Excerpt;
 use super::figures::{Figure, figures};
 use super::page::{figure, footer, masthead, page};
+use super::verdicts::verdicts_of_tables;
 use super::views::Plan;
 use super::{answers, basis, matters, words};
-use crate::analysis::{Answers, Study};
+use crate::analysis::{Answers, Study, Verdict};
 use crate::chart::WIDE;
 use crate::error::{Error, Result};
 use crate::format;
@@ -51,7 +52,7 @@ impl Report {
         let (headline, charts) = drawn.split_at(drawn.len().min(1));
         let has_axes = !study.space.dimensions.is_empty();
         let sections = [
-            // The verdicts of expectations go here, as ("expectations", "Expectations", markup).
+            ("expectations", "Expectations", verdicts_of_tables(&Verdict::all_of(results)?)),
             (
                 "answers",
                 "Answers",

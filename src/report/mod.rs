@@ -11,6 +11,7 @@ mod lookup;
 mod matters;
 mod page;
 mod sheet;
+mod verdicts;
 mod views;
 mod words;
 
@@ -20,4 +21,5 @@ pub use index::{INDEX_FILE, IndexEntry, index_page};
 pub use lookup::{Lookup, write_cells};
 pub use page::{STYLE, figure, footer, masthead, page, pivot};
 pub use sheet::Format;
+pub use verdicts::verdicts;
 pub use words::metric_title;

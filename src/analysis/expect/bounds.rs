@@ -1,0 +1,56 @@
+//! `between`, `at_least` and `at_most`.
+
+use super::sight::{Footing, Sight};
+use super::{Outcome, Witness};
+use crate::format::Scale;
+use crate::stats::{Interval, compare, equal};
+
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    pub scale: Scale,
+}
+
+impl Bounds {
+    pub fn try_cell(self, cell: usize, sight: Option<Sight>) -> Witness {
+        let Some(seen) = sight else { return Witness::unreached(cell) };
+        let Interval { low, high } = match seen.footing {
+            Footing::Extreme => Interval::point(seen.value),
+            _ => seen.interval,
+        };
+        let kindest_margin = self.margin(high, low);
+        let outcome = match self.margin(low, high) {
+            0.0.. => Outcome::Holds,
+            _ if kindest_margin >= 0.0 => Outcome::OnTheBound,
+            _ => Outcome::Fails,
+        };
+        let is_sure = matches!(seen.footing, Footing::Sound | Footing::Ranks);
+        Witness {
+            cell,
+            sight,
+            earlier: None,
+            outcome,
+            margin: self.margin(seen.value, seen.value),
+            kindest_margin: if is_sure { kindest_margin } else { 0.0 },
+            size: self.size(),
+        }
+    }
+
+    /// Whether a value that is out of bounds lies under them.
+    pub fn is_under(self, value: f64) -> bool {
+        self.low.is_some_and(|low| compare(value, low).is_lt())
+    }
+
+    /// The lesser of how far one value is over the lower bound and another is under the upper.
+    fn margin(self, against_low: f64, against_high: f64) -> f64 {
+        let gap = |above: f64, below: f64| if equal(above, below) { 0.0 } else { above - below };
+        let over = self.low.map_or(f64::INFINITY, |low| gap(against_low, low));
+        over.min(self.high.map_or(f64::INFINITY, |high| gap(high, against_high)))
+    }
+
+    fn size(self) -> f64 {
+        let largest = self.low.into_iter().chain(self.high).map(f64::abs).fold(0.0, f64::max);
+        if self.scale == Scale::Rate || largest == 0.0 { 1.0 } else { largest }
+    }
+}

@@ -1,0 +1,122 @@
+//! What one cell shows of a metric. An expectation may name any metric, so each gets an interval here.
+
+use std::f64::consts::LN_2;
+
+use crate::results::Bar;
+use crate::stats::{Confidence, Estimate, Interval, Statistic};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    pub value: f64,
+    pub interval: Interval,
+    pub footing: Footing,
+}
+
+/// What an interval rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// It is exact, or its error is near enough a bell curve.
+    Sound,
+    /// The ranks of the values seen, so that it moves in jumps.
+    Ranks,
+    /// The least or greatest value seen, which stands for itself against a bound.
+    Extreme,
+    /// The usual formula for a mean, on too few rare events to be relied on.
+    Rough,
+}
+
+impl Sight {
+    /// `bars` is the measure's histogram, which is read only for an [`Estimate::Seen`].
+    pub fn of(estimate: Estimate, statistic: Statistic, bars: &[Bar], confidence: Confidence) -> Self {
+        let (value, z) = (estimate.value(), confidence.z());
+        let around = |reach: f64| Interval { low: value - reach, high: value + reach };
+        let (interval, footing) = match (estimate, statistic) {
+            (Estimate::RoughMean { sd, n, .. }, _) => (around(z * sd / (n as f64).sqrt()), Footing::Rough),
+            (Estimate::Seen { .. }, Statistic::Percentile(percent)) => {
+                (percentile(bars, f64::from(percent) / 100.0, confidence), Footing::Ranks)
+            }
+            (Estimate::Seen { .. }, Statistic::Min) => {
+                (Interval { low: value, high: well_attested(bars.iter(), z) }, Footing::Extreme)
+            }
+            (Estimate::Seen { .. }, Statistic::Max) => {
+                (Interval { low: well_attested(bars.iter().rev(), z), high: value }, Footing::Extreme)
+            }
+            (Estimate::Seen { .. }, _) => (around(reach_of_sd(bars, value, z)), Footing::Sound),
+            _ => (sound(estimate, confidence), Footing::Sound),
+        };
+        Self { value, interval, footing }
+    }
+
+    pub fn is_rough(self) -> bool {
+        self.footing == Footing::Rough
+    }
+
+    /// The same with its sign turned, so that falling becomes rising.
+    pub fn negated(self) -> Self {
+        let interval = Interval { low: -self.interval.high, high: -self.interval.low };
+        Self { value: -self.value, interval, ..self }
+    }
+
+    /// The least by which this must lie above an independent `other`.
+    pub fn least_lead(self, other: Self) -> f64 {
+        let (mine, theirs) = (self.value - self.interval.low, other.interval.high - other.value);
+        let is_sound = self.footing == Footing::Sound && other.footing == Footing::Sound;
+        self.value - other.value - if is_sound { mine.hypot(theirs) } else { mine + theirs }
+    }
+}
+
+fn sound(estimate: Estimate, confidence: Confidence) -> Interval {
+    // Just past the gap within which values are equal: one event disproves "never".
+    const SEEN: f64 = 2e-9;
+    let value = estimate.value();
+    let Interval { low, high } = estimate.interval_at(confidence).unwrap_or(Interval::point(value));
+    match estimate {
+        Estimate::Rate { .. } => {
+            Interval { low: low.max(value.min(SEEN)), high: high.min(value.max(1.0 - SEEN)) }
+        }
+        _ => Interval { low, high },
+    }
+}
+
+fn count(bar: &Bar) -> u64 {
+    bar.count.unwrap_or_default()
+}
+
+/// From the first value whose cumulative share may reach `share` to the first whose share must.
+fn percentile(bars: &[Bar], share: f64, confidence: Confidence) -> Interval {
+    let cumulative = bars.iter().scan(0, |sum, bar| {
+        *sum += count(bar);
+        Some(*sum)
+    });
+    let cumulative: Vec<u64> = cumulative.collect();
+    let n = cumulative.last().copied().unwrap_or_default();
+    let first = |end: fn(Interval) -> f64| {
+        let is_short = |&count: &u64| end(sound(Estimate::Rate { count, n }, confidence)) < share;
+        bars[cumulative.partition_point(is_short).min(bars.len() - 1)].value
+    };
+    Interval { low: first(|shares| shares.high), high: first(|shares| shares.low) }
+}
+
+/// The most extreme value that so many contests reached that a like cell would have seen it too.
+/// Of k events, all fall in one of two like cells with a chance of 2⁻ᵏ.
+fn well_attested<'a>(from_the_end: impl Iterator<Item = &'a Bar>, z: f64) -> f64 {
+    let (mut wanted, mut value) = (z * z / 2.0 / LN_2 + 1.0, 0.0);
+    for bar in from_the_end {
+        (wanted, value) = (wanted - count(bar) as f64, bar.value);
+        if wanted <= 0.0 {
+            break;
+        }
+    }
+    value
+}
+
+/// By the delta method, with a second-order term for two-valued measures, where the first vanishes.
+fn reach_of_sd(bars: &[Bar], sd: f64, z: f64) -> f64 {
+    if sd == 0.0 {
+        return 0.0;
+    }
+    let n = bars.iter().map(count).sum::<u64>() as f64;
+    let mean: f64 = bars.iter().map(|bar| bar.value * bar.probability).sum();
+    let kurtosis: f64 = bars.iter().map(|bar| ((bar.value - mean) / sd).powi(4) * bar.probability).sum();
+    sd * (z * ((kurtosis - 1.0).max(0.0) / n).sqrt() / 2.0 + z * z * kurtosis / n)
+}

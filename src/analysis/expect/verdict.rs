@@ -1,0 +1,177 @@
+//! A verdict, in figures and in words.
+
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+
+use super::bounds::Bounds;
+use super::{Jury, Outcome, Standing, Witness};
+use crate::analysis::axes_json;
+use crate::format::{Scale, count, counted};
+use crate::stats::Metric;
+use crate::sweep::{Claim, Expectation, Grid};
+use crate::value::on_paper;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Verdict {
+    pub name: String,
+    pub metric: String,
+    pub outcome: Outcome,
+    /// `outcome_disrupted is between 5% and 60% where range = 1 mi`
+    pub claim: String,
+    /// `fails in 3 of 60 cells`
+    pub summary: String,
+    pub cells: usize,
+    pub failing: usize,
+    pub on_the_bound: usize,
+    /// The cells whose mean rests on too few rare events for a sound interval.
+    pub rough: usize,
+    /// The worst cell's.
+    pub margin: Option<f64>,
+    /// The worst first. If it fails, only failing cells are among them.
+    pub worst: Vec<Example>,
+    #[serde(skip)]
+    pub scale: Scale,
+}
+
+/// One of a verdict's worst cells.
+#[derive(Clone, Debug, Serialize)]
+pub struct Example {
+    pub cell: usize,
+    pub axes: Map<String, Json>,
+    /// `None` if no contest reached the measure.
+    pub value: Option<f64>,
+    /// How far it lies within the bounds, or has moved the expected way; below 0 on the wrong side.
+    pub margin: Option<f64>,
+    pub outcome: Outcome,
+    /// `4.2 points too high`, `down from 32.3% at sides = 4`
+    pub remark: String,
+    /// `skill = 14, range = 1 mi`
+    #[serde(skip)]
+    pub place: String,
+}
+
+impl Verdict {
+    pub(super) fn new(jury: &Jury, expectation: &Expectation, standing: &Standing) -> Self {
+        let (grid, metric) = (jury.grid, &jury.metrics[expectation.metric]);
+        let outcome = standing.outcome();
+        let shown = standing.witnesses.iter().filter(|witness| witness.outcome == outcome);
+        let worst: Vec<Example> =
+            shown.map(|witness| Example::new(witness, grid, metric.scale, expectation.claim)).collect();
+        Self {
+            name: expectation.name.clone(),
+            metric: metric.name.clone(),
+            outcome,
+            claim: claim(expectation, grid, metric),
+            summary: summary(standing, expectation.claim, worst.first()),
+            cells: standing.cells,
+            failing: standing.failing,
+            on_the_bound: standing.on_the_bound,
+            rough: standing.rough,
+            margin: worst.first().and_then(|worst| worst.margin),
+            worst,
+            scale: metric.scale,
+        }
+    }
+
+    pub fn holds(&self) -> bool {
+        self.outcome.holds()
+    }
+
+    /// What a reader should know of a verdict on rough means.
+    pub fn caution(&self) -> Option<String> {
+        (self.rough > 0).then(|| {
+            format!(
+                "In {}, {} rests on too few rare events to be sure of; --engine exact settles it.",
+                counted(self.rough, "cell"),
+                self.metric
+            )
+        })
+    }
+
+    /// `62.5%`
+    pub fn show(&self, example: &Example) -> String {
+        example.value.map_or("none".to_owned(), |value| self.scale.show(value))
+    }
+}
+
+impl Example {
+    fn new(witness: &Witness, grid: &Grid, scale: Scale, claim: Claim) -> Self {
+        let value = witness.sight.map(|sight| sight.value);
+        let remark = match (value, claim, witness.earlier) {
+            (None, ..) => "no contest reached the measure".to_owned(),
+            (Some(value), Claim::Within { low, high }, _) => {
+                against_bounds(witness, Bounds { low, high, scale }, value)
+            }
+            (Some(value), Claim::RisesWith(axis) | Claim::FallsWith(axis), earlier) => {
+                let (cell, before) = earlier.unwrap_or((witness.cell, value));
+                let (name, at) = (&grid.axes[axis].name, grid.axes[axis].text(grid.position(cell, axis)));
+                let way = match witness.margin {
+                    0.0 => "level with",
+                    ..0.0 if witness.outcome.holds() => "within sampling error of",
+                    _ if value > before => "up from",
+                    _ => "down from",
+                };
+                format!("{way} {} at {name} = {at}", scale.show(before))
+            }
+        };
+        Self {
+            cell: witness.cell,
+            axes: axes_json(grid, witness.cell),
+            value,
+            margin: value.map(|_| witness.margin),
+            outcome: witness.outcome,
+            remark,
+            place: grid.describe(witness.cell),
+        }
+    }
+}
+
+fn against_bounds(witness: &Witness, bounds: Bounds, value: f64) -> String {
+    let gap = bounds.scale.show_change(witness.margin.abs());
+    let gap = gap.trim_start_matches('+');
+    match witness.outcome {
+        Outcome::Fails if bounds.is_under(value) => format!("{gap} too low"),
+        Outcome::Fails => format!("{gap} too high"),
+        Outcome::OnTheBound => "within sampling error of the bound".to_owned(),
+        Outcome::Holds if witness.margin == 0.0 => "nothing to spare".to_owned(),
+        Outcome::Holds => format!("{gap} to spare"),
+    }
+}
+
+fn claim(expectation: &Expectation, grid: &Grid, metric: &Metric) -> String {
+    // A bound is shown as it was written, not rounded as a result is.
+    let show = |bound: f64| match metric.scale {
+        Scale::Rate => format!("{}%", on_paper(bound * 100.0)),
+        Scale::Number => on_paper(bound).to_string(),
+        Scale::Miles => metric.scale.show(bound),
+    };
+    let claim = match expectation.claim {
+        Claim::Within { low: Some(low), high: Some(high) } => {
+            format!("is between {} and {}", show(low), show(high))
+        }
+        Claim::Within { low: Some(low), .. } => format!("is at least {}", show(low)),
+        Claim::Within { high, .. } => format!("is at most {}", show(high.unwrap_or(f64::INFINITY))),
+        Claim::RisesWith(axis) => format!("rises with {}", grid.axes[axis].name),
+        Claim::FallsWith(axis) => format!("falls with {}", grid.axes[axis].name),
+    };
+    match expectation.scope.as_str() {
+        "" => format!("{} {claim}", metric.name),
+        scope => format!("{} {claim} where {scope}", metric.name),
+    }
+}
+
+fn summary(standing: &Standing, claim: Claim, worst: Option<&Example>) -> String {
+    let within = |some: usize| match standing.cells {
+        1 => String::new(),
+        all if some == all => format!(" in all {}", counted(all, "cell")),
+        all => format!(" in {} of {}", count(some), counted(all, "cell")),
+    };
+    match (standing.outcome(), claim, worst) {
+        (Outcome::Fails, ..) => format!("fails{}", within(standing.failing)),
+        (Outcome::OnTheBound, ..) => format!("holds, on the bound{}", within(standing.on_the_bound)),
+        (Outcome::Holds, Claim::Within { .. }, Some(worst)) => {
+            format!("holds{}, with {}", within(standing.cells), worst.remark)
+        }
+        (Outcome::Holds, ..) => format!("holds{}", within(standing.cells)),
+    }
+}
