@@ -55,7 +55,8 @@ pub fn lone_cell(description: &Description, row: &Row) -> Markup {
     }
 }
 
-fn interval(estimate: Estimate, scale: Scale) -> String {
+/// `41.2% to 41.8%`
+pub fn interval(estimate: Estimate, scale: Scale) -> String {
     match estimate.interval() {
         None => "none".to_owned(),
         Some(ends) if ends.low == ends.high => "exact".to_owned(),

@@ -47,15 +47,17 @@ pub fn figures(
     Ok(figures)
 }
 
-struct Easel<'a> {
-    description: &'a Description,
-    space: &'a Space<'a>,
-    rows: &'a FxHashMap<usize, Row>,
-    histograms: FxHashMap<usize, Vec<Vec<Bar>>>,
+/// Draws views from the cells that they show.
+pub struct Easel<'a> {
+    pub description: &'a Description,
+    pub space: &'a Space<'a>,
+    pub rows: &'a FxHashMap<usize, Row>,
+    pub histograms: FxHashMap<usize, Vec<Vec<Bar>>>,
 }
 
 impl Easel<'_> {
-    fn figure(&self, view: &View) -> Option<Figure> {
+    /// `None` if it would show nothing.
+    pub fn figure(&self, view: &View) -> Option<Figure> {
         let Description { measures, .. } = self.description;
         let headline = self.description.headline();
         let title = || metric_title(self.description, headline);

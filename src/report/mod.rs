@@ -15,11 +15,14 @@ mod verdicts;
 mod views;
 mod words;
 
+pub use answers::interval;
 pub use balance::{REPORT_FILE, Report};
 pub use csv::write_csv;
+pub use figures::{Easel, Figure};
 pub use index::{INDEX_FILE, IndexEntry, index_page};
 pub use lookup::{Lookup, write_cells};
 pub use page::{STYLE, figure, footer, masthead, page, pivot};
 pub use sheet::Format;
 pub use verdicts::verdicts;
-pub use words::metric_title;
+pub use views::{Cut, Shows, View};
+pub use words::{main_metrics, method, metric_title};

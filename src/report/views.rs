@@ -56,7 +56,7 @@ pub struct Plan {
 }
 
 impl View {
-    fn of(shows: Shows, through: usize) -> Self {
+    pub fn of(shows: Shows, through: usize) -> Self {
         Self { shows, through, along: None, across: None, panels: None }
     }
 
@@ -72,6 +72,16 @@ impl View {
 }
 
 impl Cut {
+    /// Up to `most` steps of a dimension, with that of `cell` among them.
+    pub fn around(space: &Space, dimension: usize, most: usize, cell: usize) -> Self {
+        let mut steps = spread(space.dimensions[dimension].steps(), most);
+        let wanted = space.dimensions[dimension].step_of(cell);
+        if let Some(nearest) = steps.iter_mut().min_by_key(|step| step.abs_diff(wanted)) {
+            *nearest = wanted;
+        }
+        Self { dimension, steps }
+    }
+
     pub fn cells(&self, space: &Space, through: usize) -> Vec<usize> {
         self.steps.iter().map(|&step| space.dimensions[self.dimension].cell(through, step)).collect()
     }
@@ -117,16 +127,6 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Up to `most` steps of a dimension, with that of `cell` among them.
-    fn cut(&self, dimension: usize, most: usize, cell: usize) -> Cut {
-        let mut steps = spread(self.space.dimensions[dimension].steps(), most);
-        let wanted = self.space.dimensions[dimension].step_of(cell);
-        if let Some(nearest) = steps.iter_mut().min_by_key(|step| step.abs_diff(wanted)) {
-            *nearest = wanted;
-        }
-        Cut { dimension, steps }
-    }
-
     /// Evenly spaced steps of a dimension.
     fn even(&self, dimension: usize, most: usize) -> Option<Cut> {
         Some(Cut { dimension, steps: spread(self.space.dimensions[dimension].steps(), most) })
@@ -142,7 +142,7 @@ impl Planner<'_> {
         let heatmap = |panels: Option<usize>| View {
             along: self.even(columns, Heatmap::MOST_COLUMNS),
             across: self.even(rows, Heatmap::MOST_ROWS),
-            panels: panels.map(|dimension| self.cut(dimension, MOST_PANELS, home)),
+            panels: panels.map(|dimension| Cut::around(self.space, dimension, MOST_PANELS, home)),
             ..View::of(Shows::Heatmap, home)
         };
         // Two panels are still one picture, and neither should be hidden behind the other.
@@ -157,8 +157,8 @@ impl Planner<'_> {
         let across = self.axes.iter().find(|&&dimension| dimension != along);
         let most = if self.space.dimensions[along].ordered { Curves::MOST_STEPS } else { 40 };
         View {
-            along: Some(self.cut(along, most, cell)),
-            across: across.map(|&dimension| self.cut(dimension, MOST_SERIES, cell)),
+            along: Some(Cut::around(self.space, along, most, cell)),
+            across: across.map(|&dimension| Cut::around(self.space, dimension, MOST_SERIES, cell)),
             ..View::of(Shows::Curves, cell)
         }
     }
@@ -220,7 +220,10 @@ impl Planner<'_> {
             }
             Evidence::Measure { measure, cell } => match self.description.measures[measure].kind {
                 Kind::Label | Kind::Truth => View {
-                    along: self.axes.first().map(|&dimension| self.cut(dimension, MOST_BARS, cell)),
+                    along: self
+                        .axes
+                        .first()
+                        .map(|&dimension| Cut::around(self.space, dimension, MOST_BARS, cell)),
                     ..View::of(Shows::Outcomes(measure), cell)
                 },
                 _ => View::of(Shows::Distribution(measure), cell),
