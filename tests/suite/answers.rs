@@ -59,7 +59,11 @@ fn the_force_that_wins_half_its_fights_depends_on_the_target_number() {
             let set = vec![("target_numbers".into(), targets.into()), ("rating".into(), rating.to_string())];
             let sweep = sweep.with(&Overrides { set, ..Overrides::default() }).unwrap();
             for engine in BOTH_ENGINES {
-                assert_eq!(found(&play(&sweep, engine, 1)), all_found(&[force]), "{engine}, {targets}, {rating}");
+                assert_eq!(
+                    found(&play(&sweep, engine, 1)),
+                    all_found(&[force]),
+                    "{engine}, {targets}, {rating}"
+                );
             }
         }
     }
@@ -67,12 +71,18 @@ fn the_force_that_wins_half_its_fights_depends_on_the_target_number() {
 
 #[test]
 fn a_find_is_shown_as_a_table_and_stored() {
-    let sweep = format!("engine = \"exact\"\n[grid]\ntarget = [5, 13, 30]\nbonus = \"0..5\"\n{}", find("reaches = 0.5"));
+    let sweep = format!(
+        "engine = \"exact\"\n[grid]\ntarget = [5, 13, 30]\nbonus = \"0..5\"\n{}",
+        find("reaches = 0.5")
+    );
     let (project, printed) = ran(D20, &sweep, &["--no-report"]);
     assert_says(&squeezed(&printed), &["Bonus needed\n", "\n5 0 or less\n13 2\n30 never\n"]);
 
-    let table = ParquetReader::new(File::open(project.path("out/answers.parquet")).unwrap()).finish().unwrap();
-    let column = |name: &str| (0..3).map(|row| table[name].get(row).unwrap().str_value().into_owned()).collect::<Vec<_>>();
+    let table =
+        ParquetReader::new(File::open(project.path("out/answers.parquet")).unwrap()).finish().unwrap();
+    let column = |name: &str| {
+        (0..3).map(|row| table[name].get(row).unwrap().str_value().into_owned()).collect::<Vec<_>>()
+    };
     assert_eq!(column("find"), ["Bonus needed"; 3]);
     assert_eq!(column("target"), ["5", "13", "30"]);
     assert_eq!(column("bonus"), ["0", "2", "null"]);
@@ -85,7 +95,8 @@ fn a_find_is_shown_as_a_table_and_stored() {
 
 #[test]
 fn each_goal_takes_the_first_of_equals() {
-    let answer = |goal| found(&play(&game(D20, &format!("[grid]\nbonus = \"-12..12\"\n{}", find(goal))), Exact, 1));
+    let answer =
+        |goal| found(&play(&game(D20, &format!("[grid]\nbonus = \"-12..12\"\n{}", find(goal))), Exact, 1));
     assert_eq!(answer("best = \"highest\""), all_found(&[10]));
     assert_eq!(answer("best = \"lowest\""), all_found(&[-12]));
     let sweep = game(D20, &format!("[grid]\nbonus = [4, 2, 0, -2]\n{}", find("falls_to = 0.5")));
@@ -94,7 +105,8 @@ fn each_goal_takes_the_first_of_equals() {
 
 #[test]
 fn a_rate_on_the_bound_is_undecided_however_many_the_trials() {
-    let (_, printed) = ran(D20, &format!("[grid]\nbonus = \"-3..3\"\n{}", find("reaches = 0.5")), &["--no-report"]);
+    let (_, printed) =
+        ran(D20, &format!("[grid]\nbonus = \"-3..3\"\n{}", find("reaches = 0.5")), &["--no-report"]);
     assert_says(&printed, &["undecided (0 or 1)", "--engine exact"]);
 }
 
@@ -102,7 +114,9 @@ fn a_rate_on_the_bound_is_undecided_however_many_the_trials() {
 fn answers_called_found_are_seldom_wrong() {
     let rules = "input bonus = 0\ninput target = 0\ncontest game { measure hit = d100 <= 50 - 4 * abs(bonus - target) }";
     let finds = [find("reaches = 0.44"), find("best = \"highest\"").replace("needed", "at best")].concat();
-    let sweep = |trials| game(rules, &format!("trials = {trials}\n[grid]\ntarget = \"3..6\"\nbonus = \"0..9\"\n{finds}"));
+    let sweep = |trials| {
+        game(rules, &format!("trials = {trials}\n[grid]\ntarget = \"3..6\"\nbonus = \"0..9\"\n{finds}"))
+    };
     let truth = found(&play(&sweep(1), Exact, 1));
     assert!(found(&play(&sweep(30), Simulate, 1)).iter().all(|(_, status)| status == "undecided"));
 
@@ -124,7 +138,8 @@ fn a_comparison_counts_higher_lower_and_open_cells() {
     let sweep = game(rules, "compare = { style = \"a\" }\n[grid]\nstyle = [\"a\", \"b\"]\nx = \"-1..2\"");
     for (engine, same, undecided) in [(Exact, 1, 0), (Simulate, 0, 1)] {
         let compare = &answers(&play(&sweep, engine, 1))["compare"];
-        let counts = ["higher", "lower", "same", "undecided"].map(|count| compare["summary"][0][count].clone());
+        let counts =
+            ["higher", "lower", "same", "undecided"].map(|count| compare["summary"][0][count].clone());
         assert_eq!(counts, [2, 1, same, undecided], "{engine}");
         let cells = compare["cells"].as_array().unwrap();
         assert_eq!(cells.len(), 4);
@@ -138,15 +153,22 @@ fn a_comparison_counts_higher_lower_and_open_cells() {
 #[test]
 fn opposing_your_own_disruption_helps_you_escape_but_costs_accuracy() {
     let sweep = repository("sweeps/self-opposition.toml");
-    let pins = ["--set", "attacker_skill=12", "--set", "defender_skill=12", "--engine", "exact", "--no-report"];
+    let pins =
+        ["--set", "attacker_skill=12", "--set", "defender_skill=12", "--engine", "exact", "--no-report"];
     let printed = squeezed(&Project::with(&[]).ok(&[&["run", sweep.to_str().unwrap()], &pins[..]].concat()));
-    assert_says(&printed, &["Compared with opposition = none", "escaped 64.", "% 77.", "outcome_unaffected 6", "error_mean"]);
+    assert_says(
+        &printed,
+        &["Compared with opposition = none", "escaped 64.", "% 77.", "outcome_unaffected 6", "error_mean"],
+    );
 }
 
 #[test]
 fn a_question_about_nothing_is_refused_before_any_play() {
     for (wrong, right) in [("hit", "hti"), ("bonus\"\nreaches", "bonsu\"\nreaches")] {
-        let sweep = format!("rules = \"game.rules\"\ncontest = \"game\"\ntrials = 1e12\n[grid]\nbonus = \"0..5\"\n{}", find("reaches = 0.5"));
+        let sweep = format!(
+            "rules = \"game.rules\"\ncontest = \"game\"\ntrials = 1e12\n[grid]\nbonus = \"0..5\"\n{}",
+            find("reaches = 0.5")
+        );
         let project = Project::with(&[("game.rules", D20), ("game.toml", &sweep.replace(wrong, right))]);
         let name = wrong.split('"').next().unwrap();
         assert_says(&project.refused(&["run", "game.toml"]), &[&format!("did you mean `{name}`?")]);
@@ -160,12 +182,18 @@ fn the_bundled_sweeps_cover_every_contest_and_each_asks_a_question() {
         if path.extension().is_some_and(|extension| extension == "toml") {
             let sweep = Sweep::load(&path, Simulate, &Overrides::default()).unwrap();
             let questions = sweep.questions();
-            assert!(questions.finds.len() + questions.compare.len() + questions.expectations.len() > 0, "{path:?}");
+            assert!(
+                questions.finds.len() + questions.compare.len() + questions.expectations.len() > 0,
+                "{path:?}"
+            );
             contests.push(sweep.contest().name().to_owned());
         }
     }
     for rules in ["vasic", "barrier"] {
         let rules = oddsmith::lang::Rules::load(rules, &repository("")).unwrap();
-        assert!(rules.contest_names().iter().all(|name| contests.iter().any(|own| own == name)), "{contests:?}");
+        assert!(
+            rules.contest_names().iter().all(|name| contests.iter().any(|own| own == name)),
+            "{contests:?}"
+        );
     }
 }

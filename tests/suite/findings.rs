@@ -20,7 +20,8 @@ fn assert_finds(rules: &str, sweep: &str, kinds: &[Kind], words: &[&str]) {
     for engine in BOTH_ENGINES {
         let results = play(&game(rules, sweep), engine, 1);
         let findings = Study::of(&results).unwrap().findings;
-        let is_all = findings.len() == kinds.len() && kinds.iter().all(|&kind| findings.iter().any(|one| one.kind == kind));
+        let is_all = findings.len() == kinds.len()
+            && kinds.iter().all(|&kind| findings.iter().any(|one| one.kind == kind));
         assert!(is_all, "{engine}: {findings:#?}");
         assert!(findings.is_sorted_by(|a, b| a.size >= b.size));
         let finding = findings.iter().find(|finding| finding.kind == kinds[0]).unwrap();
@@ -30,8 +31,14 @@ fn assert_finds(rules: &str, sweep: &str, kinds: &[Kind], words: &[&str]) {
 
 #[test]
 fn foregone_conclusions_are_counted_and_the_live_stretch_is_named() {
-    let words = ["in 5 of 14 situations", "under 5% in 3 and over 95% in 2", "x is 0 or less", "for x from 1 to 9"];
-    assert_finds(&percentile("x * 10 + 1"), "[grid]\nx = \"-2..11\"", &[Kind::Foregone, Kind::BreakEven], &words);
+    let words =
+        ["in 5 of 14 situations", "under 5% in 3 and over 95% in 2", "x is 0 or less", "for x from 1 to 9"];
+    assert_finds(
+        &percentile("x * 10 + 1"),
+        "[grid]\nx = \"-2..11\"",
+        &[Kind::Foregone, Kind::BreakEven],
+        &words,
+    );
 }
 
 #[test]
@@ -60,7 +67,12 @@ fn a_gentle_slope_is_no_dead_zone() {
 #[test]
 fn a_sudden_step_is_a_cliff() {
     let rules = percentile("8 + 2 * x + 25 * int(x >= 5)");
-    assert_finds(&rules, "[grid]\nx = \"1..7\"", &[Kind::Cliff, Kind::Live], &["from 4 to 5, raises win by 2"]);
+    assert_finds(
+        &rules,
+        "[grid]\nx = \"1..7\"",
+        &[Kind::Cliff, Kind::Live],
+        &["from 4 to 5, raises win by 2"],
+    );
 }
 
 #[test]
@@ -85,7 +97,9 @@ fn a_best_value_inside_the_range_is_named() {
 
 #[test]
 fn an_option_that_never_leads_is_named_and_one_that_sometimes_does_is_not() {
-    let rules = percentile("if style == \"a\" { 20 + 4 * x } else if style == \"b\" { 44 - 4 * x } else { 10 + 4 * x }");
+    let rules = percentile(
+        "if style == \"a\" { 20 + 4 * x } else if style == \"b\" { 44 - 4 * x } else { 10 + 4 * x }",
+    );
     let sweep = "[grid]\nstyle = [\"a\", \"b\", \"c\"]\nx = \"1..5\"";
     let results = play(&game(&rules, sweep), Simulate, 1);
     let findings = Study::of(&results).unwrap().findings;
@@ -126,7 +140,8 @@ fn effects_are_ranked_and_priced_in_points_of_the_finest_axis() {
         let results = play(&sweep, engine, 1);
         let study = Study::of(&results).unwrap();
         let name = |dimension: usize| study.space.dimensions[dimension].name();
-        let effects = study.effects.iter().map(|effect| (name(effect.dimension), (effect.size() * 100.0).round()));
+        let effects =
+            study.effects.iter().map(|effect| (name(effect.dimension), (effect.size() * 100.0).round()));
         assert_eq!(effects.collect::<Vec<_>>(), [("x", 56.0), ("y", 16.0)]);
         let exchange = study.exchange.as_ref().unwrap();
         assert_eq!((name(exchange.currency), name(exchange.lists[0].dimension)), ("x", "y"));
@@ -143,10 +158,12 @@ fn an_axis_that_does_nothing_is_seldom_said_to_do_something() {
         let is_fooled = |&seed: &u64| {
             let results = play(&sweep, Simulate, seed);
             let study = Study::of(&results).unwrap();
-            let mut idle = study.effects.iter().filter(|effect| study.space.dimensions[effect.dimension].name() != "x");
+            let mut idle =
+                study.effects.iter().filter(|effect| study.space.dimensions[effect.dimension].name() != "x");
             let moves = [Kind::Cliff, Kind::Inversion, Kind::BestInside, Kind::NeverBetter];
             assert!(trials < 100 || study.effects[0].is_real(), "the axis that matters is seen to");
-            idle.any(|effect| effect.is_real()) || study.findings.iter().any(|finding| moves.contains(&finding.kind))
+            idle.any(|effect| effect.is_real())
+                || study.findings.iter().any(|finding| moves.contains(&finding.kind))
         };
         let fooled = (1..=100).filter(is_fooled).count();
         assert!(fooled <= 5, "{fooled} of 100 seeds at {trials} trials");

@@ -39,7 +39,8 @@ fn page(sweep: &str) -> String {
 
 fn charts(project: &Project) -> Vec<String> {
     let entries = fs::read_dir(project.path("out/charts")).unwrap();
-    let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<String> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -49,8 +50,20 @@ fn the_sections_come_in_order_and_say_what_the_figures_rest_on() {
     let html = page("[grid]\na = \"0..6\"\nb = \"0..2\"\nc = \"1..3\"");
     let sections = ["Answers", "Findings", "What matters most", "Charts", "The table", "What this rests on"];
     assert!(sections.map(|heading| html.find(&format!("<h2>{heading}</h2>")).unwrap()).is_sorted());
-    assert_says(&html, &["50% line", "With c = 1.", "the text gives no figure", "What each extra step costs", "oddsmith run"]);
-    assert_says(&html, &["id=\"outcomes-outcome\"", "id=\"spread-error\"", "id=\"distribution-error\"", "log scale"]);
+    assert_says(
+        &html,
+        &[
+            "50% line",
+            "With c = 1.",
+            "the text gives no figure",
+            "What each extra step costs",
+            "oddsmith run",
+        ],
+    );
+    assert_says(
+        &html,
+        &["id=\"outcomes-outcome\"", "id=\"spread-error\"", "id=\"distribution-error\"", "log scale"],
+    );
 }
 
 #[test]
@@ -62,7 +75,10 @@ fn a_sweep_with_no_axis_shows_its_odds() {
 
 #[test]
 fn one_axis_gets_curves_whether_of_numbers_or_of_labels() {
-    assert_says(&page("[grid]\na = \"0..6\""), &["How often outcome is won, by a", "id=\"curves-outcome-won\""]);
+    assert_says(
+        &page("[grid]\na = \"0..6\""),
+        &["How often outcome is won, by a", "id=\"curves-outcome-won\""],
+    );
     assert_says(&page("[grid]\nstance = [\"bold\", \"wary\"]"), &["by stance", "Each mark is one situation"]);
 }
 
@@ -76,7 +92,10 @@ fn each_of_six_axes_gets_a_chart() {
 #[test]
 fn a_flat_result_is_called_flat() {
     let html = page("headline = \"coin\"\n[grid]\na = \"0..3\"\nb = \"0..2\"");
-    assert_says(&html, &["a makes no difference to coin", "b makes no difference to coin", "It changes nothing."]);
+    assert_says(
+        &html,
+        &["a makes no difference to coin", "b makes no difference to coin", "It changes nothing."],
+    );
     assert!(!html.contains("crosses 50%"));
 }
 
@@ -123,7 +142,11 @@ fn a_designers_words_stay_text() {
         style = ["../../up", "</script><script>alert(1)", "=1+1 & 'x'"]"#;
     let (project, _) = ran(rules, sweep, &["--engine", "exact"]);
     let html = project.read("out/report.html");
-    assert_eq!((html.matches("<script").count(), html.matches("</script").count()), (2, 2), "the data and the table's");
+    assert_eq!(
+        (html.matches("<script").count(), html.matches("</script").count()),
+        (2, 2),
+        "the data and the table's"
+    );
     assert_says(&html, &["&lt;script&gt;alert(&quot;title&quot;)", "&lt;script&gt;alert('doc')"]);
     let names = charts(&project);
     assert_eq!(names, ["curves-said-up.png", "curves-said-up.svg", "outcomes-said.png", "outcomes-said.svg"]);
@@ -135,9 +158,16 @@ fn a_designers_words_stay_text() {
 fn several_sweeps_get_an_index() {
     let sweep = |title| format!("title = \"{title}\"\nrules = \"game.rules\"\ncontest = \"game\"\n");
     let rules = "contest game { measure hit = d6 > 2 }";
-    let project = Project::with(&[("game.rules", rules), ("one.toml", &sweep("First")), ("two #2.toml", &sweep("<Second>"))]);
+    let project = Project::with(&[
+        ("game.rules", rules),
+        ("one.toml", &sweep("First")),
+        ("two #2.toml", &sweep("<Second>")),
+    ]);
     project.ok(&["run", "one.toml", "two #2.toml"]);
     let index = project.read("reports/index.html");
-    assert_says(&index, &["href=\"one/report.html\">First<", "href=\"two%20%232/report.html\">&lt;Second&gt;<"]);
+    assert_says(
+        &index,
+        &["href=\"one/report.html\">First<", "href=\"two%20%232/report.html\">&lt;Second&gt;<"],
+    );
     assert!(project.path("reports/two #2/report.html").exists());
 }

@@ -51,12 +51,19 @@ fn a_look_up_table_is_headed_as_the_designer_wrote_it() {
 #[test]
 fn a_look_up_table_can_be_a_page_or_one_csv_table() {
     let project = project();
-    let table = |format| project.ok(&["table", "out", "--rows", "rating", "--columns", "range", "--format", format]);
+    let table =
+        |format| project.ok(&["table", "out", "--rows", "rating", "--columns", "range", "--format", format]);
     let page = table("html");
-    assert_says(&page, &["<caption>style = a|&lt;b&gt;</caption>", "<th>heavy</th>", "armour = 2", "</html>"]);
+    assert_says(
+        &page,
+        &["<caption>style = a|&lt;b&gt;</caption>", "<th>heavy</th>", "armour = 2", "</html>"],
+    );
     assert!(!page.contains("<b>"));
     let csv = table("csv");
-    assert!(csv.starts_with("style,rating,440 yd,1 mi\nplain,4,0.") && csv.contains("\n'=SUM(A1),heavy,0."), "{csv}");
+    assert!(
+        csv.starts_with("style,rating,440 yd,1 mi\nplain,4,0.") && csv.contains("\n'=SUM(A1),heavy,0."),
+        "{csv}"
+    );
 }
 
 #[test]
