@@ -104,7 +104,10 @@ impl Comparison {
             None if reference_of(description, cell) == cell => String::new(),
             None => "–".to_owned(),
             Some(Difference { value, interval }) => {
-                let change = scale.show_change(value).replace(" points", "");
+                let change = match scale {
+                    Scale::Rate => format!("{:+.1}", value * 100.0),
+                    _ => scale.show_change(value),
+                };
                 match interval.map(|interval| (value - interval.low).max(interval.high - value)) {
                     None => format!("{change} ?"),
                     Some(0.0) => change,

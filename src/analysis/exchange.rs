@@ -10,7 +10,7 @@ use crate::format::Scale;
 use crate::value::Kind;
 
 /// How many values of an axis are priced.
-const MOST_PRICES: usize = 9;
+const MOST_PRICES: usize = 12;
 
 pub struct Exchange {
     /// The dimension in whose points the prices are.
@@ -51,17 +51,38 @@ impl Exchange {
             .max_by_key(|effect| effect.averages.len())?;
         let (least, most) = readings.extent?;
         let (low, high) = currency.swing?;
-        let level = match readings.scale {
-            Scale::Rate if least < 0.4 && most > 0.6 => 0.5,
-            _ => currency.averages[low].value.midpoint(currency.averages[high].value),
+        let market = |level| Market {
+            readings,
+            currency: &space.dimensions[currency.dimension],
+            level,
+            rises: low < high,
         };
-        let market =
-            Market { readings, currency: &space.dimensions[currency.dimension], level, rises: low < high };
+        let [low, high] = [low, high].map(|step| currency.averages[step].value);
+        // Even odds are where a designer prices things. Any other level is arbitrary, so there a
+        // price counts only if it is much the same at levels on either side.
+        let (level, checks) = match readings.scale {
+            Scale::Rate if least < 0.4 && most > 0.6 => (0.5, Vec::new()),
+            _ => (low.midpoint(high), vec![0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high]),
+        };
+        let list = |effect: &Effect| {
+            let mut list = market(level).list(space, effect.dimension);
+            let grain = market(level).grain();
+            for check in checks.iter().map(|&level| market(level).list(space, effect.dimension)) {
+                list.prices.retain(|price| check.prices.iter().all(|other| price.agrees_with(other, grain)));
+            }
+            list.prices.iter().any(|price| price.points != 0.0).then_some(list)
+        };
         let others =
             effects.iter().filter(|effect| effect.is_real() && effect.dimension != currency.dimension);
-        let lists: Vec<PriceList> =
-            others.filter_map(|effect| market.list(space, effect.dimension)).collect();
+        let lists: Vec<PriceList> = others.filter_map(list).collect();
         (!lists.is_empty()).then_some(Self { currency: currency.dimension, level, lists })
+    }
+}
+
+impl Price {
+    fn agrees_with(&self, other: &Self, grain: f64) -> bool {
+        self.step != other.step
+            || (self.points - other.points).abs() <= (grain / 4.0).max(self.points.abs() / 4.0)
     }
 }
 
@@ -82,7 +103,13 @@ struct Market<'a> {
 }
 
 impl Market<'_> {
-    fn list(&self, space: &Space, index: usize) -> Option<PriceList> {
+    /// The currency's usual step.
+    fn grain(&self) -> f64 {
+        let last = self.currency.steps() - 1;
+        (self.currency.number(last) - self.currency.number(0)) / last as f64
+    }
+
+    fn list(&self, space: &Space, index: usize) -> PriceList {
         let dimension = &space.dimensions[index];
         let usual = dimension.step_of(space.home);
         let usual_lines = self.currency.lines().filter(|&line| dimension.cell(line, usual) == line);
@@ -96,18 +123,12 @@ impl Market<'_> {
             self.price(step, &shifts.collect::<Vec<_>>())
         };
         let steps = spread(dimension.steps(), MOST_PRICES).into_iter().filter(|&step| step != usual);
-        let prices: Vec<Price> = steps.filter_map(price).collect();
-        prices.iter().any(|price| price.points != 0.0).then_some(PriceList {
-            dimension: index,
-            usual,
-            prices,
-        })
+        PriceList { dimension: index, usual, prices: steps.filter_map(price).collect() }
     }
 
     /// `None` if the shifts are too few or too rough to say.
     fn price(&self, step: usize, shifts: &[Crossing]) -> Option<Price> {
-        let steps = self.currency.steps();
-        let grain = (self.currency.number(steps - 1) - self.currency.number(0)) / (steps - 1) as f64;
+        let grain = self.grain();
         let least = shifts.iter().min_by(|a, b| a.at.total_cmp(&b.at))?;
         let most = shifts.iter().max_by(|a, b| a.at.total_cmp(&b.at))?;
         let count = shifts.len() as f64;
@@ -116,7 +137,7 @@ impl Market<'_> {
         let varies = most.at - least.at > (least.reach + most.reach).max(grain / 2.0).max(points.abs() / 4.0);
         (reach <= (grain / 2.0).max(points.abs() / 4.0)).then_some(Price {
             step,
-            points: if points.abs() > reach.max(grain / 20.0) { points } else { 0.0 },
+            points: if points.abs() > reach.max(grain / 8.0) { points } else { 0.0 },
             range: varies.then_some((least.at, most.at)),
         })
     }

@@ -19,7 +19,7 @@ pub use exchange::{Exchange, Price, PriceList};
 pub use expect::{Example, Jury, Outcome, Standing, Verdict};
 pub use find::Found;
 pub use findings::{Evidence, Finding, FindingKind};
-pub use pivot::{Layout, Pivot, combinations};
+pub use pivot::{Layout, Pivot, aligned, combinations};
 pub use readings::{Reading, Readings};
 pub use space::{Dimension, Space, spread};
 pub use study::Study;

@@ -51,7 +51,7 @@ impl Curves {
             text += &format!(" The {shape} is the 95% interval, and may be too small to see.");
         }
         if self.scale().is_log() {
-            text += " Each rule is ten times the one below.";
+            text += " The scale is logarithmic: each line of the grid is ten times the last.";
         }
         text
     }

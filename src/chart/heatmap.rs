@@ -52,7 +52,7 @@ impl Heatmap {
             }
         };
         if self.crosses_half() {
-            text += " The orange line parts the squares under 50% from the rest.";
+            text += " The orange line runs where it crosses 50%.";
         }
         if self.panels.iter().any(|panel| panel.data.contains(&None)) {
             text += " A grey square has no value.";

@@ -1,6 +1,6 @@
 //! A sweep's answers in the terminal.
 
-use crate::analysis::{Answers, Layout, Pivot};
+use crate::analysis::{Answers, Layout, Pivot, aligned};
 use crate::error::Result;
 use crate::format::{Align, Table, counted, printable};
 use crate::report::metric_title;
@@ -39,7 +39,8 @@ fn headline(results: &Results) -> Result<String> {
         return Ok(String::new());
     }
     let estimates = results.estimates(description.questions.headline)?;
-    let entry = |cell: usize| estimates[cell].map_or("–".to_owned(), |one| metric.scale.show(one.value()));
+    let values: Vec<Option<f64>> = estimates.iter().map(|one| one.map(|one| one.value())).collect();
+    let entry = aligned(metric.scale, &values);
     let pivot = Layout::fitting(grid, &[], 6).fill(grid, &metric.name, MOST_ROWS, entry);
     Ok(format!("{}{}\n", lines([&*metric_title(description, metric)]), table(&pivot, "the report")))
 }

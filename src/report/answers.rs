@@ -1,26 +1,35 @@
 //! The top of a report: the sweep's answers, and the findings.
 
 use maud::{Markup, html};
+use rustc_hash::FxHashMap;
 
 use super::page::pivot;
 use super::words::{main_metrics, metric_title};
-use crate::analysis::{Answers, Finding, Study};
+use crate::analysis::{Answers, Finding, Pivot, Study};
 use crate::format::Scale;
 use crate::results::{Description, Row};
 use crate::stats::Estimate;
 
 /// A longer table would bury what follows it.
 const MOST_ROWS: usize = 30;
+/// With more rows of answers than this, the chart comes first, so that the page opens on a picture.
+const SHORT: usize = 12;
 /// Past this many, finds are left to `answers.parquet`.
 const MOST_FINDS: usize = 20;
 
-pub fn answers(answers: &Answers) -> Markup {
+/// `rows` has the first cell, and `chart` is the headline's.
+pub fn answers(answers: &Answers, rows: &FxHashMap<usize, Row>, chart: Option<&Markup>) -> Markup {
     let description = answers.results.description();
+    let tables: Vec<Pivot> =
+        answers.finds.iter().take(MOST_FINDS).map(|found| found.table(description, MOST_ROWS)).collect();
+    let is_long = tables.iter().map(|table| table.rows.len()).sum::<usize>() > SHORT;
+    let (before, after) = if is_long { (chart, None) } else { (None, chart) };
     html! {
-        @for found in answers.finds.iter().take(MOST_FINDS) {
+        @if let Some(chart) = before { (chart) }
+        @for (found, table) in answers.finds.iter().zip(&tables) {
             h3 { (found.name(description)) }
             p.note { (found.question(description)) }
-            (pivot("", &found.table(description, MOST_ROWS), "answers.parquet"))
+            (pivot("", table, "answers.parquet"))
             @for note in found.notes(description) { p.note { (note) } }
         }
         @if answers.finds.len() > MOST_FINDS { p.note { "The other questions' answers are in answers.parquet." } }
@@ -33,11 +42,13 @@ pub fn answers(answers: &Answers) -> Markup {
             (pivot("", &comparison.table(description, MOST_ROWS), "the output of run --json"))
         }
         @for note in &description.questions.set_aside { p.note { (note) } }
+        @if description.grid.cells() == 1 { (lone_cell(description, &rows[&0])) }
+        @if let Some(chart) = after { (chart) }
     }
 }
 
 /// The odds of a sweep that has only one cell.
-pub fn lone_cell(description: &Description, row: &Row) -> Markup {
+fn lone_cell(description: &Description, row: &Row) -> Markup {
     html! {
         .scroll { table.figures {
             thead { tr { th.words { "Metric" } th { "Value" } th { "95% interval" } } }

@@ -50,26 +50,12 @@ impl Report {
         let figures: Vec<Figure> = figures.into_iter().flatten().collect();
         let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
         let (headline, charts) = drawn.split_at(drawn.len().min(1));
-        let has_axes = !study.space.dimensions.is_empty();
+
         let sections = [
             ("expectations", "Expectations", verdicts_of_tables(&Verdict::all_of(results)?)),
-            (
-                "answers",
-                "Answers",
-                html! {
-                    (answers::answers(answers))
-                    @if !has_axes { (answers::lone_cell(description, &rows[&0])) }
-                    @for chart in headline { (chart) }
-                },
-            ),
+            ("answers", "Answers", answers::answers(answers, &rows, headline.first())),
             ("findings", "Findings", findings),
-            (
-                "matters",
-                "What matters most",
-                html! {
-                    @if has_axes && study.headline.extent.is_some() { (matters::matters(&study)) }
-                },
-            ),
+            ("matters", "What matters most", matters::matters(&study)),
             ("charts", "Charts", html! { @for chart in charts { (chart) } }),
             ("table", "The table", excerpt.table(description, &rows)),
             ("basis", "What this rests on", basis::basis(description, results.totals())),
@@ -104,15 +90,15 @@ fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
     let (description, totals) = (results.description(), results.totals());
     let sections = || sections.iter().filter(|(.., content)| !content.0.is_empty());
     let played = match (totals.simulated_cells, totals.exact_cells) {
-        (0, _) => "exact".to_owned(),
-        (_, 0) => format!("{} contests", format::large(totals.contests as f64)),
-        _ => format!("exact, and {} contests", format::large(totals.contests as f64)),
+        (0, _) => "exactly".to_owned(),
+        (_, 0) => format!("from {} contests", format::large(totals.contests as f64)),
+        _ => format!("exactly, or from {} contests", format::large(totals.contests as f64)),
     };
     let facts = [
         ("Contest", description.contest.clone()),
         ("Headline", description.headline().name.clone()),
         ("Situations", format::count(description.grid.cells())),
-        ("Odds", played),
+        ("Worked out", played),
     ];
     let top = html! {
         p.lead { (words::introduction(description)) }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::words;
 use crate::format::{self, counted};
-use crate::lang::Role;
+use crate::lang::{Assumption, Role};
 use crate::results::{Description, Origin, ParameterInfo, Totals};
 
 /// Longer lists are cut short, so that no rules file can swell the page.
@@ -35,12 +35,12 @@ pub fn basis(description: &Description, totals: &Totals) -> Markup {
         pre { (description.command) }
         @if !description.assumptions.is_empty() {
             h3 { "Assumptions" }
-            p.note { "Where the game's text is silent, the rules file assumes this." }
+            p.note { "Where the game's text is silent, the rules file settles the point. The results depend on it." }
             .scroll { table.full.glossary { tbody {
                 @for assumption in description.assumptions.iter().take(MOST_ROWS) {
                     tr {
                         th { (assumption.subject) }
-                        td { (assumption.text) " " span.faint { "(" (assumption.file) ", line " (assumption.line) ")" } }
+                        td { (assumed(assumption, description)) " " span.faint { "(" (assumption.file) ", line " (assumption.line) ")" } }
                     }
                 }
             } } }
@@ -63,7 +63,7 @@ fn caveats(description: &Description, totals: &Totals) -> Vec<String> {
     }
     if !caveats.is_empty() {
         caveats = vec![format!(
-            "Some means rest on too few rare events to have an interval: {}. The exact engine (--engine exact) gives their true values.",
+            "Some means rest on too few rare events to have an interval: {}. The exact engine gives their true values.",
             caveats.join(", "),
         )];
     }
@@ -87,6 +87,17 @@ fn caveats(description: &Description, totals: &Totals) -> Vec<String> {
         caveats.push(format!("Endless rolls were followed until a chance of at most {left} was left."));
     }
     caveats
+}
+
+/// An assumption about a parameter goes on from what the parameter is.
+fn assumed(assumption: &Assumption, description: &Description) -> Markup {
+    let is_subject = |one: &&ParameterInfo| {
+        one.name == assumption.subject && one.assumed.as_ref() == Some(&assumption.text)
+    };
+    html! {
+        @if let Some(parameter) = description.parameters.iter().find(is_subject) { span.faint { (parameter.doc) } " " }
+        "Assumed: " (assumption.text)
+    }
 }
 
 fn measures(description: &Description) -> Markup {

@@ -40,19 +40,32 @@ impl Excerpt {
         Self { cells: (0..all).step_by(stride).collect(), metrics }
     }
 
-    pub fn table(&self, description: &Description, rows: &FxHashMap<usize, Row>) -> Markup {
+    pub fn table(mut self, description: &Description, rows: &FxHashMap<usize, Row>) -> Markup {
+        let values = |metric: usize| {
+            self.cells.iter().map(move |cell| rows[cell].estimates[metric].map(|one| one.value()))
+        };
+        let varies =
+            |metric: usize| values(metric).zip(values(metric).skip(1)).any(|(one, next)| one != next);
+        let is_shown = |&metric: &usize| {
+            metric == description.questions.headline || self.cells.len() == 1 || varies(metric)
+        };
+        self.metrics = self.metrics.iter().copied().filter(is_shown).collect();
         let grid = &description.grid;
         let used: Vec<Vec<usize>> =
             (0..grid.axes.len()).map(|axis| self.positions(description, axis)).collect();
         let data = self.data(description, &used, rows).to_string().replace('<', "\\u003c");
+        let is_rough = |row: &Row| {
+            self.metrics.iter().any(|&at| matches!(row.estimates[at], Some(Estimate::RoughMean { .. })))
+        };
+        let has_rough_means = rows.values().any(is_rough);
         html! {
             p.note {
                 @if self.cells.len() < grid.cells() {
                     "This table has " (format::count(self.cells.len())) " of the " (format::count(grid.cells()))
                     " situations, evenly spread. The rest are in cells.parquet, with every other metric. "
-                } @else { "Every other metric is in cells.parquet. " }
+                } @else { "Metrics that never vary, and further percentiles, are left to cells.parquet. " }
                 span.on-screen { "Click a heading to sort; point at a figure for its 95% interval. " }
-                "A mean marked ~ has no interval."
+                @if has_rough_means { "A mean marked ~ rests on too few rare events to have an interval." }
             }
             .controls #cells-filters {
                 @for (index, (axis, used)) in grid.axes.iter().zip(&used).enumerate() {

@@ -58,48 +58,15 @@ pub struct Easel<'a> {
 impl Easel<'_> {
     /// `None` if it would show nothing.
     pub fn figure(&self, view: &View) -> Option<Figure> {
-        let Description { measures, .. } = self.description;
-        let headline = self.description.headline();
-        let title = || metric_title(self.description, headline);
-        let (kind, subject, title, plot) = match &view.shows {
-            Shows::Heatmap => ("heatmap", &*headline.name, title(), self.heatmap(view)?),
-            Shows::Curves => ("curves", &*headline.name, title(), self.curves(view)?),
-            Shows::Rates(rates) => {
-                let series = rates.iter().map(|&rate| (self.description.metrics[rate].name.clone(), rate));
-                (
-                    "rates",
-                    "",
-                    "How often each measure is true".to_owned(),
-                    self.metric_curves(view, "chance", series)?,
-                )
-            }
-            &Shows::Spread(measure) => {
-                let name = &*measures[measure].name;
-                let series = [("median", 50), ("90th percentile", 90)].into_iter();
-                let series = series.filter_map(|(name, at)| {
-                    Some((name.to_owned(), self.metric(measure, Statistic::Percentile(at))?))
-                });
-                (
-                    "spread",
-                    name,
-                    format!("Median and 90th percentile of {name}"),
-                    self.metric_curves(view, name, series)?,
-                )
-            }
-            &Shows::Outcomes(measure) => {
-                let name = &*measures[measure].name;
-                ("outcomes", name, format!("How {name} shares out"), self.stacks(view, measure)?)
-            }
-            &Shows::Distribution(measure) => {
-                let name = &*measures[measure].name;
-                (
-                    "distribution",
-                    name,
-                    format!("The distribution of {name}"),
-                    self.distribution(view.through, measure)?,
-                )
-            }
+        let (kind, plot) = match &view.shows {
+            Shows::Heatmap => ("heatmap", self.heatmap(view)?),
+            Shows::Curves => ("curves", self.curves(view)?),
+            Shows::Rates(rates) => ("rates", self.rates(view, rates)?),
+            &Shows::Spread(measure) => ("spread", self.spread(view, measure)?),
+            &Shows::Outcomes(measure) => ("outcomes", self.stacks(view, measure)?),
+            &Shows::Distribution(measure) => ("distribution", self.distribution(view.through, measure)?),
         };
+        let (subject, title) = self.subject(&view.shows);
         let axes: Vec<&str> = view.cuts().map(|cut| self.space.dimensions[cut.dimension].name()).collect();
         let title = match &axes[..] {
             [] => title,
@@ -109,6 +76,22 @@ impl Easel<'_> {
         let by = view.panels.as_ref().map_or("", |cut| self.space.dimensions[cut.dimension].name());
         let chart = Chart { title, subtitle: self.subtitle(view), plot };
         Some(Figure { name: file_name(&[kind, subject, by]), chart })
+    }
+
+    /// The name of what a view shows, and that in words.
+    fn subject(&self, shows: &Shows) -> (&str, String) {
+        let headline = self.description.headline();
+        let (measure, words) = match *shows {
+            Shows::Heatmap | Shows::Curves => {
+                return (&headline.name, metric_title(self.description, headline));
+            }
+            Shows::Rates(_) => return ("", "How often each measure is true".to_owned()),
+            Shows::Spread(measure) => (measure, "Median and 90th percentile of"),
+            Shows::Outcomes(measure) => (measure, "The share of each"),
+            Shows::Distribution(measure) => (measure, "The distribution of"),
+        };
+        let name = &self.description.measures[measure].name;
+        (name, format!("{words} {name}"))
     }
 
     /// What the other axes are held at, and what is left out.
@@ -203,14 +186,22 @@ impl Easel<'_> {
         self.lines(view, &self.description.headline().name, series)
     }
 
-    /// A curve for each of some named metrics, which have one scale.
-    fn metric_curves(
-        &self,
-        view: &View,
-        title: &str,
-        metrics: impl Iterator<Item = (String, usize)>,
-    ) -> Option<Plot> {
-        self.lines(view, title, metrics.map(|(name, metric)| (name, view.through, metric)))
+    fn rates(&self, view: &View, rates: &[usize]) -> Option<Plot> {
+        let cells = view.cells(self.space);
+        let reached =
+            rates.iter().filter(|&&rate| cells.iter().any(|&cell| self.value(cell, rate).is_some()));
+        self.lines(
+            view,
+            "chance",
+            reached.map(|&rate| (self.description.metrics[rate].name.clone(), view.through, rate)),
+        )
+    }
+
+    fn spread(&self, view: &View, measure: usize) -> Option<Plot> {
+        let series = [("median", 50), ("90th percentile", 90)].into_iter().filter_map(|(name, percent)| {
+            Some((name.to_owned(), view.through, self.metric(measure, Statistic::Percentile(percent))?))
+        });
+        self.lines(view, &self.description.measures[measure].name, series)
     }
 
     /// Each series is a name, a cell that it goes through, and a metric.
@@ -278,7 +269,7 @@ impl Easel<'_> {
             .as_ref()
             .map_or(Steps { title: String::new(), labels, ordered: false }, |cut| self.steps(cut));
         let parts: Vec<String> = parts.into_iter().map(|(name, _)| name).collect();
-        (!parts.is_empty())
+        (parts.len() > usize::from(index != self.description.headline().measure))
             .then(|| Plot::Stacks(Stacks { measure: measure.name.clone(), parts, steps, shares }))
     }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::csv::{self, failed, write_csv};
 use super::sheet::{Format, write_sheet};
 use super::words::{main_metrics, metric_title};
-use crate::analysis::{Layout, Pivot, combinations};
+use crate::analysis::{Layout, Pivot, aligned, combinations};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::results::{Results, Row};
@@ -59,9 +59,10 @@ impl Lookup {
         let (layout, others) = self.layout(results)?;
         let mut values = Vec::with_capacity(grid.cells());
         results.each_estimate(self.metric, |_, estimate| values.push(estimate.map(|one| one.value())))?;
+        let shown = aligned(metric.scale, &values);
         let entry = |cell: usize| match (format, values[cell]) {
             (Format::Csv, Some(value)) => csv::figure(Some(value)),
-            (_, value) => value.map_or("–".to_owned(), |value| metric.scale.show(value)),
+            _ => shown(cell),
         };
         let tables = combinations(grid, &others, 0).map(|through| {
             let held = others

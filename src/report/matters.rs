@@ -6,12 +6,15 @@ use crate::analysis::{Effect, Exchange, Price, PriceList, Study};
 use crate::format;
 
 pub fn matters(study: &Study) -> Markup {
+    if study.effects.is_empty() || study.headline.extent.is_none() {
+        return html! {};
+    }
     let largest = study.effects.iter().map(Effect::size).fold(f64::MIN_POSITIVE, f64::max);
     let has_others = study.effects.len() > 1;
     html! {
         p.note {
             "How far each axis moves " (study.headline.name) " over the values that were tried"
-            @if has_others { ", averaged over the other axes" } "."
+            @if has_others { ", averaged over the other axes. “At most” holds them still instead" } "."
         }
         .scroll { table.full {
             thead { tr {
@@ -59,9 +62,11 @@ fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
     html! {
         h3 { "Exchange rates, in points of " (currency) }
         p.note {
-            "A change is worth +2 if it does as much as 2 more points of " (currency) ", where "
-            (study.headline.name) " is " (study.headline.scale.show(exchange.level).replace(".0%", "%"))
-            ". A range in brackets shows how it depends on the other axes."
+            "Each value against the usual one, where " (study.headline.name) " is "
+            (study.headline.scale.show(exchange.level).replace(".0%", "%")) "."
+            @if exchange.lists.iter().flat_map(|list| &list.prices).any(|price| price.range.is_some()) {
+                " A range in brackets shows how it depends on the other axes."
+            }
         }
         @for list in &exchange.lists {
             @let dimension = &study.space.dimensions[list.dimension];
@@ -93,10 +98,10 @@ fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
     let price = worth.min_by_key(|price| (price.step < list.usual, price.step.abs_diff(list.usual)));
     html! {
         @if let Some(price) = price {
-            b { (dimension.name()) } " at " (dimension.text(price.step)) " instead of " (dimension.text(list.usual))
-            @if price.points > 0.0 { " is worth " } @else { " costs " }
+            b { (dimension.name()) " " (dimension.text(price.step)) } " instead of " (dimension.text(list.usual))
             @let points = size(price.points);
-            (points) @if points == "1" { " point of " } @else { " points of " } (currency) "."
+            " does the same as " (points) @if points == "1" { " point " } @else { " points " }
+            @if price.points > 0.0 { "more " } @else { "less " } (currency) "."
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::analysis::{Evidence, Space, Study, spread};
+use crate::analysis::{Evidence, Finding, FindingKind, Space, Study, spread};
 use crate::chart::{Curves, Heatmap};
-use crate::format::Scale;
+
 use crate::results::Description;
 use crate::stats::Statistic;
 use crate::value::Kind;
@@ -98,7 +98,7 @@ impl Plan {
         });
         let planner = Planner { description, space: &study.space, axes };
         let mut views = planner.headline_views();
-        let mut measures = planner.measure_views();
+        let mut measures = planner.measure_views(&study.findings);
         let evidence: Vec<View> = (study.findings.iter())
             .map(|finding| {
                 let view = planner.evidence(finding.evidence, views.iter().chain(&measures));
@@ -164,7 +164,7 @@ impl Planner<'_> {
     }
 
     /// The headline's measure first.
-    fn measure_views(&self) -> Vec<View> {
+    fn measure_views(&self, findings: &[Finding]) -> Vec<View> {
         let Description { measures, metrics, .. } = self.description;
         let (home, headline) = (self.space.home, self.description.headline().measure);
         let along = |most| self.axes.first().and_then(|&dimension| self.even(dimension, most));
@@ -185,14 +185,22 @@ impl Planner<'_> {
         } else if truths.iter().any(|&metric| metric != self.description.questions.headline) {
             views.push(View { along: along(Curves::MOST_STEPS), ..View::of(Shows::Rates(truths), home) });
         }
-        for measure in of_kinds(&[Kind::Distance]).take(2).chain(of_kinds(&[Kind::Whole, Kind::Decimal])) {
-            if !self.axes.is_empty() && Scale::of(measures[measure].kind) == Scale::Miles {
+        let numbers = of_kinds(&[Kind::Whole, Kind::Decimal]).take(if self.axes.is_empty() {
+            MOST_OF_A_KIND
+        } else {
+            2
+        });
+        for measure in of_kinds(&[Kind::Distance]).take(2).chain(numbers) {
+            if !self.axes.is_empty() && measures[measure].kind == Kind::Distance {
                 views.push(View {
                     along: along(Curves::MOST_STEPS),
                     ..View::of(Shows::Spread(measure), home)
                 });
             }
-            views.push(View::of(Shows::Distribution(measure), home));
+            views.push(View::of(
+                Shows::Distribution(measure),
+                telling_cell(findings, measure).unwrap_or(home),
+            ));
         }
         views.sort_by_key(|view| {
             view.shows != Shows::Outcomes(headline) && view.shows != Shows::Distribution(headline)
@@ -230,4 +238,16 @@ impl Planner<'_> {
             },
         }
     }
+}
+
+/// Where a measure's distribution says most: where a finding is about it, or else in an even contest.
+fn telling_cell(findings: &[Finding], measure: usize) -> Option<usize> {
+    let own = findings.iter().find_map(|finding| match finding.evidence {
+        Evidence::Measure { measure: own, cell } if own == measure => Some(cell),
+        _ => None,
+    });
+    own.or(findings.iter().find_map(|finding| match (finding.kind, finding.evidence) {
+        (FindingKind::BreakEven, Evidence::Line { cell, .. }) => Some(cell),
+        _ => None,
+    }))
 }

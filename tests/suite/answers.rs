@@ -52,10 +52,11 @@ fn the_best_number_of_actions_grows_with_skill() {
 
 #[test]
 fn the_force_that_wins_half_its_fights_depends_on_the_target_number() {
-    let sweep = bundled("barrier-fight", &[]);
     let fights = [("opposed", [4, 8, 12, 16]), ("fixed", [4, 7, 10, 13])];
     for (targets, forces) in fights {
         for (rating, force) in [4, 8, 12, 16].into_iter().zip(forces) {
+            let sweep =
+                bundled("barrier-fight", &[("1..28", &format!("{}..{}", (rating - 4).max(1), rating))]);
             let set = vec![("target_numbers".into(), targets.into()), ("rating".into(), rating.to_string())];
             let sweep = sweep.with(&Overrides { set, ..Overrides::default() }).unwrap();
             for engine in BOTH_ENGINES {

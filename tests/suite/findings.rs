@@ -84,7 +84,7 @@ fn a_leap_of_the_axis_is_no_cliff() {
 fn a_smaller_die_that_does_better_is_an_inversion() {
     let rules = "input sides = 4\ncontest game { measure win = max(d(sides)!, d6!) >= 6 }";
     let sweep = "trials = 400_000\n[grid]\nsides = [4, 6, 8]";
-    let words = ["more sides raises win, but going from 4 to 6 lowers it"];
+    let words = ["more sides raises win, but going from 4 to 6 can lower it"];
     assert_finds(rules, sweep, &[Kind::Inversion, Kind::Live], &words);
 }
 
@@ -119,8 +119,25 @@ fn a_cap_on_turns_that_contests_run_into_is_named() {
           measure won = won
           measure turns = turns
         }";
-    assert_finds(rules, "", &[Kind::Cap, Kind::Live], &["turns reaches its cap of 5 (most)", "65."]);
+    assert_finds(
+        rules,
+        "",
+        &[Kind::Cap, Kind::Live],
+        &["the limit that most puts on turns", "turns reaches 5 in 65."],
+    );
     assert_finds(rules, "[set]\nmost = 200", &[Kind::Foregone], &[]);
+}
+
+#[test]
+fn a_number_that_turns_can_pass_is_no_cap() {
+    let rules = "const max_tries = 3\ninput extra = 0
+        contest game {
+          let turns = 0
+          while turns < max_tries { turns += 1; if d2 == 1 { break } }
+          measure hit = d4 == 1
+          measure turns = turns + extra
+        }";
+    assert_finds(rules, "[grid]\nextra = [0, 2]", &[Kind::DeadZone, Kind::Live], &[]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Break-even points: where a rate crosses 50%.
 
-use super::{Evidence, Finding, FindingKind, Subject, so_many};
+use super::{Evidence, Finding, FindingKind, Subject, listed, so_many};
 use crate::analysis::readings::Readings;
 use crate::analysis::space::Dimension;
 use crate::format::Scale;
+use crate::stats::equal;
 
 /// A line's nearest steps that surely lie on either side of 50%.
 #[derive(Clone, Copy)]
@@ -30,9 +31,14 @@ fn along(subject: &Subject, index: usize) -> Option<Finding> {
     let Crossing { line, before, after } =
         *crossings.iter().min_by_key(|crossing| space.away(crossing.line))?;
     let (name, from, to) = (dimension.name(), dimension.text(before), dimension.text(after));
-    let [low, high] = [before, after].map(|step| readings.show(dimension.cell(line, step)));
-    let mut figures =
-        format!("It is {low} at {from} and {high} at {to}{}.", space.with(line, &[dimension.index]));
+    let at = |step| format!("{} at {}", readings.show(dimension.cell(line, step)), dimension.text(step));
+    let even = (before..=after).find(|&step| equal(readings[dimension.cell(line, step)].value, 0.5));
+    let (place, steps) = match (even, after - before) {
+        (_, 2) => (format!("near {name} = {}", dimension.text(before + 1)), vec![before, before + 1, after]),
+        (Some(step), 1) => (format!("at {name} = {}", dimension.text(step)), vec![before, after]),
+        _ => (format!("between {name} {from} and {to}"), vec![before, after]),
+    };
+    let mut figures = format!("It is {}.", listed(&steps.into_iter().map(at).collect::<Vec<_>>(), "and"));
     if dimension.lines().len() > 1 {
         let earliest = crossings.iter().map(|crossing| crossing.before).min()?;
         let latest = crossings.iter().map(|crossing| crossing.after).max()?;
@@ -48,7 +54,7 @@ fn along(subject: &Subject, index: usize) -> Option<Finding> {
     Some(Finding {
         kind: FindingKind::BreakEven,
         size: values.clone().fold(0.0, f64::max) - values.fold(1.0, f64::min),
-        claim: format!("{} crosses 50% between {name} {from} and {to}.", readings.name),
+        claim: subject.on_line(index, line, &format!("{} crosses 50% {place}.", readings.name)),
         figures,
         evidence: Evidence::Line { dimension: index, cell: dimension.cell(line, after) },
     })

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::format;
 use crate::results::{Description, Results};
 use crate::stats::{Confidence, Estimate, Statistic};
-use crate::value::Kind;
+use crate::value::{Kind, Value};
 
 /// A cap that fewer contests reach decides little.
 const LEAST: f64 = 0.05;
@@ -28,27 +28,28 @@ const TIMED_OUT: [&str; 6] = ["timed_out", "timeout", "time_out", "out_of_time",
 pub(super) fn find(results: &Results, space: &Space, confidence: Confidence) -> Result<Option<Finding>> {
     let description = results.description();
     let loops = loop_words(description);
+    let metrics = description.metrics.iter().enumerate().filter(|_| !loops.is_empty());
     let mut found = Vec::new();
-    for (index, metric) in description.metrics.iter().enumerate().filter(|_| !loops.is_empty()) {
-        let measure = &description.measures[metric.measure];
-        if metric.statistic == Statistic::Max
-            && measure.kind == Kind::Whole
-            && has_word(&measure.name, &TURNS)
+    for (index, metric) in metrics.clone() {
+        let name = metric.name.to_lowercase().replace(' ', "_");
+        if matches!(metric.statistic, Statistic::Rate(_)) && TIMED_OUT.iter().any(|word| name.ends_with(word))
         {
-            found.extend(at_cap(results, space, metric.measure, &loops, confidence)?);
-        }
-        let says_so =
-            TIMED_OUT.iter().any(|word| metric.name.to_lowercase().replace(' ', "_").ends_with(word));
-        if matches!(metric.statistic, Statistic::Rate(_)) && says_so {
             found.extend(timed_out(space, &Readings::of(results, index, confidence)?, metric.measure));
         }
     }
-    // A count of turns names the cap, so it is the better of two that say the same.
-    let weight = |finding: &Finding| finding.size + if finding.claim.contains("cap of") { 0.01 } else { 0.0 };
-    Ok(found.into_iter().max_by(|a, b| weight(a).total_cmp(&weight(b))))
+    let mut counted = Vec::new();
+    for (_, metric) in metrics.filter(|(_, metric)| metric.statistic == Statistic::Max) {
+        let measure = &description.measures[metric.measure];
+        if measure.kind == Kind::Whole && has_word(&measure.name, &TURNS) {
+            counted.extend(at_cap(results, space, metric.measure, &loops, confidence)?);
+        }
+    }
+    // A count of turns names the cap, so it says more than an outcome does.
+    let largest = |found: Vec<Finding>| found.into_iter().max_by(|a, b| a.size.total_cmp(&b.size));
+    Ok(largest(counted).or(largest(found)))
 }
 
-/// A count of turns whose greatest value is a cap, with many contests on it.
+/// A count of turns that never passes some cap, with many contests on it.
 fn at_cap(
     results: &Results,
     space: &Space,
@@ -57,51 +58,54 @@ fn at_cap(
     confidence: Confidence,
 ) -> Result<Option<Finding>> {
     let description = results.description();
-    let column = |statistic| {
-        let metrics = &description.metrics;
-        let metric =
-            metrics.iter().position(|metric| (metric.measure, metric.statistic) == (measure, statistic));
-        let mut values = Vec::with_capacity(space.grid.cells());
-        let keep =
-            |_, estimate: Option<Estimate>| values.push(estimate.map_or(f32::NAN, |one| one.value() as f32));
-        metric.map_or(Ok(()), |metric| results.each_estimate(metric, keep)).map(|()| values)
-    };
-    let (most, p99, mean) =
-        (column(Statistic::Max)?, column(Statistic::Percentile(99))?, column(Statistic::Mean)?);
-    let caps = Caps::of(description, loops);
-    let varies = |cell: usize| mean[cell] < most[cell];
-    let capped: Vec<usize> = (0..most.len())
-        .filter(|&cell| {
-            most[cell] > 1.0 && p99[cell] == most[cell] && caps.named(cell, most[cell].into()).is_some()
-        })
-        .collect();
+    let column = |statistic| column(results, measure, statistic);
+    let (most, mean) = (column(Statistic::Max)?, column(Statistic::Mean)?);
+    let (p90, p99) = (column(Statistic::Percentile(90))?, column(Statistic::Percentile(99))?);
+    let cells = || (0..most.len()).filter(|&cell| most[cell] > 1.0);
+    let holds = |cap: &Cap| cells().all(|cell| most[cell] <= cap.at(space, cell));
+    let is_met = |cap: &Cap, cell: usize| p99[cell] == cap.at(space, cell);
+    let cap = Cap::all(description, loops).find(|cap| holds(cap) && cells().any(|cell| is_met(cap, cell)));
     // A loop that always runs its full length has a length, not a cap.
-    if !(0..most.len()).any(varies) {
-        return Ok(None);
-    }
+    let Some(cap) = cap.filter(|_| cells().any(|cell| mean[cell] < most[cell])) else { return Ok(None) };
+
     let nearness = |cell: usize| (mean[cell] - 1.0) / (most[cell] - 1.0);
-    let Some(&cell) = capped.iter().max_by(|&&a, &&b| nearness(a).total_cmp(&nearness(b))) else {
-        return Ok(None);
-    };
+    let met = cells().filter(|&cell| is_met(&cap, cell));
+    let Some(cell) = met.max_by(|&a, &b| nearness(a).total_cmp(&nearness(b))) else { return Ok(None) };
     let bars = results.histograms(&[cell])?.swap_remove(0).swap_remove(measure);
     let Some(last) = bars.last() else { return Ok(None) };
     let n = bars.iter().filter_map(|bar| bar.count).sum();
     let share = last.count.map_or(Estimate::Exact(last.probability), |count| Estimate::Rate { count, n });
-    let is_sure = share.interval_at(confidence).is_some_and(|share| share.low >= LEAST);
+    let often = cells().filter(|&cell| p90[cell] == cap.at(space, cell)).count();
     let name = &description.measures[measure].name;
-    let cap = caps.named(cell, last.value).unwrap_or_default();
-    Ok(is_sure.then(|| Finding {
+    Ok(share.interval_at(confidence).is_some_and(|share| share.low >= LEAST).then(|| Finding {
         kind: FindingKind::Cap,
-        size: last.probability * (capped.len() as f64 / most.len() as f64).sqrt(),
-        claim: format!("Some contests end only because {name} reaches its cap of {}{cap}.", last.value),
+        size: last.probability * (often.max(1) as f64 / most.len() as f64).sqrt(),
+        claim: format!(
+            "Some contests run to the limit that {} puts on {name}.",
+            cap.name.unwrap_or("a loop")
+        ),
         figures: format!(
-            "{} of contests get that far{}, so the cap shapes the result as well as the dice.{}",
+            "{name} reaches {} in {} of contests{}, so the limit shapes the result as well as the dice.{}",
+            last.value,
             format::percent(last.probability),
             space.with(cell, &[]),
-            how_often("About 1% or more reach the cap", capped.len(), space),
+            how_often("A tenth or more reach the limit", often, space),
         ),
         evidence: Evidence::Measure { measure, cell },
     }))
+}
+
+/// A statistic of a measure in every cell; not a number where no contest reached it.
+fn column(results: &Results, measure: usize, statistic: Statistic) -> Result<Vec<f32>> {
+    let Description { metrics, grid, .. } = results.description();
+    let mut values = vec![f32::NAN; grid.cells()];
+    if let Some(metric) = metrics.iter().position(|one| (one.measure, one.statistic) == (measure, statistic))
+    {
+        results.each_estimate(metric, |cell, one| {
+            values[cell] = one.map_or(f32::NAN, |one| one.value() as f32)
+        })?;
+    }
+    Ok(values)
 }
 
 /// An outcome that says that the turns ran out.
@@ -126,41 +130,37 @@ fn timed_out(space: &Space, rates: &Readings, measure: usize) -> Option<Finding>
 
 fn how_often(what: &str, cells: usize, space: &Space) -> String {
     match space.grid.cells() {
-        1 => String::new(),
+        all if all == 1 || cells == 0 => String::new(),
         all => format!(" {what} in {} situations.", so_many(cells, all)),
     }
 }
 
-/// The numbers that may stop a loop.
-struct Caps<'a> {
-    description: &'a Description,
-    /// Each one's name, and its axis or else its value.
-    parameters: Vec<(&'a str, Option<usize>, Option<f64>)>,
-    literals: Vec<f64>,
+/// A number that may stop a loop.
+struct Cap<'a> {
+    /// `None` for a literal.
+    name: Option<&'a str>,
+    /// Its value, unless it is an axis.
+    value: Option<f64>,
+    axis: Option<usize>,
 }
 
-impl<'a> Caps<'a> {
-    fn of(description: &'a Description, loops: &[&str]) -> Self {
+impl<'a> Cap<'a> {
+    fn all(description: &'a Description, loops: &[&str]) -> impl Iterator<Item = Self> {
         let parameters = (description.parameters.iter())
             .filter(|parameter| loops.contains(&&*parameter.name) || has_word(&parameter.name, &CAPS))
-            .map(|parameter| {
-                let value = parameter.value.as_ref().and_then(|value| value.number());
-                (&*parameter.name, description.grid.axis_named(&parameter.name), value)
+            .map(|parameter| Self {
+                name: Some(&parameter.name),
+                value: parameter.value.as_ref().and_then(Value::number),
+                axis: description.grid.axis_named(&parameter.name),
             });
         let literals = loops.iter().filter_map(|word| word.replace('_', "").parse::<u32>().ok());
-        Self { description, parameters: parameters.collect(), literals: literals.map(f64::from).collect() }
+        parameters.chain(literals.map(|value| Self { name: None, value: Some(value.into()), axis: None }))
     }
 
-    /// ` (max_turns)` if a parameter has this value in the cell, or nothing if a literal does.
-    fn named(&self, cell: usize, turns: f64) -> Option<String> {
-        let grid = &self.description.grid;
-        let parameter = self.parameters.iter().find(|&&(_, axis, value)| {
-            axis.map_or(value, |axis| grid.axes[axis].value(grid.position(cell, axis)).number())
-                == Some(turns)
-        });
-        parameter
-            .map(|(name, ..)| format!(" ({name})"))
-            .or_else(|| self.literals.contains(&turns).then(String::new))
+    /// Not a number if the tables do not say.
+    fn at(&self, space: &Space, cell: usize) -> f32 {
+        let on_axis = |axis: usize| space.grid.axes[axis].value(space.grid.position(cell, axis)).number();
+        self.axis.map_or(self.value, on_axis).map_or(f32::NAN, |value| value as f32)
     }
 }
 

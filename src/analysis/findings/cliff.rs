@@ -6,8 +6,10 @@ use crate::analysis::space::Dimension;
 use crate::format::Scale;
 
 /// A cliff is at least this share of the scale, and this many times the steps beside it.
-const LEAST: f64 = 0.15;
+const LEAST: f64 = 0.2;
 const TIMES: f64 = 3.0;
+/// At an end of the axis one side is unknown, and may be the start of a steep curve.
+const TIMES_AT_AN_END: f64 = 6.0;
 /// A rate's step of this much is a cliff whatever lies beside it.
 const SHEER: f64 = 0.4;
 
@@ -26,8 +28,9 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
         let least = interval.low.max(-interval.high);
         let beside = [step - 1, step + 1].into_iter().filter(|&step| (1..dimension.steps()).contains(&step));
         let beside = || beside.map(|step| change(line, step).value.abs()).fold(0.0, f64::max);
+        let times = if step == 1 || step + 1 == dimension.steps() { TIMES_AT_AN_END } else { TIMES };
         least >= LEAST * readings.span()
-            && ((readings.scale == Scale::Rate && least >= SHEER) || least >= TIMES * beside())
+            && ((readings.scale == Scale::Rate && least >= SHEER) || least >= times * beside())
             && !is_leap(dimension, step)
     };
     let height = |&(line, step): &(usize, usize)| change(line, step).value.abs();
@@ -43,6 +46,7 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
     let (line, step) = cliffs.iter().copied().max_by(highest)?;
     let (from, to, change) =
         (dimension.cell(line, step - 1), dimension.cell(line, step), change(line, step).value);
+    let is_alone = dimension.lines().len() == 1;
     Some(Finding {
         kind: FindingKind::Cliff,
         size: change.abs() / readings.span(),
@@ -51,7 +55,12 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
             dimension.name(),
             dimension.text(step - 1),
             dimension.text(step),
-            if change > 0.0 { "raises" } else { "lowers" },
+            match (change > 0.0, is_alone) {
+                (true, true) => "raises",
+                (true, false) => "can raise",
+                (false, true) => "lowers",
+                (false, false) => "can lower",
+            },
             readings.name,
             readings.show_gap(change),
         ),

@@ -111,6 +111,14 @@ pub(super) fn all(
 }
 
 impl Subject<'_> {
+    /// A claim about one line, led by where that line is.
+    fn on_line(&self, dimension: usize, cell: usize, claim: &str) -> String {
+        match self.space.with(cell, &[self.space.dimensions[dimension].index]).strip_prefix(" with") {
+            Some(settings) => format!("With{settings}, {claim}"),
+            None => claim.to_owned(),
+        }
+    }
+
     /// ` That holds in 3 of 20 combinations of the other axes.`, or nothing if there are no others.
     fn how_widely(&self, dimension: usize, what: &str, lines: usize) -> String {
         match self.space.dimensions[dimension].lines().len() {

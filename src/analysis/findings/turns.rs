@@ -50,15 +50,15 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Vec<Finding> {
             _ => against.push(contrary),
         }
     }
-    // A line that is best at an end belongs with those that are best inside, if there are any.
-    if !peaks.is_empty() || !troughs.is_empty() {
+    // Where lines mostly turn, one that never does has its best value at an end, and is no inversion.
+    if (peaks.len() + troughs.len()) * 3 >= dimension.lines().len() {
         against.retain(|contrary| {
             let values: Vec<Reading> = dimension.cells(contrary.line).map(|cell| readings[cell]).collect();
             largest_move(contrary.line, &values, grain, least).is_some()
         });
     }
     let line = Line { subject, dimension, index: effect.dimension };
-    [line.best(&peaks, "highest"), line.best(&troughs, "lowest"), line.inversion(&against, grain)]
+    [line.best(&peaks, 1.0), line.best(&troughs, -1.0), line.inversion(&against, grain)]
         .into_iter()
         .flatten()
         .collect()
@@ -103,14 +103,15 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    fn best(&self, turns: &[Turn], extreme: &str) -> Option<Finding> {
+    fn best(&self, turns: &[Turn], sense: Sense) -> Option<Finding> {
         let Self { subject: &Subject { space, readings, .. }, dimension, index } = *self;
         let turn = turns.iter().max_by(|a, b| a.size.total_cmp(&b.size))?;
         let (best, last) = (dimension.cell(turn.line, turn.step), dimension.steps() - 1);
         let rivals = (0..=last).filter(|&step| {
-            step == turn.step || readings[dimension.cell(best, step)].minus(readings[best]).sign().is_none()
+            let (own, other) = (readings[best], readings[dimension.cell(best, step)]);
+            other.has_interval() && !(if sense > 0.0 { own.exceeds(other) } else { other.exceeds(own) })
         });
-        let rivals = rivals.filter(|&step| readings[dimension.cell(best, step)].has_interval());
+        let extreme = if sense > 0.0 { "highest" } else { "lowest" };
         let at = match (rivals.clone().min()?, rivals.max()?) {
             (first, last) if first == last => format!("at {} = {}", dimension.name(), dimension.text(first)),
             (first, last) => {
@@ -125,12 +126,15 @@ impl Line<'_> {
         Some(Finding {
             kind: FindingKind::BestInside,
             size: turn.size / readings.span(),
-            claim: format!("{} is {extreme} {at}, not at either end.", readings.name),
+            claim: self.subject.on_line(
+                index,
+                best,
+                &format!("{} is {extreme} {at}, not at either end.", readings.name),
+            ),
             figures: format!(
-                "It is {} there, against {}{}.{}",
+                "It is {} there, against {}.{}",
                 readings.show(best),
                 ends.join(" and "),
-                space.with(best, &[dimension.index]),
                 self.subject.how_widely(
                     index,
                     &format!("The {extreme} value lies inside the range"),
@@ -145,12 +149,12 @@ impl Line<'_> {
         let Self { subject: &Subject { space, readings, .. }, dimension, index } = *self;
         let worst = moves.iter().max_by(|a, b| a.size.total_cmp(&b.size))?;
         let [from, to] = [worst.from, worst.to].map(|step| dimension.cell(worst.line, step));
-        let (usually, here) = if grain > 0.0 { ("raises", "lowers") } else { ("lowers", "raises") };
+        let (usually, here) = if grain > 0.0 { ("raises", "lower") } else { ("lowers", "raise") };
         Some(Finding {
             kind: FindingKind::Inversion,
             size: worst.size / readings.span(),
             claim: format!(
-                "On the whole more {} {usually} {}, but going from {} to {} {here} it.",
+                "On the whole more {} {usually} {}, but going from {} to {} can {here} it.",
                 dimension.name(),
                 readings.name,
                 dimension.text(worst.from),
