@@ -159,7 +159,12 @@ fn opposing_your_own_disruption_helps_you_escape_but_costs_accuracy() {
     let printed = squeezed(&Project::with(&[]).ok(&[&["run", sweep.to_str().unwrap()], &pins[..]].concat()));
     assert_says(
         &printed,
-        &["Compared with opposition = none", "escaped 64.", "% 77.", "outcome_unaffected 6", "error_mean"],
+        &[
+            "Compared with opposition = none",
+            "escaped 65.4% 77.5%",
+            "outcome_unaffected 63.6% 27.7%",
+            "error_mean 24.9 mi 105 mi",
+        ],
     );
 }
 

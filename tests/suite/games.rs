@@ -12,7 +12,7 @@ pub const BOTH_ENGINES: [EngineChoice; 2] = [EngineChoice::Exact, EngineChoice::
 pub fn game(rules: &str, sweep: &str) -> Sweep {
     let project = Project::with(&[("game.rules", rules)]);
     let text = format!("rules = \"game.rules\"\ncontest = \"game\"\n{sweep}");
-    Sweep::from_text("game.toml", &text, &project.path("")).unwrap()
+    Sweep::from_text("game", &text, &project.path("")).unwrap()
 }
 
 pub fn play(sweep: &Sweep, engine: EngineChoice, seed: u64) -> Results {

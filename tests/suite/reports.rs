@@ -54,7 +54,7 @@ fn the_sections_come_in_order_and_say_what_the_figures_rest_on() {
         &html,
         &[
             "50% line",
-            "With c = 1.",
+            "With b = 1.",
             "the text gives no figure",
             "What each extra step costs",
             "oddsmith run",

@@ -104,7 +104,7 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn best(&self, turns: &[Turn], sense: Sense) -> Option<Finding> {
-        let Self { subject: &Subject { space, readings, .. }, dimension, index } = *self;
+        let Self { subject: &Subject { readings, .. }, dimension, index } = *self;
         let turn = turns.iter().max_by(|a, b| a.size.total_cmp(&b.size))?;
         let (best, last) = (dimension.cell(turn.line, turn.step), dimension.steps() - 1);
         let rivals = (0..=last).filter(|&step| {
