@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
+use super::findings::listed;
 use super::pivot::{Layout, Pivot, combinations};
 use super::readings::{Readings, confidence_for};
 use crate::error::Result;
@@ -110,6 +111,7 @@ impl Comparison {
                 };
                 match interval.map(|interval| (value - interval.low).max(interval.high - value)) {
                     None => format!("{change} ?"),
+                    Some(0.0) if value == 0.0 => "0".to_owned(),
                     Some(0.0) => change,
                     Some(reach) if scale == Scale::Rate => {
                         format!("{change} ±{:.1}", (reach * 1e3).ceil() / 10.0)
@@ -121,16 +123,49 @@ impl Comparison {
         Layout::fitting(&description.grid, &[], 10).fill(&description.grid, "change", most, entry)
     }
 
+    /// What each alternative does to the headline, in a sentence; nothing if there are many.
+    pub fn verdicts(&self, description: &Description) -> Vec<String> {
+        let headlines: Vec<&Summary> =
+            self.summaries.iter().filter(|one| one.metric_index == self.headline.metric).collect();
+        let verdict = |summary: &&Summary| {
+            let counts = [
+                (summary.higher, "higher"),
+                (summary.lower, "lower"),
+                (summary.same, "the same"),
+                (summary.undecided, "undecided"),
+            ];
+            let counts =
+                counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, side)| {
+                    match summary.cells() {
+                        1 => side.to_owned(),
+                        _ => format!("{side} in {}", format::count(count)),
+                    }
+                });
+            let of = if summary.cells() == 1 {
+                String::new()
+            } else {
+                format!(" of {} situations", format::count(summary.cells()))
+            };
+            let instead = alternative_name(description, summary.alternative);
+            format!(
+                "With {instead}, `{}` is {}{of}.",
+                summary.metric,
+                listed(&counts.collect::<Vec<_>>(), "and")
+            )
+        };
+        if headlines.len() > MOST_IN_FULL { Vec::new() } else { headlines.iter().map(verdict).collect() }
+    }
+
     /// How to read [`Comparison::overview`] and [`Comparison::table`].
     pub fn captions(&self) -> [String; 2] {
         let points = if self.headline.scale == Scale::Rate { ", in percentage points" } else { "" };
+        let is_sampled = self.headline.iter().any(|reading| reading.low() < reading.high());
+        let intervals =
+            if is_sampled { " The intervals all hold at once, at 99%; a ? has none." } else { "" };
         [
-            "Averages over the other axes, and in how many situations each metric is higher or lower."
+            "Each metric that moves: its average, and in how many situations it is higher or lower."
                 .to_owned(),
-            format!(
-                "The change in {} in each situation{points}. Any ± holds for all at once, at 99%.",
-                self.headline.name
-            ),
+            format!("The change in `{}` in each situation{points}.{intervals}", self.headline.name),
         ]
     }
 }

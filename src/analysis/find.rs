@@ -133,7 +133,7 @@ impl Found {
         &description.questions.finds[self.find].name
     }
 
-    /// `The first attacker_skill at which outcome_disrupted is at least 50.0%.`
+    /// The question in a sentence.
     pub fn question(&self, description: &Description) -> String {
         let find = &description.questions.finds[self.find];
         let (metric, axis) = (&description.metrics[find.metric], &description.grid.axes[find.along].name);
@@ -144,7 +144,7 @@ impl Found {
             Goal::Highest => ("", "highest".to_owned()),
             Goal::Lowest => ("", "lowest".to_owned()),
         };
-        format!("The {which}{axis} at which {} is {is}.", metric.name)
+        format!("The {which}`{axis}` at which `{}` is {is}.", metric.name)
     }
 
     /// The answers as a table of at most `rows` rows.
@@ -176,12 +176,12 @@ impl Found {
         let mut notes = Vec::new();
         if self.verdicts.contains(&Verdict::Never) {
             let (first, last) = (axis.text(0), axis.text(axis.count() - 1));
-            notes.push(format!("never: at no {} that was tried, from {first} to {last}.", axis.name));
+            notes.push(format!("never: at no `{}` that was tried, from {first} to {last}.", axis.name));
         }
         if self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Undecided { .. })) {
             notes.push(match self.lacks_intervals {
-                true => "undecided: simulation puts no interval on some of these figures. Use --engine exact.",
-                false => "undecided: too close to call from these trials. Raise --trials, or use --engine exact.",
+                true => "undecided: simulation puts no interval on some of these figures. Use `--engine exact`.",
+                false => "undecided: too close to call from these trials. Raise `--trials`, or use `--engine exact`.",
             }.to_owned());
         }
         notes

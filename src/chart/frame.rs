@@ -6,6 +6,8 @@ use super::text::{Align, Font};
 use crate::format::Scale;
 
 const GAP: f64 = 22.0;
+/// How far the last label below a plot may reach past it.
+const OVERHANG: f64 = 8.0;
 const TITLE_ROOM: f64 = 20.0;
 const PANEL_TITLE_ROOM: f64 = 22.0;
 
@@ -24,7 +26,7 @@ pub struct Frame<'a> {
 impl Frame<'_> {
     /// Draws all but the plots and the labels to their left, and returns where the plots go.
     pub fn draw(&self, drawing: &mut Drawing, titles: &[&str], height: impl Fn(f64) -> f64) -> Vec<Area> {
-        let inner = drawing.inner_width() - TITLE_ROOM;
+        let inner = drawing.inner_width() - TITLE_ROOM - OVERHANG;
         let fitting = ((inner + GAP) / (self.y_label_width + self.plot_width.0 + GAP)) as usize;
         let rows = titles.len().div_ceil(fitting.max(1)).max(1);
         let columns = titles.len().div_ceil(rows).max(1);
@@ -42,8 +44,10 @@ impl Frame<'_> {
                 let left = TITLE_ROOM + column as f64 * (self.y_label_width + width + GAP);
                 let plot = Area { x: row.x + left + self.y_label_width, y: row.y + above, width, height };
                 if !title.is_empty() {
-                    let title = Font::PANEL.clip(title, width);
-                    drawing.text(title, (plot.x, row.y + PANEL_TITLE_ROOM / 2.0), Font::PANEL, Align::Left);
+                    // A long title starts over the labels to the left.
+                    let title = Font::PANEL.clip(title, width + self.y_label_width);
+                    let x = plot.x.min(plot.right() - Font::PANEL.width(&title));
+                    drawing.text(title, (x, row.y + PANEL_TITLE_ROOM / 2.0), Font::PANEL, Align::Left);
                 }
                 labels.draw(drawing, plot);
                 let below = (plot.middle().0, plot.bottom() + labels.height + 8.0);

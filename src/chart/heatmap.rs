@@ -215,7 +215,8 @@ impl Squares<'_> {
             let area = Area { x, y, width: right - x, height: bottom - y };
             let value = self.value(column, row);
             let colour = value.map_or(GRID, |value| key.colour(value));
-            drawing.block(Area { width: area.width - 1.0, height: area.height - 1.0, ..area }, colour);
+            let gap = if room < 10.0 { 0.0 } else { 1.0 };
+            drawing.block(Area { width: area.width - gap, height: area.height - 1.0, ..area }, colour);
             if let Some(font) = font {
                 let ink = if value.is_some() { legible_on(colour) } else { MUTED };
                 drawing.text(label, area.middle(), font.coloured(ink), Align::Centre);

@@ -23,7 +23,9 @@ pub fn render(answers: &Answers) -> Result<String> {
     }
     if let Some(comparison) = &answers.comparison {
         let [overview, changes] = comparison.captions();
-        text += &lines([&*format!("Compared with {}", comparison.reference), &overview]);
+        text += &lines([&*format!("Compared with {}", comparison.reference)]);
+        text.extend(comparison.verdicts(description).iter().map(|verdict| lines([&**verdict])));
+        text += &lines([&*overview]);
         text += &table(&comparison.overview(description, MOST_ROWS), "--json");
         text += &lines(["", &changes]);
         text += &table(&comparison.table(description, MOST_ROWS), "--json");

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use super::page::pivot;
+use super::page::{pivot, prose};
 use super::words::{main_metrics, metric_title};
 use crate::analysis::{Answers, Finding, Pivot, Study};
 use crate::format::Scale;
@@ -28,20 +28,21 @@ pub fn answers(answers: &Answers, rows: &FxHashMap<usize, Row>, chart: Option<&M
         @if let Some(chart) = before { (chart) }
         @for (found, table) in answers.finds.iter().zip(&tables) {
             h3 { (found.name(description)) }
-            p.note { (found.question(description)) }
+            p.note { (prose(&found.question(description))) }
             (pivot("", table, "answers.parquet"))
-            @for note in found.notes(description) { p.note { (note) } }
+            @for note in found.notes(description) { p.note { (prose(&note)) } }
         }
         @if answers.finds.len() > MOST_FINDS { p.note { "The other questions' answers are in answers.parquet." } }
         @if let Some(comparison) = &answers.comparison {
             @let [overview, table] = comparison.captions();
             h3 { "Compared with " (comparison.reference) }
+            @for verdict in comparison.verdicts(description) { p { (prose(&verdict)) } }
             p.note { (overview) }
             (pivot("", &comparison.overview(description, MOST_ROWS), "the output of run --json"))
-            p.note { (table) }
+            p.note { (prose(&table)) }
             (pivot("", &comparison.table(description, MOST_ROWS), "the output of run --json"))
         }
-        @for note in &description.questions.set_aside { p.note { (note) } }
+        @for note in &description.questions.set_aside { p.note { (prose(note)) } }
         @if description.grid.cells() == 1 { (lone_cell(description, &rows[&0])) }
         @if let Some(chart) = after { (chart) }
     }
@@ -82,16 +83,16 @@ pub fn findings<'a>(
 ) -> Markup {
     html! {
         @if study.headline.extent.is_none() {
-            p { "No contest reached " (study.headline.name) ", so there is nothing to find in it." }
+            p { "No contest reached " code { (study.headline.name) } ", so there is nothing to find in it." }
         } @else if findings.len() == 0 {
-            p { "Nothing in " (study.headline.name) " stands out beyond sampling error." }
+            p { "Nothing in " code { (study.headline.name) } " stands out beyond sampling error." }
         }
         ul.findings {
             @for (finding, anchor) in findings {
                 li {
                     span { span.tag { (finding.kind.name()) } }
                     p {
-                        b { (finding.claim) } " " (finding.figures)
+                        b { (prose(&finding.claim)) } " " (prose(&finding.figures))
                         @if let Some(anchor) = anchor { " " a href={ "#" (anchor) } { "See the chart" } }
                     }
                 }

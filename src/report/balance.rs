@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::Excerpt;
 use super::figures::{Figure, figures};
-use super::page::{figure, footer, masthead, page};
+use super::page::{figure, footer, masthead, page, prose};
 use super::verdicts::verdicts_of_tables;
 use super::views::Plan;
 use super::{answers, basis, matters, words};
@@ -101,7 +101,7 @@ fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
         ("Worked out", played),
     ];
     let top = html! {
-        p.lead { (words::introduction(description)) }
+        p.lead { (prose(&words::introduction(description))) }
         dl.facts { @for (name, fact) in facts { div { dt { (name) } dd { (fact) } } } }
         nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } }
     };

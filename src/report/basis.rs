@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::page::prose;
 use super::words;
 use crate::format::{self, counted};
 use crate::lang::{Assumption, Role};
@@ -21,7 +22,7 @@ pub fn basis(description: &Description, totals: &Totals) -> Markup {
     html! {
         p {
             "The contest " b { (description.contest) } " of " (rules.collect::<Vec<_>>().join(", ")) ". "
-            (description.contest_doc)
+            (prose(&description.contest_doc))
         }
         p {
             (words::method(description, totals))
@@ -95,8 +96,8 @@ fn assumed(assumption: &Assumption, description: &Description) -> Markup {
         one.name == assumption.subject && one.assumed.as_ref() == Some(&assumption.text)
     };
     html! {
-        @if let Some(parameter) = description.parameters.iter().find(is_subject) { span.faint { (parameter.doc) } " " }
-        "Assumed: " (assumption.text)
+        @if let Some(parameter) = description.parameters.iter().find(is_subject) { span.faint { (prose(&parameter.doc)) } " " }
+        "Assumed: " (prose(&assumption.text))
     }
 }
 
@@ -106,7 +107,7 @@ fn measures(description: &Description) -> Markup {
         @if !documented.is_empty() {
             h3 { "Measures" }
             .scroll { table.full.glossary { tbody {
-                @for measure in documented.iter().take(MOST_ROWS) { tr { th { (measure.name) } td { (measure.doc) } } }
+                @for measure in documented.iter().take(MOST_ROWS) { tr { th { (measure.name) } td { (prose(&measure.doc)) } } }
             } } }
         }
     }
@@ -135,7 +136,7 @@ fn parameters(title: &str, parameters: &[&ParameterInfo], description: &Descript
                     tr {
                         th { (parameter.name) }
                         td.value { (value(parameter, description)) }
-                        td.faint { (parameter.doc) @if parameter.assumed.is_some() { " " span.tag.bad { "assumed" } } }
+                        td.faint { (prose(&parameter.doc)) @if parameter.assumed.is_some() { " " span.tag.bad { "assumed" } } }
                     }
                 }
             } } }

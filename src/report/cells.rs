@@ -13,7 +13,7 @@ use crate::stats::{Estimate, Metric};
 const SCRIPT: &str = include_str!("table.js");
 
 /// The table holds about this many figures, which keeps a page well under 5 MB.
-const MOST_FIGURES: usize = 160_000;
+const MOST_FIGURES: usize = 140_000;
 const MOST_METRICS: usize = 40;
 /// An axis with more values than this among the rows has no filter.
 const MOST_CHOICES: usize = 500;
@@ -135,12 +135,12 @@ impl Excerpt {
     }
 }
 
-/// A value and, if the metric has them, its interval's ends, each to five digits.
+/// A value and, if the metric has them, its interval's ends, each to six digits.
 fn figures(metric: &Metric, estimate: Option<Estimate>) -> Vec<Option<f64>> {
     let interval = estimate.and_then(|estimate| estimate.interval());
     let all =
         [estimate.map(|one| one.value()), interval.map(|ends| ends.low), interval.map(|ends| ends.high)];
-    let rounded = all.into_iter().map(|figure| format!("{:.4e}", figure?).parse().ok());
+    let rounded = all.into_iter().map(|figure| format!("{:.5e}", figure?).parse().ok());
     rounded.take(metric.columns().count()).collect()
 }
 

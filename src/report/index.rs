@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::balance::REPORT_FILE;
-use super::page::{footer, masthead, page};
+use super::page::{footer, masthead, page, prose};
 use super::words;
 use crate::format::counted;
 use crate::results::Description;
@@ -42,8 +42,8 @@ pub fn index_page(entries: &[IndexEntry]) -> String {
             @for entry in entries {
                 li {
                     h3 { a href={ (in_address(&entry.folder)) "/" (REPORT_FILE) } { (entry.title) } }
-                    p { (entry.introduction) }
-                    p.note { span.tag { (entry.size) } " " (entry.lead.as_deref().unwrap_or_default()) }
+                    p { (prose(&entry.introduction)) }
+                    p.note { span.tag { (entry.size) } " " (prose(entry.lead.as_deref().unwrap_or_default())) }
                 }
             }
         } }

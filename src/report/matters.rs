@@ -13,13 +13,13 @@ pub fn matters(study: &Study) -> Markup {
     let has_others = study.effects.len() > 1;
     html! {
         p.note {
-            "How far each axis moves " (study.headline.name) " over the values that were tried"
+            "How far each axis moves " code { (study.headline.name) } " over the values that were tried"
             @if has_others { ", averaged over the other axes. “At most” holds them still instead" } "."
         }
-        .scroll { table.full {
+        .scroll { table.full.effects {
             thead { tr {
-                th { "Axis" } th.number { "Effect" } th.bar {} th { "Lowest" } th { "Highest" }
-                @if has_others { th.number { "At most" } }
+                th { "Axis" } th.number { "Effect" } th.bar.spare {} th { "Lowest" } th { "Highest" }
+                @if has_others { th.number.spare { "At most" } }
             } }
             tbody { @for effect in &study.effects { (effect_row(study, effect, largest, has_others)) } }
         } }
@@ -34,16 +34,16 @@ fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) ->
             th { (dimension.name()) }
             @if let Some(ends) = effect.swing {
                 td.number { (headline.show_gap(effect.size())) }
-                td.bar { span style={ "width:" (format!("{:.1}", effect.size() / largest * 100.0)) "%" } {} }
+                td.bar.spare { span style={ "width:" (format!("{:.1}", effect.size() / largest * 100.0)) "%" } {} }
                 @for step in [ends.0, ends.1] {
                     td { (headline.scale.show(effect.averages[step].value)) span.faint { " at " (dimension.text(step)) } }
                 }
             } @else {
                 td.number.faint { @if effect.limit().is_finite() { "none" } @else { "unknown" } }
-                td.bar {}
+                td.bar.spare {}
                 td.faint colspan="2" { (no_swing(study, effect)) }
             }
-            @if has_others { td.number { (effect.most.map_or("–".to_owned(), |most| headline.show_gap(most))) } }
+            @if has_others { td.number.spare { (effect.most.map_or("–".to_owned(), |most| headline.show_gap(most))) } }
         }
     }
 }
@@ -62,7 +62,7 @@ fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
     html! {
         h3 { "Exchange rates, in points of " (currency) }
         p.note {
-            "Each value against the usual one, where " (study.headline.name) " is "
+            "Each value against the usual one, where " code { (study.headline.name) } " is "
             (study.headline.scale.show(exchange.level).replace(".0%", "%")) "."
             @if exchange.lists.iter().flat_map(|list| &list.prices).any(|price| price.range.is_some()) {
                 " A range in brackets shows how it depends on the other axes."
@@ -98,10 +98,10 @@ fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
     let price = worth.min_by_key(|price| (price.step < list.usual, price.step.abs_diff(list.usual)));
     html! {
         @if let Some(price) = price {
-            b { (dimension.name()) " " (dimension.text(price.step)) } " instead of " (dimension.text(list.usual))
+            b { (dimension.name()) " = " (dimension.text(price.step)) } " instead of " (dimension.text(list.usual))
             @let points = size(price.points);
             " does the same as " (points) @if points == "1" { " point " } @else { " points " }
-            @if price.points > 0.0 { "more " } @else { "less " } (currency) "."
+            @if price.points > 0.0 { "more " } @else { "less " } code { (currency) } "."
         }
     }
 }

@@ -21,7 +21,7 @@ pub use csv::write_csv;
 pub use figures::{Easel, Figure};
 pub use index::{INDEX_FILE, IndexEntry, index_page};
 pub use lookup::{Lookup, write_cells};
-pub use page::{STYLE, figure, footer, masthead, page, pivot};
+pub use page::{STYLE, figure, footer, masthead, page, pivot, prose};
 pub use sheet::Format;
 pub use verdicts::verdicts;
 pub use views::{Cut, Shows, View};

@@ -90,3 +90,13 @@ pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
 pub fn footer() -> Markup {
     html! { footer { "Made by Oddsmith " (env!("CARGO_PKG_VERSION")) ", a balance analyzer for dice games." } }
 }
+
+/// Text in which names stand between backticks.
+pub fn prose(text: &str) -> Markup {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    html! {
+        @if is_paired {
+            @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } }
+        } @else { (text) }
+    }
+}

@@ -23,7 +23,8 @@
 
 const PAGE = 20;
 const percent = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
-const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 /** @param {string} id */
 function element(id) {
@@ -48,7 +49,9 @@ let first = 0;
  */
 function show(value, metric) {
   if (value === null) return "–";
-  if (metric.unit !== "rate") return figure.format(value) + (metric.unit === "miles" ? " mi" : "");
+  if (metric.unit !== "rate") {
+    return (Math.abs(value) < 100 ? figure : whole).format(value) + (metric.unit === "miles" ? " mi" : "");
+  }
   if (value > 0 && value < 0.0005) return "<0.1%";
   return value < 1 && value >= 0.9995 ? ">99.9%" : percent.format(value);
 }

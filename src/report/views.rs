@@ -10,8 +10,10 @@ use crate::stats::Statistic;
 use crate::value::Kind;
 
 const MOST_PANELS: usize = 6;
+/// In all the panels of a heatmap. This bounds the size of a page.
+const MOST_SQUARES: usize = 1_600;
 const MOST_SERIES: usize = 6;
-const MOST_BARS: usize = 16;
+const MOST_BARS: usize = 14;
 /// Of further axes, and of each kind of measure, this many get a chart.
 const MOST_OF_A_KIND: usize = 4;
 
@@ -139,11 +141,14 @@ impl Planner<'_> {
             [only] => return vec![self.curves(only, home)],
             [columns, rows, ref further @ ..] => (columns, rows, further),
         };
-        let heatmap = |panels: Option<usize>| View {
-            along: self.even(columns, Heatmap::MOST_COLUMNS),
-            across: self.even(rows, Heatmap::MOST_ROWS),
-            panels: panels.map(|dimension| Cut::around(self.space, dimension, MOST_PANELS, home)),
-            ..View::of(Shows::Heatmap, home)
+        let heatmap = |panels: Option<usize>| {
+            let panels = panels.map(|dimension| Cut::around(self.space, dimension, MOST_PANELS, home));
+            let room = MOST_SQUARES / panels.as_ref().map_or(1, |cut| cut.steps.len());
+            let [width, height] = [(columns, Heatmap::MOST_COLUMNS), (rows, Heatmap::MOST_ROWS)]
+                .map(|(dimension, most)| self.space.dimensions[dimension].steps().min(most));
+            let height = height.min((room / width).max(room.isqrt() * 3 / 4));
+            let (along, across) = (self.even(columns, width.min(room / height)), self.even(rows, height));
+            View { along, across, panels, ..View::of(Shows::Heatmap, home) }
         };
         // Two panels are still one picture, and neither should be hidden behind the other.
         let is_pair = matches!(further, &[only] if self.space.dimensions[only].steps() == 2);
@@ -163,6 +168,19 @@ impl Planner<'_> {
         }
     }
 
+    /// The steps of stacked bars. Of a fairly short axis, those next to an even contest say most.
+    fn bars(&self, dimension: usize, even: Option<usize>) -> Cut {
+        let (axis, steps) = (&self.space.dimensions[dimension], self.space.dimensions[dimension].steps());
+        let steps = match even {
+            Some(cell) if axis.ordered && (MOST_BARS..3 * MOST_BARS).contains(&steps) => {
+                let first = axis.step_of(cell).saturating_sub(MOST_BARS / 2).min(steps - MOST_BARS);
+                (first..first + MOST_BARS).collect()
+            }
+            _ => spread(steps, MOST_BARS),
+        };
+        Cut { dimension, steps }
+    }
+
     /// The headline's measure first.
     fn measure_views(&self, findings: &[Finding]) -> Vec<View> {
         let Description { measures, metrics, .. } = self.description;
@@ -173,7 +191,12 @@ impl Planner<'_> {
                 [headline].into_iter().chain((0..measures.len()).filter(move |&other| other != headline));
             all.filter(|&measure| kinds.contains(&measures[measure].kind)).take(MOST_OF_A_KIND)
         };
-        let outcomes = |measure| View { along: along(MOST_BARS), ..View::of(Shows::Outcomes(measure), home) };
+        let even = telling_cell(findings, None);
+        let bars = self.axes.first().map(|&dimension| self.bars(dimension, even));
+        let outcomes = |measure| View {
+            along: bars.clone(),
+            ..View::of(Shows::Outcomes(measure), even.unwrap_or(home))
+        };
         let mut views: Vec<View> = of_kinds(&[Kind::Label]).map(outcomes).collect();
         let is_truth = |&metric: &usize| {
             measures[metrics[metric].measure].kind == Kind::Truth
@@ -199,7 +222,7 @@ impl Planner<'_> {
             }
             views.push(View::of(
                 Shows::Distribution(measure),
-                telling_cell(findings, measure).unwrap_or(home),
+                telling_cell(findings, Some(measure)).unwrap_or(home),
             ));
         }
         views.sort_by_key(|view| {
@@ -241,9 +264,9 @@ impl Planner<'_> {
 }
 
 /// Where a measure's distribution says most: where a finding is about it, or else in an even contest.
-fn telling_cell(findings: &[Finding], measure: usize) -> Option<usize> {
+fn telling_cell(findings: &[Finding], measure: Option<usize>) -> Option<usize> {
     let own = findings.iter().find_map(|finding| match finding.evidence {
-        Evidence::Measure { measure: own, cell } if own == measure => Some(cell),
+        Evidence::Measure { measure: own, cell } if Some(own) == measure => Some(cell),
         _ => None,
     });
     own.or(findings.iter().find_map(|finding| match (finding.kind, finding.evidence) {

@@ -25,7 +25,7 @@ fn assert_finds(rules: &str, sweep: &str, kinds: &[Kind], words: &[&str]) {
         assert!(is_all, "{engine}: {findings:#?}");
         assert!(findings.is_sorted_by(|a, b| a.size >= b.size));
         let finding = findings.iter().find(|finding| finding.kind == kinds[0]).unwrap();
-        assert_says(&format!("{} {}", finding.claim, finding.figures), words);
+        assert_says(&format!("{} {}", finding.claim, finding.figures).replace('`', ""), words);
     }
 }
 
@@ -105,7 +105,7 @@ fn an_option_that_never_leads_is_named_and_one_that_sometimes_does_is_not() {
     let findings = Study::of(&results).unwrap().findings;
     let beaten: Vec<_> = findings.iter().filter(|finding| finding.kind == Kind::NeverBetter).collect();
     assert_eq!(beaten.len(), 1);
-    assert_eq!(beaten[0].claim, "style = c never gives a higher win than a does.");
+    assert_eq!(beaten[0].claim, "style = c never gives a higher `win` than a does.");
     assert!(!beaten[0].figures.contains("The same goes"), "{}", beaten[0].figures);
 }
 

@@ -27,6 +27,7 @@ contest game {
   measure coin = d2 == 1
 }"#;
 
+/// The page of an exact run, with no markup around names.
 fn page(sweep: &str) -> String {
     let html = Report::of(&play(&game(RULES, sweep), Exact, 1)).unwrap().html;
     assert!(!html.contains("NaN") && !html.contains(">inf"), "a figure is not a number");
@@ -34,7 +35,7 @@ fn page(sweep: &str) -> String {
         let is_inside = link.strip_prefix('#').is_some_and(|id| html.contains(&format!("id=\"{id}\"")));
         assert!(is_inside || link == "data:,", "{link} leads nowhere on the page");
     }
-    html
+    html.replace("<code>", "").replace("</code>", "")
 }
 
 fn charts(project: &Project) -> Vec<String> {

@@ -36,7 +36,7 @@ fn along(subject: &Subject, index: usize) -> Option<Finding> {
     let (place, steps) = match (even, after - before) {
         (_, 2) => (format!("near {name} = {}", dimension.text(before + 1)), vec![before, before + 1, after]),
         (Some(step), 1) => (format!("at {name} = {}", dimension.text(step)), vec![before, after]),
-        _ => (format!("between {name} {from} and {to}"), vec![before, after]),
+        _ => (format!("between `{name}` {from} and {to}"), vec![before, after]),
     };
     let mut figures = format!("It is {}.", listed(&steps.into_iter().map(at).collect::<Vec<_>>(), "and"));
     if dimension.lines().len() > 1 {
@@ -54,7 +54,7 @@ fn along(subject: &Subject, index: usize) -> Option<Finding> {
     Some(Finding {
         kind: FindingKind::BreakEven,
         size: values.clone().fold(0.0, f64::max) - values.fold(1.0, f64::min),
-        claim: subject.on_line(index, line, &format!("{} crosses 50% {place}.", readings.name)),
+        claim: subject.on_line(index, line, &format!("`{}` crosses 50% {place}.", readings.name)),
         figures,
         evidence: Evidence::Line { dimension: index, cell: dimension.cell(line, after) },
     })

@@ -81,11 +81,11 @@ fn at_cap(
         kind: FindingKind::Cap,
         size: last.probability * (often.max(1) as f64 / most.len() as f64).sqrt(),
         claim: format!(
-            "Some contests run to the limit that {} puts on {name}.",
-            cap.name.unwrap_or("a loop")
+            "Some contests run to the limit that {} puts on `{name}`.",
+            cap.name.map_or("a loop".to_owned(), |name| format!("`{name}`"))
         ),
         figures: format!(
-            "{name} reaches {} in {} of contests{}, so the limit shapes the result as well as the dice.{}",
+            "`{name}` reaches {} in {} of contests{}, so the limit shapes the result as well as the dice.{}",
             last.value,
             format::percent(last.probability),
             space.with(cell, &[]),
@@ -118,7 +118,7 @@ fn timed_out(space: &Space, rates: &Readings, measure: usize) -> Option<Finding>
         size: rates[cell].value * (count as f64 / space.grid.cells() as f64).sqrt(),
         claim: "Some contests run out of turns before they are decided.".to_owned(),
         figures: format!(
-            "{} is {}{}.{}",
+            "`{}` is {}{}.{}",
             rates.name,
             rates.show(cell),
             space.with(cell, &[]),

@@ -51,7 +51,7 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
         kind: FindingKind::Cliff,
         size: change.abs() / readings.span(),
         claim: format!(
-            "One step of {}, from {} to {}, {} {} by {}.",
+            "One step of `{}`, from {} to {}, {} `{}` by {}.",
             dimension.name(),
             dimension.text(step - 1),
             dimension.text(step),

@@ -33,14 +33,14 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
     let zone = *zones.iter().rev().max_by_key(|zone| zone.last - zone.first)?;
     let (from, to) = (dimension.text(zone.first), dimension.text(zone.last));
     let claim = match zone {
-        _ if is_whole(&zone) => format!("{name} makes no difference to {metric}."),
-        Zone { last, .. } if last + 1 == steps => format!("Past {from}, more {name} changes nothing."),
-        _ => format!("From {from} to {to}, {name} changes nothing."),
+        _ if is_whole(&zone) => format!("`{name}` makes no difference to `{metric}`."),
+        Zone { last, .. } if last + 1 == steps => format!("Past {from}, more `{name}` changes nothing."),
+        _ => format!("From {from} to {to}, `{name}` changes nothing."),
     };
     let among =
         if dimension.ordered { format!("from {from} to {to}") } else { "for each of its values".to_owned() };
     let others = if dimension.lines().len() > 1 { ", whatever the other axes are" } else { "" };
-    let mut figures = format!("{metric} is the same {among}{others}");
+    let mut figures = format!("`{metric}` is the same {among}{others}");
     figures += &match zone.missed {
         0.0 => ".".to_owned(),
         missed => format!(", to within the {} that these trials could miss.", readings.show_gap(missed)),

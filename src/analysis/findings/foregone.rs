@@ -24,8 +24,8 @@ pub(super) fn find(subject: &Subject) -> Option<Finding> {
     let (under, over) = (count(|rate| rate.is_under(HOPELESS)), count(|rate| rate.is_over(CERTAIN)));
     let name = &readings.name;
     let range = match [least, most].map(format::percent) {
-        [least, most] if least == most => format!("{name} is {least}."),
-        [least, most] => format!("{name} runs from {least} to {most}."),
+        [least, most] if least == most => format!("`{name}` is {least}."),
+        [least, most] => format!("`{name}` runs from {least} to {most}."),
     };
     let situations =
         |some| if all == 1 { String::new() } else { format!(" in {} situations", so_many(some, all)) };
@@ -44,7 +44,9 @@ pub(super) fn find(subject: &Subject) -> Option<Finding> {
     let figures = match under + over {
         0 => return None,
         _ if under.max(over) == all => range,
-        _ => format!("{name} is {}.{}{}", listed(&sides, "and"), everywhere(subject), live_stretch(subject)),
+        _ => {
+            format!("`{name}` is {}.{}{}", listed(&sides, "and"), everywhere(subject), live_stretch(subject))
+        }
     };
     Some(Finding {
         kind: FindingKind::Foregone,
@@ -70,7 +72,7 @@ fn everywhere(subject: &Subject) -> String {
             (true, _) => format!("{} to {}", dimension.text(first), dimension.text(last)),
             _ => listed(&steps.iter().take(4).map(|&step| dimension.text(step)).collect::<Vec<_>>(), "or"),
         };
-        Some(format!(" It is always {side} where {} is {values}.", dimension.name()))
+        Some(format!(" It is always {side} where `{}` is {values}.", dimension.name()))
     };
     let dimensions = effects.iter().map(|effect| &space.dimensions[effect.dimension]);
     let sentences = dimensions.flat_map(|dimension| {
@@ -99,7 +101,7 @@ fn live_stretch(subject: &Subject) -> String {
     match first == last {
         true => format!(" The contest is live at {name} = {}{with}.", dimension.text(first)),
         false => format!(
-            " The contest is live for {name} from {} to {}{with}.",
+            " The contest is live for `{name}` from {} to {}{with}.",
             dimension.text(first),
             dimension.text(last)
         ),

@@ -27,7 +27,7 @@ pub struct Finding {
     pub kind: FindingKind,
     /// From 0 to 1: the share of the metric's scale, of the axis or of the contests that it concerns.
     pub size: f64,
-    /// What was found, in one sentence.
+    /// What was found, in one sentence. Names stand between backticks.
     pub claim: String,
     /// The figures behind it.
     pub figures: String,
@@ -138,7 +138,7 @@ fn so_many(some: usize, all: usize) -> String {
 }
 
 /// `a, b and c`
-fn listed(items: &[String], and: &str) -> String {
+pub(super) fn listed(items: &[String], and: &str) -> String {
     match items {
         [first @ .., last] if !first.is_empty() => format!("{} {and} {last}", first.join(", ")),
         _ => items.concat(),

@@ -56,7 +56,7 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
         kind: FindingKind::NeverBetter,
         size: average.min(gap) / readings.span(),
         claim: format!(
-            "{} = {} never gives a higher {} than {} does.",
+            "{} = {} never gives a higher `{}` than {} does.",
             dimension.name(),
             dimension.text(loser),
             readings.name,

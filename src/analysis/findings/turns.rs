@@ -115,7 +115,12 @@ impl Line<'_> {
         let at = match (rivals.clone().min()?, rivals.max()?) {
             (first, last) if first == last => format!("at {} = {}", dimension.name(), dimension.text(first)),
             (first, last) => {
-                format!("at {} from {} to {}", dimension.name(), dimension.text(first), dimension.text(last))
+                format!(
+                    "at `{}` from {} to {}",
+                    dimension.name(),
+                    dimension.text(first),
+                    dimension.text(last)
+                )
             }
         };
         let ends = [0, last].map(|step| (dimension.cell(best, step), step));
@@ -129,7 +134,7 @@ impl Line<'_> {
             claim: self.subject.on_line(
                 index,
                 best,
-                &format!("{} is {extreme} {at}, not at either end.", readings.name),
+                &format!("`{}` is {extreme} {at}, not at either end.", readings.name),
             ),
             figures: format!(
                 "It is {} there, against {}.{}",
@@ -154,7 +159,7 @@ impl Line<'_> {
             kind: FindingKind::Inversion,
             size: worst.size / readings.span(),
             claim: format!(
-                "On the whole more {} {usually} {}, but going from {} to {} can {here} it.",
+                "On the whole more `{}` {usually} `{}`, but going from {} to {} can {here} it.",
                 dimension.name(),
                 readings.name,
                 dimension.text(worst.from),
