@@ -9,7 +9,7 @@ use crate::results::Results;
 /// What fits a tall terminal.
 const MOST_ROWS: usize = 30;
 /// The headline is shown cell by cell in a sweep of up to this many.
-const MOST_CELLS: usize = 100;
+pub const MOST_CELLS: usize = 100;
 
 /// The headline if it is small, each find, and the comparison. Each ends with an empty line.
 pub fn render(answers: &Answers) -> Result<String> {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod completions;
+mod glance;
 mod init;
 mod merge;
 pub mod options;

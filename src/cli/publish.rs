@@ -1,9 +1,7 @@
 //! What `run` and `merge` do once a sweep's tables are staged: answers, report, commit and summary.
 
-use std::time::Duration;
-
 use super::options::Voice;
-use super::summary::Summary;
+use super::summary::{Playing, Summary};
 use crate::analysis::Answers;
 use crate::error::Result;
 use crate::report::{IndexEntry, REPORT_FILE, Report};
@@ -26,12 +24,12 @@ impl Outputs {
     }
 }
 
-/// `took` is how long the cells took to play. Gives the report's entry in an index, if there is a report.
+/// Gives the report's entry in an index, if there is a report.
 pub fn publish(
     folder: &Folder,
     outputs: Outputs,
     voice: Voice,
-    took: Option<Duration>,
+    playing: Option<Playing<'_>>,
     commit: impl FnOnce() -> Result<()>,
 ) -> Result<Option<IndexEntry>> {
     let results = Results::open(folder.staging())?;
@@ -50,7 +48,7 @@ pub fn publish(
         shard: None,
         answers: Some(&answers),
         has_report: report.is_some(),
-        took,
+        playing,
     }
     .print(voice)?;
     Ok(report.map(|report| IndexEntry::new(&description.name, description, report.lead)))

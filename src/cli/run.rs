@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::options::{Play, Voice};
 use super::progress::Bar;
 use super::publish::{self, Outputs};
-use super::summary::Summary;
+use super::summary::{Playing, Summary};
 use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::format::{self, counted, printable};
@@ -109,12 +109,10 @@ impl Args {
     fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<Option<IndexEntry>> {
         let started = Instant::now();
         let name = printable(&job.description().name);
-        if !self.voice.quiet {
-            let forecast = job.forecast()?;
-            if forecast.time.is_none_or(|time| time > LONG) && (forecast.cells > 1 || forecast.time.is_some())
-            {
-                self.voice.say(format_args!("{name}: {}", foretell(forecast)));
-            }
+        if !self.voice.quiet
+            && let Some(notice) = foretell(job.forecast()?)
+        {
+            self.voice.say(format_args!("{name}: {notice}"));
         }
         let bar = Bar::new(&name, self.voice);
         let resuming = |progress: Progress| {
@@ -124,9 +122,9 @@ impl Args {
         let totals =
             job.play(Watch { progress: Some(&|progress| bar.show(progress)), cancel: None }, resuming)?;
         drop(bar);
-        let took = Some(started.elapsed());
+        let playing = Some(Playing { rules: &job.sweep().rules().files()[0], took: started.elapsed() });
         let Some(shard) = self.shard else {
-            return publish::publish(folder, self.outputs, self.voice, took, || job.commit());
+            return publish::publish(folder, self.outputs, self.voice, playing, || job.commit());
         };
         let description = job.description().clone();
         job.commit()?;
@@ -137,7 +135,7 @@ impl Args {
             shard: Some(shard),
             answers: None,
             has_report: false,
-            took,
+            playing,
         };
         summary.print(self.voice).map(|()| None)
     }
@@ -162,15 +160,22 @@ fn claim_index(root: &Path) -> Result<Folder> {
     Ok(folder)
 }
 
-/// `1,560 cells and 15.6 billion contests will take about 40 s`
-fn foretell(forecast: Forecast) -> String {
+/// `1,560 cells and 15.6 billion contests will take about 40 s`; nothing for a short run.
+fn foretell(forecast: Forecast) -> Option<String> {
     let cells = counted(forecast.cells, "cell");
-    let about = if forecast.is_guess { "about " } else { "" };
-    match (forecast.time.map(format::duration), forecast.contests) {
-        (None, _) => format!("working out {cells} exactly, which takes up to a few seconds each"),
-        (Some(time), 0.0) => format!("working out {cells} exactly will take about {time}"),
-        (Some(time), contests) => {
-            format!("{cells} and {about}{} contests will take about {time}", format::large(contests))
-        }
-    }
+    let work = match forecast.contests {
+        0.0 => format!("working out {cells} exactly"),
+        contests => format!(
+            "{cells} and {}{} contests",
+            if forecast.is_guess { "some " } else { "" },
+            format::large(contests)
+        ),
+    };
+    let time = forecast.time.filter(|&time| time > LONG)?;
+    let comfort = if time > 15 * LONG {
+        "\nYou can stop it at any time: the same command goes on from there."
+    } else {
+        ""
+    };
+    Some(format!("{work} will take about {}{comfort}", format::duration(time)))
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::options::Voice;
-use super::{answers, output};
+use super::{answers, glance, output};
 use crate::analysis::Answers;
 use crate::error::Result;
-use crate::format::{self, Align, Table, count, counted, printable};
+use crate::format::{self, count, counted, printable};
+use crate::lang::RulesFile;
 use crate::report::REPORT_FILE;
-use crate::results::{ANSWERS, Description, Folder, Results, Shard, TABLES, Totals};
-use crate::stats::{Estimate, Statistic};
+use crate::results::{ANSWERS, Description, Folder, Shard, TABLES, Totals};
 use crate::sweep::{Effort, EngineChoice};
 
 pub struct Summary<'a> {
@@ -22,7 +22,15 @@ pub struct Summary<'a> {
     /// A shard has none.
     pub answers: Option<&'a Answers<'a>>,
     pub has_report: bool,
-    pub took: Option<Duration>,
+    /// A merge has none.
+    pub playing: Option<Playing<'a>>,
+}
+
+/// What is known of a run only to the process that played it.
+#[derive(Clone, Copy)]
+pub struct Playing<'a> {
+    pub rules: &'a RulesFile,
+    pub took: Duration,
 }
 
 #[derive(Serialize)]
@@ -70,7 +78,7 @@ impl Summary<'_> {
             exact_cells: totals.exact_cells,
             simulated_cells: totals.simulated_cells,
             contests: totals.contests,
-            seconds: self.took.map(|took| took.as_secs_f64()),
+            seconds: self.playing.map(|playing| playing.took.as_secs_f64()),
             imprecise_cells: &totals.imprecise,
             notes: self.notes(),
             folder: self.folder.path().display().to_string(),
@@ -83,11 +91,11 @@ impl Summary<'_> {
     fn text(&self) -> Result<String> {
         let line = |line: &str| printable(line) + "\n";
         let mut text = line(&self.description.title);
-        text +=
-            &line(&format!("Contest `{}` of {}. {}.", self.description.contest, self.rules(), self.work()));
+        text += &line(&format!("Contest `{}` of {}", self.description.contest, self.rules()));
+        text += &line(&self.work());
         text.push('\n');
         if let Some(answers) = self.answers {
-            text += &lone_cell(answers.results)?;
+            text += &glance::render(answers)?;
             text += &answers::render(answers)?;
         }
         let notes = self.notes();
@@ -117,7 +125,11 @@ impl Summary<'_> {
 
     fn rules(&self) -> String {
         let file = &self.description.rules[0];
-        if file.bundled { format!("the bundled {}", file.name) } else { file.name.clone() }
+        match self.playing.and_then(|playing| playing.rules.path.as_ref()) {
+            Some(path) => path.display().to_string(),
+            None if file.bundled => format!("the bundled {}", file.name),
+            None => file.name.clone(),
+        }
     }
 
     /// `Simulated 156 million contests in 1,560 cells, in 0.9 s`
@@ -135,7 +147,8 @@ impl Summary<'_> {
             }
         };
         let shard = self.shard.map_or(String::new(), |shard| format!(" of shard {shard}"));
-        let took = self.took.map_or(String::new(), |took| format!(", in {}", format::duration(took)));
+        let took =
+            self.playing.map_or(String::new(), |playing| format!(", in {}", format::duration(playing.took)));
         format!("{work}{shard}{took}")
     }
 
@@ -184,33 +197,4 @@ impl Summary<'_> {
         }
         notes
     }
-}
-
-/// The rates, means and medians of a sweep that has one cell; nothing for any other.
-fn lone_cell(results: &Results) -> Result<String> {
-    const MOST_ROWS: usize = 40;
-    let description = results.description();
-    let Some(row) = results.rows().take(usize::from(description.grid.cells() == 1)).next().transpose()?
-    else {
-        return Ok(String::new());
-    };
-    let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
-    let metrics = description.metrics.iter().zip(&row.estimates).enumerate();
-    let shown = metrics.filter(|(i, (metric, _))| {
-        metric.is_testable()
-            || metric.statistic == Statistic::Percentile(50)
-            || *i == description.questions.headline
-    });
-    for (_, (metric, estimate)) in shown.take(MOST_ROWS) {
-        let show = |value| metric.scale.show(value);
-        let interval = estimate.filter(|estimate| !estimate.is_exact()).as_ref().and_then(Estimate::interval);
-        let interval = interval
-            .map_or(String::new(), |interval| format!("({} to {})", show(interval.low), show(interval.high)));
-        table.row([
-            metric.name.clone(),
-            estimate.map_or("not reached".to_owned(), |estimate| show(estimate.value())),
-            interval,
-        ]);
-    }
-    Ok(format!("{table}\n"))
 }

@@ -9,12 +9,12 @@ use crate::error::Result;
 use crate::stats::{summarise, trials_needed};
 use crate::sweep::{Effort, EngineChoice, Sweep};
 
-const MOST_SAMPLES: usize = 32;
+const MOST_SAMPLES: usize = 128;
 /// Sampling may add about one part in this many to a short run.
 const CELLS_FOR_A_SAMPLE: usize = 25;
 const PATIENCE: Duration = Duration::from_millis(250);
 /// What summarising a cell and writing its rows takes, roughly.
-const SECONDS_TO_STORE_A_CELL: f64 = 8e-6;
+const SECONDS_TO_STORE_A_CELL: f64 = 6e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {
@@ -45,6 +45,9 @@ impl Player {
             let in_time = spread.enumerate().take_while(|&(i, _)| i == 0 || started.elapsed() < PATIENCE);
             in_time.map(|(_, cell)| sample(sweep, engine, cell)).collect::<Result<Vec<_>>>()
         })?;
+        // The first few also fill the engine's caches, which most cells of a big grid find full.
+        let samples = &samples
+            [if samples.len() == MOST_SAMPLES && cells > 4 * MOST_SAMPLES { MOST_SAMPLES / 2 } else { 0 }..];
         let scaled = |sum: f64| sum / samples.len() as f64 * cells as f64;
         let seconds = scaled(samples.iter().map(|(_, seconds)| seconds + SECONDS_TO_STORE_A_CELL).sum());
         let cores =

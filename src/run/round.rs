@@ -16,8 +16,9 @@ use crate::sweep::{EngineChoice, Sweep};
 pub const MOST_BINS: usize = 1 << 21;
 
 /// Threads wait for each other at a round's end, for up to a task. So a round lasts for this many of
-/// its longest task, within bounds that keep what a kill can lose small.
-const TASKS_LONG: u32 = 30;
+/// its longest task, within bounds that keep what a kill can lose small. The first is always short:
+/// its slices are cut before the contests' pace is known.
+const TASKS_LONG: u32 = 20;
 const SHORTEST: Duration = Duration::from_millis(100);
 const LONGEST: Duration = Duration::from_secs(20);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -40,6 +41,7 @@ pub struct Round<'a> {
     /// Each with the run's progress just before it.
     tasks: Vec<(Task, Progress)>,
     progress_after: Progress,
+    is_first: bool,
 }
 
 /// What was played. It covers the round's first so many tasks, with no gap.
@@ -56,6 +58,7 @@ pub struct Outcome {
 /// What the threads of a round share.
 struct Shared {
     started: Instant,
+    most_time: Duration,
     next: AtomicUsize,
     bins: AtomicUsize,
     longest_task_nanos: AtomicU64,
@@ -93,8 +96,8 @@ impl Outcome {
 }
 
 impl<'a> Round<'a> {
-    pub fn new(sweep: &'a Sweep, progress: Progress) -> Self {
-        Self { sweep, tasks: Vec::new(), progress_after: progress }
+    pub fn new(sweep: &'a Sweep, progress: Progress, is_first: bool) -> Self {
+        Self { sweep, tasks: Vec::new(), progress_after: progress, is_first }
     }
 
     pub fn tasks(&self) -> usize {
@@ -114,6 +117,7 @@ impl<'a> Round<'a> {
     pub fn play(&self, player: &Player, watch: Watch<'_>) -> Result<Outcome> {
         let shared = Shared {
             started: Instant::now(),
+            most_time: if self.is_first { SHORTEST } else { LONGEST },
             next: AtomicUsize::new(0),
             bins: AtomicUsize::new(0),
             longest_task_nanos: AtomicU64::new(0),
@@ -165,7 +169,7 @@ impl Shared {
             self.longest_task_nanos.fetch_max(took.as_nanos() as u64, Relaxed);
         }
         let is_full = self.bins.fetch_add(bins, Relaxed) + bins > MOST_BINS;
-        if is_full || now - self.started > (longest * TASKS_LONG).clamp(SHORTEST, LONGEST) {
+        if is_full || now - self.started > (longest * TASKS_LONG).clamp(SHORTEST, self.most_time) {
             self.is_over.store(true, Relaxed);
         }
     }

@@ -59,6 +59,8 @@ pub struct Schedule<'a, I: Iterator> {
     handed_over: usize,
     cells: usize,
     contests: u64,
+    /// No round has been planned yet.
+    is_fresh: bool,
     last_snapshot: Option<Instant>,
 }
 
@@ -124,7 +126,16 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
     /// `starts` are what is left of `cells`, of which `done` need no playing.
     pub fn new(sweep: &'a Sweep, starts: I, done: usize, cells: usize) -> Self {
         let (starts, open) = (starts.peekable(), VecDeque::new());
-        Self { sweep, starts, open, handed_over: done, cells, contests: 0, last_snapshot: None }
+        Self {
+            sweep,
+            starts,
+            open,
+            handed_over: done,
+            cells,
+            contests: 0,
+            is_fresh: true,
+            last_snapshot: None,
+        }
     }
 
     pub fn with_snapshots(self) -> Self {
@@ -143,7 +154,7 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
         // Finished cells wait for those before them, and must not pile up meanwhile.
         let is_crowded =
             self.open.iter().filter_map(|slot| slot.tally.as_ref()).map(bins).sum::<usize>() > MOST_BINS;
-        let mut round = Round::new(self.sweep, self.progress());
+        let mut round = Round::new(self.sweep, self.progress(), std::mem::take(&mut self.is_fresh));
         for position in 0..MOST_TASKS {
             if position == self.open.len() {
                 let Some(start) = self.starts.next() else { break };

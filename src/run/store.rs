@@ -29,6 +29,10 @@ impl<'a> Job<'a> {
         Ok(Self { sweep, shard, folder, description, journal, player: Player::new(sweep)? })
     }
 
+    pub fn sweep(&self) -> &'a Sweep {
+        self.sweep
+    }
+
     pub fn description(&self) -> &Description {
         &self.description
     }

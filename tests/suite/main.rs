@@ -13,6 +13,7 @@ mod reference;
 mod reports;
 mod runs;
 mod shards;
+mod stored_format;
 mod support;
 mod sweep_files;
 mod tables;

@@ -242,3 +242,13 @@ fn the_stored_command_repeats_the_run() {
     let options: Vec<&str> = command.strip_prefix("oddsmith run s.toml ").unwrap().split(' ').collect();
     assert!(project.tables("again", &options) == first);
 }
+
+#[test]
+fn a_large_grid_is_shown_as_a_cut_through_its_two_longest_axes() {
+    let project = Project::duel(
+        "engine = \"exact\"\n[grid]\nbonus = \"-1..1\"\nskill = \"1..20\"\nfoe = [9, 10, 11, 12]",
+    );
+    let shown = project.ok(&["run", "s.toml", "--no-report"]);
+    let squeezed = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_says(&squeezed, &["with bonus = 0", "skill \\ foe 9 10 11 12", " 10 54.6% 45.4% 36.3% 27.9% "]);
+}
