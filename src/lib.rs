@@ -37,6 +37,7 @@
 
 pub mod analysis;
 pub mod chart;
+pub mod check;
 pub mod cli;
 pub mod engine;
 pub mod error;

@@ -16,7 +16,7 @@ pub use answers::{Answers, axes_json, value_json};
 pub use compare::Comparison;
 pub use effects::Effect;
 pub use exchange::{Exchange, Price, PriceList};
-pub use expect::{Example, Jury, Outcome, Standing, Verdict};
+pub use expect::{Example, Flip, Jury, Outcome, Standing, Verdict};
 pub use find::Found;
 pub use findings::{Evidence, Finding, FindingKind};
 pub use pivot::{Layout, Pivot, aligned, combinations};

@@ -1,8 +1,11 @@
 //! The command line: a file for each command, with its own `Args` and `run`.
 
 mod answers;
+mod changes;
+mod check;
 mod completions;
 mod glance;
+mod diff;
 mod init;
 mod merge;
 pub mod options;
@@ -37,6 +40,8 @@ enum Command {
     Run(run::Args),
     Report(report::Args),
     Table(table::Args),
+    Check(check::Args),
+    Diff(diff::Args),
     Merge(merge::Args),
     Init(init::Args),
     Completions(completions::Args),
@@ -48,6 +53,8 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Report(args) => report::run(args),
             Self::Table(args) => table::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),

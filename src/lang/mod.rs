@@ -11,6 +11,7 @@ mod files;
 mod formula;
 mod names;
 mod parameter;
+mod passage;
 pub(crate) mod program;
 mod rules;
 mod situation;
@@ -20,6 +21,7 @@ pub use contest::{Assumption, Contest, Measure};
 pub use files::{BUNDLED, RulesFile};
 pub use formula::{Formula, Given, Setting};
 pub use parameter::{Allowed, Parameter, ParameterId, Role};
+pub use passage::Passage;
 pub use rules::Rules;
 pub use situation::Situation;
 

@@ -71,6 +71,10 @@ impl Confidence {
         Self::with_error(error / tests.max(1) as f64)
     }
 
+    pub fn with_z(z: f64) -> Self {
+        Self { z }
+    }
+
     /// The standard errors each way.
     pub fn z(self) -> f64 {
         self.z

@@ -2,6 +2,7 @@
 //! of a sweep's expectations together fail by chance at most once in a hundred runs.
 
 mod bounds;
+mod flip;
 mod jury;
 mod sight;
 mod trend;
@@ -9,6 +10,7 @@ mod verdict;
 
 use serde::Serialize;
 
+pub use flip::Flip;
 pub use jury::Jury;
 pub use verdict::{Example, Verdict};
 

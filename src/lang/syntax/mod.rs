@@ -8,4 +8,6 @@ mod numbers;
 mod parser;
 mod token;
 
+pub use lexer::tokens;
 pub use parser::{MAX_NESTING, parse_as_contest, parse_expression, parse_file};
+pub use token::{Token, TokenKind};

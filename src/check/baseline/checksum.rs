@@ -1,0 +1,51 @@
+//! A checksum of what a baseline says, and not of its bytes. Sorting its rows or columns, or saving
+//! it with other line ends, quotes or separators, leaves this as it was.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::Baseline;
+use crate::stats::{Estimate, Interval};
+
+impl Baseline {
+    /// It starts with a letter, so that no spreadsheet takes it for a number.
+    pub(super) fn checksum(&self) -> String {
+        let outline = &self.outline;
+        let pair = |name: &str, text: &str| xxh3_64_with_seed(text.as_bytes(), xxh3_64(name.as_bytes()));
+        let settings = outline.settings.iter().map(|setting| pair(&setting.name, &setting.text));
+        let rules = outline.rules.iter().map(|rule| pair(&rule.name, &rule.lines.join("\n")));
+        let metrics: Vec<u64> = outline.metrics.iter().map(|name| xxh3_64(name.as_bytes())).collect();
+        let cells = (0..outline.cells()).map(|cell| {
+            let keys = outline
+                .positions_backward(cell)
+                .map(|(axis, at)| pair(&outline.axes[axis].name, &outline.axes[axis].values[at]));
+            let key = sum(keys);
+            sum(self.columns.iter().zip(&metrics).map(|(column, &metric)| {
+                xxh3_64_with_seed(words(column[cell]).map(u64::to_le_bytes).as_flattened(), key ^ metric)
+            }))
+        });
+        format!("x{:016x}", sum(settings.chain(rules).chain(cells)))
+    }
+}
+
+fn sum(hashes: impl Iterator<Item = u64>) -> u64 {
+    hashes.fold(0, u64::wrapping_add)
+}
+
+fn words(estimate: Option<Estimate>) -> [u64; 6] {
+    match estimate {
+        None => [0; 6],
+        Some(Estimate::Exact(value) | Estimate::Seen { value, .. }) => [1, rounded(value), 0, 0, 0, 0],
+        Some(Estimate::Rate { count, n }) => [2, count, n, 0, 0, 0],
+        Some(Estimate::RoughMean { mean, sd, n }) => [3, rounded(mean), rounded(sd), n, 0, 0],
+        Some(Estimate::Mean { mean, sd, n, interval: Interval { low, high } }) => {
+            [4, rounded(mean), rounded(sd), n, rounded(low), rounded(high)]
+        }
+    }
+}
+
+/// To 30 bits: fine enough that values which round alike are equal to a check, and coarse enough
+/// for the 15 digits that a spreadsheet keeps.
+fn rounded(value: f64) -> u64 {
+    const DROPPED: u32 = f64::MANTISSA_DIGITS - 1 - 30;
+    ((value + 0.0).to_bits() + (1 << (DROPPED - 1))) >> DROPPED
+}

@@ -1,0 +1,78 @@
+//! Diffs and verdicts in the terminal.
+
+use crate::analysis::Verdict;
+use crate::check::{Cause, Diff, Subject};
+use crate::format::{Align, Table, count, printable};
+
+const MOST_CAUSES: usize = 12;
+const MOST_LINES_OF_A_RULE: usize = 8;
+
+/// A line of text, indented by `depth` steps.
+pub fn line(depth: usize, text: impl AsRef<str>) -> String {
+    format!("{}{}\n", "  ".repeat(depth), printable(text.as_ref()))
+}
+
+/// The causes, then the largest changes, then a count of the rest.
+pub fn diff(diff: &Diff) -> String {
+    let mut text = causes(diff);
+    text += &line(0, diff.summary());
+    let largest = diff.table(5, 1, 14);
+    if !largest.rows.is_empty() {
+        let mut table = Table::new(vec![Align::Left; largest.words]);
+        for row in [&largest.headings].into_iter().chain(&largest.rows) {
+            table.row(row);
+        }
+        text += &table.to_string();
+    }
+    text.extend(diff.rest(largest.rows.len()).into_iter().chain(diff.notes()).map(|note| line(1, note)));
+    text
+}
+
+fn causes(diff: &Diff) -> String {
+    let (method, edits): (Vec<&Cause>, Vec<&Cause>) =
+        diff.causes.iter().partition(|cause| cause.kind == Subject::Method);
+    let mut text = String::new();
+    for cause in edits.iter().take(MOST_CAUSES) {
+        text += &line(1, cause.to_string());
+        text.extend(
+            cause.lines().take(MOST_LINES_OF_A_RULE).map(|(mark, code)| line(2, format!("{mark} {code}"))),
+        );
+        text.extend(cause.lines().nth(MOST_LINES_OF_A_RULE).map(|_| line(2, "…")));
+    }
+    if edits.len() > MOST_CAUSES {
+        text += &line(1, format!("and {} more, which --json lists", count(edits.len() - MOST_CAUSES)));
+    }
+    text.extend(diff.reshaping_lines().iter().map(|one| line(1, one)));
+    if text.is_empty() && diff.is_changed() {
+        text +=
+            &line(1, "nothing in the rules or the sweep, so this may be chance, which strikes 1 time in 100");
+    }
+    if !method.is_empty() {
+        let method: Vec<String> = method.iter().map(ToString::to_string).collect();
+        text += &line(1, format!("how it was played: {}", method.join(", ")));
+    }
+    if text.is_empty() { text } else { format!("What changed:\n{text}\n") }
+}
+
+/// A line for each verdict, those that fail first and with their worst cells.
+pub fn verdicts(verdicts: &[Verdict]) -> String {
+    let mut sorted: Vec<&Verdict> = verdicts.iter().collect();
+    sorted.sort_by_key(|verdict| verdict.outcome);
+    sorted.into_iter().map(verdict).collect()
+}
+
+fn verdict(verdict: &Verdict) -> String {
+    const UNDER_THE_NAME: usize = 4;
+    let mark = if verdict.holds() { "ok   " } else { "FAIL " };
+    let mut text = line(1, format!("{mark} {}: {}", verdict.name, verdict.summary));
+    if !verdict.holds() {
+        text += &line(UNDER_THE_NAME, format!("Expected that {}, but:", verdict.claim));
+        let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
+        for example in &verdict.worst {
+            table.row([&example.place, &verdict.show(example), &example.remark]);
+        }
+        text.extend(table.to_string().lines().map(|row| line(UNDER_THE_NAME, row)));
+    }
+    text.extend(verdict.caution().map(|caution| line(UNDER_THE_NAME, caution)));
+    text
+}

@@ -1,0 +1,70 @@
+//! The functions and contests of a rules file as bare text, for telling what an edit changed.
+
+use rustc_hash::FxHashSet;
+
+use super::syntax::{Token, TokenKind, tokens};
+use crate::error::{Place, Source};
+
+/// A function or a contest, without its comments and its layout.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub name: String,
+    pub is_contest: bool,
+    /// Each with its number in the file. A closing brace is joined to the line before it.
+    pub lines: Vec<(usize, String)>,
+    /// The names of the measures that it takes.
+    pub measures: Vec<String>,
+    /// Every name that it mentions.
+    pub words: FxHashSet<String>,
+}
+
+impl Passage {
+    /// Those of a file, in order; none if it cannot be read.
+    pub fn all_in(text: &str) -> Vec<Self> {
+        let source = Source::new("", text);
+        let mut tokens = tokens(&Place::new(&source, 0..source.text.len())).unwrap_or_default();
+        tokens.retain(|token| !matches!(token.kind, TokenKind::Doc | TokenKind::LineEnd | TokenKind::End));
+        let breaks: Vec<usize> = source.text.match_indices('\n').map(|(at, _)| at).collect();
+        let starts =
+            (0..tokens.len()).filter(|&at| matches!(tokens[at].kind, TokenKind::Fixed("fn" | "contest")));
+        starts.filter_map(|start| Self::read(&tokens[start..], &breaks)).collect()
+    }
+
+    /// `breaks` are the offsets of the file's line ends.
+    fn read(tokens: &[Token], breaks: &[usize]) -> Option<Self> {
+        let mut passage = Self {
+            name: tokens.get(1)?.place.text().to_owned(),
+            is_contest: tokens[0].kind == TokenKind::Fixed("contest"),
+            lines: Vec::new(),
+            measures: Vec::new(),
+            words: FxHashSet::default(),
+        };
+        let mut depth = 0;
+        for (at, token) in tokens.iter().enumerate() {
+            let previous = &tokens[at.saturating_sub(1)];
+            let line = breaks.partition_point(|&end| end < token.place.span().start) + 1;
+            passage.write(token, line, previous.place.span().end < token.place.span().start);
+            match token.kind {
+                TokenKind::Word if previous.kind == TokenKind::Fixed("measure") => {
+                    passage.measures.push(token.place.text().to_owned());
+                }
+                TokenKind::Word => drop(passage.words.insert(token.place.text().to_owned())),
+                TokenKind::Fixed("{") => depth += 1,
+                TokenKind::Fixed("}") if depth == 1 => break,
+                TokenKind::Fixed("}") => depth -= 1,
+                _ => {}
+            }
+        }
+        Some(passage)
+    }
+
+    fn write(&mut self, token: &Token, line: usize, after_gap: bool) {
+        let word = if let TokenKind::Fixed(usual) = token.kind { usual } else { token.place.text() };
+        match self.lines.last_mut() {
+            Some((number, text)) if *number == line || word == "}" => {
+                text.extend([if after_gap { " " } else { "" }, word])
+            }
+            _ => self.lines.push((line, word.to_owned())),
+        }
+    }
+}
