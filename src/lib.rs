@@ -46,6 +46,7 @@ pub mod lang;
 pub mod report;
 pub mod results;
 pub mod run;
+pub mod serve;
 pub mod stats;
 pub mod sweep;
 pub mod value;

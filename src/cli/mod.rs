@@ -14,6 +14,7 @@ pub mod progress;
 mod publish;
 mod report;
 mod run;
+mod serve;
 mod summary;
 mod table;
 
@@ -42,6 +43,7 @@ enum Command {
     Table(table::Args),
     Check(check::Args),
     Diff(diff::Args),
+    Serve(serve::Args),
     Merge(merge::Args),
     Init(init::Args),
     Completions(completions::Args),
@@ -55,6 +57,7 @@ impl Command {
             Self::Table(args) => table::run(args),
             Self::Check(args) => check::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Serve(args) => serve::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),

@@ -17,3 +17,4 @@ mod stored_format;
 mod support;
 mod sweep_files;
 mod tables;
+mod workbench;

@@ -1,0 +1,64 @@
+//! `oddsmith serve`
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use super::options::{Play, Voice};
+use super::{Exit, output};
+use crate::error::Result;
+use crate::serve::Workbench;
+
+/// Open the live workbench: move a slider, and watch the odds move
+///
+/// The page follows the sweep and its rules as you save them, and never writes to them. Only this
+/// machine can reach it.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  oddsmith serve sweeps/disruption.toml")]
+pub struct Args {
+    /// A sweep file
+    sweep: PathBuf,
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 6336)]
+    port: u16,
+    /// Only print the address, and start no browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    play: Play,
+    #[command(flatten)]
+    voice: Voice,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let workbench = Workbench::open(&args.sweep, args.play.start()?, args.port)?;
+    let address = workbench.address();
+    if args.voice.json {
+        output::print(format_args!("{}\n", serde_json::json!({ "address": address })))?;
+    } else {
+        output::print(format_args!("{address}\n"))?;
+    }
+    args.voice
+        .say(format_args!("The workbench for {} is at that address. Ctrl-C ends it.", args.sweep.display()));
+    if !args.no_open && std::io::stdout().is_terminal() {
+        open_browser(address);
+    }
+    workbench.serve().map(|()| Exit::Fine)
+}
+
+/// Where this fails, the address is on the screen to be opened by hand.
+fn open_browser(address: String) {
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    std::thread::spawn(move || {
+        Command::new(opener)
+            .arg(address)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+    });
+}

@@ -1,0 +1,126 @@
+//! The sweep and its rules, read again whenever they are saved. Nothing here writes.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::lock;
+use super::memo::Memo;
+use super::odds::Odds;
+use crate::analysis::Verdict;
+use crate::error::{Error, Result, Source};
+use crate::results::Description;
+use crate::run::Player;
+use crate::sweep::{EngineChoice, Overrides, Sweep};
+
+/// An editor may empty or move a file before it writes it. That is no mistake if it is over this soon.
+const SAVING: Duration = Duration::from_millis(80);
+const MOST_PINNED: usize = 4;
+
+pub struct Files {
+    path: PathBuf,
+    overrides: Overrides,
+    latest: Mutex<Look>,
+    /// The least lately wanted first.
+    pinned: Mutex<VecDeque<Arc<Version>>>,
+}
+
+/// The files as they stand.
+#[derive(Clone)]
+pub struct Look {
+    /// The last that could be read.
+    pub version: Arc<Version>,
+    /// What is wrong with them now.
+    pub mistake: Option<Error>,
+}
+
+/// One reading of the files, and what has been worked out from it.
+pub struct Version {
+    /// The same for the same files and options, also after a restart.
+    pub name: String,
+    /// With the command line's overrides.
+    pub sweep: Sweep,
+    pub overrides: Overrides,
+    pub description: Description,
+    pub player: Player,
+    pub odds: Memo<Odds>,
+    pub verdicts: Memo<Vec<Verdict>>,
+}
+
+impl Files {
+    pub fn open(path: &Path, overrides: Overrides) -> Result<Self> {
+        let latest = Mutex::new(Look { version: Version::read(path, &overrides)?, mistake: None });
+        Ok(Self { path: path.to_owned(), overrides, latest, pinned: Mutex::default() })
+    }
+
+    /// After a mistake they are read at every look, since its remedy may be a file that is not yet known.
+    pub fn look(&self) -> Look {
+        let mut latest = lock(&self.latest);
+        if latest.mistake.is_some() || !latest.version.is_on_disk() {
+            let read = || Version::read(&self.path, &self.overrides);
+            let is_known = |error: &Error| {
+                latest.mistake.as_ref().is_some_and(|old| old.to_string() == error.to_string())
+            };
+            let version = read().or_else(|error| {
+                if is_known(&error) {
+                    return Err(error);
+                }
+                std::thread::sleep(SAVING);
+                read()
+            });
+            match version {
+                Ok(version) => *latest = Look { version, mistake: None },
+                Err(error) => latest.mistake = Some(error),
+            }
+        }
+        latest.clone()
+    }
+
+    /// The version with this name. Asking for the present one keeps it for after the files change.
+    pub fn pinned(&self, name: &str, present: &Arc<Version>) -> Option<Arc<Version>> {
+        let mut pinned = lock(&self.pinned);
+        let kept = pinned.iter().position(|version| version.name == name).and_then(|at| pinned.remove(at));
+        let version = if present.name == name { Arc::clone(present) } else { kept? };
+        if pinned.len() == MOST_PINNED {
+            pinned.pop_front();
+        }
+        pinned.push_back(Arc::clone(&version));
+        Some(version)
+    }
+}
+
+impl Look {
+    pub fn stamp(&self) -> String {
+        match &self.mistake {
+            Some(error) => format!("{}-{:x}", self.version.name, xxh3_64(error.to_string().as_bytes())),
+            None => self.version.name.clone(),
+        }
+    }
+}
+
+impl Version {
+    fn read(path: &Path, overrides: &Overrides) -> Result<Arc<Self>> {
+        let sweep = Sweep::load(path, EngineChoice::Auto, overrides)?;
+        let description = Description::of(&sweep)?;
+        Ok(Arc::new(Self {
+            name: format!("{:012x}", description.fingerprint() >> 16),
+            player: Player::new(&sweep)?,
+            overrides: overrides.clone(),
+            sweep,
+            description,
+            odds: Memo::new(),
+            verdicts: Memo::new(),
+        }))
+    }
+
+    /// Texts are compared, since a file's time can be too coarse to show a second save.
+    fn is_on_disk(&self) -> bool {
+        let rules = self.sweep.rules().files().iter().map(|file| (file.path.as_deref(), &file.source));
+        rules.chain([(self.sweep.path(), self.sweep.source())]).all(|(path, source)| {
+            path.is_none_or(|path| Source::read(path).is_ok_and(|saved| saved.text == source.text))
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! The live workbench: a page on this machine whose charts follow its controls and the files.
+//!
+//! ```text
+//! address ─ wish ─┐
+//! files ─ version ┴─▶ scene ─ odds ─▶ frames ─ page ─▶ browser
+//! ```
+//!
+//! The page's address holds all of its state, so the server keeps only what it can make again, and
+//! the versions of the files that were pinned.
+
+mod changes;
+mod files;
+mod frames;
+mod guard;
+mod memo;
+mod odds;
+mod page;
+mod pin;
+mod routes;
+mod scene;
+mod stops;
+mod whole;
+mod wish;
+mod workers;
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use axum::serve::ListenerExt;
+
+use self::files::Files;
+use crate::error::{Error, Result};
+use crate::sweep::Overrides;
+
+/// A sweep that has been read, and a port that is listening.
+pub struct Workbench {
+    files: Files,
+    listener: TcpListener,
+    port: u16,
+}
+
+impl Workbench {
+    /// Listens on loopback only. Port 0 takes any free one.
+    pub fn open(sweep: &Path, overrides: Overrides, port: u16) -> Result<Self> {
+        let files = Files::open(sweep, overrides)?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+            let cause = match error.kind() {
+                ErrorKind::AddrInUse => format!("port {port} is in use, perhaps by another workbench"),
+                _ => format!("cannot listen on port {port}: {error}"),
+            };
+            Error::new(cause).remedy("name another with `--port N`, or take any free one with `--port 0`")
+        })?;
+        let port = listener.local_addr().map_err(failed)?.port();
+        Ok(Self { files, listener, port })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
+    }
+
+    /// Answers requests until the program is ended.
+    pub fn serve(self) -> Result<()> {
+        let serve = async {
+            self.listener.set_nonblocking(true)?;
+            // A frame must not wait for the one before it to be acknowledged.
+            let listener = tokio::net::TcpListener::from_std(self.listener)?
+                .tap_io(|stream| drop(stream.set_nodelay(true)));
+            axum::serve(listener, routes::router(self.files)).await
+        };
+        workers::runtime().and_then(|runtime| runtime.block_on(serve)).map_err(failed)
+    }
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::new(format!("cannot serve the workbench: {error}"))
+}
+
+/// Nothing under these locks can be left half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

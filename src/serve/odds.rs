@@ -1,0 +1,125 @@
+//! The odds of the cells on show: rough at first, and in the end just as `run` gives them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::scene::Scene;
+use crate::engine::{BATCH, Basis};
+use crate::error::{Error, Result};
+use crate::format;
+use crate::results::{Bar, Played, Row};
+use crate::run::Watch;
+use crate::stats::{Estimate, summarise};
+use crate::sweep::{Effort, EngineChoice};
+
+/// The contests in a cell's first answer, and how many times more each later one has. Every pass
+/// starts afresh, so that no histogram need be kept, and together they add a third at most.
+const ROUGH_TRIALS: u64 = 1_024;
+const GROWTH: u64 = 16;
+const CELLS_AT_ONCE: usize = 128;
+const MOST_ESTIMATES: usize = 2_000_000;
+/// A cell with more bars than this is played again when it is chosen.
+const MOST_BARS_KEPT: usize = 256;
+
+pub struct Odds {
+    pub row: Row,
+    /// For each measure. The chosen cell always has them.
+    pub histograms: Option<Vec<Vec<Bar>>>,
+}
+
+/// Some cells of a scene, on their way to being sharp.
+pub struct Sheet<'a> {
+    scene: &'a Scene,
+    /// What sets the scene's sweep apart from others of its version.
+    options: String,
+    odds: FxHashMap<usize, Arc<Odds>>,
+    /// The cells that are not yet sharp.
+    rough: Vec<usize>,
+    passes: u32,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(scene: &'a Scene, mut cells: Vec<usize>) -> Result<Self> {
+        cells.sort_unstable();
+        cells.dedup();
+        let metrics = scene.sweep.metrics().len();
+        if cells.len() * metrics > MOST_ESTIMATES {
+            let cause = format!(
+                "{} of {} are too much to plot",
+                format::counted(cells.len(), "cell"),
+                format::counted(metrics, "metric")
+            );
+            return Err(Error::new(cause).remedy("plot shorter axes, or only one"));
+        }
+        let options = scene.sweep.options().join(" ");
+        let mut sheet = Self { scene, options, odds: FxHashMap::default(), rough: Vec::new(), passes: 0 };
+        for cell in cells {
+            match scene.edited.version.odds.get(&sheet.key(cell)) {
+                Some(odds) if cell != scene.cell || odds.histograms.is_some() => {
+                    drop(sheet.odds.insert(cell, odds))
+                }
+                _ => sheet.rough.push(cell),
+            }
+        }
+        Ok(sheet)
+    }
+
+    pub fn is_sharp(&self) -> bool {
+        self.rough.is_empty()
+    }
+
+    /// After the first pass every cell has odds.
+    pub fn odds(&self) -> &FxHashMap<usize, Arc<Odds>> {
+        &self.odds
+    }
+
+    pub fn estimate(&self, cell: usize, metric: usize) -> Option<Estimate> {
+        self.odds.get(&cell)?.row.estimates[metric]
+    }
+
+    /// One more pass over the rough cells. The first only simulates, as that is sure to be quick, and
+    /// the second gives the exact engine its turn.
+    pub fn sharpen(&mut self, watch: Watch<'_>) -> Result<()> {
+        let (wanted, mut sweep) = (self.scene.sweep.method, self.scene.sweep.clone());
+        let trials = ROUGH_TRIALS * GROWTH.pow(self.passes);
+        let is_worth_a_look = match wanted.effort {
+            Effort::Trials(all) => trials * 4 <= all,
+            Effort::Precision(_) => trials <= BATCH,
+        };
+        if is_worth_a_look {
+            sweep.method.effort = Effort::Trials(trials);
+        }
+        if self.passes != 1 {
+            sweep.method.engine = EngineChoice::Simulate;
+        }
+        let is_last = !is_worth_a_look && (self.passes > 0 || wanted.engine == EngineChoice::Simulate);
+        self.passes += 1;
+        for cells in std::mem::take(&mut self.rough).chunks(CELLS_AT_ONCE) {
+            for played in self.scene.edited.version.player.cells(&sweep, cells, watch)? {
+                self.note(&played, is_last || matches!(played.tally.basis, Basis::Exact { .. }));
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, played: &Played, is_sharp: bool) {
+        let Played { cell, tally } = played;
+        let bars: usize = tally.measures.iter().map(|histogram| histogram.bins.len()).sum();
+        let keeps_bars = *cell == self.scene.cell || is_sharp && bars <= MOST_BARS_KEPT;
+        let estimates = summarise(self.scene.sweep.metrics(), tally);
+        let bytes = size_of_val(&*estimates) + usize::from(keeps_bars) * bars * size_of::<Bar>();
+        let row = Row { cell: *cell, case_values: Vec::new(), basis: tally.basis, estimates };
+        let odds = Arc::new(Odds { row, histograms: keeps_bars.then(|| played.histograms()) });
+        if is_sharp {
+            self.scene.edited.version.odds.keep(self.key(*cell), &odds, bytes);
+        } else {
+            self.rough.push(*cell);
+        }
+        self.odds.insert(*cell, odds);
+    }
+
+    fn key(&self, cell: usize) -> String {
+        format!("{cell} {}", self.options)
+    }
+}

@@ -1,0 +1,205 @@
+//! A control for each axis, const and input.
+
+use maud::{Markup, html};
+
+use super::change;
+use super::desk::option;
+use crate::analysis::Space;
+use crate::lang::{Allowed, Parameter, Role};
+use crate::report::Cut;
+use crate::results::{Origin, ParameterInfo};
+use crate::serve::scene::Scene;
+use crate::serve::{changes, stops};
+use crate::sweep::CASE;
+use crate::value::{Kind, Value};
+
+const MOST_STOPS: usize = 201;
+
+/// What a control can be moved to, and where it is.
+struct Dial {
+    /// The part of the address that it sets.
+    key: String,
+    kind: Kind,
+    stops: Vec<String>,
+    stop: usize,
+    text: String,
+    /// The stop that is no change from the files.
+    usual: Option<String>,
+}
+
+pub fn controls(scene: &Scene, space: &Space) -> Markup {
+    let parameters = &scene.description.parameters;
+    let named = |name: &str| parameters.iter().find(|parameter| parameter.name == name);
+    let axes = scene.sweep.grid().axes.iter().map(|axis| match named(&axis.name) {
+        Some(info) => control(scene, space, info),
+        None => cases(scene, space),
+    });
+    let of_role = |role| {
+        let others = parameters.iter().filter(|info| info.role == role && info.origin != Origin::Axis);
+        others.map(|info| control(scene, space, info)).collect::<Vec<_>>()
+    };
+    let groups = [
+        ("axes", "Axes", "where to look", axes.collect()),
+        ("consts", "Rules", "consts", of_role(Role::Const)),
+        ("inputs", "Situation", "inputs", of_role(Role::Input)),
+    ];
+    html! {
+        @for (id, heading, note, controls) in groups {
+            section id=(id) { @if !controls.is_empty() {
+                h2 { (heading) " " small { (note) } }
+                @for control in controls { (control) }
+            } }
+        }
+    }
+}
+
+fn cases(scene: &Scene, space: &Space) -> Markup {
+    let Some(dial) = Dial::of_axis(scene, space, CASE) else { return html! {} };
+    let case = scene.description.cases.iter().find(|case| case.name == dial.text);
+    let settings = case.iter().flat_map(|case| &case.settings).map(|(name, text)| format!("{name} = {text}"));
+    html! {
+        .control data-name=(CASE) {
+            .top { label for={ "value-" (CASE) } { (CASE) } (plot_tag(scene, CASE)) (dial.field(CASE, false)) }
+            p.note { (settings.collect::<Vec<_>>().join(", ")) }
+        }
+    }
+}
+
+fn control(scene: &Scene, space: &Space, info: &ParameterInfo) -> Markup {
+    let (name, edited) = (&info.name, &scene.edited);
+    let Some(parameter) = scene.sweep.rules().parameter_named(name) else { return html! {} };
+    let mut dial =
+        Dial::of_axis(scene, space, name).unwrap_or_else(|| Dial::of_parameter(scene, parameter, info));
+    let refused = edited.refused.iter().find(|refused| refused.name == *name);
+    if let Some(refused) = refused {
+        dial.text.clone_from(&refused.text);
+    }
+    let is_changed = refused.is_some() || edited.changes.iter().any(|(changed, _)| changed == name);
+    let key = || format!("set.{name}");
+    let borrowed = scene.plotted.iter().map(|&axis| scene.axis(axis)).find(|axis| axis.name == *name);
+    html! {
+        .control.changed[is_changed] data-name=(name) {
+            .top {
+                label for={ "value-" (name) } { (name) }
+                (plot_tag(scene, name))
+                button.undo type="button" disabled[!is_changed] data-change=(change([(key(), None)]))
+                    data-then={ "value-" (name) } title="Undo" aria-label={ "Undo the change to " (name) } { "↺" }
+                (dial.field(name, refused.is_some()))
+            }
+            (dial.slider(name))
+            @let remarks = remarks(parameter, info, scene.names_parameters(&info.text));
+            p.note hidden[info.doc.is_empty() && remarks.is_empty()] { (prose(&info.doc)) " " span.range { (remarks) } }
+            @if let Some(assumed) = &info.assumed { p.note { span.tag.bad { "assumed" } " " (prose(assumed)) } }
+            @if let Some(axis) = borrowed.filter(|_| edited.long_axis(name).is_none()) {
+                p.note {
+                    "Only plotted: verdicts and downloads keep its one value. "
+                    button.link type="button" data-change=(change([(key(), Some(&*changes::spread_text(axis)))]))
+                        data-then={ "value-" (name) } { "Add it to the grid" }
+                }
+            }
+        }
+    }
+}
+
+fn plot_tag(scene: &Scene, name: &str) -> Markup {
+    let which = scene.plotted.iter().position(|&axis| scene.axis(axis).name == name);
+    html! { span.tag hidden[which.is_none()] { @if which == Some(0) { "across" } @else if which.is_some() { "down" } } }
+}
+
+/// A doc line, in which backticks mark names.
+fn prose(text: &str) -> Markup {
+    html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
+/// Its range, and where its value comes from if that is not plain.
+fn remarks(parameter: &Parameter, info: &ParameterInfo, follows: bool) -> String {
+    let range = match &parameter.allowed {
+        Allowed::Range(low, high) => Some(format!("{} to {}", end(low), end(high))),
+        Allowed::Any | Allowed::OneOf(_) => None,
+    };
+    let source = match info.origin {
+        Origin::Case => Some("set by the case".to_owned()),
+        Origin::Default if follows => Some(format!("follows {}", info.text)),
+        Origin::Default | Origin::Set | Origin::Axis => None,
+    };
+    let remarks: Vec<String> = range.into_iter().chain(source).collect();
+    if remarks.is_empty() { String::new() } else { format!("({})", remarks.join("; ")) }
+}
+
+/// Generous ranges end in long rows of zeros, which are shorter as powers of ten.
+fn end(value: &Value) -> String {
+    let text = value.to_string();
+    let (figure, unit) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    let short = figure.parse::<f64>().map(|figure| format!("{figure:e}{unit}"));
+    short.ok().filter(|short| short.len() + 4 < text.len()).unwrap_or(text)
+}
+
+impl Dial {
+    /// It moves the chosen cell along the axis, which changes no setting.
+    fn of_axis(scene: &Scene, space: &Space, name: &str) -> Option<Self> {
+        let index = space.dimensions.iter().position(|dimension| dimension.name() == name)?;
+        let dimension = &space.dimensions[index];
+        let (steps, here) =
+            (Cut::around(space, index, MOST_STOPS, scene.cell).steps, dimension.step_of(scene.cell));
+        Some(Self {
+            key: format!("at.{name}"),
+            kind: dimension.axis.kind(),
+            stop: steps.partition_point(|&step| step < here),
+            stops: steps.into_iter().map(|step| dimension.text(step)).collect(),
+            text: dimension.text(here),
+            usual: None,
+        })
+    }
+
+    fn of_parameter(scene: &Scene, parameter: &Parameter, info: &ParameterInfo) -> Self {
+        let version = &scene.edited.version;
+        let present = scene.situation.value(parameter.id);
+        let before = version.description.parameters.iter().find(|before| before.name == info.name);
+        let usual = before.and_then(|before| before.value.as_ref());
+        let stops = stops::stops(parameter, usual.unwrap_or(&parameter.default), &present);
+        // A value that follows another is not the same as that value once the other moves.
+        let is_plain = before.is_some_and(|before| !scene.names_parameters(&before.text));
+        let is_written =
+            info.origin == Origin::Set && present.number().is_some() && scene.names_parameters(&info.text);
+        Self {
+            key: format!("set.{}", info.name),
+            kind: present.kind(),
+            stop: stops.iter().position(|stop| *stop == present).unwrap_or_default(),
+            stops: stops.iter().map(Value::to_string).collect(),
+            text: if is_written { info.text.clone() } else { present.to_string() },
+            usual: usual.filter(|_| is_plain).map(Value::to_string),
+        }
+    }
+
+    /// It has room for every stop, so that it keeps its size while the slider moves.
+    fn field(&self, name: &str, is_refused: bool) -> Markup {
+        let letters =
+            self.stops.iter().chain([&self.text]).map(|text| text.chars().count()).max().unwrap_or_default();
+        let id = format!("value-{name}");
+        html! {
+            @match self.kind {
+                Kind::Label => select id=(id) data-key=(self.key) data-usual=[&self.usual] {
+                    @for stop in &self.stops { (option(stop, &self.text)) }
+                },
+                Kind::Truth if self.stops.iter().all(|stop| stop.parse::<bool>().is_ok()) => {
+                    input id=(id) type="checkbox" role="switch" checked[self.text == "true"]
+                        data-key=(self.key) data-usual=[&self.usual];
+                }
+                _ => input id=(id) style={ "--letters:" (letters) } type="text" value=(self.text) spellcheck="false"
+                    autocomplete="off" aria-invalid=[is_refused.then_some("true")] data-key={ "set." (name) }
+                    data-usual=[&self.usual] data-stop-key=[self.key.starts_with("at.").then_some(&self.key)]
+                    data-stops=(serde_json::json!(self.stops));,
+            }
+        }
+    }
+
+    fn slider(&self, name: &str) -> Markup {
+        html! {
+            @if matches!(self.kind, Kind::Whole | Kind::Decimal | Kind::Distance) && self.stops.len() > 1 {
+                input id={ "slider-" (name) } type="range" min="0" max=(self.stops.len() - 1) value=(self.stop)
+                    aria-label=(name) aria-valuetext=(self.stops[self.stop]) data-key=(self.key)
+                    data-usual=[&self.usual] data-stops=(serde_json::json!(self.stops)) data-field={ "value-" (name) };
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+// Asks the server for the frames of the present state, and watches for saved files.
+
+/**
+ * @typedef {object} Frame
+ * @property {"begun" | "rough" | "sharp" | "done" | "failed"} stage
+ * @property {string | null} stamp
+ * @property {Record<string, string>} panes
+ */
+
+/** A slider in motion would cancel every answer before it came, so each gets this long to show something. */
+const GRACE_MS = 150;
+/** A rough answer waits until this long after the request, so that a quick sharp one comes with no flicker. */
+const PATIENCE_MS = 70;
+const BETWEEN_LOOKS_MS = 200;
+
+export class Feed {
+  /** @type {{ abort: AbortController, started: number, hasOdds: boolean } | null} */
+  #request = null;
+  /** Whether the state has changed since the request was made. */
+  #isBehind = false;
+  #timer = 0;
+  /** @type {string | null} */
+  #stamp = null;
+  #isLost = false;
+
+  /**
+   * @param {object} page
+   * @param {() => URLSearchParams} page.query
+   * @param {() => void} page.outdate Marks all results as stale.
+   * @param {(frame: Frame, isCurrent: boolean) => void} page.draw
+   * @param {(trouble: string | null) => void} page.complain
+   */
+  constructor(page) {
+    this.page = page;
+  }
+
+  refresh() {
+    this.page.outdate();
+    this.#isBehind = true;
+    clearTimeout(this.#timer);
+    const wait = this.#request?.hasOdds === false ? this.#request.started + GRACE_MS - performance.now() : 0;
+    if (wait > 0) this.#timer = setTimeout(() => this.#ask(), wait);
+    else void this.#ask();
+  }
+
+  /** Polls, where a stream would hold one of the browser's six connections for each tab. */
+  async watch() {
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, this.#isLost ? 1000 : BETWEEN_LOOKS_MS));
+      try {
+        const stamp = await (await fetch("stamp")).text();
+        if (this.#isLost || (this.#stamp !== null && stamp !== this.#stamp)) {
+          this.#stamp = stamp;
+          this.#isLost = false;
+          this.refresh();
+        }
+      } catch {
+        this.#lose();
+      }
+    }
+  }
+
+  #lose() {
+    this.#isLost = true;
+    this.page.outdate();
+    this.page.complain("The workbench has stopped. This page goes on when oddsmith serve is started again.");
+  }
+
+  async #ask() {
+    clearTimeout(this.#timer);
+    this.#request?.abort.abort();
+    const request = { abort: new AbortController(), started: performance.now(), hasOdds: false };
+    this.#request = request;
+    this.#isBehind = false;
+    /** @type {Frame} What has come and is not yet drawn. */
+    const held = { stage: "begun", stamp: null, panes: {} };
+    let holding = 0;
+    const draw = () => {
+      if (this.#request !== request) return;
+      this.page.draw(held, !this.#isBehind);
+      held.panes = {};
+      request.hasOdds = held.stage !== "begun";
+      if (request.hasOdds && this.#isBehind) void this.#ask();
+    };
+    try {
+      const response = await fetch(`frames?${this.page.query()}`, { signal: request.abort.signal });
+      this.page.complain(response.ok ? null : await response.text());
+      if (!response.ok || !response.body) return;
+      for await (const frame of frames(response.body)) {
+        this.#stamp = frame.stamp ?? this.#stamp;
+        held.stage = frame.stage;
+        Object.assign(held.panes, frame.panes);
+        clearTimeout(holding);
+        const wait = request.started + PATIENCE_MS - performance.now();
+        if (wait > 0 && (frame.stage === "begun" || frame.stage === "rough")) holding = setTimeout(draw, wait);
+        else draw();
+      }
+    } catch (error) {
+      if (request.abort.signal.aborted) return;
+      this.#lose();
+      console.warn(error);
+    }
+  }
+}
+
+/**
+ * @param {ReadableStream<Uint8Array<ArrayBuffer>>} body
+ * @returns {AsyncGenerator<Frame>}
+ */
+async function* frames(body) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const lines = (rest + read.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
+}

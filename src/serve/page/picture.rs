@@ -1,0 +1,104 @@
+//! The odds as they stand, with all that it takes to draw them.
+
+use maud::{Markup, PreEscaped, html};
+
+use super::{Pane, cell, plots};
+use crate::analysis::Space;
+use crate::chart::{Chart, Drawing};
+use crate::engine::Basis;
+use crate::format::{self, counted};
+use crate::report::{Easel, View};
+use crate::serve::odds::Sheet;
+use crate::serve::pin::Pin;
+use crate::serve::scene::Scene;
+use crate::serve::wish::Wish;
+use crate::stats::{Confidence, Difference, Estimate};
+
+/// The chance that any difference which is shown as real is only noise.
+const ERROR: f64 = 0.01;
+
+pub struct Picture<'a> {
+    pub scene: &'a Scene,
+    pub space: &'a Space<'a>,
+    /// The heatmap's and the curves'.
+    pub views: &'a [View; 2],
+    pub now: &'a Sheet<'a>,
+    pub pinned: Option<(&'a Pin, &'a Sheet<'a>)>,
+    pub wish: &'a Wish,
+    pub is_sharp: bool,
+}
+
+impl Picture<'_> {
+    /// `is_superseded` says that the files have since been saved with a mistake.
+    pub fn panes(&self, is_superseded: bool) -> [Pane; 5] {
+        let (odds, chosen) = (self.now.odds(), self.scene.cell);
+        let rows = odds.iter().map(|(&cell, odds)| (cell, odds.row.clone())).collect();
+        let histograms = odds[&chosen].histograms.iter().map(|bars| (chosen, bars.clone())).collect();
+        let easel =
+            Easel { description: &self.scene.description, space: self.space, rows: &rows, histograms };
+        let [heatmap, curves] = plots::plots(self, &easel);
+        let [cell, metrics] = cell::cell(self, &easel);
+        [("quality", self.quality(is_superseded)), heatmap, curves, cell, metrics]
+    }
+
+    /// Whether there is a pin, and anything has changed since.
+    pub(super) fn compares(&self) -> bool {
+        self.pinned.is_some_and(|(pin, _)| !pin.causes.is_empty())
+    }
+
+    /// What a metric was in a cell when it was pinned.
+    pub(super) fn then(&self, cell: usize, metric: usize) -> Option<Estimate> {
+        let (pin, sheet) = self.pinned?;
+        let metric = pin.scene.description.metric_named(&self.scene.description.metrics[metric].name).ok()?;
+        sheet.estimate(*pin.under.get(&cell)?, metric)
+    }
+
+    /// The intervals of all that one picture compares hold together.
+    pub(super) fn difference(&self, cell: usize, metric: usize) -> Option<Difference> {
+        let confidence =
+            Confidence::shared(ERROR, self.now.odds().len() + self.scene.description.metrics.len());
+        Some(self.now.estimate(cell, metric)?.minus(&self.then(cell, metric)?, confidence))
+    }
+
+    pub(super) fn rough_tag(&self) -> Markup {
+        html! { @if !self.is_sharp { " " span.tag.rough { "rough" } } }
+    }
+
+    /// A chart under its title. `over` lies on top of it.
+    pub(super) fn figure(&self, chart: &Chart, drawing: &Drawing, over: &Markup) -> Markup {
+        html! {
+            figure {
+                figcaption { h3 { (chart.title) (self.rough_tag()) } p.note { (chart.subtitle) } }
+                .stage { .chart role="img" aria-label=(chart.title) { (PreEscaped(drawing.svg())) } (over) }
+                p.reading { (chart.plot.how_to_read()) }
+            }
+        }
+    }
+
+    fn quality(&self, is_superseded: bool) -> Markup {
+        let simulated = self.now.odds().values().filter_map(|odds| match odds.row.basis {
+            Basis::Simulated { trials } => Some(trials),
+            Basis::Exact { .. } => None,
+        });
+        let (cells, simulated): (usize, Vec<u64>) = (self.now.odds().len(), simulated.collect());
+        let effort = simulated.iter().min().zip(simulated.iter().max()).map(|(&least, &most)| {
+            let at_least = if least < most { "at least " } else { "" };
+            match simulated.len() {
+                all if all == cells => format!("{at_least}{} a cell", counted(least, "contest")),
+                some => format!(
+                    "{at_least}{} in {} of {cells} cells",
+                    counted(least, "contest"),
+                    format::count(some)
+                ),
+            }
+        });
+        html! {
+            @if is_superseded { span.tag.bad { "Last good version" } " " }
+            @match (self.is_sharp, effort) {
+                (false, effort) => { span.tag.rough { "Rough" } " " (effort.unwrap_or_default()) " and sharpening…" }
+                (true, Some(effort)) => { span.tag { "Simulated" } " " (effort) }
+                (true, None) => span.tag.good { "Exact odds" },
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Work on the whole grid: the verdicts and the downloads.
+
+use std::sync::Arc;
+
+use super::changes;
+use super::scene::Edited;
+use crate::analysis::Verdict;
+use crate::error::{Error, Result};
+use crate::format;
+use crate::results::Results;
+use crate::run::Watch;
+
+const MOST_CELLS: usize = 100_000;
+/// The histograms of a whole grid may have this many bars, which is about 200 MB.
+const MOST_BINS: usize = 8 << 20;
+const VERDICT_BYTES: usize = 4 << 10;
+
+/// The verdicts, if they need no playing.
+pub fn known_verdicts(edited: &Edited) -> Option<Arc<Vec<Verdict>>> {
+    if edited.sweep.questions().expectations.is_empty() {
+        return Some(Arc::default());
+    }
+    edited.version.verdicts.get(&key(edited))
+}
+
+/// As `check` gives them.
+pub fn verdicts(edited: &Edited, watch: Watch<'_>) -> Result<Arc<Vec<Verdict>>> {
+    let Edited { version, sweep, .. } = edited;
+    let covered = sweep.questions().expectations.iter().map(|expectation| expectation.cells.count()).max();
+    refuse_past_limit("an expectation covers", covered.unwrap_or_default())
+        .map_err(|error| error.remedy("use `oddsmith check`"))?;
+    let verdicts = Arc::new(Verdict::all_played(sweep, &version.player, watch)?);
+    version.verdicts.keep(key(edited), &verdicts, verdicts.len() * VERDICT_BYTES);
+    Ok(verdicts)
+}
+
+fn key(edited: &Edited) -> String {
+    edited.sweep.options().join(" ")
+}
+
+/// Every cell, in memory.
+pub fn results(edited: &Edited, watch: Watch<'_>) -> Result<Results> {
+    let Edited { version, sweep, .. } = edited;
+    let use_run = |error: Error| error.remedy(format!("use `{}`", changes::command(sweep)));
+    refuse_past_limit("the sweep has", sweep.grid().cells()).map_err(use_run)?;
+    let (mut played, mut bins) = (Vec::new(), 0);
+    version.player.stream(sweep, watch, |more| {
+        let histograms = more.iter().flat_map(|played| &played.tally.measures);
+        bins += histograms.map(|histogram| histogram.bins.len() + 2).sum::<usize>();
+        played.extend(more);
+        if bins > MOST_BINS {
+            return Err(use_run(Error::new("the measures take too many values for the workbench to hold")));
+        }
+        Ok(())
+    })?;
+    Results::of(sweep, played)
+}
+
+fn refuse_past_limit(subject: &str, cells: usize) -> Result<()> {
+    if cells <= MOST_CELLS {
+        return Ok(());
+    }
+    let (cells, most) = (format::count(cells), format::count(MOST_CELLS));
+    Err(Error::new(format!("{subject} {cells} cells, and the workbench plays at most {most}")))
+}

@@ -1,0 +1,73 @@
+//! Where requests do their work: a few at once, each for a limited time, and only while it is wanted.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::Semaphore;
+
+use crate::error::{Error, Result};
+use crate::format;
+use crate::run::Watch;
+
+const AT_ONCE: usize = 4;
+const LONGEST: Duration = Duration::from_secs(120);
+
+pub fn runtime() -> io::Result<Runtime> {
+    // One thread more, so that a look at the files never waits for the odds.
+    Builder::new_current_thread()
+        .max_blocking_threads(AT_ONCE + 1)
+        .thread_keep_alive(Duration::from_secs(1))
+        .enable_all()
+        .build()
+}
+
+pub struct Workers(Arc<Semaphore>);
+
+/// Cancels the work when whoever waits for it goes.
+struct Leash(Arc<AtomicBool>);
+
+impl Drop for Leash {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Workers {
+    pub fn new() -> Self {
+        Self(Arc::new(Semaphore::new(AT_ONCE)))
+    }
+
+    /// Waits for a turn, and then for `work`. Dropping the future, as a closed connection does, cancels it.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Watch<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = Arc::clone(&self.0).acquire_owned().await.expect("the semaphore is never closed");
+        let cancel = Arc::new(AtomicBool::new(false));
+        let _leash = Leash(Arc::clone(&cancel));
+        let job = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(Watch { cancel: Some(&cancel), progress: None })
+        });
+        match tokio::time::timeout(LONGEST, job).await {
+            Ok(Ok(done)) => done,
+            Ok(Err(panic)) => Err(Error::new(format!("Oddsmith has a fault of its own: {panic}"))),
+            Err(_) => Err(Error::new(format!(
+                "this takes over the workbench's limit of {}",
+                format::duration(LONGEST)
+            ))
+            .remedy("serve the sweep with fewer `--trials`, or play it with `oddsmith run`")),
+        }
+    }
+}
+
+/// Fails once the work is no longer wanted.
+pub fn go_on(watch: Watch<'_>) -> Result<()> {
+    match watch.cancel {
+        Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Error::new("the work was cancelled")),
+        _ => Ok(()),
+    }
+}
