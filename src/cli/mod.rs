@@ -8,6 +8,9 @@ mod glance;
 mod diff;
 mod init;
 mod merge;
+mod describe;
+mod explain;
+mod odds;
 pub mod options;
 pub mod output;
 pub mod progress;
@@ -16,6 +19,7 @@ mod report;
 mod run;
 mod serve;
 mod summary;
+mod subject;
 mod table;
 
 use std::process::ExitCode;
@@ -39,6 +43,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Odds(odds::Args),
+    Explain(explain::Args),
+    Describe(describe::Args),
     Report(report::Args),
     Table(table::Args),
     Check(check::Args),
@@ -53,6 +60,9 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Odds(args) => odds::run(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Describe(args) => describe::run(args),
             Self::Report(args) => report::run(args),
             Self::Table(args) => table::run(args),
             Self::Check(args) => check::run(args),

@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// What each cache of each thread may hold.
-const MOST_BYTES: usize = 12 << 20;
+/// What the caches of one kind may hold together, over all threads.
+const MOST_BYTES: usize = 96 << 20;
 
 pub struct Cache<K, V> {
     entries: FxHashMap<K, V>,
@@ -26,7 +26,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     /// `bytes` is roughly what the value holds on the heap.
     pub fn keep(&mut self, key: K, value: V, bytes: usize) -> V {
         let bytes = bytes + size_of::<(K, V)>();
-        if self.bytes + bytes > MOST_BYTES {
+        if self.bytes + bytes > MOST_BYTES / rayon::current_num_threads().max(2) {
             self.entries.clear();
             self.bytes = 0;
         }

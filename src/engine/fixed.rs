@@ -160,6 +160,7 @@ impl Lifter {
         }
         if !ties.is_free() {
             self.lift_parts(expr, &of_parts);
+            tidy(expr);
         }
         ties
     }
@@ -196,6 +197,18 @@ impl Lifter {
             _ => {}
         });
         self.parts.push(Part { expr: lifted, parameters, parts, is_read_by_body: false });
+    }
+}
+
+/// Drops what lifting has left idle in a block, so that each cell's compiling need not pass it.
+fn tidy(expr: &mut Expr) {
+    let Expr::Block(_, items) = expr else { return };
+    let Some(last) = items.pop() else { return };
+    items.retain(|item| !matches!(item, Expr::Nothing | Expr::Literal(_)));
+    if items.is_empty() && !matches!(last, Expr::Let { .. } | Expr::Unpack(..)) {
+        *expr = last;
+    } else {
+        items.push(last);
     }
 }
 

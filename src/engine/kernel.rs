@@ -98,10 +98,21 @@ pub enum Action {
     Draw(u32),
     /// `mask`, then a question's arguments. A roll whose law is found as the kernel runs.
     Roll(Form),
+    /// `mask`, then the arguments of two questions. The sum or the difference of two rolls, which
+    /// fans an exact state out far less than one after the other.
+    Rolls(Pair),
     /// `mask, value`. Counts it in one of the kernel's counters.
     Tally(u32),
     /// A block's input. It is no instruction, and occurs only while compiling.
     Arrive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pair {
+    pub forms: [Form; 2],
+    /// How many of the arguments are the first question's.
+    pub split: u32,
+    pub subtracts: bool,
 }
 
 /// What vector units do directly. All of it wraps.

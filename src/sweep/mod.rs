@@ -9,6 +9,7 @@ mod method;
 mod questions;
 mod refusals;
 mod scope;
+mod single;
 mod values;
 
 use std::path::Path;

@@ -6,6 +6,7 @@ mod games;
 mod getting_started;
 mod intervals;
 mod nothing_lost;
+mod generated;
 mod odds_of;
 mod published;
 mod recipes;

@@ -1,6 +1,8 @@
 //! The kernel as it is being built: nodes, each of which gives one value, in blocks.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
 use super::tables::Table;
@@ -9,7 +11,6 @@ use crate::engine::kernel::{Action, Arithmetic, Inputs, Lookup, Operand};
 
 pub type BlockId = usize;
 
-#[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// Those that no exit leads to were trials, and are left out of the kernel.
@@ -18,7 +19,8 @@ pub struct Graph {
     pub block: BlockId,
     pub tables: Vec<Table>,
     pub lookups: Vec<Lookup>,
-    shared: FxHashMap<(BlockId, Action, Inputs), NodeId>,
+    /// By a hash of the node. Of two with one hash, only the first is shared.
+    shared: FxHashMap<u64, NodeId>,
 }
 
 pub struct Node {
@@ -43,6 +45,19 @@ pub struct Edge {
 }
 
 impl Graph {
+    /// With its first block.
+    pub fn new() -> Self {
+        const USUAL_NODES: usize = 256;
+        Self {
+            nodes: Vec::with_capacity(USUAL_NODES),
+            blocks: vec![Draft::default()],
+            block: 0,
+            tables: Vec::new(),
+            lookups: Vec::new(),
+            shared: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
+        }
+    }
+
     pub fn new_block(&mut self) -> BlockId {
         self.blocks.push(Draft::default());
         self.blocks.len() - 1
@@ -57,8 +72,9 @@ impl Graph {
     /// A node that is worked out once in its block, however often it is asked for.
     pub fn share(&mut self, action: Action, inputs: Inputs) -> NodeId {
         let next = self.nodes.len() as NodeId;
-        let node = *self.shared.entry((self.block, action, inputs.clone())).or_insert(next);
-        if node == next { self.add(action, inputs) } else { node }
+        let known = *self.shared.entry(FxBuildHasher.hash_one((self.block, action, inputs.as_slice()))).or_insert(next);
+        let is_same = |node: &Node| (node.block, node.action) == (self.block, action) && node.inputs == inputs;
+        if self.nodes.get(known as usize).is_some_and(is_same) { known } else { self.add(action, inputs) }
     }
 
     /// What gives a value, if that is arithmetic.

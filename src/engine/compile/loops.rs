@@ -136,6 +136,15 @@ impl Compiler<'_> {
         Some(())
     }
 
+    /// Saves trials by marking as carried what is sure to be: the passes, and a `for` loop's counter.
+    fn seed(&self, repeat: &Loop, forms: &mut [Sym]) {
+        forms[PASSES] = Sym::One(Val::new(Val::PENDING, Span::ANY));
+        if let Heading::For { slot, .. } = &repeat.heading {
+            let [counter, to] = [0, 1].map(|offset| forms[self.first_slot + slot + offset].val().span);
+            forms[self.first_slot + slot] = Sym::One(Val::new(Val::PENDING, counter.hull(to)));
+        }
+    }
+
     /// Compiles the passes from here on as a block, or blocks, that lead back to their start.
     ///
     /// Which variables change, and how far, is found by trial: a pass is compiled from the forms
@@ -159,8 +168,10 @@ impl Compiler<'_> {
             Some(last) => self.graph.carried_as_before(&entry.state, last),
             None => entry.state.clone(),
         };
+        self.seed(repeat, &mut forms);
         let (parked, ended, passes_before) = (self.parked.len(), finished.len(), self.loops.most_passes);
-        let mut may_tighten = is_careful;
+        // Only what has been widened can be tightened, and that is tried once.
+        let (mut may_tighten, mut has_tightened) = (false, !is_careful);
         let (start, back) = loop {
             self.parked.truncate(parked);
             finished.truncate(ended);
@@ -170,11 +181,11 @@ impl Compiler<'_> {
             let goes_on = self.pass(repeat, finished).and_then(|()| self.sort_pools());
             let Some(back) = goes_on.map(|()| self.take_path()) else { break (start, None) };
             if let Some(wider) = self.graph.widened(&start, &back) {
-                forms = wider;
+                (forms, may_tighten) = (wider, !has_tightened);
             } else if let Some(tighter) =
                 may_tighten.then(|| self.graph.tightened(&start, &entry, &back)).flatten()
             {
-                (forms, may_tighten) = (tighter, false);
+                (forms, may_tighten, has_tightened) = (tighter, false, true);
             } else {
                 break (start, Some(back));
             }

@@ -8,6 +8,7 @@ mod graph;
 mod lists;
 mod loops;
 mod operations;
+mod pairing;
 mod paths;
 mod pools;
 mod rolls;
@@ -62,7 +63,7 @@ pub fn compile(
         dice,
         target,
         max_passes,
-        graph: Graph::default(),
+        graph: Graph::new(),
         mask: Val::TRUE,
         first_slot: state.len(),
         state,
@@ -73,7 +74,6 @@ pub fn compile(
         loops: loops::Loops::default(),
         refusal: None,
     };
-    compiler.graph.new_block();
     let finished = compiler.evaluate(&fixed.body);
     if let Some(refusal) = compiler.refusal {
         return Err(refusal);
@@ -85,6 +85,9 @@ pub fn compile(
     let may_overrun = compiler.loops.most_passes > u64::from(max_passes);
     let counts_passes = may_overrun && target != Target::Exact { counts_passes: false };
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
+    if target != Target::Simulate {
+        compiler.graph.pair_rolls();
+    }
     let (blocks, columns) = schedule::blocks(&compiler.graph, needless);
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables);
     let mut kernel =
@@ -128,7 +131,13 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn val(&mut self, expr: &Expr) -> Option<Val> {
-        Some(self.evaluate(expr)?.val())
+        // These are most of a program, and need no copy of a symbol.
+        Some(match expr {
+            Expr::Literal(bits) => Val::constant(*bits),
+            Expr::Local(slot) => self.state[self.first_slot + slot].val(),
+            Expr::Fixed(part) if let Ok(Datum::One(bits)) = self.fixed[*part] => Val::constant(bits),
+            _ => self.evaluate(expr)?.val(),
+        })
     }
 
     fn plain(&mut self, expr: &Expr) -> Option<Val> {
@@ -172,11 +181,12 @@ impl Compiler<'_> {
         self.leave_sealed_block();
         Some(match expr {
             Expr::Chain(first, links) => {
-                let first = self.val(first)?;
-                Sym::One(links.iter().try_fold(first, |left, link| {
+                let mut left = self.val(first)?;
+                for link in links {
                     let right = self.val(&link.right)?;
-                    self.apply(link.op, left, right, link.site)
-                })?)
+                    left = self.apply(link.op, left, right, link.site)?;
+                }
+                Sym::One(left)
             }
             Expr::Until(stop, terms) => Sym::One(self.until(*stop, terms)?),
             Expr::Among(value, test, list) => Sym::One(self.among(value, *test, list)?),
@@ -189,7 +199,10 @@ impl Compiler<'_> {
                 self.entry(list.entries(), index, *site)?
             }
             Expr::Block(first, items) => {
-                let value = items.iter().try_fold(Sym::Unset, |_, item| self.evaluate(item))?;
+                let mut value = Sym::Unset;
+                for item in items {
+                    value = self.evaluate(item)?;
+                }
                 self.state.truncate(self.first_slot + first);
                 value
             }

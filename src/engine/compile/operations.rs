@@ -10,15 +10,15 @@ use crate::lang::program::{Bits, Comparison, Fault, Op, Site};
 
 impl Compiler<'_> {
     pub(super) fn apply(&mut self, op: Op, a: Val, b: Val, site: Site) -> Option<Val> {
-        let is_direct = is_direct(op);
-        let is_wide = self.graph.is_wide(a) || self.graph.is_wide(b);
-        let is_large_product = op == Op::Multiply && !a.span.times(b.span).is_within(Span::NARROW);
         let both_known = a.known().is_some() && b.known().is_some();
         if let (Some(a), Some(b)) = (a.known(), b.known())
             && let Ok(result) = op.apply(a, b)
         {
             return Some(Val::constant(result));
         }
+        let is_direct = is_direct(op);
+        let is_wide = self.graph.is_wide(a) || self.graph.is_wide(b);
+        let is_large_product = op == Op::Multiply && !a.span.times(b.span).is_within(Span::NARROW);
         if (!is_direct || is_wide || is_large_product || a.table.is_some() || b.table.is_some())
             && let Some(folded) = self.graph.folded(op, a, b, !is_direct || is_wide)
         {
@@ -61,9 +61,12 @@ impl Compiler<'_> {
 
     /// As [`Self::check`], for the limits of a type. Those are not the rules' bounds on the value.
     pub(super) fn check_size(&mut self, fault: Fault, val: Val, site: Site) -> Option<Val> {
-        let checked = self.check(fault, val, site)?;
-        if (checked.node, checked.span) == (val.node, val.span) {
+        if val.table.is_none() && val.span.is_within(Span::NARROW) {
             return Some(val);
+        }
+        let checked = self.check(fault, val, site)?;
+        if checked.table.is_some() {
+            return Some(checked);
         }
         let (before, after) = (self.graph.span(val), checked.span);
         let low = if before.low < after.low { Bits::MIN } else { after.low };

@@ -8,7 +8,8 @@ use super::Compiler;
 use super::graph::{BlockId, Edge, Graph};
 use super::val::{NodeId, Span, Sym, Val};
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
-use crate::lang::program::{Bits, Expr, ScopeId};
+use crate::error::Result;
+use crate::lang::program::{Bits, Datum, Expr, Op, ScopeId};
 
 /// Some lanes of a block, and their variables.
 #[derive(Clone)]
@@ -70,7 +71,7 @@ impl Compiler<'_> {
         let mut others = Path {
             block: self.graph.block,
             mask: self.graph.and(self.mask, opposite),
-            state: self.state.clone(),
+            state: with_room(&self.state),
         };
         self.mask = self.graph.and(self.mask, condition);
         self.graph.assume(condition, false, &mut others.state);
@@ -111,6 +112,13 @@ impl Compiler<'_> {
 
     /// `or` if `stop` is true, else `and`.
     pub(super) fn until(&mut self, stop: bool, terms: &[Expr]) -> Option<Val> {
+        if terms[1..].iter().all(|term| is_harmless(term, self.fixed)) {
+            let join = if stop { Arithmetic::Or } else { Arithmetic::And };
+            return terms.iter().try_fold(Val::constant((!stop).into()), |so_far, term| {
+                let term = self.plain(term)?;
+                Some(self.graph.arithmetic(join, so_far, term))
+            });
+        }
         let origin = self.origin();
         let stopped = Sym::One(Val::constant(stop.into()));
         let mut endings = Vec::new();
@@ -165,9 +173,11 @@ impl Compiler<'_> {
                     self.graph.block = path.block;
                     let condition = condition.unwrap_or_else(|| self.graph.relative(path.mask, origin));
                     for (earlier, later) in path.state.iter().zip(&mut later.state) {
-                        *later = self
-                            .graph
-                            .zip(earlier, later, &mut |graph, yes, no| graph.choose(condition, yes, no));
+                        match (earlier, &mut *later) {
+                            (Sym::Unset, Sym::Unset) => {}
+                            (Sym::One(yes), Sym::One(no)) => *no = yes.common(*no).unwrap_or_else(|| self.graph.choose(condition, *yes, *no)),
+                            _ => *later = self.graph.zip(earlier, later, &mut |graph, yes, no| graph.choose(condition, yes, no)),
+                        }
                     }
                     later.mask = self.graph.or(path.mask, later.mask);
                 }
@@ -190,6 +200,26 @@ impl Compiler<'_> {
             let path = self.graph.gather(vec![path]);
             self.follow(path);
         }
+    }
+}
+
+/// A copy that the next few variables will fit into.
+fn with_room(state: &[Sym]) -> Vec<Sym> {
+    let mut copy = Vec::with_capacity(state.len() + 8);
+    copy.extend_from_slice(state);
+    copy
+}
+
+/// Whether working it out can neither fail nor change anything, so that it needs no path of its own.
+fn is_harmless(expr: &Expr, fixed: &[Result<Datum>]) -> bool {
+    match expr {
+        Expr::Literal(_) | Expr::Local(_) => true,
+        Expr::Fixed(part) => fixed[*part].is_ok(),
+        Expr::Until(_, terms) => terms.iter().all(|term| is_harmless(term, fixed)),
+        Expr::Chain(first, links) => {
+            is_harmless(first, fixed) && links.iter().all(|link| matches!(link.op, Op::Compare(_)) && is_harmless(&link.right, fixed))
+        }
+        _ => false,
     }
 }
 

@@ -163,7 +163,7 @@ impl Layout<'_> {
                 .max()
                 .unwrap_or(0);
             self.notes[id] = match node.action {
-                Action::Draw(_) | Action::Roll(_) => {
+                Action::Draw(_) | Action::Roll(_) | Action::Rolls(_) => {
                     rolls += 1;
                     rolls
                 }

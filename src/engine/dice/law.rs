@@ -133,6 +133,18 @@ impl Law {
         if count % 2 == 0 { Ok(even) } else { self.plus(&even, least, meter) }
     }
 
+    /// The law of the roll with its sign turned.
+    pub fn negated(&self) -> Self {
+        let (values, chances) = (self.values.iter().rev().map(|value| -value), self.chances.iter().rev());
+        Self { values: values.collect(), chances: chances.copied().collect(), ..*self }
+    }
+
+    /// The law of the sum of two rolls.
+    pub fn added(&self, other: &Self, meter: &mut Meter) -> Result<Self, OverBudget> {
+        meter.charge(200)?;
+        Ok(Self { lost: self.lost + other.lost, ..self.plus(other, NEGLIGIBLE, meter)? })
+    }
+
     fn plus(&self, other: &Self, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
         let pairs = (self.values.len() * other.values.len()) as Bits;
         let other_span = other.high() - other.low() + 1;

@@ -1,20 +1,19 @@
 //! The exact engine: the same kernel, with a weighted state in each lane in place of a contest.
 //! A roll fans each state out, variables that are no longer needed drop away, and equal states merge.
 
+mod laws;
 mod stages;
 mod states;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use fearless_simd::Level;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 
+use self::laws::{Laws, Roll};
 use self::stages::{Stage, stages};
 use self::states::{Scratch, States};
-use super::dice::{DiceBox, Law, Meter, OverBudget, Question};
-use super::kernel::{Action, Instruction, Kernel, Operand};
+use super::dice::{DiceBox, Law, Meter, OverBudget};
+use super::kernel::{Action, Kernel, Operand};
 use super::lanes::{Columns, Halt, Input, LANES};
 use crate::lang::program::Bits;
 
@@ -56,12 +55,48 @@ pub struct Solver {
     columns: Columns<Bits>,
     /// Of the lanes in use.
     weights: Vec<f64>,
+    /// Each state that has lanes in use, and where they end.
+    runs: Vec<(usize, usize)>,
     scratch: Scratch,
 }
 
 impl Solver {
     pub fn new(level: Level) -> Self {
-        Self { columns: Columns::new(level), weights: Vec::with_capacity(LANES), scratch: Scratch::default() }
+        Self { columns: Columns::new(level), weights: Vec::with_capacity(LANES), runs: Vec::new(), scratch: Scratch::default() }
+    }
+
+    fn empty(&mut self) {
+        self.weights.clear();
+        self.runs.clear();
+    }
+
+    /// Gives a lane to each of a state's outcomes from the one numbered `first`, as far as there are
+    /// lanes, and counts them.
+    fn fan_out(&mut self, stage: &Stage, state: usize, weight: f64, law: &Law, first: usize) -> usize {
+        let start = self.weights.len();
+        let count = (law.values.len() - first).min(LANES - start);
+        if let Some(roll) = stage.roll {
+            self.columns.column(roll.output)[start..start + count].copy_from_slice(&law.values[first..first + count]);
+        }
+        self.weights.extend(law.chances[first..first + count].iter().map(|chance| weight * chance));
+        self.runs.push((state, start + count));
+        count
+    }
+
+    /// Copies each state's variables to its lanes.
+    fn fill_in(&mut self, stage: &Stage, states: &States) {
+        // Runs are short, and whole steps need no loop for a remainder. The next run covers the excess.
+        const STEP: usize = 8;
+        for (&column, variable) in stage.state.iter().zip(&states.columns) {
+            let (column, mut start) = (self.columns.column(column), 0);
+            for &(state, end) in &self.runs {
+                while start < end {
+                    column[start..start + STEP].fill(variable[state]);
+                    start += STEP;
+                }
+                start = end;
+            }
+        }
     }
 
     /// `most_rounds` is how many times loops may go round in all.
@@ -78,7 +113,7 @@ impl Solver {
         waiting[0].add(Input::All(1), &[], &[1.0], &mut self.scratch);
         let solution =
             Solution { counters: (0..kernel.counters).map(|_| States::new(1)).collect(), unresolved: 0.0 };
-        let laws = IndexMap::default();
+        let laws = Laws::new(stages.len());
         let mut work = Work {
             solver: self,
             kernel,
@@ -131,8 +166,7 @@ struct Work<'a> {
     ready: BTreeSet<usize>,
     /// The room that states take, in values.
     values: usize,
-    /// Those charged for already.
-    laws: IndexMap<Question, Arc<Law>, FxBuildHasher>,
+    laws: Laws,
     solution: Solution,
     /// What may still be left unfollowed.
     allowance: f64,
@@ -140,84 +174,47 @@ struct Work<'a> {
 
 impl Work<'_> {
     fn run(&mut self, index: usize, stage: &Stage, states: &States) -> Result<(), Unsolved> {
-        self.solver.weights.clear();
-        let mut least = 0.0;
-        if stage.is_open_ended {
-            // Each drop takes a small share of what is left, so no number of them can use it up.
-            let share = self.allowance / 256.0;
-            let total: f64 = states.weights.iter().sum();
-            least = if total <= share { f64::INFINITY } else { share / states.len() as f64 };
-            let dropped: f64 = states.weights.iter().filter(|&&weight| weight < least).sum();
-            self.allowance -= dropped;
-            self.solution.unresolved += dropped;
-        }
+        let least = if stage.is_open_ended { self.prune(&states.weights) } else { 0.0 };
+        let roll = stage.roll.map(|roll| Roll::new(roll, index, &stage.state, &states.columns));
+        self.solver.empty();
         for (state, &weight) in states.weights.iter().enumerate().filter(|&(_, &weight)| weight >= least) {
-            let law = match stage.roll {
-                Some(roll) => self.law(roll, stage, states, state)?,
-                None => None,
+            let law = match &roll {
+                Some(roll) => self.laws.find(roll, state, self.dice, self.meter)?,
+                None => Laws::NO_ROLL,
             };
+            self.solution.unresolved += weight * self.laws[law].lost;
             let mut done = 0;
-            loop {
-                let outcomes = law.map(|law| &*self.laws[law]);
-                if done == 0 {
-                    self.solution.unresolved += outcomes.map_or(0.0, |law| weight * law.lost);
+            while done < self.laws[law].values.len() {
+                done += self.solver.fan_out(stage, state, weight, &self.laws[law], done);
+                if self.solver.weights.len() == LANES {
+                    self.advance(index, stage, states)?;
                 }
-                let (values, chances) = outcomes
-                    .map_or((&[0][..], &[1.0][..]), |law| (&law.values[done..], &law.chances[done..]));
-                let Solver { columns, weights, .. } = &mut *self.solver;
-                let count = values.len().min(LANES - weights.len());
-                let lanes = weights.len()..weights.len() + count;
-                for (&column, variable) in stage.state.iter().zip(&states.columns) {
-                    columns.column(column)[lanes.clone()].fill(variable[state]);
-                }
-                if let Some(roll) = stage.roll {
-                    columns.column(roll.output)[lanes].copy_from_slice(&values[..count]);
-                }
-                weights.extend(chances[..count].iter().map(|chance| weight * chance));
-                let is_finished = count == values.len();
-                if weights.len() == LANES {
-                    self.advance(index, stage)?;
-                    self.solver.weights.clear();
-                }
-                if is_finished {
-                    break;
-                }
-                done += count;
             }
         }
-        self.advance(index, stage)
+        self.advance(index, stage, states)
     }
 
-    /// Where in `self.laws` a state's law is; `None` if the roll is not for it.
-    fn law(
-        &mut self,
-        roll: &Instruction,
-        stage: &Stage,
-        states: &States,
-        state: usize,
-    ) -> Result<Option<usize>, Unsolved> {
-        let Action::Roll(form) = roll.action else { unreachable!("only a roll starts a stage") };
-        let value = |operand: &Operand| match *operand {
-            Operand::Constant(bits) => bits,
-            Operand::Column(column) => {
-                states.columns[stage.state.partition_point(|&other| other < column as usize)][state]
-            }
-        };
-        if value(&roll.inputs[0]) == 0 {
-            return Ok(None);
-        }
-        let question = Question { form, arguments: roll.inputs[1..].iter().map(value).collect() };
-        self.meter.charge(16 + question.arguments.len() as u64)?;
-        if let Some(known) = self.laws.get_index_of(&question) {
-            return Ok(Some(known));
-        }
-        let law = self.dice.law(&question, self.meter)?;
-        self.values += 2 * law.values.len() + 16;
-        Ok(Some(self.laws.insert_full(question, law).0))
+    /// Gives the weight below which states at the start of a loop's pass are left unfollowed.
+    fn prune(&mut self, weights: &[f64]) -> f64 {
+        // Each drop takes a small share of what is left, so no number of them can use it up.
+        let share = self.allowance / 256.0;
+        let total: f64 = weights.iter().sum();
+        let least = if total <= share { f64::INFINITY } else { share / weights.len() as f64 };
+        let dropped: f64 = weights.iter().filter(|&&weight| weight < least).sum();
+        self.allowance -= dropped;
+        self.solution.unresolved += dropped;
+        least
+    }
+
+    fn advance(&mut self, index: usize, stage: &Stage, states: &States) -> Result<(), Unsolved> {
+        self.solver.fill_in(stage, states);
+        self.play(index, stage)?;
+        self.solver.empty();
+        Ok(())
     }
 
     /// Runs the stage on the lanes in use, and hands them on.
-    fn advance(&mut self, index: usize, stage: &Stage) -> Result<(), Unsolved> {
+    fn play(&mut self, index: usize, stage: &Stage) -> Result<(), Unsolved> {
         let lanes = self.solver.weights.len();
         if lanes == 0 {
             return Ok(());
@@ -247,7 +244,7 @@ impl Work<'_> {
     }
 
     fn hand_on(&mut self, target: Target, mask: Operand, values: &[Operand]) -> Result<(), Unsolved> {
-        let Solver { columns, weights, scratch } = &mut *self.solver;
+        let Solver { columns, weights, scratch, .. } = &mut *self.solver;
         let states = match target {
             Target::Stage(stage) => &mut self.waiting[stage],
             Target::Counter(counter) => &mut self.solution.counters[counter],
@@ -257,7 +254,7 @@ impl Work<'_> {
         states.add(columns.input(mask), &values, weights, scratch);
         let new = states.len() - before;
         self.values += new * (values.len() + 4);
-        if states.len() > MAX_STATES || self.values > MAX_VALUES {
+        if states.len() > MAX_STATES || self.values + self.laws.size > MAX_VALUES {
             return Err(Unsolved::TooManyStates);
         }
         // A large table is no longer in the processor's cache.

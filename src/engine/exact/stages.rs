@@ -29,7 +29,7 @@ pub fn stages(kernel: &Kernel) -> (Vec<Stage<'_>>, Vec<usize>) {
         for (index, instruction) in block.instructions.iter().enumerate().rev() {
             live.remove(&instruction.output);
             live.extend(instruction.inputs.iter().filter_map(|operand| operand.column()));
-            if let Action::Roll(_) = instruction.action {
+            if let Action::Roll(_) | Action::Rolls(_) = instruction.action {
                 let instructions = &block.instructions[index + 1..end];
                 let state = live.iter().copied().collect();
                 let next_state = std::mem::replace(

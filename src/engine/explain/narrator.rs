@@ -27,6 +27,8 @@ pub struct Narrator<'a> {
     depth: usize,
     /// Rolls and measures so far. A call with none is not worth going through.
     events: usize,
+    /// Where the last roll is written, if its line shows its value.
+    last_roll: Option<Range<usize>>,
     /// Finding a line's number reads its file up to there, so it is done once.
     lines: FxHashMap<(usize, usize), usize>,
 }
@@ -53,6 +55,7 @@ impl<'a> Narrator<'a> {
             open: Vec::new(),
             depth: 0,
             events: 0,
+            last_roll: None,
             lines: FxHashMap::default(),
         }
     }
@@ -113,6 +116,17 @@ impl<'a> Narrator<'a> {
         }
     }
 
+    /// Whether a condition only picks a variant of the rules, and is the same in every contest.
+    fn is_setting(&self, remark: &Remark, open: &Open) -> bool {
+        let (rules, source) = (self.contest.rules(), &remark.place.source().text);
+        let is_switch = |name| rules.parameter_named(name).is_some_and(|parameter| parameter.default.number().is_none());
+        open.values.iter().all(|(part, _)| is_switch(&source[part.clone()])) && open.events == self.events
+    }
+
+    fn has_just_rolled(&self, dice: &Place) -> bool {
+        self.last_roll.as_ref().is_some_and(|last| *last == dice.span())
+    }
+
     fn end_call(&mut self, remark: &Remark, name: &str, call: Open, value: &Datum) {
         let heading = format!("{name}({})", call.arguments.join(", "));
         if self.events > call.events {
@@ -136,14 +150,25 @@ impl<'a> Narrator<'a> {
     }
 }
 
-/// The text of `place`, on one line, with each value in brackets after what had it.
-fn with_values(place: &Place, values: &[(Range<usize>, String)]) -> String {
+#[derive(Clone, Copy)]
+enum Shown {
+    /// In brackets after what had it.
+    After,
+    /// So that `(n)d6` reads `4d6`.
+    Instead,
+}
+
+/// The text of `place`, on one line, with the values of its parts.
+fn with_values(place: &Place, values: &[(Range<usize>, String)], shown: Shown) -> String {
     let (source, span) = (&place.source().text, place.span());
     let mut text = String::new();
     let mut done = span.start;
     for (part, value) in values.iter().filter(|(part, _)| part.end <= span.end) {
         if part.start >= done {
-            text.extend([&source[done..part.end], " [", value.trim_matches(['[', ']']), "]"]);
+            match shown {
+                Shown::After => text.extend([&source[done..part.end], " [", value.trim_matches(['[', ']']), "]"]),
+                Shown::Instead => text.extend([&source[done..part.start], value]),
+            }
             done = part.end;
         }
     }
@@ -156,7 +181,7 @@ fn with_values(place: &Place, values: &[(Range<usize>, String)]) -> String {
 
 /// `level [11] - roll [8] = 3`, or only the value where there is no working to show.
 fn working(remark: &Remark, open: &Open, value: String) -> String {
-    let text = with_values(&remark.place, &open.values);
+    let text = with_values(&remark.place, &open.values, Shown::After);
     let is_one_part = matches!(&open.values[..], [(part, _)] if *part == remark.place.span());
     let has_branches = text.contains('{');
     let is_several = matches!(remark.ty, Type::Several(_));
@@ -171,8 +196,9 @@ impl Player for Narrator<'_> {
     fn throw(&mut self, throw: &Throw) -> Result<Thrown> {
         let thrown = self.thrower.throw(throw)?;
         self.events += 1;
+        self.last_roll = throw.keep.is_none().then(|| throw.place.span());
         let values = self.open.last().map_or(&[][..], |dice| &dice.values);
-        let dice = with_values(throw.place, values);
+        let dice = with_values(throw.place, values, Shown::Instead);
         let result = match &thrown {
             Thrown::Total(total) => total.to_string(),
             Thrown::Faces(faces) if faces.len() > 1 && throw.summed && throw.keep.is_none() => {
@@ -232,6 +258,11 @@ impl Player for Narrator<'_> {
             Topic::Given(left) => {
                 self.events += usize::from(left.starts_with("measure"));
                 let left = left.strip_prefix("let").map_or(left.as_str(), str::trim_start);
+                let is_only_roll = self.steps.len() == open.first_step + 1 && left.ends_with(" =") && !left.starts_with("measure");
+                if is_only_roll && self.has_just_rolled(place) {
+                    self.steps[open.first_step].text += &format!(", called {}", left.trim_end_matches(['=', ' ']));
+                    return;
+                }
                 self.say(place, format!("{left} {}", working(remark, &open, self.shown(value, &remark.ty))));
             }
             Topic::Now => {
@@ -242,11 +273,10 @@ impl Player for Narrator<'_> {
                     .into_iter()
                     .for_each(|step| step.text += &format!(", now {now}"));
             }
-            // Literals settle some conditions, and then there is nothing to follow.
-            Topic::Condition(_) if open.values.is_empty() => {}
+            Topic::Condition(_) if self.is_setting(remark, &open) => {}
             Topic::Condition(keyword) => {
                 let answer = if value.bits() == 0 { "no" } else { "yes" };
-                self.say(place, format!("{keyword} {}: {answer}", with_values(place, &open.values)));
+                self.say(place, format!("{keyword} {}: {answer}", with_values(place, &open.values, Shown::After)));
             }
             Topic::Counter => {
                 self.depth -= 1;

@@ -1,24 +1,85 @@
 //! Operations across the lanes of a column.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, i16x8, i16x32, u8x16};
 
 use super::arithmetic::{load, splat};
-use super::{Lane, in_whole_groups};
+use super::{GROUP, LANES, Lane};
 
-/// Writes the values of the first `lanes` whose mask is set to the start of `out`, and counts them.
-/// The slices hold whole groups, and what `out` has after those values is overwritten.
-#[inline(always)]
-pub fn compact<S: Simd, L: Lane>(simd: S, values: &[L], mask: &[L], lanes: usize, out: &mut [L]) -> usize {
-    let width = L::Vector::<S>::LEN;
-    let zero = L::Vector::<S>::splat(simd, L::default());
-    let padded = in_whole_groups(lanes);
-    let mut written = 0;
-    for (values, mask) in values[..padded].chunks_exact(width).zip(mask[..padded].chunks_exact(width)) {
-        let chosen = load(simd, mask).simd_ne(zero);
-        load(simd, values).compress(chosen).store_slice(&mut out[written..written + width]);
-        written += chosen.to_bitmask().count_ones() as usize;
+/// The lanes that a mask chooses.
+pub struct Choice {
+    /// A bit for each lane. Those of lanes not in use are clear.
+    groups: [u32; LANES / GROUP],
+    used: usize,
+    pub count: usize,
+}
+
+impl Choice {
+    /// Among the first `lanes` of a mask, which is whole groups.
+    #[inline(always)]
+    pub fn of<S: Simd, L: Lane>(simd: S, mask: &[L], lanes: usize) -> Self {
+        let (width, zero) = (L::Vector::<S>::LEN, splat::<S, L>(simd, 0));
+        let (mut groups, used) = ([0; LANES / GROUP], lanes.div_ceil(GROUP));
+        for (bits, group) in groups.iter_mut().zip(mask.as_chunks::<GROUP>().0) {
+            let mut unchosen = 0;
+            for (part, vector) in group.chunks_exact(width).enumerate() {
+                unchosen |= (load(simd, vector).simd_eq(zero).to_bitmask() as u32) << (part * width);
+            }
+            *bits = !unchosen;
+        }
+        groups[used - 1] &= u32::MAX >> (used * GROUP - lanes);
+        Self { groups, used, count: groups.iter().map(|bits| bits.count_ones() as usize).sum() }
     }
-    written - mask[lanes..padded].iter().filter(|&&idle| idle != L::default()).count()
+
+    /// Writes the chosen lanes' values to the start of `out`, which has a group to spare after them.
+    #[inline(always)]
+    pub fn compact<S: Simd, L: Lane>(&self, simd: S, values: &[L], out: &mut [L]) {
+        let mut written = 0;
+        for (&bits, group) in self.groups[..self.used].iter().zip(values.as_chunks().0) {
+            L::compact(simd, group, bits, out[written..].first_chunk_mut().expect("there is a group to spare"));
+            written += bits.count_ones() as usize;
+        }
+    }
+}
+
+/// For each choice of eight 16-bit lanes: the bytes that bring the chosen ones to the front.
+static SHUFFLES: [[u8; 16]; 256] = {
+    let mut shuffles = [[0; 16]; 256];
+    let mut step = 0;
+    while step < 256 * 8 {
+        let (bits, lane) = (step / 8, step % 8);
+        let before = (bits as u8 & ((1 << lane) - 1)).count_ones() as usize;
+        shuffles[bits][2 * before] = 2 * lane as u8;
+        shuffles[bits][2 * before + 1] = 2 * lane as u8 + 1;
+        step += 1;
+    }
+    shuffles
+};
+
+/// [`Lane::compact`] for 16 bits. Only AVX-512 has an instruction for it.
+#[inline(always)]
+pub(super) fn compact_narrow<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, out: &mut [i16; GROUP]) {
+    if S::i16s::LEN == GROUP {
+        *out = i16x32::load_array_ref(simd, group).compress(SimdMask::from_bitmask(simd, bits.into())).to_array();
+    } else if matches!(simd.level(), Level::Fallback(_)) {
+        compact_singly(group, bits, out);
+    } else {
+        for part in 0..GROUP / 8 {
+            let (start, before) = (8 * part, (bits & ((1 << (8 * part)) - 1)).count_ones() as usize);
+            let shuffle = u8x16::load_array_ref(simd, &SHUFFLES[usize::from((bits >> start) as u8)]);
+            let chosen = i16x8::from_slice(simd, &group[start..start + 8]).swizzle_dyn_within_blocks(shuffle);
+            chosen.store_slice(&mut out[before..before + 8]);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn compact_singly<L: Copy>(group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) {
+    let mut written = 0;
+    for (lane, &value) in group.iter().enumerate() {
+        out[written % GROUP] = value;
+        written += (bits >> lane) as usize & 1;
+    }
 }
 
 /// The least and greatest of some values.

@@ -30,24 +30,43 @@ impl Words {
     }
 
     #[inline(always)]
-    pub(super) fn fetch<S: Simd>(&self, simd: S, indexes: u32x16<S>) -> u32x16<S> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(words) = x86::fetch(simd.level(), self, indexes.to_array()) {
-            return u32x16::load_array(simd, words);
-        }
-        u32x16::from_fn(simd, |lane| self.get(indexes[lane]))
+    pub(super) fn reader(&self) -> Reader<'_> {
+        let first_page = *self.words.first_chunk().expect("there is at least a group");
+        Reader { words: &self.words, used: self.used, first_page }
     }
 
     /// The words, as signed numbers, at `indexes` counted from `first`.
     #[inline(always)]
     pub(super) fn look_up<S: Simd, L: Lane>(&self, simd: S, first: Bits, indexes: &[L], out: &mut [L]) {
+        let reader = self.reader();
         for (out, indexes) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(indexes.as_chunks().0) {
             let [low, high] = L::to_words(simd, indexes);
-            *out = L::from_words(
-                simd,
-                [self.fetch(simd, low - first as u32), self.fetch(simd, high - first as u32)],
-            );
+            *out = L::from_words(simd, [reader.fetch(simd, low - first as u32), reader.fetch(simd, high - first as u32)]);
         }
+    }
+}
+
+/// A table in the form that a loop over lanes can hold in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    /// A power of two of them.
+    words: &'a [u32],
+    used: usize,
+    first_page: [u32; 32],
+}
+
+impl Reader<'_> {
+    #[inline(always)]
+    pub fn fetch<S: Simd>(&self, simd: S, indexes: u32x16<S>) -> u32x16<S> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(words) = x86::fetch(simd.level(), self, indexes.to_array()) {
+            return u32x16::load_array(simd, words);
+        }
+        let mut words = indexes.to_array();
+        for word in &mut words {
+            *word = self.words[*word as usize & (self.words.len() - 1)];
+        }
+        u32x16::load_array(simd, words)
     }
 }
 
@@ -60,10 +79,10 @@ mod x86 {
     use fearless_simd::prelude::*;
     use fearless_simd::{Level, kernel, u32x16};
 
-    use super::Words;
+    use super::Reader;
 
     #[inline(always)]
-    pub fn fetch(level: Level, table: &Words, indexes: [u32; 16]) -> Option<[u32; 16]> {
+    pub fn fetch(level: Level, table: &Reader, indexes: [u32; 16]) -> Option<[u32; 16]> {
         match level {
             Level::Avx512(avx512) => {
                 let words = with_avx512(avx512, table, u32x16::load_array(avx512, indexes).into());
@@ -79,7 +98,7 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
-        fn with_avx512(simd: Avx512, table: &Words, indexes: __m512i) -> __m512i {
+        fn with_avx512(simd: Avx512, table: &Reader, indexes: __m512i) -> __m512i {
             const MOST_PERMUTED: usize = 256;
             if table.used > MOST_PERMUTED {
                 let inside = _mm512_and_si512(indexes, _mm512_set1_epi32(table.words.len() as i32 - 1));
@@ -92,10 +111,11 @@ mod x86 {
                     (u32x16::from_slice(simd, &page[..16]), u32x16::from_slice(simd, &page[16..]));
                 _mm512_permutex2var_epi32(low.into(), indexes, high.into())
             };
-            let mut words = from(&pages[0]);
-            for (page, page_words) in pages.iter().enumerate().take(table.used.div_ceil(32)).skip(1) {
+            let (mut words, mut page) = (from(&table.first_page), 1);
+            while 32 * page < table.used {
                 let reached = _mm512_cmpge_epu32_mask(indexes, _mm512_set1_epi32(32 * page as i32));
-                words = _mm512_mask_mov_epi32(words, reached, from(page_words));
+                words = _mm512_mask_mov_epi32(words, reached, from(&pages[page]));
+                page += 1;
             }
             words
         }
@@ -103,14 +123,14 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
-        fn with_avx2(_token: Avx2, table: &Words, indexes: __m256i) -> __m256i {
+        fn with_avx2(_token: Avx2, table: &Reader, indexes: __m256i) -> __m256i {
             const MOST_PERMUTED: usize = 16;
             if table.used > MOST_PERMUTED {
                 let inside = _mm256_and_si256(indexes, _mm256_set1_epi32(table.words.len() as i32 - 1));
                 // SAFETY: the length is a power of two, so every masked index is inside the table.
                 return unsafe { _mm256_i32gather_epi32::<4>(table.words.as_ptr().cast(), inside) };
             }
-            let [low, high]: [__m256; 2] = cast(table.words.as_chunks::<16>().0[0]);
+            let [low, high]: [__m256; 2] = cast(table.first_page.as_chunks::<16>().0[0]);
             let in_high = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indexes));
             let (low, high) =
                 (_mm256_permutevar8x32_ps(low, indexes), _mm256_permutevar8x32_ps(high, indexes));

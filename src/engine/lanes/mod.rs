@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, i16x32, i32x16, u32x16};
 
 pub use columns::{Columns, Halt};
-pub use compact::{compact, count_equal, extremes};
+pub use compact::{Choice, count_equal, extremes};
 pub use fetch::Words;
 pub use instruction_set::InstructionSet;
 pub use random::Streams;
@@ -21,7 +21,7 @@ use super::kernel::NARROW_LIMIT;
 use crate::lang::program::Bits;
 
 /// The contests that go through a block together. Results depend on it, so it is the same everywhere.
-pub const LANES: usize = 2_048;
+pub const LANES: usize = 1_024;
 /// Work is done in whole groups of lanes: the widest vector of the narrowest lane.
 pub const GROUP: usize = 32;
 
@@ -40,6 +40,8 @@ pub trait Lane: SimdIntElement + Copy + Ord + Default + Into<Bits> + Send + 'sta
     fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2];
     /// The words as signed numbers, which must fit.
     fn from_words<S: Simd>(simd: S, words: [u32x16<S>; 2]) -> [Self; GROUP];
+    /// Moves the lanes whose bit is set to the front. What follows them in `out` is overwritten.
+    fn compact<S: Simd>(simd: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]);
 
     fn fits(bits: Bits) -> bool {
         !Self::IS_NARROW || (-NARROW_LIMIT..=NARROW_LIMIT).contains(&bits)
@@ -65,6 +67,11 @@ impl Lane for i16 {
     fn from_words<S: Simd>(simd: S, [low, high]: [u32x16<S>; 2]) -> [Self; GROUP] {
         let (low, high): (i32x16<S>, i32x16<S>) = (low.cast_signed(), high.cast_signed());
         simd.saturating_narrow_i32x16(low, high).to_array()
+    }
+
+    #[inline(always)]
+    fn compact<S: Simd>(simd: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]) {
+        compact::compact_narrow(simd, group, bits, out);
     }
 }
 
@@ -92,6 +99,11 @@ impl Lane for i64 {
             lanes.iter_mut().zip(words.to_array()).for_each(|(lane, word)| *lane = word.cast_signed().into());
         }
         group
+    }
+
+    #[inline(always)]
+    fn compact<S: Simd>(_: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]) {
+        compact::compact_singly(group, bits, out);
     }
 }
 

@@ -5,6 +5,7 @@ use fearless_simd::{u32x16, u64x8};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use super::fetch::Reader;
 use super::{GROUP, Input, Lane};
 use crate::engine::dice::AliasTable;
 
@@ -40,28 +41,24 @@ impl Streams {
         self.state[half] = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
     }
 
-    /// Fills `out`, which is whole groups, with outcomes from each lane's row of the table.
+    /// Fills `out`, which is whole groups, with outcomes from each lane's row of the table. Where the
+    /// row is a constant, the table has only that one.
     #[inline(always)]
     pub fn draw<S: Simd, L: Lane>(&mut self, simd: S, table: &AliasTable, rows: Input<L>, out: &mut [L]) {
         let (mut low, mut high) = (self.load(simd, 0), self.load(simd, 1));
         let groups = out.as_chunks_mut::<GROUP>().0;
+        let drawer = Drawer { words: table.words.reader(), bits: table.bits, first: table.first as u32 };
         match rows {
-            Input::All(row) => {
-                let row = u32x16::splat(simd, row as u32);
+            Input::All(_) => {
+                let row = u32x16::splat(simd, 0);
                 for out in groups {
-                    *out = L::from_words(
-                        simd,
-                        [outcomes(simd, table, row, &mut low), outcomes(simd, table, row, &mut high)],
-                    );
+                    *out = L::from_words(simd, [drawer.draw(simd, row, &mut low), drawer.draw(simd, row, &mut high)]);
                 }
             }
             Input::Each(rows) => {
                 for (out, rows) in groups.iter_mut().zip(rows.as_chunks().0) {
                     let [first, second] = L::to_words(simd, rows);
-                    *out = L::from_words(
-                        simd,
-                        [outcomes(simd, table, first, &mut low), outcomes(simd, table, second, &mut high)],
-                    );
+                    *out = L::from_words(simd, [drawer.draw(simd, first, &mut low), drawer.draw(simd, second, &mut high)]);
                 }
             }
         }
@@ -70,13 +67,23 @@ impl Streams {
     }
 }
 
-/// [`AliasTable::draw`] for sixteen lanes.
-#[inline(always)]
-fn outcomes<S: Simd>(simd: S, table: &AliasTable, rows: u32x16<S>, state: &mut State<S>) -> u32x16<S> {
-    let random: u32x16<S> = step(state).bitcast();
-    let low = u32x16::splat(simd, (1 << table.bits) - 1);
-    let words = table.words.fetch(simd, (rows << table.bits) | (random & low));
-    ((random | low).simd_lt(words).select(random, words) & low) + table.first as u32
+/// A copy of what a draw needs of its table, which the compiler can then keep in registers.
+#[derive(Clone, Copy)]
+struct Drawer<'a> {
+    words: Reader<'a>,
+    bits: u32,
+    first: u32,
+}
+
+impl Drawer<'_> {
+    /// [`AliasTable::draw`] for sixteen lanes.
+    #[inline(always)]
+    fn draw<S: Simd>(self, simd: S, rows: u32x16<S>, state: &mut State<S>) -> u32x16<S> {
+        let random: u32x16<S> = step(state).bitcast();
+        let low = u32x16::splat(simd, (1 << self.bits) - 1);
+        let words = self.words.fetch(simd, (rows << self.bits) | (random & low));
+        ((random | low).simd_lt(words).select(random, words) & low) + self.first
+    }
 }
 
 #[inline(always)]

@@ -16,8 +16,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::counter::Counter;
 use super::BATCH;
 use super::dice::{DiceBox, Form, Question};
-use super::kernel::{Action, Exit, Instruction, Kernel};
-use super::lanes::{Columns, GROUP, Halt, Input, LANES, Lane, Streams, compact, count_equal};
+use super::kernel::{Action, Exit, Instruction, Kernel, Operand};
+use super::lanes::{Choice, Columns, GROUP, Halt, Input, LANES, Lane, Streams};
 use crate::lang::program::Bits;
 
 /// The scratch space of one thread.
@@ -148,7 +148,7 @@ impl<L: Lane> Table<L> {
     }
 
     fn run(&mut self, batch: &mut Batch, mut instructions: &[Instruction]) -> Result<(), Halt> {
-        let (level, lanes) = (self.columns.level, self.columns.lanes);
+        let level = self.columns.level;
         while let [instruction, rest @ ..] = instructions {
             match instruction.action {
                 Action::Draw(table) => {
@@ -158,18 +158,7 @@ impl<L: Lane> Table<L> {
                     dispatch!(level, simd => batch.streams.draw(simd, table, rows, out));
                 }
                 Action::Roll(form) => self.roll(batch, form, instruction)?,
-                Action::Tally(counter) => {
-                    let (mask, values) = (instruction.inputs[0], instruction.inputs[1]);
-                    let counter = &mut batch.counters[counter as usize];
-                    match (self.columns.input(mask), self.columns.input(values)) {
-                        (mask, Input::All(value)) => counter.add(value, chosen(level, mask, lanes) as u64),
-                        (Input::All(_), Input::Each(values)) => counter.add_all(level, &values[..lanes]),
-                        (Input::Each(mask), Input::Each(values)) => {
-                            let count = dispatch!(level, simd => compact(simd, values, mask, lanes, &mut self.reaching));
-                            counter.add_all(level, &self.reaching[..count]);
-                        }
-                    }
-                }
+                Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
                 _ => {
                     instructions = self.columns.run(batch.kernel, instructions)?;
                     continue;
@@ -200,34 +189,47 @@ impl<L: Lane> Table<L> {
         Ok(())
     }
 
+    fn tally(&mut self, counter: &mut Counter, instruction: &Instruction) {
+        let (level, lanes) = (self.columns.level, self.columns.lanes);
+        let choice = self.choice(instruction.inputs[0]);
+        match (&choice, self.columns.input(instruction.inputs[1])) {
+            (_, Input::All(value)) => counter.add(value, choice.map_or(lanes, |choice| choice.count) as u64),
+            (None, Input::Each(values)) => counter.add_all(level, &values[..lanes]),
+            (Some(choice), Input::Each(values)) => {
+                compact(level, choice, values, &mut self.reaching);
+                counter.add_all(level, &self.reaching[..choice.count]);
+            }
+        }
+    }
+
     /// Adds the lanes that take an exit to its target's queue.
     fn leave(&mut self, exit: &Exit) {
-        let (level, lanes) = (self.columns.level, self.columns.lanes);
-        let mask = self.columns.input(exit.mask);
-        let leaving = chosen(level, mask, lanes);
+        let choice = self.choice(exit.mask);
+        let leaving = choice.as_ref().map_or(self.columns.lanes, |choice| choice.count);
         if leaving == 0 {
             return;
         }
         let queue = &mut self.queues[exit.target];
         queue.inputs.resize(queue.inputs.len().max(exit.values.len()), Vec::new());
         for (column, &value) in queue.inputs.iter_mut().zip(&exit.values) {
-            column.resize(column.len().max(queue.waiting + lanes + 2 * GROUP), L::default());
+            column.resize(column.len().max(queue.waiting + leaving + GROUP), L::default());
             let out = &mut column[queue.waiting..];
-            match (mask, self.columns.input(value)) {
+            match (&choice, self.columns.input(value)) {
                 (_, Input::All(bits)) => out[..leaving].fill(L::saturated(bits)),
-                (Input::Each(mask), Input::Each(values)) if leaving < lanes => {
-                    dispatch!(level, simd => compact(simd, values, mask, lanes, out));
-                }
-                (_, Input::Each(values)) => out[..lanes].copy_from_slice(&values[..lanes]),
+                (Some(choice), Input::Each(values)) => compact(self.columns.level, choice, values, out),
+                (None, Input::Each(values)) => out[..leaving].copy_from_slice(&values[..leaving]),
             }
         }
         queue.waiting += leaving;
     }
+
+    /// `None` if the mask chooses every lane.
+    fn choice(&self, mask: Operand) -> Option<Choice> {
+        let (Input::Each(mask), lanes) = (self.columns.input(mask), self.columns.lanes) else { return None };
+        Some(dispatch!(self.columns.level, simd => Choice::of(simd, mask, lanes))).filter(|choice| choice.count < lanes)
+    }
 }
 
-/// How many of the first `lanes` a mask chooses.
-fn chosen<L: Lane>(level: Level, mask: Input<L>, lanes: usize) -> usize {
-    let Input::Each(mask) = mask else { return lanes };
-    let [unchosen] = dispatch!(level, simd => count_equal(simd, mask, 0));
-    lanes + mask[lanes..].iter().filter(|&&idle| idle == L::default()).count() - unchosen as usize
+fn compact<L: Lane>(level: Level, choice: &Choice, values: &[L], out: &mut [L]) {
+    dispatch!(level, simd => choice.compact(simd, values, out));
 }

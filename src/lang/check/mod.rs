@@ -79,6 +79,8 @@ struct Learnt {
 #[derive(Default)]
 struct Pass<'a> {
     learnt_more: bool,
+    /// Whether a variable was found to keep its dice. Types learnt while they were summed are void.
+    found_pool: bool,
     /// The first error that a later pass, knowing more, may not find.
     doubt: Option<Error>,
     operations: usize,
@@ -204,6 +206,9 @@ impl<'a> Checker<'a> {
             if self.pass.operations > MAX_OPERATIONS || work > 20 * MAX_OPERATIONS {
                 lowered?;
                 break;
+            }
+            if self.pass.found_pool {
+                self.learnt.facts.values_mut().for_each(|facts| facts.ty = None);
             }
             if !self.pass.learnt_more {
                 return match (self.pass.doubt.take(), lowered) {

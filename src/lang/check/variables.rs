@@ -13,7 +13,7 @@ pub type Key = (usize, usize);
 #[derive(Default)]
 pub struct Facts {
     /// All that has been stored in it.
-    ty: Option<Type>,
+    pub ty: Option<Type>,
     /// Whether some line looks at its dice, and not only at their sum.
     keeps_dice: bool,
 }
@@ -131,10 +131,8 @@ impl<'a> Checker<'a> {
         };
         let (key, ty, home) = (*key, ty.clone(), *home);
         if want.0 != 0 && matches!(ty, Type::Whole) && self.want_at(key).0 == 0 {
-            // Types learnt while its dice were being summed may be too narrow.
-            self.learnt.facts.values_mut().for_each(|facts| facts.ty = None);
             self.learnt.facts.entry(key).or_default().keeps_dice = true;
-            self.pass.learnt_more = true;
+            (self.pass.learnt_more, self.pass.found_pool) = (true, true);
         }
         Ok(match home {
             Home::Literal { bits, .. } => Typed::new(Expr::Literal(bits), ty),

@@ -1,0 +1,153 @@
+//! One measure as a table with bars.
+
+use std::fmt;
+
+use crate::format::{self, Align, Scale, Table, printable};
+use crate::lang::Measure;
+use crate::results::Bar;
+use crate::stats::{Estimate, Statistic};
+use crate::value::{Kind, on_paper};
+
+const LONGEST_BAR: f64 = 32.0;
+/// A d100 still gets a row for each face.
+const MOST_ROWS: usize = 100;
+/// The rows into which more values than that are grouped.
+const GROUPS: f64 = 30.0;
+/// Values past the point where less than this is left share one row, in a table of over [`FEW_ROWS`].
+const TAIL: f64 = 1e-4;
+const FEW_ROWS: usize = 24;
+
+pub struct Section<'a> {
+    pub measure: &'a Measure,
+    pub bars: &'a [Bar],
+    pub figures: Vec<(Statistic, Estimate)>,
+}
+
+impl Section<'_> {
+    fn figure(&self, wanted: Statistic) -> Option<Estimate> {
+        self.figures.iter().find(|(statistic, _)| *statistic == wanted).map(|&(_, estimate)| estimate)
+    }
+
+    fn labels(&self) -> Table {
+        let rows: Vec<(&str, f64)> = match self.measure.kind {
+            Kind::Truth => vec![("true", 1.0), ("false", 0.0)],
+            _ => self.measure.labels.iter().map(String::as_str).zip((0..).map(f64::from)).collect(),
+        };
+        let likeliest = self.bars.iter().map(|bar| bar.probability).fold(0.0, f64::max);
+        let mut table = Table::new([Align::Left, Align::Right, Align::Left, Align::Left]);
+        for (label, value) in rows {
+            let probability = self.bars.iter().find(|bar| bar.value == value).map_or(0.0, |bar| bar.probability);
+            let position = if self.measure.kind == Kind::Truth { 1 } else { value as usize };
+            let error = margin(self.figure(Statistic::Rate(position)), |half| format!("{:.2}%", 100.0 * half));
+            table.row([label, &chance(probability), error.trim(), &bar(probability / likeliest)]);
+        }
+        table
+    }
+
+    fn numbers(&self) -> Table {
+        let rows = self.rows();
+        let likeliest = rows.iter().map(|row| row.1).fold(0.0, f64::max);
+        let mut table = Table::new([Align::Right, Align::Right, Align::Right, Align::Right, Align::Left]);
+        table.row(["", "chance", "at least", "at most"]);
+        let total = |rows: &[(String, f64)]| chance(rows.iter().map(|row| row.1).sum());
+        for (position, (name, probability)) in rows.iter().enumerate() {
+            let (at_least, at_most) = (total(&rows[position..]), total(&rows[..=position]));
+            table.row([name, &chance(*probability), &at_least, &at_most, &bar(probability / likeliest)]);
+        }
+        table
+    }
+
+    /// Each row's heading and chance.
+    fn rows(&self) -> Vec<(String, f64)> {
+        let sum = |bars: &[Bar]| bars.iter().map(|bar| bar.probability).sum::<f64>();
+        let tail = |bars: &mut dyn Iterator<Item = &Bar>| {
+            let totals = bars.scan(0.0, |total, bar| Some(std::mem::replace(total, *total + bar.probability) + bar.probability));
+            Some(totals.take_while(|&total| total < TAIL).count()).filter(|&count| count > 1 && self.bars.len() > FEW_ROWS)
+        };
+        let (low, rest) = self.bars.split_at(tail(&mut self.bars.iter()).unwrap_or(0));
+        let (middle, high) = rest.split_at(rest.len() - tail(&mut rest.iter().rev()).unwrap_or(0));
+
+        let first = middle[0].value;
+        let width = round_width((middle[middle.len() - 1].value - first) / GROUPS);
+        let group = |bar: &Bar| if middle.len() > MOST_ROWS { (bar.value / width).floor() } else { bar.value };
+        let groups = middle.chunk_by(|a, b| group(a) == group(b)).map(|bars| match bars {
+            [lowest, .., highest] => (format!("{} to {}", self.value(lowest.value), self.value(highest.value)), sum(bars)),
+            _ => (self.value(bars[0].value), sum(bars)),
+        });
+        let below = low.last().map(|bar| (format!("{} or less", self.value(bar.value)), sum(low)));
+        let above = high.first().map(|bar| (format!("{} or more", self.value(bar.value)), sum(high)));
+        below.into_iter().chain(groups).chain(above).collect()
+    }
+
+    /// A value in full, since two rows must never look alike.
+    fn value(&self, value: f64) -> String {
+        match self.measure.kind {
+            Kind::Distance => crate::value::Distance::new(value, crate::value::Unit::Mile).map_or_else(String::new, |far| far.to_string()),
+            _ => on_paper(value).to_string(),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let scale = Scale::of(self.measure.kind);
+        let shown = |value: f64| match scale {
+            Scale::Number if (1.0..1e3).contains(&value.abs()) => on_paper((value * 100.0).round() / 100.0).to_string(),
+            _ => scale.show(value),
+        };
+        let figure = |statistic| self.figure(statistic).map_or_else(String::new, |estimate| shown(estimate.value()));
+        let error = match self.figure(Statistic::Mean) {
+            Some(Estimate::RoughMean { .. }) => " (rough: it rests on too few rare events for an interval; try --engine exact)".to_owned(),
+            mean => margin(mean, |half| scale.show(half)),
+        };
+        let is_binned = matches!(self.figure(Statistic::Percentile(50)), Some(Estimate::Seen { approximate: true, .. }));
+        let about = if is_binned { "about " } else { "" };
+        let [mean, sd, median, high] = [Statistic::Mean, Statistic::Sd, Statistic::Percentile(50), Statistic::Percentile(90)].map(figure);
+        format!("  mean {mean}{error}, sd {sd}, median {about}{median}, 90th percentile {about}{high}")
+    }
+}
+
+impl fmt::Display for Section<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Measure { name, doc, kind, .. } = self.measure;
+        writeln!(f, "{}", printable(&if doc.is_empty() { name.clone() } else { format!("{name}: {doc}") }))?;
+        if self.bars.is_empty() {
+            return writeln!(f, "  No contest reached it.");
+        }
+        if let Some(share) = self.figure(Statistic::Share).map(|share| share.value()).filter(|&share| share < 1.0 - 1e-9) {
+            writeln!(f, "  Of the {} of contests that reach it:", chance(share))?;
+        }
+        match kind {
+            Kind::Truth | Kind::Label => write!(f, "{}", self.labels()),
+            _ => writeln!(f, "{}{}", self.numbers(), self.summary()),
+        }
+    }
+}
+
+/// ` ± 0.3`, or nothing for an exact figure.
+fn margin(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
+    let interval = estimate.filter(|estimate| !estimate.is_exact()).and_then(|estimate| estimate.interval());
+    interval.map_or_else(String::new, |interval| format!(" ± {}", show(interval.half_width())))
+}
+
+/// A percentage to two places. What is rarer than they can show is given as odds.
+fn chance(probability: f64) -> String {
+    match on_paper(probability) {
+        0.0 => "0%".to_owned(),
+        1.0.. => "100%".to_owned(),
+        ..1e-12 => "under 1 in a trillion".to_owned(),
+        ..5e-5 => format!("1 in {}", format::large(1.0 / probability)),
+        0.99995.. => ">99.99%".to_owned(),
+        _ => format!("{:.2}%", 100.0 * probability),
+    }
+}
+
+fn bar(share: f64) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (share * LONGEST_BAR * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on, or a tenth of those.
+fn round_width(width: f64) -> f64 {
+    let power = 10f64.powf(width.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|step| step * power).find(|&round| round >= width).unwrap_or(10.0 * power)
+}

@@ -1,0 +1,241 @@
+//! Plays a generated game once for every way that its dice can fall. It shares no code with Oddsmith.
+
+use std::collections::BTreeMap;
+
+use super::game::{CUSTOM, Game, Number, Pool, Statement, TABLE, Test};
+
+pub struct Play {
+    pub chance: f64,
+    /// The faces of each roll.
+    pub rolls: Vec<Vec<i64>>,
+    /// `None` if it ended in an error.
+    pub measures: Option<BTreeMap<String, i64>>,
+}
+
+/// `None` if there are more than `most` ways.
+pub fn every_play(game: &Game, most: usize) -> Option<Vec<Play>> {
+    let (mut plays, mut choices) = (Vec::new(), Vec::new());
+    while plays.len() < most {
+        let mut table = Table { names: [0, 1, game.input, game.input], list: [0, 1, game.input], fuel: 3, choices, ..Table::default() };
+        let is_fine = !matches!(table.play(game), Err(Stop::Error));
+        let chance = table.choices.iter().map(|&(_, of)| 1.0 / of as f64).product();
+        plays.push(Play { chance, rolls: table.rolls, measures: is_fine.then_some(table.measures) });
+        // The next way is found as on an odometer.
+        choices = table.choices;
+        while choices.pop_if(|(chosen, of)| *chosen + 1 == *of).is_some() {}
+        let Some((chosen, _)) = choices.last_mut() else { return Some(plays) };
+        *chosen += 1;
+    }
+    None
+}
+
+enum Stop {
+    Jump(&'static str),
+    Error,
+}
+
+/// What a die shows, and its faces; a number has none.
+type Die = (i64, Vec<i64>);
+
+#[derive(Default)]
+struct Table {
+    names: [i64; 4],
+    list: [i64; 3],
+    fuel: i64,
+    held: Vec<Die>,
+    measures: BTreeMap<String, i64>,
+    choices: Vec<(usize, usize)>,
+    made: usize,
+    rolls: Vec<Vec<i64>>,
+}
+
+fn whole(number: i64) -> Result<i64, Stop> {
+    i32::try_from(number).map(i64::from).map_err(|_| Stop::Error)
+}
+
+fn holds(a: i64, test: &str, b: i64) -> bool {
+    [("==", a == b), ("!=", a != b), ("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b)].contains(&(test, true))
+}
+
+fn best(mut dice: Vec<Die>, end: &str, kept: i64) -> Vec<Die> {
+    dice.sort_by_key(|(shown, faces)| (*shown, faces.len()));
+    if end == "highest" {
+        dice.reverse();
+    }
+    dice.truncate(kept as usize);
+    dice
+}
+
+fn sum(dice: &[Die]) -> Result<i64, Stop> {
+    whole(dice.iter().map(|die| die.0).sum())
+}
+
+impl Table {
+    fn throw(&mut self, kinds: Vec<Vec<i64>>) -> Vec<Die> {
+        let mut fall = |faces: Vec<i64>| {
+            if self.made == self.choices.len() {
+                self.choices.push((0, faces.len()));
+            }
+            self.made += 1;
+            (faces[self.choices[self.made - 1].0], faces)
+        };
+        let dice: Vec<Die> = kinds.into_iter().map(&mut fall).collect();
+        self.rolls.extend((!dice.is_empty()).then(|| dice.iter().map(|die| die.0).collect()));
+        dice
+    }
+
+    fn roll(&mut self, count: i64, sides: i64) -> Vec<Die> {
+        self.throw(vec![(1..=sides).collect(); count as usize])
+    }
+
+    fn play(&mut self, game: &Game) -> Result<(), Stop> {
+        self.names[0] = self.roll(1, 2)[0].0;
+        self.held = self.roll(2, 2);
+        self.measures.insert("first".into(), self.names[0]);
+        self.block(&game.body, false)?;
+        let [a, b, c, _] = self.names;
+        self.measures.insert("last".into(), whole(whole(a + whole(3 * b)?)? - c)?);
+        let rest = whole(whole(self.list[0] - self.list[2])? + sum(&self.held)?)? + self.held.len() as i64;
+        self.measures.insert("rest".into(), whole(rest)?);
+        Ok(())
+    }
+
+    fn block(&mut self, block: &[Statement], in_loop: bool) -> Result<(), Stop> {
+        block.iter().try_for_each(|statement| self.statement(statement, in_loop))
+    }
+
+    /// Whether the loop goes on.
+    fn pass(&mut self, body: &[Statement]) -> Result<bool, Stop> {
+        match self.block(body, true) {
+            Ok(()) | Err(Stop::Jump("continue")) => Ok(true),
+            Err(Stop::Jump("break")) => Ok(false),
+            Err(other) => Err(other),
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement, in_loop: bool) -> Result<(), Stop> {
+        match statement {
+            Statement::Assign(name, how, value) => {
+                let (old, value) = (self.names[*name], self.number(value)?);
+                self.names[*name] = whole(if *how == "=" { value } else if *how == "+=" { old + value } else { old - value })?;
+            }
+            Statement::AssignEntry(index, value) => {
+                let index = self.number(index)?.rem_euclid(3) as usize;
+                self.list[index] = whole(self.list[index] + self.number(value)?)?;
+            }
+            Statement::Hold(pool) => self.held = best(self.pool(pool)?, "highest", 4),
+            Statement::If(test, yes, no) => return if self.test(test)? { self.block(yes, in_loop) } else { self.block(no, in_loop) },
+            Statement::For(from, to, falls, body) => {
+                let (from, to) = (self.number(from)?.rem_euclid(3), self.number(to)?.rem_euclid(4));
+                for i in if *falls { (to..=from).rev().collect() } else { Vec::from_iter(from..=to) } {
+                    self.names[2] = whole(self.names[2] + i)?;
+                    if !self.pass(body)? {
+                        break;
+                    }
+                }
+            }
+            Statement::While(test, body) => {
+                while self.fuel > 0 && self.test(test)? {
+                    self.fuel -= 1;
+                    if !self.pass(body)? {
+                        break;
+                    }
+                }
+            }
+            Statement::Jump(jump) => return Err(Stop::Jump(if in_loop { jump } else { "return" })),
+            Statement::Measure(measure, value) => {
+                let value = self.number(value)?;
+                self.measures.insert(format!("m{measure}"), value);
+            }
+        }
+        Ok(())
+    }
+
+    fn test(&mut self, test: &Test) -> Result<bool, Stop> {
+        Ok(match test {
+            Test::Compare(a, test, b) => holds(self.number(a)?, test, self.number(b)?),
+            Test::Among(value, a, b) => {
+                let value = self.number(value)?;
+                [self.number(a)?, self.number(b)?].contains(&value)
+            }
+            Test::Logic("and", a, b) => self.test(a)? && self.test(b)?,
+            Test::Logic(_, a, b) => self.test(a)? || self.test(b)?,
+            Test::Not(inner) => !self.test(inner)?,
+        })
+    }
+
+    fn number(&mut self, number: &Number) -> Result<i64, Stop> {
+        whole(match number {
+            Number::Literal(number) => *number,
+            Number::Name(name) => self.names[*name],
+            Number::Binary(op, a, b) => match (*op, self.number(a)?, self.number(b)?) {
+                ("/" | "mod", _, 0) => return Err(Stop::Error),
+                ("+", a, b) => a + b,
+                ("-", a, b) => a - b,
+                ("*", a, b) => a * b,
+                ("/", a, b) => (a as f64 / b as f64).floor() as i64,
+                ("mod", a, b) => a - b * (a as f64 / b as f64).floor() as i64,
+                ("min", a, b) => a.min(b),
+                (_, a, b) => a.max(b),
+            },
+            Number::Abs(inner) => self.number(inner)?.abs(),
+            Number::If(test, yes, no) => return if self.test(test)? { self.number(yes) } else { self.number(no) },
+            Number::Entry(index) => self.list[self.number(index)?.rem_euclid(3) as usize],
+            Number::TableEntry(index) => {
+                let index = whole(self.number(index)?.abs())?.min(3 + i64::from(self.names[3] == 0));
+                *TABLE.get(index as usize).ok_or(Stop::Error)?
+            }
+            Number::Scaled(inner) => (self.number(inner)? * 3).div_euclid(4),
+            Number::Feet(inner) => self.number(inner)? * 3,
+            Number::Call(inner) => {
+                let mut n = self.number(inner)?;
+                for rung in 1..=2 {
+                    if self.roll(1, 2)[0].0 + rung > n {
+                        return whole(n - rung);
+                    }
+                    n -= 1;
+                }
+                n * 2
+            }
+            Number::Of(what, pool) => match (*what, self.pool(pool)?) {
+                ("len", dice) => dice.len() as i64,
+                ("largest_set", dice) => dice.iter().map(|a| dice.iter().filter(|b| a.0 == b.0).count() as i64).max().unwrap_or(0),
+                (_, dice) => sum(&dice)?,
+            },
+            Number::Count(pool, test, against) => {
+                let (dice, against) = (self.pool(pool)?, self.number(against)?);
+                dice.iter().filter(|die| holds(die.0, test, against)).count() as i64
+            }
+            Number::Nth(pool, nth) => {
+                let dice = best([self.pool(pool)?, vec![(1, Vec::new())]].concat(), "highest", 2);
+                dice.get(self.number(nth)?.rem_euclid(2) as usize).ok_or(Stop::Error)?.0
+            }
+        })
+    }
+
+    fn pool(&mut self, pool: &Pool) -> Result<Vec<Die>, Stop> {
+        Ok(match pool {
+            Pool::Roll(count, sides) => {
+                let (count, sides) = (whole(self.number(count)?.abs())?.min(2), self.number(sides)?.clamp(1, 3));
+                self.roll(count, sides)
+            }
+            Pool::Plain(count, sides) => self.roll(*count, *sides),
+            Pool::Custom(count) => self.throw(vec![CUSTOM.to_vec(); *count as usize]),
+            Pool::Held => self.held.clone(),
+            Pool::Join(a, b, number) => {
+                let mut dice = [self.pool(a)?, self.pool(b)?].concat();
+                if let Some(number) = number {
+                    dice.push((self.number(number)?, Vec::new()));
+                }
+                dice
+            }
+            Pool::Best(end, pool, kept) => best(self.pool(pool)?, end, whole(self.number(kept)?.abs())?),
+            Pool::Filter(how, pool, test, against) => {
+                let (dice, against) = (self.pool(pool)?, self.number(against)?);
+                let is_taken = |die: &Die| holds(die.0, test, against) && (*how == "keep" || !die.1.is_empty());
+                let (taken, left): (Vec<_>, Vec<_>) = dice.into_iter().partition(is_taken);
+                if *how == "keep" { taken } else { [left, self.throw(taken.into_iter().map(|die| die.1).collect())].concat() }
+            }
+        })
+    }
+}

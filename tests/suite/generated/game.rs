@@ -1,0 +1,234 @@
+//! Small random games, and how they are written as rules.
+
+use std::fmt::{self, Display};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+pub const TABLE: [i64; 4] = [3, -1, 70_000, 0];
+pub const CUSTOM: [i64; 4] = [0, 0, 2, 40];
+
+#[derive(Clone, Debug)]
+pub enum Number {
+    Literal(i64),
+    /// `a`, `b`, `c`, or the input `k`.
+    Name(usize),
+    Binary(&'static str, Box<Number>, Box<Number>),
+    Abs(Box<Number>),
+    If(Box<Test>, Box<Number>, Box<Number>),
+    Entry(Box<Number>),
+    TableEntry(Box<Number>),
+    /// Through decimals: three quarters of it, rounded down.
+    Scaled(Box<Number>),
+    /// Through distances: the feet in that many yards.
+    Feet(Box<Number>),
+    Call(Box<Number>),
+    Of(&'static str, Box<Pool>),
+    Count(Box<Pool>, &'static str, Box<Number>),
+    Nth(Box<Pool>, Box<Number>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Test {
+    Compare(Number, &'static str, Number),
+    Among(Number, Number, Number),
+    Logic(&'static str, Box<Test>, Box<Test>),
+    Not(Box<Test>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Pool {
+    /// A count and sides, each brought within a small range.
+    Roll(Number, Number),
+    Plain(i64, i64),
+    Custom(i64),
+    Held,
+    Join(Box<Pool>, Box<Pool>, Option<Number>),
+    Best(&'static str, Box<Pool>, Number),
+    Filter(&'static str, Box<Pool>, &'static str, Number),
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Assign(usize, &'static str, Number),
+    AssignEntry(Number, Number),
+    Hold(Pool),
+    If(Test, Vec<Statement>, Vec<Statement>),
+    For(Number, Number, bool, Vec<Statement>),
+    While(Test, Vec<Statement>),
+    /// `break`, `continue` or `return`; outside a loop, always `return`.
+    Jump(&'static str),
+    Measure(usize, Number),
+}
+
+#[derive(Clone)]
+pub struct Game {
+    pub input: i64,
+    pub body: Vec<Statement>,
+}
+
+const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">="];
+
+fn simple() -> BoxedStrategy<Number> {
+    let die = (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
+    prop_oneof![6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => Just(Number::Literal(20_000))].boxed()
+}
+
+fn pool() -> BoxedStrategy<Pool> {
+    let leaf = prop_oneof![
+        2 => (simple(), simple()).prop_map(|(count, sides)| Pool::Roll(count, sides)),
+        2 => (0..=3i64, 1..=3i64).prop_map(|(count, sides)| Pool::Plain(count, sides)),
+        1 => (1..=2i64).prop_map(Pool::Custom),
+        4 => Just(Pool::Held),
+    ];
+    leaf.prop_recursive(2, 4, 2, |inner| {
+        let inner = inner.prop_map(Box::new);
+        prop_oneof![
+            (inner.clone(), inner.clone(), proptest::option::of(simple())).prop_map(|(a, b, number)| Pool::Join(a, b, number)),
+            (select(&["highest", "lowest"][..]), inner.clone(), simple()).prop_map(|(end, pool, kept)| Pool::Best(end, pool, kept)),
+            (select(&["keep", "reroll"][..]), inner, select(COMPARISONS), simple()).prop_map(|(how, pool, test, against)| Pool::Filter(how, pool, test, against)),
+        ]
+    })
+    .boxed()
+}
+
+fn test(number: BoxedStrategy<Number>) -> BoxedStrategy<Test> {
+    let leaf = prop_oneof![
+        6 => (number.clone(), select(COMPARISONS), simple()).prop_map(|(a, test, b)| Test::Compare(a, test, b)),
+        1 => (number, simple(), simple()).prop_map(|(value, a, b)| Test::Among(value, a, b)),
+    ];
+    leaf.prop_recursive(2, 3, 2, |inner| {
+        let inner = inner.prop_map(Box::new);
+        prop_oneof![
+            3 => (select(&["and", "or"][..]), inner.clone(), inner.clone()).prop_map(|(word, a, b)| Test::Logic(word, a, b)),
+            1 => inner.prop_map(Test::Not),
+        ]
+    })
+    .boxed()
+}
+
+fn number() -> BoxedStrategy<Number> {
+    let pool = pool().prop_map(Box::new);
+    simple()
+        .prop_recursive(2, 5, 2, move |inner| {
+            let test = test(inner.clone()).prop_map(Box::new);
+            let inner = inner.prop_map(Box::new);
+            let operators = &["+", "+", "+", "-", "-", "*", "/", "mod", "min", "max"][..];
+            let unary: &'static [fn(Box<Number>) -> Number] = &[Number::Abs, Number::Entry, Number::TableEntry, Number::Scaled, Number::Feet, Number::Call];
+            prop_oneof![
+                6 => (select(operators), inner.clone(), inner.clone()).prop_map(|(op, a, b)| Number::Binary(op, a, b)),
+                2 => (test, inner.clone(), inner.clone()).prop_map(|(test, yes, no)| Number::If(test, yes, no)),
+                4 => (select(unary), inner.clone()).prop_map(|(make, inner)| make(inner)),
+                3 => (select(&["", "len", "largest_set"][..]), pool.clone()).prop_map(|(what, pool)| Number::Of(what, pool)),
+                2 => (pool.clone(), select(COMPARISONS), inner.clone()).prop_map(|(pool, test, against)| Number::Count(pool, test, against)),
+                1 => (pool.clone(), inner).prop_map(|(pool, nth)| Number::Nth(pool, nth)),
+            ]
+        })
+        .boxed()
+}
+
+pub fn game() -> impl Strategy<Value = Game> {
+    let (number, test) = (number(), test(number()));
+    let leaf = prop_oneof![
+        8 => (0..3usize, select(&["=", "+=", "-="][..]), number.clone()).prop_map(|(name, how, value)| Statement::Assign(name, how, value)),
+        1 => (simple(), number.clone()).prop_map(|(index, value)| Statement::AssignEntry(index, value)),
+        2 => pool().prop_map(Statement::Hold),
+        2 => (test.clone(), select(&["break", "continue", "return"][..])).prop_map(|(test, jump)| Statement::If(test, vec![Statement::Jump(jump)], vec![])),
+        2 => (0..3usize, number).prop_map(|(measure, value)| Statement::Measure(measure, value)),
+    ];
+    let statement = leaf.prop_recursive(3, 8, 3, move |inner| {
+        prop_oneof![
+            (test.clone(), vec(inner.clone(), 1..3), vec(inner.clone(), 0..2)).prop_map(|(test, yes, no)| Statement::If(test, yes, no)),
+            (simple(), simple(), any::<bool>(), vec(inner.clone(), 1..3)).prop_map(|(from, to, falls, body)| Statement::For(from, to, falls, body)),
+            (test.clone(), vec(inner, 1..3)).prop_map(|(test, body)| Statement::While(test, body)),
+        ]
+    });
+    (0..4i64, vec(statement, 1..4)).prop_map(|(input, body)| Game { input, body })
+}
+
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Literal(number) => write!(f, "({number})"),
+            Self::Name(name) => f.write_str(["a", "b", "c", "k"][*name]),
+            Self::Binary(op @ ("mod" | "min" | "max"), a, b) => write!(f, "{op}({a}, {b})"),
+            Self::Binary(op, a, b) => write!(f, "({a} {op} {b})"),
+            Self::Abs(inner) => write!(f, "abs({inner})"),
+            Self::If(test, yes, no) => write!(f, "(if {test} {{ {yes} }} else {{ {no} }})"),
+            Self::Entry(index) => write!(f, "list[mod({index}, 3)]"),
+            Self::TableEntry(index) => write!(f, "table[min(abs({index}), 3 + int(k == 0))]"),
+            Self::Scaled(inner) => write!(f, "floor({inner} * 0.75)"),
+            Self::Feet(inner) => write!(f, "round({inner} * 1 yd / 1 ft)"),
+            Self::Call(inner) => write!(f, "climb({inner})"),
+            Self::Of(what, pool) => write!(f, "({what}({pool}) + 0)"),
+            Self::Count(pool, test, against) => write!(f, "count({pool} {test} {against})"),
+            Self::Nth(pool, nth) => write!(f, "nth(pool({pool}, 1), 1 + mod({nth}, 2))"),
+        }
+    }
+}
+
+impl Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Compare(a, test, b) => write!(f, "{a} {test} {b}"),
+            Self::Among(value, a, b) => write!(f, "{value} in [{a}, {b}]"),
+            Self::Logic(word, a, b) => write!(f, "({a} {word} {b})"),
+            Self::Not(inner) => write!(f, "not ({inner})"),
+        }
+    }
+}
+
+impl Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Roll(count, sides) => write!(f, "(min(abs({count}), 2))d(max(min({sides}, 3), 1))"),
+            Self::Plain(count, sides) => write!(f, "{count}d{sides}"),
+            Self::Custom(count) => write!(f, "{count}d{CUSTOM:?}"),
+            Self::Held => f.write_str("p"),
+            Self::Join(a, b, Some(number)) => write!(f, "pool({a}, {b}, {number})"),
+            Self::Join(a, b, None) => write!(f, "pool({a}, {b})"),
+            Self::Best(end, pool, kept) => write!(f, "{end}({pool}, abs({kept}))"),
+            Self::Filter(how, pool, test, against) => write!(f, "{how}({pool} {test} {against})"),
+        }
+    }
+}
+
+fn written(block: &[Statement], in_loop: bool) -> String {
+    let line = |statement: &Statement| match statement {
+        Statement::Assign(name, how, value) => format!("{} {how} {value}", Number::Name(*name)),
+        Statement::AssignEntry(index, value) => format!("list[mod({index}, 3)] += {value}"),
+        Statement::Hold(pool) => format!("p = highest({pool}, 4)"),
+        Statement::If(test, yes, no) => format!("if {test} {{\n{}}} else {{\n{}}}", written(yes, in_loop), written(no, in_loop)),
+        Statement::For(from, to, falls, body) => {
+            let by = if *falls { -1 } else { 1 };
+            format!("for i in mod({from}, 3)..mod({to}, 4) by {by} {{\nc += i\n{}}}", written(body, true))
+        }
+        Statement::While(test, body) => format!("while fuel > 0 and {test} {{\nfuel -= 1\n{}}}", written(body, true)),
+        Statement::Jump(jump) => (if in_loop { jump } else { "return" }).to_owned(),
+        Statement::Measure(2, value) => format!("measure m2 = {value} * 1 mi"),
+        Statement::Measure(measure, value) => format!("measure m{measure} = {value}"),
+    };
+    block.iter().map(|statement| line(statement) + "\n").collect()
+}
+
+impl Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "input k = {}\nconst table = {TABLE:?}\n\
+             fn climb(n) {{\nfor rung in 1..2 {{\nif d2 + rung > n {{ return n - rung }}\nn -= 1\n}}\nreturn n * 2\n}}\n\
+             contest game {{\nlet a = d2; let b = 1; let c = k; let fuel = 3; let list = [0, 1, k]; let p = 2d2\nmeasure first = a\n{}\
+             measure last = a + 3 * b - c\nmeasure rest = list[0] - list[2] + p + len(p)\n}}",
+            self.input,
+            written(&self.body, false)
+        )
+    }
+}
+
+/// A failing case is shown as its rules.
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}\n")
+    }
+}
