@@ -44,7 +44,14 @@ fn of_bundled() -> Result<Described> {
     for (name, _) in BUNDLED {
         let rules = load(name)?;
         let contests = rules.contest_names();
-        table.row([name, &if contests.is_empty() { "(a base for other rules to `use`)".to_owned() } else { contests.join(", ") }]);
+        table.row([
+            name,
+            &if contests.is_empty() {
+                "(a base for other rules to `use`)".to_owned()
+            } else {
+                contests.join(", ")
+            },
+        ]);
         sets.push(json!({ "name": name, "contests": contests }));
     }
     let next = "For more: `oddsmith describe vasic`, `oddsmith describe vasic disrupt`, or name your own .rules file.";
@@ -52,7 +59,8 @@ fn of_bundled() -> Result<Described> {
 }
 
 fn of_rules(name: &str, rules: &Rules) -> Result<Described> {
-    let contests = rules.contest_names().into_iter().map(|name| rules.contest(name)).collect::<Result<Vec<_>>>()?;
+    let contests =
+        rules.contest_names().into_iter().map(|name| rules.contest(name)).collect::<Result<Vec<_>>>()?;
     let mut text = printable(&format!("Rules from {}", origin(rules))) + "\n";
     if let Some(first) = contests.first() {
         let mut table = Table::new([Align::Left, Align::Left]);
@@ -64,8 +72,12 @@ fn of_rules(name: &str, rules: &Rules) -> Result<Described> {
     }
     let parameters: Vec<_> = rules.parameters().iter().collect();
     text += &parameter_tables(&parameters);
-    let contests: Vec<_> = contests.iter().map(|contest| json!({ "name": contest.name(), "doc": contest.doc() })).collect();
-    Ok((text, json!({ "rules": origin(rules), "contests": contests, "parameters": parameters_json(&parameters) })))
+    let contests: Vec<_> =
+        contests.iter().map(|contest| json!({ "name": contest.name(), "doc": contest.doc() })).collect();
+    Ok((
+        text,
+        json!({ "rules": origin(rules), "contests": contests, "parameters": parameters_json(&parameters) }),
+    ))
 }
 
 fn of_contest(contest: &Contest) -> Described {
@@ -80,7 +92,11 @@ fn of_contest(contest: &Contest) -> Described {
 
     text += "\nMeasures, each with its metrics\n";
     for (position, measure) in contest.measures().iter().enumerate() {
-        let own: Vec<_> = metrics.iter().filter(|metric| metric.measure == position).map(|metric| metric.name.as_str()).collect();
+        let own: Vec<_> = metrics
+            .iter()
+            .filter(|metric| metric.measure == position)
+            .map(|metric| metric.name.as_str())
+            .collect();
         let sometimes = if measure.always { "" } else { ", not reached in every contest" };
         let about = format!("{} ({}{sometimes})  {}", measure.name, measure.kind, measure.doc);
         let _ = writeln!(text, "  {}\n      {}", printable(about.trim_end()), printable(&own.join(", ")));
@@ -89,7 +105,8 @@ fn of_contest(contest: &Contest) -> Described {
         text += "\nAssumptions, where the source leaves a point open\n";
     }
     for assumed in contest.assumptions() {
-        let line = format!("† {}: {} ({}, line {})", assumed.subject, assumed.text, assumed.file, assumed.line);
+        let line =
+            format!("† {}: {} ({}, line {})", assumed.subject, assumed.text, assumed.file, assumed.line);
         let _ = writeln!(text, "  {}", printable(&line));
     }
     let json = json!({
@@ -106,7 +123,9 @@ fn of_contest(contest: &Contest) -> Described {
 
 fn parameter_tables(parameters: &[&Parameter]) -> String {
     let mut text = String::new();
-    for (role, heading) in [(Role::Input, "Inputs: the situation"), (Role::Const, "Consts: the rules' own numbers")] {
+    for (role, heading) in
+        [(Role::Input, "Inputs: the situation"), (Role::Const, "Consts: the rules' own numbers")]
+    {
         let mut own = parameters.iter().filter(|parameter| parameter.role == role).peekable();
         if own.peek().is_none() {
             continue;
@@ -115,7 +134,12 @@ fn parameter_tables(parameters: &[&Parameter]) -> String {
         let _ = writeln!(text, "\n{heading}{}", if is_marked { " († marks an assumption)" } else { "" });
         let mut table = Table::new([Align::Left; 3]);
         for parameter in own {
-            let name = format!("{}{} = {}", parameter.name, if parameter.assumed.is_some() { "†" } else { "" }, shortened(&parameter.default));
+            let name = format!(
+                "{}{} = {}",
+                parameter.name,
+                if parameter.assumed.is_some() { "†" } else { "" },
+                shortened(&parameter.default)
+            );
             let (range, choices) = match &parameter.allowed {
                 Allowed::OneOf(_) => (String::new(), format!(" One of: {}.", parameter.allowed)),
                 other => (other.to_string(), String::new()),

@@ -13,7 +13,9 @@ use crate::value::Value;
 
 /// Play one contest step by step, like an example of play
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  oddsmith explain barrier fight --seed 3\n  oddsmith explain vasic disrupt --set attacker_skill=15 --dice 8,10,9")]
+#[command(
+    after_help = "Examples:\n  oddsmith explain barrier fight --seed 3\n  oddsmith explain vasic disrupt --set attacker_skill=15 --dice 8,10,9"
+)]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
@@ -38,22 +40,31 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.voice.json {
         output::print_json(&as_json(&sweep, &story))?;
     } else {
-        let dice = if args.dice.is_some() { "With the dice given.".to_owned() } else { format!("With random dice, seed {}.", args.seed) };
+        let dice = if args.dice.is_some() {
+            "With the dice given.".to_owned()
+        } else {
+            format!("With random dice, seed {}.", args.seed)
+        };
         let mut result = Table::new([Align::Left, Align::Left]);
         for (name, value) in &story.measures {
             result.row([name, &value.to_string()]);
         }
         let steps: String = story.to_string().lines().map(|line| printable(line) + "\n").collect();
-        output::print(format!("{}\n{dice} Each name's value follows it in brackets.\n\n{steps}\nResult\n{result}", args.subject.heading(&sweep)))?;
+        output::print(format!(
+            "{}\n{dice} Each name's value follows it in brackets.\n\n{steps}\nResult\n{result}",
+            args.subject.heading(&sweep)
+        ))?;
     }
     if !story.unused_dice.is_empty() {
-        args.voice.say(format!("note: the contest ended with these dice unused: {}", story.unused_dice.join(",")));
+        args.voice
+            .say(format!("note: the contest ended with these dice unused: {}", story.unused_dice.join(",")));
     }
     Ok(Exit::Fine)
 }
 
 fn as_json(sweep: &Sweep, story: &Story) -> serde_json::Value {
-    let measures: Map<_, _> = story.measures.iter().map(|(name, value)| (name.clone(), plain(value))).collect();
+    let measures: Map<_, _> =
+        story.measures.iter().map(|(name, value)| (name.clone(), plain(value))).collect();
     json!({
         "rules": origin(sweep.rules()),
         "contest": sweep.contest().name(),

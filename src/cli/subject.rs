@@ -20,7 +20,8 @@ pub struct Subject {
 impl Subject {
     fn is_roll(&self) -> bool {
         let word = self.rules.to_lowercase();
-        let is_bundled = word.chars().all(char::is_alphabetic) && nearest(&word, BUNDLED.map(|(name, _)| name)).is_some();
+        let is_bundled =
+            word.chars().all(char::is_alphabetic) && nearest(&word, BUNDLED.map(|(name, _)| name)).is_some();
         self.contest.is_none() && !is_bundled && !word.ends_with(".rules") && !word.ends_with(".toml")
     }
 
@@ -47,7 +48,11 @@ impl Subject {
         let mut heading = format!("{}, from {}", sweep.contest().name(), origin(sweep.rules()));
         for (position, assignment) in sweep.fixed().iter().enumerate() {
             let name = &sweep.rules().parameter(assignment.setting.parameter).name;
-            heading += &format!("{} {name} = {}", if position == 0 { ", with" } else { "," }, assignment.place.text());
+            heading += &format!(
+                "{} {name} = {}",
+                if position == 0 { ", with" } else { "," },
+                assignment.place.text()
+            );
         }
         printable(&heading)
     }
@@ -65,6 +70,7 @@ pub fn load(name: &str) -> Result<Rules> {
 /// Says which rules were read: `the bundled vasic.rules`, or a path.
 pub fn origin(rules: &Rules) -> String {
     let file = &rules.files()[0];
-    let is_bundled = file.path.is_none() && BUNDLED.iter().any(|(name, _)| file.source.name == format!("{name}.rules"));
+    let is_bundled =
+        file.path.is_none() && BUNDLED.iter().any(|(name, _)| file.source.name == format!("{name}.rules"));
     format!("{}{}", if is_bundled { "the bundled " } else { "" }, file.source.name)
 }

@@ -115,7 +115,7 @@ impl Engine {
         assert!(trials.start.is_multiple_of(BATCH), "a range of trials starts with a batch");
         let kernel = self.kernel(Target::Simulate)?;
         let stream = self.cell.stream(seed);
-        let mut play = |trials: &mut Range<u64>| {
+        let mut play = |trials: &mut Range<u64>| -> Result<Tally> {
             let played = self.simulator.play(&kernel, &mut self.dice, stream, trials.clone());
             let played = played.map_err(|halt| self.error(halt))?;
             trials.start += played;

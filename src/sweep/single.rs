@@ -1,6 +1,5 @@
 //! The sweep of one cell, for commands that are given rules and no sweep file.
 
-
 use super::asked::Asked;
 use super::draft::Draft;
 use super::{EngineChoice, Method, Overrides, Sweep, document};
@@ -33,7 +32,8 @@ impl Sweep {
         let sweep = Self::as_written(draft)?.with(overrides)?;
         match sweep.grid().cells() {
             1 => Ok(sweep),
-            _ => Err(crate::Error::new("`--set` takes one value here").remedy("to try several, make it an axis of a sweep")),
+            _ => Err(crate::Error::new("`--set` takes one value here")
+                .remedy("to try several, make it an axis of a sweep")),
         }
     }
 }

@@ -3,10 +3,10 @@
 mod answers;
 mod findings;
 mod games;
+mod generated;
 mod getting_started;
 mod intervals;
 mod nothing_lost;
-mod generated;
 mod odds_of;
 mod published;
 mod recipes;

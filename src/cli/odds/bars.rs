@@ -36,9 +36,11 @@ impl Section<'_> {
         let likeliest = self.bars.iter().map(|bar| bar.probability).fold(0.0, f64::max);
         let mut table = Table::new([Align::Left, Align::Right, Align::Left, Align::Left]);
         for (label, value) in rows {
-            let probability = self.bars.iter().find(|bar| bar.value == value).map_or(0.0, |bar| bar.probability);
+            let probability =
+                self.bars.iter().find(|bar| bar.value == value).map_or(0.0, |bar| bar.probability);
             let position = if self.measure.kind == Kind::Truth { 1 } else { value as usize };
-            let error = margin(self.figure(Statistic::Rate(position)), |half| format!("{:.2}%", 100.0 * half));
+            let error =
+                margin(self.figure(Statistic::Rate(position)), |half| format!("{:.2}%", 100.0 * half));
             table.row([label, &chance(probability), error.trim(), &bar(probability / likeliest)]);
         }
         table
@@ -61,17 +63,23 @@ impl Section<'_> {
     fn rows(&self) -> Vec<(String, f64)> {
         let sum = |bars: &[Bar]| bars.iter().map(|bar| bar.probability).sum::<f64>();
         let tail = |bars: &mut dyn Iterator<Item = &Bar>| {
-            let totals = bars.scan(0.0, |total, bar| Some(std::mem::replace(total, *total + bar.probability) + bar.probability));
-            Some(totals.take_while(|&total| total < TAIL).count()).filter(|&count| count > 1 && self.bars.len() > FEW_ROWS)
+            let totals = bars.scan(0.0, |total, bar| {
+                Some(std::mem::replace(total, *total + bar.probability) + bar.probability)
+            });
+            Some(totals.take_while(|&total| total < TAIL).count())
+                .filter(|&count| count > 1 && self.bars.len() > FEW_ROWS)
         };
         let (low, rest) = self.bars.split_at(tail(&mut self.bars.iter()).unwrap_or(0));
         let (middle, high) = rest.split_at(rest.len() - tail(&mut rest.iter().rev()).unwrap_or(0));
 
         let first = middle[0].value;
         let width = round_width((middle[middle.len() - 1].value - first) / GROUPS);
-        let group = |bar: &Bar| if middle.len() > MOST_ROWS { (bar.value / width).floor() } else { bar.value };
+        let group =
+            |bar: &Bar| if middle.len() > MOST_ROWS { (bar.value / width).floor() } else { bar.value };
         let groups = middle.chunk_by(|a, b| group(a) == group(b)).map(|bars| match bars {
-            [lowest, .., highest] => (format!("{} to {}", self.value(lowest.value), self.value(highest.value)), sum(bars)),
+            [lowest, .., highest] => {
+                (format!("{} to {}", self.value(lowest.value), self.value(highest.value)), sum(bars))
+            }
             _ => (self.value(bars[0].value), sum(bars)),
         });
         let below = low.last().map(|bar| (format!("{} or less", self.value(bar.value)), sum(low)));
@@ -82,7 +90,8 @@ impl Section<'_> {
     /// A value in full, since two rows must never look alike.
     fn value(&self, value: f64) -> String {
         match self.measure.kind {
-            Kind::Distance => crate::value::Distance::new(value, crate::value::Unit::Mile).map_or_else(String::new, |far| far.to_string()),
+            Kind::Distance => crate::value::Distance::new(value, crate::value::Unit::Mile)
+                .map_or_else(String::new, |far| far.to_string()),
             _ => on_paper(value).to_string(),
         }
     }
@@ -90,17 +99,25 @@ impl Section<'_> {
     fn summary(&self) -> String {
         let scale = Scale::of(self.measure.kind);
         let shown = |value: f64| match scale {
-            Scale::Number if (1.0..1e3).contains(&value.abs()) => on_paper((value * 100.0).round() / 100.0).to_string(),
+            Scale::Number if (1.0..1e3).contains(&value.abs()) => {
+                on_paper((value * 100.0).round() / 100.0).to_string()
+            }
             _ => scale.show(value),
         };
-        let figure = |statistic| self.figure(statistic).map_or_else(String::new, |estimate| shown(estimate.value()));
+        let figure =
+            |statistic| self.figure(statistic).map_or_else(String::new, |estimate| shown(estimate.value()));
         let error = match self.figure(Statistic::Mean) {
-            Some(Estimate::RoughMean { .. }) => " (rough: it rests on too few rare events for an interval; try --engine exact)".to_owned(),
+            Some(Estimate::RoughMean { .. }) => {
+                " (rough: it rests on too few rare events for an interval; try --engine exact)".to_owned()
+            }
             mean => margin(mean, |half| scale.show(half)),
         };
-        let is_binned = matches!(self.figure(Statistic::Percentile(50)), Some(Estimate::Seen { approximate: true, .. }));
+        let is_binned =
+            matches!(self.figure(Statistic::Percentile(50)), Some(Estimate::Seen { approximate: true, .. }));
         let about = if is_binned { "about " } else { "" };
-        let [mean, sd, median, high] = [Statistic::Mean, Statistic::Sd, Statistic::Percentile(50), Statistic::Percentile(90)].map(figure);
+        let [mean, sd, median, high] =
+            [Statistic::Mean, Statistic::Sd, Statistic::Percentile(50), Statistic::Percentile(90)]
+                .map(figure);
         format!("  mean {mean}{error}, sd {sd}, median {about}{median}, 90th percentile {about}{high}")
     }
 }
@@ -112,7 +129,9 @@ impl fmt::Display for Section<'_> {
         if self.bars.is_empty() {
             return writeln!(f, "  No contest reached it.");
         }
-        if let Some(share) = self.figure(Statistic::Share).map(|share| share.value()).filter(|&share| share < 1.0 - 1e-9) {
+        if let Some(share) =
+            self.figure(Statistic::Share).map(|share| share.value()).filter(|&share| share < 1.0 - 1e-9)
+        {
             writeln!(f, "  Of the {} of contests that reach it:", chance(share))?;
         }
         match kind {

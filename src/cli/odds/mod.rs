@@ -21,7 +21,9 @@ use crate::value::Kind;
 
 /// Show the odds of one situation, or of one roll
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  oddsmith odds '4d6kh3 >= 15'\n  oddsmith odds vasic disrupt --set attacker_skill=16 --set 'range=1 mi'")]
+#[command(
+    after_help = "Examples:\n  oddsmith odds '4d6kh3 >= 15'\n  oddsmith odds vasic disrupt --set attacker_skill=16 --set 'range=1 mi'"
+)]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
@@ -48,15 +50,26 @@ pub fn run(args: Args) -> Result<Exit> {
 fn as_text(heading: &str, sweep: &Sweep, played: &Played) -> String {
     let method = match played.tally.basis {
         Basis::Exact { unresolved: 0.0 } => "Exact odds.".to_owned(),
-        Basis::Exact { unresolved } => format!("Exact odds, but for a chance of {unresolved:.0e} that was left unfollowed."),
+        Basis::Exact { unresolved } => {
+            format!("Exact odds, but for a chance of {unresolved:.0e} that was left unfollowed.")
+        }
         Basis::Simulated { trials } => {
-            let why = if sweep.method.engine == EngineChoice::Auto { " (too big for quick exact odds; try --engine exact)" } else { "" };
-            format!("Simulated{why}: {}, seed {}. ± is a 95% interval.", format::counted(trials, "contest"), sweep.method.seed)
+            let why = if sweep.method.engine == EngineChoice::Auto {
+                " (too big for quick exact odds; try --engine exact)"
+            } else {
+                ""
+            };
+            format!(
+                "Simulated{why}: {}, seed {}. ± is a 95% interval.",
+                format::counted(trials, "contest"),
+                sweep.method.seed
+            )
         }
     };
     let mut text = format!("{heading}\n{method}\n");
     let estimates = summarise(sweep.metrics(), &played.tally);
-    for (position, (measure, bars)) in sweep.contest().measures().iter().zip(played.histograms()).enumerate() {
+    for (position, (measure, bars)) in sweep.contest().measures().iter().zip(played.histograms()).enumerate()
+    {
         let own = sweep.metrics().iter().zip(&estimates).filter(|(metric, _)| metric.measure == position);
         let figures = own.filter_map(|(metric, estimate)| Some((metric.statistic, (*estimate)?))).collect();
         let _ = write!(text, "\n{}", bars::Section { measure, bars: &bars, figures });
@@ -68,7 +81,11 @@ fn as_json(sweep: &Sweep, played: &Played) -> serde_json::Value {
     let mut metrics = Map::new();
     for (metric, estimate) in sweep.metrics().iter().zip(summarise(sweep.metrics(), &played.tally)) {
         let interval = estimate.and_then(|estimate| estimate.interval());
-        let values = [estimate.map(|estimate| estimate.value()), interval.map(|ends| ends.low), interval.map(|ends| ends.high)];
+        let values = [
+            estimate.map(|estimate| estimate.value()),
+            interval.map(|ends| ends.low),
+            interval.map(|ends| ends.high),
+        ];
         metrics.extend(metric.columns().zip(values.map(|value| json!(value))));
     }
     let distributions = sweep.contest().measures().iter().zip(played.histograms()).map(|(measure, bars)| {

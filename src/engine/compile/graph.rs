@@ -72,8 +72,12 @@ impl Graph {
     /// A node that is worked out once in its block, however often it is asked for.
     pub fn share(&mut self, action: Action, inputs: Inputs) -> NodeId {
         let next = self.nodes.len() as NodeId;
-        let known = *self.shared.entry(FxBuildHasher.hash_one((self.block, action, inputs.as_slice()))).or_insert(next);
-        let is_same = |node: &Node| (node.block, node.action) == (self.block, action) && node.inputs == inputs;
+        let known = *self
+            .shared
+            .entry(FxBuildHasher.hash_one((self.block, action, inputs.as_slice())))
+            .or_insert(next);
+        let is_same =
+            |node: &Node| (node.block, node.action) == (self.block, action) && node.inputs == inputs;
         if self.nodes.get(known as usize).is_some_and(is_same) { known } else { self.add(action, inputs) }
     }
 

@@ -23,7 +23,9 @@ impl Graph {
 
     fn paired(&self, node: usize, reads: &[usize]) -> Option<Node> {
         let block = self.nodes[node].block;
-        let (op @ (Arithmetic::Add | Arithmetic::Subtract), a, b) = self.arithmetic_of(Operand::Column(node as u32))? else {
+        let (op @ (Arithmetic::Add | Arithmetic::Subtract), a, b) =
+            self.arithmetic_of(Operand::Column(node as u32))?
+        else {
             return None;
         };
         let roll = |operand: Operand| {
@@ -32,9 +34,14 @@ impl Graph {
             (node.block == block).then_some((form, &node.inputs))
         };
         let ((first, own), (second, others)) = (roll(a)?, roll(b)?);
-        let variables = own[1..].iter().chain(&others[1..]).filter(|operand| operand.column().is_some()).count();
+        let variables =
+            own[1..].iter().chain(&others[1..]).filter(|operand| operand.column().is_some()).count();
         (own[0] == others[0] && variables <= MOST_VARIABLES).then(|| Node {
-            action: Action::Rolls(Pair { forms: [first, second], split: own.len() as u32 - 1, subtracts: op == Arithmetic::Subtract }),
+            action: Action::Rolls(Pair {
+                forms: [first, second],
+                split: own.len() as u32 - 1,
+                subtracts: op == Arithmetic::Subtract,
+            }),
             inputs: own.iter().chain(&others[1..]).copied().collect(),
             block,
         })

@@ -175,8 +175,15 @@ impl Compiler<'_> {
                     for (earlier, later) in path.state.iter().zip(&mut later.state) {
                         match (earlier, &mut *later) {
                             (Sym::Unset, Sym::Unset) => {}
-                            (Sym::One(yes), Sym::One(no)) => *no = yes.common(*no).unwrap_or_else(|| self.graph.choose(condition, *yes, *no)),
-                            _ => *later = self.graph.zip(earlier, later, &mut |graph, yes, no| graph.choose(condition, yes, no)),
+                            (Sym::One(yes), Sym::One(no)) => {
+                                *no =
+                                    yes.common(*no).unwrap_or_else(|| self.graph.choose(condition, *yes, *no))
+                            }
+                            _ => {
+                                *later = self.graph.zip(earlier, later, &mut |graph, yes, no| {
+                                    graph.choose(condition, yes, no)
+                                })
+                            }
                         }
                     }
                     later.mask = self.graph.or(path.mask, later.mask);
@@ -217,7 +224,10 @@ fn is_harmless(expr: &Expr, fixed: &[Result<Datum>]) -> bool {
         Expr::Fixed(part) => fixed[*part].is_ok(),
         Expr::Until(_, terms) => terms.iter().all(|term| is_harmless(term, fixed)),
         Expr::Chain(first, links) => {
-            is_harmless(first, fixed) && links.iter().all(|link| matches!(link.op, Op::Compare(_)) && is_harmless(&link.right, fixed))
+            is_harmless(first, fixed)
+                && links
+                    .iter()
+                    .all(|link| matches!(link.op, Op::Compare(_)) && is_harmless(&link.right, fixed))
         }
         _ => false,
     }

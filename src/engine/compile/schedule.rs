@@ -206,6 +206,7 @@ pub fn is_narrow(kernel: &Kernel) -> bool {
         | Action::Check(..)
         | Action::Raise(_)
         | Action::Roll(_)
+        | Action::Rolls(_)
         | Action::Tally(_)
         | Action::Arrive => true,
     };

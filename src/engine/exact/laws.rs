@@ -32,7 +32,13 @@ impl<'a> Roll<'a> {
         read.sort_unstable();
         read.dedup();
         let arguments = roll.inputs[1..].iter().map(input).collect();
-        Self { action: roll.action, stage, mask: input(&roll.inputs[0]), arguments, variables: read.into_iter().map(variable).collect() }
+        Self {
+            action: roll.action,
+            stage,
+            mask: input(&roll.inputs[0]),
+            arguments,
+            variables: read.into_iter().map(variable).collect(),
+        }
     }
 
     /// Tells its arguments from any others, if they are few. They are whole numbers, so 32 bits each.
@@ -66,11 +72,22 @@ impl Laws {
 
     pub fn new(stages: usize) -> Self {
         let sure = Law { values: vec![0], chances: vec![1.0], ..Law::default() };
-        Self { laws: vec![Arc::new(sure)], size: 0, by_question: FxHashMap::default(), by_key: vec![FxHashMap::default(); stages] }
+        Self {
+            laws: vec![Arc::new(sure)],
+            size: 0,
+            by_question: FxHashMap::default(),
+            by_key: vec![FxHashMap::default(); stages],
+        }
     }
 
     #[inline]
-    pub fn find(&mut self, roll: &Roll, state: usize, dice: &mut DiceBox, meter: &mut Meter) -> Result<usize, OverBudget> {
+    pub fn find(
+        &mut self,
+        roll: &Roll,
+        state: usize,
+        dice: &mut DiceBox,
+        meter: &mut Meter,
+    ) -> Result<usize, OverBudget> {
         if roll.mask.at(state) == 0 {
             return Ok(Self::NO_ROLL);
         }
@@ -84,7 +101,8 @@ impl Laws {
             Action::Roll(form) => self.of(form, &arguments, dice, meter)?,
             Action::Rolls(Pair { forms: [first, second], split, subtracts }) => {
                 let (own, others) = arguments.split_at(split as usize);
-                let (first, second) = (self.of(first, own, dice, meter)?, self.of(second, others, dice, meter)?);
+                let (first, second) =
+                    (self.of(first, own, dice, meter)?, self.of(second, others, dice, meter)?);
                 let negated = subtracts.then(|| self[second].negated());
                 let both = self[first].added(negated.as_ref().unwrap_or(&self[second]), meter)?;
                 self.keep(Arc::new(both))?
@@ -95,7 +113,13 @@ impl Laws {
         Ok(law)
     }
 
-    fn of(&mut self, form: Form, arguments: &[Bits], dice: &mut DiceBox, meter: &mut Meter) -> Result<usize, OverBudget> {
+    fn of(
+        &mut self,
+        form: Form,
+        arguments: &[Bits],
+        dice: &mut DiceBox,
+        meter: &mut Meter,
+    ) -> Result<usize, OverBudget> {
         meter.charge(64 + arguments.len() as u64)?;
         let question = Question { form, arguments: arguments.into() };
         if let Some(&known) = self.by_question.get(&question) {

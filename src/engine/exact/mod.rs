@@ -62,7 +62,12 @@ pub struct Solver {
 
 impl Solver {
     pub fn new(level: Level) -> Self {
-        Self { columns: Columns::new(level), weights: Vec::with_capacity(LANES), runs: Vec::new(), scratch: Scratch::default() }
+        Self {
+            columns: Columns::new(level),
+            weights: Vec::with_capacity(LANES),
+            runs: Vec::new(),
+            scratch: Scratch::default(),
+        }
     }
 
     fn empty(&mut self) {
@@ -76,7 +81,8 @@ impl Solver {
         let start = self.weights.len();
         let count = (law.values.len() - first).min(LANES - start);
         if let Some(roll) = stage.roll {
-            self.columns.column(roll.output)[start..start + count].copy_from_slice(&law.values[first..first + count]);
+            self.columns.column(roll.output)[start..start + count]
+                .copy_from_slice(&law.values[first..first + count]);
         }
         self.weights.extend(law.chances[first..first + count].iter().map(|chance| weight * chance));
         self.runs.push((state, start + count));

@@ -119,7 +119,8 @@ impl<'a> Narrator<'a> {
     /// Whether a condition only picks a variant of the rules, and is the same in every contest.
     fn is_setting(&self, remark: &Remark, open: &Open) -> bool {
         let (rules, source) = (self.contest.rules(), &remark.place.source().text);
-        let is_switch = |name| rules.parameter_named(name).is_some_and(|parameter| parameter.default.number().is_none());
+        let is_switch =
+            |name| rules.parameter_named(name).is_some_and(|parameter| parameter.default.number().is_none());
         open.values.iter().all(|(part, _)| is_switch(&source[part.clone()])) && open.events == self.events
     }
 
@@ -166,7 +167,9 @@ fn with_values(place: &Place, values: &[(Range<usize>, String)], shown: Shown) -
     for (part, value) in values.iter().filter(|(part, _)| part.end <= span.end) {
         if part.start >= done {
             match shown {
-                Shown::After => text.extend([&source[done..part.end], " [", value.trim_matches(['[', ']']), "]"]),
+                Shown::After => {
+                    text.extend([&source[done..part.end], " [", value.trim_matches(['[', ']']), "]"])
+                }
                 Shown::Instead => text.extend([&source[done..part.start], value]),
             }
             done = part.end;
@@ -258,9 +261,12 @@ impl Player for Narrator<'_> {
             Topic::Given(left) => {
                 self.events += usize::from(left.starts_with("measure"));
                 let left = left.strip_prefix("let").map_or(left.as_str(), str::trim_start);
-                let is_only_roll = self.steps.len() == open.first_step + 1 && left.ends_with(" =") && !left.starts_with("measure");
+                let is_only_roll = self.steps.len() == open.first_step + 1
+                    && left.ends_with(" =")
+                    && !left.starts_with("measure");
                 if is_only_roll && self.has_just_rolled(place) {
-                    self.steps[open.first_step].text += &format!(", called {}", left.trim_end_matches(['=', ' ']));
+                    self.steps[open.first_step].text +=
+                        &format!(", called {}", left.trim_end_matches(['=', ' ']));
                     return;
                 }
                 self.say(place, format!("{left} {}", working(remark, &open, self.shown(value, &remark.ty))));
@@ -276,7 +282,10 @@ impl Player for Narrator<'_> {
             Topic::Condition(_) if self.is_setting(remark, &open) => {}
             Topic::Condition(keyword) => {
                 let answer = if value.bits() == 0 { "no" } else { "yes" };
-                self.say(place, format!("{keyword} {}: {answer}", with_values(place, &open.values, Shown::After)));
+                self.say(
+                    place,
+                    format!("{keyword} {}: {answer}", with_values(place, &open.values, Shown::After)),
+                );
             }
             Topic::Counter => {
                 self.depth -= 1;

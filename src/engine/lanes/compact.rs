@@ -36,7 +36,12 @@ impl Choice {
     pub fn compact<S: Simd, L: Lane>(&self, simd: S, values: &[L], out: &mut [L]) {
         let mut written = 0;
         for (&bits, group) in self.groups[..self.used].iter().zip(values.as_chunks().0) {
-            L::compact(simd, group, bits, out[written..].first_chunk_mut().expect("there is a group to spare"));
+            L::compact(
+                simd,
+                group,
+                bits,
+                out[written..].first_chunk_mut().expect("there is a group to spare"),
+            );
             written += bits.count_ones() as usize;
         }
     }
@@ -60,7 +65,9 @@ static SHUFFLES: [[u8; 16]; 256] = {
 #[inline(always)]
 pub(super) fn compact_narrow<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, out: &mut [i16; GROUP]) {
     if S::i16s::LEN == GROUP {
-        *out = i16x32::load_array_ref(simd, group).compress(SimdMask::from_bitmask(simd, bits.into())).to_array();
+        *out = i16x32::load_array_ref(simd, group)
+            .compress(SimdMask::from_bitmask(simd, bits.into()))
+            .to_array();
     } else if matches!(simd.level(), Level::Fallback(_)) {
         compact_singly(group, bits, out);
     } else {

@@ -41,7 +41,10 @@ impl Words {
         let reader = self.reader();
         for (out, indexes) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(indexes.as_chunks().0) {
             let [low, high] = L::to_words(simd, indexes);
-            *out = L::from_words(simd, [reader.fetch(simd, low - first as u32), reader.fetch(simd, high - first as u32)]);
+            *out = L::from_words(
+                simd,
+                [reader.fetch(simd, low - first as u32), reader.fetch(simd, high - first as u32)],
+            );
         }
     }
 }

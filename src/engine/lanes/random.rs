@@ -52,13 +52,19 @@ impl Streams {
             Input::All(_) => {
                 let row = u32x16::splat(simd, 0);
                 for out in groups {
-                    *out = L::from_words(simd, [drawer.draw(simd, row, &mut low), drawer.draw(simd, row, &mut high)]);
+                    *out = L::from_words(
+                        simd,
+                        [drawer.draw(simd, row, &mut low), drawer.draw(simd, row, &mut high)],
+                    );
                 }
             }
             Input::Each(rows) => {
                 for (out, rows) in groups.iter_mut().zip(rows.as_chunks().0) {
                     let [first, second] = L::to_words(simd, rows);
-                    *out = L::from_words(simd, [drawer.draw(simd, first, &mut low), drawer.draw(simd, second, &mut high)]);
+                    *out = L::from_words(
+                        simd,
+                        [drawer.draw(simd, first, &mut low), drawer.draw(simd, second, &mut high)],
+                    );
                 }
             }
         }

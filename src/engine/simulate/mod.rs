@@ -226,7 +226,8 @@ impl<L: Lane> Table<L> {
     /// `None` if the mask chooses every lane.
     fn choice(&self, mask: Operand) -> Option<Choice> {
         let (Input::Each(mask), lanes) = (self.columns.input(mask), self.columns.lanes) else { return None };
-        Some(dispatch!(self.columns.level, simd => Choice::of(simd, mask, lanes))).filter(|choice| choice.count < lanes)
+        Some(dispatch!(self.columns.level, simd => Choice::of(simd, mask, lanes)))
+            .filter(|choice| choice.count < lanes)
     }
 }
 

@@ -16,7 +16,13 @@ pub struct Play {
 pub fn every_play(game: &Game, most: usize) -> Option<Vec<Play>> {
     let (mut plays, mut choices) = (Vec::new(), Vec::new());
     while plays.len() < most {
-        let mut table = Table { names: [0, 1, game.input, game.input], list: [0, 1, game.input], fuel: 3, choices, ..Table::default() };
+        let mut table = Table {
+            names: [0, 1, game.input, game.input],
+            list: [0, 1, game.input],
+            fuel: 3,
+            choices,
+            ..Table::default()
+        };
         let is_fine = !matches!(table.play(game), Err(Stop::Error));
         let chance = table.choices.iter().map(|&(_, of)| 1.0 / of as f64).product();
         plays.push(Play { chance, rolls: table.rolls, measures: is_fine.then_some(table.measures) });
@@ -54,7 +60,8 @@ fn whole(number: i64) -> Result<i64, Stop> {
 }
 
 fn holds(a: i64, test: &str, b: i64) -> bool {
-    [("==", a == b), ("!=", a != b), ("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b)].contains(&(test, true))
+    [("==", a == b), ("!=", a != b), ("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b)]
+        .contains(&(test, true))
 }
 
 fn best(mut dice: Vec<Die>, end: &str, kept: i64) -> Vec<Die> {
@@ -117,14 +124,22 @@ impl Table {
         match statement {
             Statement::Assign(name, how, value) => {
                 let (old, value) = (self.names[*name], self.number(value)?);
-                self.names[*name] = whole(if *how == "=" { value } else if *how == "+=" { old + value } else { old - value })?;
+                self.names[*name] = whole(if *how == "=" {
+                    value
+                } else if *how == "+=" {
+                    old + value
+                } else {
+                    old - value
+                })?;
             }
             Statement::AssignEntry(index, value) => {
                 let index = self.number(index)?.rem_euclid(3) as usize;
                 self.list[index] = whole(self.list[index] + self.number(value)?)?;
             }
             Statement::Hold(pool) => self.held = best(self.pool(pool)?, "highest", 4),
-            Statement::If(test, yes, no) => return if self.test(test)? { self.block(yes, in_loop) } else { self.block(no, in_loop) },
+            Statement::If(test, yes, no) => {
+                return if self.test(test)? { self.block(yes, in_loop) } else { self.block(no, in_loop) };
+            }
             Statement::For(from, to, falls, body) => {
                 let (from, to) = (self.number(from)?.rem_euclid(3), self.number(to)?.rem_euclid(4));
                 for i in if *falls { (to..=from).rev().collect() } else { Vec::from_iter(from..=to) } {
@@ -179,7 +194,9 @@ impl Table {
                 (_, a, b) => a.max(b),
             },
             Number::Abs(inner) => self.number(inner)?.abs(),
-            Number::If(test, yes, no) => return if self.test(test)? { self.number(yes) } else { self.number(no) },
+            Number::If(test, yes, no) => {
+                return if self.test(test)? { self.number(yes) } else { self.number(no) };
+            }
             Number::Entry(index) => self.list[self.number(index)?.rem_euclid(3) as usize],
             Number::TableEntry(index) => {
                 let index = whole(self.number(index)?.abs())?.min(3 + i64::from(self.names[3] == 0));
@@ -199,7 +216,9 @@ impl Table {
             }
             Number::Of(what, pool) => match (*what, self.pool(pool)?) {
                 ("len", dice) => dice.len() as i64,
-                ("largest_set", dice) => dice.iter().map(|a| dice.iter().filter(|b| a.0 == b.0).count() as i64).max().unwrap_or(0),
+                ("largest_set", dice) => {
+                    dice.iter().map(|a| dice.iter().filter(|b| a.0 == b.0).count() as i64).max().unwrap_or(0)
+                }
                 (_, dice) => sum(&dice)?,
             },
             Number::Count(pool, test, against) => {
@@ -216,7 +235,8 @@ impl Table {
     fn pool(&mut self, pool: &Pool) -> Result<Vec<Die>, Stop> {
         Ok(match pool {
             Pool::Roll(count, sides) => {
-                let (count, sides) = (whole(self.number(count)?.abs())?.min(2), self.number(sides)?.clamp(1, 3));
+                let (count, sides) =
+                    (whole(self.number(count)?.abs())?.min(2), self.number(sides)?.clamp(1, 3));
                 self.roll(count, sides)
             }
             Pool::Plain(count, sides) => self.roll(*count, *sides),
@@ -232,9 +252,14 @@ impl Table {
             Pool::Best(end, pool, kept) => best(self.pool(pool)?, end, whole(self.number(kept)?.abs())?),
             Pool::Filter(how, pool, test, against) => {
                 let (dice, against) = (self.pool(pool)?, self.number(against)?);
-                let is_taken = |die: &Die| holds(die.0, test, against) && (*how == "keep" || !die.1.is_empty());
+                let is_taken =
+                    |die: &Die| holds(die.0, test, against) && (*how == "keep" || !die.1.is_empty());
                 let (taken, left): (Vec<_>, Vec<_>) = dice.into_iter().partition(is_taken);
-                if *how == "keep" { taken } else { [left, self.throw(taken.into_iter().map(|die| die.1).collect())].concat() }
+                if *how == "keep" {
+                    taken
+                } else {
+                    [left, self.throw(taken.into_iter().map(|die| die.1).collect())].concat()
+                }
             }
         })
     }

@@ -71,7 +71,8 @@ pub struct Game {
 const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">="];
 
 fn simple() -> BoxedStrategy<Number> {
-    let die = (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
+    let die =
+        (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
     prop_oneof![6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => Just(Number::Literal(20_000))].boxed()
 }
 
@@ -85,9 +86,12 @@ fn pool() -> BoxedStrategy<Pool> {
     leaf.prop_recursive(2, 4, 2, |inner| {
         let inner = inner.prop_map(Box::new);
         prop_oneof![
-            (inner.clone(), inner.clone(), proptest::option::of(simple())).prop_map(|(a, b, number)| Pool::Join(a, b, number)),
-            (select(&["highest", "lowest"][..]), inner.clone(), simple()).prop_map(|(end, pool, kept)| Pool::Best(end, pool, kept)),
-            (select(&["keep", "reroll"][..]), inner, select(COMPARISONS), simple()).prop_map(|(how, pool, test, against)| Pool::Filter(how, pool, test, against)),
+            (inner.clone(), inner.clone(), proptest::option::of(simple()))
+                .prop_map(|(a, b, number)| Pool::Join(a, b, number)),
+            (select(&["highest", "lowest"][..]), inner.clone(), simple())
+                .prop_map(|(end, pool, kept)| Pool::Best(end, pool, kept)),
+            (select(&["keep", "reroll"][..]), inner, select(COMPARISONS), simple())
+                .prop_map(|(how, pool, test, against)| Pool::Filter(how, pool, test, against)),
         ]
     })
     .boxed()
@@ -139,8 +143,10 @@ pub fn game() -> impl Strategy<Value = Game> {
     ];
     let statement = leaf.prop_recursive(3, 8, 3, move |inner| {
         prop_oneof![
-            (test.clone(), vec(inner.clone(), 1..3), vec(inner.clone(), 0..2)).prop_map(|(test, yes, no)| Statement::If(test, yes, no)),
-            (simple(), simple(), any::<bool>(), vec(inner.clone(), 1..3)).prop_map(|(from, to, falls, body)| Statement::For(from, to, falls, body)),
+            (test.clone(), vec(inner.clone(), 1..3), vec(inner.clone(), 0..2))
+                .prop_map(|(test, yes, no)| Statement::If(test, yes, no)),
+            (simple(), simple(), any::<bool>(), vec(inner.clone(), 1..3))
+                .prop_map(|(from, to, falls, body)| Statement::For(from, to, falls, body)),
             (test.clone(), vec(inner, 1..3)).prop_map(|(test, body)| Statement::While(test, body)),
         ]
     });
@@ -199,12 +205,16 @@ fn written(block: &[Statement], in_loop: bool) -> String {
         Statement::Assign(name, how, value) => format!("{} {how} {value}", Number::Name(*name)),
         Statement::AssignEntry(index, value) => format!("list[mod({index}, 3)] += {value}"),
         Statement::Hold(pool) => format!("p = highest({pool}, 4)"),
-        Statement::If(test, yes, no) => format!("if {test} {{\n{}}} else {{\n{}}}", written(yes, in_loop), written(no, in_loop)),
+        Statement::If(test, yes, no) => {
+            format!("if {test} {{\n{}}} else {{\n{}}}", written(yes, in_loop), written(no, in_loop))
+        }
         Statement::For(from, to, falls, body) => {
             let by = if *falls { -1 } else { 1 };
             format!("for i in mod({from}, 3)..mod({to}, 4) by {by} {{\nc += i\n{}}}", written(body, true))
         }
-        Statement::While(test, body) => format!("while fuel > 0 and {test} {{\nfuel -= 1\n{}}}", written(body, true)),
+        Statement::While(test, body) => {
+            format!("while fuel > 0 and {test} {{\nfuel -= 1\n{}}}", written(body, true))
+        }
         Statement::Jump(jump) => (if in_loop { jump } else { "return" }).to_owned(),
         Statement::Measure(2, value) => format!("measure m2 = {value} * 1 mi"),
         Statement::Measure(measure, value) => format!("measure m{measure} = {value}"),

@@ -17,14 +17,22 @@ fn config() -> Config {
     let from_environment = Config::default();
     let is_asked = std::env::var_os("PROPTEST_CASES").is_some();
     let usual = Config { cases: 400, rng_seed: RngSeed::Fixed(1), ..from_environment.clone() };
-    Config { failure_persistence: None, max_global_rejects: 1 << 20, ..if is_asked { from_environment } else { usual } }
+    Config {
+        failure_persistence: None,
+        max_global_rejects: 1 << 20,
+        ..if is_asked { from_environment } else { usual }
+    }
 }
 
 fn check_explain(engine: &mut Engine, plays: &[Play]) -> Result<(), TestCaseError> {
     for play in plays.iter().step_by(1 + plays.len() / 4) {
         let story = engine.explain(&Dice::Given(play.rolls.clone()));
         let measures = story.as_ref().ok().map(|story| {
-            story.measures.iter().map(|(name, value)| (name.clone(), value.number().unwrap() as i64)).collect()
+            story
+                .measures
+                .iter()
+                .map(|(name, value)| (name.clone(), value.number().unwrap() as i64))
+                .collect()
         });
         prop_assert_eq!(&measures, &play.measures, "with the dice {:?}: {:?}", play.rolls, story.err());
     }
@@ -35,7 +43,11 @@ fn check_odds(contest: &Contest, engine: &mut Engine, plays: &[Play]) -> Result<
     let failing: f64 = plays.iter().filter(|play| play.measures.is_none()).map(|play| play.chance).sum();
     let (exact, simulated) = (solved(engine), engine.simulate(1, 0..5_000));
     if failing > 0.0 {
-        prop_assert!(exact.is_err() && (simulated.is_err() || failing < 0.005), "an error with chance {} was missed", failing);
+        prop_assert!(
+            exact.is_err() && (simulated.is_err() || failing < 0.005),
+            "an error with chance {} was missed",
+            failing
+        );
         return Ok(());
     }
     let (exact, simulated) = (exact?, simulated?);
@@ -48,12 +60,21 @@ fn check_odds(contest: &Contest, engine: &mut Engine, plays: &[Play]) -> Result<
             }
         }
         let found: Vec<_> = histogram.bins.iter().map(|bin| (bin.low as i64, bin.weight)).collect();
-        let is_equal = found.len() == expected.len() && found.iter().zip(&expected).all(|(a, b)| a.0 == *b.0 && (a.1 - b.1).abs() < 1e-12);
+        let is_equal = found.len() == expected.len()
+            && found.iter().zip(&expected).all(|(a, b)| a.0 == *b.0 && (a.1 - b.1).abs() < 1e-12);
         prop_assert!(is_equal, "{} is {:?}, not {:?}", measure.name, found, expected);
     }
     for (seen, truth) in simulated.measures.iter().zip(&exact.measures) {
-        let is_inside = |value| seen.bounds.low.is_none_or(|low| low <= value) && seen.bounds.high.is_none_or(|high| value <= high);
-        prop_assert!(truth.bins.iter().all(|bin| is_inside(bin.low)), "{:?} do not bound {:?}", seen.bounds, truth.bins);
+        let is_inside = |value| {
+            seen.bounds.low.is_none_or(|low| low <= value)
+                && seen.bounds.high.is_none_or(|high| value <= high)
+        };
+        prop_assert!(
+            truth.bins.iter().all(|bin| is_inside(bin.low)),
+            "{:?} do not bound {:?}",
+            seen.bounds,
+            truth.bins
+        );
     }
     prop_assert_eq!(stray(&simulated, &exact), None);
     Ok(())
