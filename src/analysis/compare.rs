@@ -4,9 +4,11 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
+use super::digest::{Digest, MOST_ROWS};
 use super::findings::listed;
-use super::pivot::{Layout, Pivot, combinations};
+use super::pivot::{Pivot, combinations};
 use super::readings::{Readings, confidence_for};
+use super::space::Space;
 use crate::error::Result;
 use crate::format::{self, Scale};
 use crate::results::{Description, Results};
@@ -76,7 +78,7 @@ impl Comparison {
     }
 
     /// Each metric that moves, its average before and after, and in how many cells it is higher or lower.
-    pub fn overview(&self, description: &Description, most: usize) -> Pivot {
+    pub fn overview(&self, description: &Description) -> Pivot {
         let moves = |summary: &&Summary| summary.metric_index == self.headline.metric || summary.has_moved();
         let shown = self.summaries.iter().filter(moves);
         let row = |summary: &Summary| {
@@ -93,13 +95,14 @@ impl Comparison {
             columns: ["from", "to", "change", "higher", "lower", "same", "undecided"]
                 .map(String::from)
                 .into(),
-            rows: shown.clone().take(most).map(row).collect(),
-            left_out: shown.count().saturating_sub(most),
+            rows: shown.clone().take(MOST_ROWS).map(row).collect(),
+            left_out: (shown.clone().count() > MOST_ROWS)
+                .then(|| format!("It shows {MOST_ROWS} of {} rows.", format::count(shown.count()))),
         }
     }
 
     /// The headline's difference in each cell, with its interval.
-    pub fn table(&self, description: &Description, most: usize) -> Pivot {
+    pub fn table(&self, description: &Description) -> Pivot {
         let scale = self.headline.scale;
         let entry = |cell| match self.difference(description, cell) {
             None if reference_of(description, cell) == cell => String::new(),
@@ -120,7 +123,12 @@ impl Comparison {
                 }
             }
         };
-        Layout::fitting(&description.grid, &[], 10).fill(&description.grid, "change", most, entry)
+        // A compared axis that must be held is not held at the reference, where nothing changes.
+        let (space, grid) = (&Space::of(description), &description.grid);
+        let through = description.questions.compare.iter().fold(space.home, |cell, reference| {
+            grid.moved(cell, reference.axis, (reference.position + 1) % grid.axes[reference.axis].count())
+        });
+        Digest { space, except: &[], through, entry_width: 10 }.fill("change", entry)
     }
 
     /// What each alternative does to the headline, in a sentence; nothing if there are many.
@@ -138,6 +146,7 @@ impl Comparison {
                 counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, side)| {
                     match summary.cells() {
                         1 => side.to_owned(),
+                        all if all == count => format!("{side} in all"),
                         _ => format!("{side} in {}", format::count(count)),
                     }
                 });

@@ -1,7 +1,9 @@
 //! `[[find]]`: the break-even point or the best choice along an axis.
 
-use super::pivot::{Layout, Pivot};
+use super::digest::Digest;
+use super::pivot::Pivot;
 use super::readings::{Reading, Readings, confidence_for};
+use super::space::Space;
 use crate::error::Result;
 use crate::results::{Answer, Description, Results, Status};
 use crate::stats::{compare, equal};
@@ -147,8 +149,8 @@ impl Found {
         format!("The {which}`{axis}` at which `{}` is {is}.", metric.name)
     }
 
-    /// The answers as a table of at most `rows` rows.
-    pub fn table(&self, description: &Description, rows: usize) -> Pivot {
+    /// The answers as a short table.
+    pub fn table(&self, description: &Description) -> Pivot {
         let (grid, find) = (&description.grid, &description.questions.finds[self.find]);
         let (axis, stride) = (&grid.axes[find.along], grid.stride(find.along));
         let at_first = format!("{}{}", axis.text(0), beyond_first(axis, find.goal));
@@ -159,15 +161,19 @@ impl Found {
             Verdict::At(0) => at_first.clone(),
             Verdict::At(at) => text(at),
             Verdict::Never => "never".to_owned(),
-            Verdict::Undecided { first, last: Some(last), .. } if last == first + 1 => {
-                format!("undecided ({} or {})", text(first), text(last))
-            }
             Verdict::Undecided { first, last: Some(last), .. } if ordered => {
-                format!("undecided ({} to {})", text(first), text(last))
+                let word = if last == first + 1 { "or" } else { "to" };
+                format!("undecided ({} {word} {})", text(first), text(last))
             }
             Verdict::Undecided { .. } => "undecided".to_owned(),
         };
-        Layout::fitting(grid, &[find.along], at_first.len()).fill(grid, &axis.name, rows, entry)
+        let space = &Space::of(description);
+        let entry_width = at_first.len().max(if self.is_ever_undecided() { "undecided".len() } else { 0 });
+        Digest { space, except: &[find.along], through: space.home, entry_width }.fill(&axis.name, entry)
+    }
+
+    fn is_ever_undecided(&self) -> bool {
+        self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Undecided { .. }))
     }
 
     /// What "never" and "undecided" mean here, for those that occur.
@@ -178,7 +184,7 @@ impl Found {
             let (first, last) = (axis.text(0), axis.text(axis.count() - 1));
             notes.push(format!("never: at no `{}` that was tried, from {first} to {last}.", axis.name));
         }
-        if self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Undecided { .. })) {
+        if self.is_ever_undecided() {
             notes.push(match self.lacks_intervals {
                 true => "undecided: simulation puts no interval on some of these figures. Use `--engine exact`.",
                 false => "undecided: too close to call from these trials. Raise `--trials`, or use `--engine exact`.",

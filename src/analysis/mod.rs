@@ -2,6 +2,7 @@
 
 mod answers;
 mod compare;
+mod digest;
 mod effects;
 mod exchange;
 mod expect;
@@ -14,6 +15,7 @@ mod study;
 
 pub use answers::{Answers, axes_json, value_json};
 pub use compare::Comparison;
+pub use digest::Digest;
 pub use effects::Effect;
 pub use exchange::{Exchange, Price, PriceList};
 pub use expect::{Example, Flip, Jury, Outcome, Standing, Verdict};
@@ -21,5 +23,5 @@ pub use find::Found;
 pub use findings::{Evidence, Finding, FindingKind};
 pub use pivot::{Layout, Pivot, aligned, combinations};
 pub use readings::{Reading, Readings};
-pub use space::{Dimension, Space, spread};
+pub use space::{Dimension, Space, fineness, spread, thinning};
 pub use study::Study;

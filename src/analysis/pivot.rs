@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::space::spread;
 use crate::format::Scale;
 use crate::stats::equal;
 use crate::sweep::Grid;
@@ -16,23 +17,30 @@ pub struct Pivot {
     pub columns: Vec<String>,
     /// Each row's headings, and its entries.
     pub rows: Vec<(Vec<String>, Vec<String>)>,
-    /// How many more rows there would be.
-    pub left_out: usize,
+    /// Which part of the whole table this is, in a sentence or two, if it is not all of it.
+    pub left_out: Option<String>,
 }
 
-/// Which axes go where. Those in neither place keep the values that they have in `through`.
+/// Which axes go where.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub rows: Vec<usize>,
     pub columns: Option<usize>,
-    pub through: usize,
+    /// Axes that show only so many evenly spread values.
+    pub(super) limits: Vec<(usize, usize)>,
 }
 
+/// The letters across a terminal that columns of entries may take.
+pub(super) const ROOM: usize = 84;
+
 impl Layout {
+    pub fn new(rows: Vec<usize>, columns: Option<usize>) -> Self {
+        Self { rows, columns, limits: Vec::new() }
+    }
+
     /// Lays out every axis that varies, but for `except`. The longest that fits across a terminal,
     /// with entries `entry_width` wide, heads the columns.
     pub fn fitting(grid: &Grid, except: &[usize], entry_width: usize) -> Self {
-        const ROOM: usize = 84;
         let free = |&axis: &usize| grid.axes[axis].count() > 1 && !except.contains(&axis);
         let mut rows: Vec<usize> = (0..grid.axes.len()).filter(free).collect();
         let fits = |&axis: &usize| {
@@ -43,34 +51,42 @@ impl Layout {
         let columns = rows.iter().copied().filter(fits).max_by_key(|&axis| grid.axes[axis].count());
         let columns = columns.filter(|_| rows.len() > 1);
         rows.retain(|&axis| Some(axis) != columns);
-        Self { rows, columns, through: 0 }
+        Self::new(rows, columns)
     }
 
-    /// Fills in the first `most` rows for which `entry` has anything, and drops empty columns.
-    /// `heading` goes over the entries if no axis does.
-    pub fn fill(&self, grid: &Grid, heading: &str, most: usize, entry: impl Fn(usize) -> String) -> Pivot {
+    /// The positions that an axis shows.
+    pub(super) fn shown(&self, grid: &Grid, axis: usize) -> Vec<usize> {
+        let limit = self.limits.iter().find(|&&(own, _)| own == axis);
+        spread(grid.axes[axis].count(), limit.map_or(usize::MAX, |&(_, most)| most))
+    }
+
+    /// Axes that are in neither place keep the values that they have in `through`. Rows and columns for
+    /// which `entry` has nothing are dropped. `heading` goes over the entries if no axis does.
+    pub fn fill(&self, grid: &Grid, through: usize, heading: &str, entry: impl Fn(usize) -> String) -> Pivot {
+        let cells = |axes: &[usize], through: usize| {
+            axes.iter().fold(vec![through], |cells, &axis| {
+                let shown = self.shown(grid, axis);
+                cells
+                    .iter()
+                    .flat_map(|&cell| shown.iter().map(move |&at| grid.moved(cell, axis, at)))
+                    .collect()
+            })
+        };
+        let row = |cell: usize| {
+            let entries: Vec<String> = cells(self.columns.as_slice(), cell).into_iter().map(&entry).collect();
+            let headings = self.rows.iter().map(|&axis| grid.axes[axis].text(grid.position(cell, axis)));
+            entries.iter().any(|entry| !entry.is_empty()).then(|| (headings.collect(), entries))
+        };
         let mut pivot = Pivot {
             row_axes: self.rows.iter().map(|&axis| grid.axes[axis].name.clone()).collect(),
             column_axis: self.columns.map(|axis| grid.axes[axis].name.clone()),
-            columns: match self.columns.map(|axis| &grid.axes[axis]) {
-                Some(axis) => (0..axis.count()).map(|position| axis.text(position)).collect(),
+            columns: match self.columns {
+                Some(axis) => self.shown(grid, axis).into_iter().map(|at| grid.axes[axis].text(at)).collect(),
                 None => vec![heading.to_owned()],
             },
-            rows: Vec::new(),
-            left_out: 0,
+            rows: cells(&self.rows, through).into_iter().filter_map(row).collect(),
+            left_out: None,
         };
-        let mut cells = combinations(grid, &self.rows, self.through);
-        while pivot.rows.len() < most
-            && let Some(cell) = cells.next()
-        {
-            let entries: Vec<String> =
-                combinations(grid, self.columns.as_slice(), cell).map(&entry).collect();
-            if entries.iter().any(|entry| !entry.is_empty()) {
-                let headings = self.rows.iter().map(|&axis| grid.axes[axis].text(grid.position(cell, axis)));
-                pivot.rows.push((headings.collect(), entries));
-            }
-        }
-        pivot.left_out = cells.len();
         pivot.drop_empty_columns();
         pivot
     }

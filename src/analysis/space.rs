@@ -1,5 +1,7 @@
 //! A sweep's grid as the analyses walk it: the axes that vary, and a cell to hold the others at.
 
+use super::findings::listed;
+use crate::format;
 use crate::results::Description;
 use crate::sweep::{Axis, Grid};
 
@@ -48,6 +50,11 @@ impl<'a> Space<'a> {
         let settings: Vec<String> =
             held.map(|held| format!("{} = {}", held.name(), held.text_at(cell))).collect();
         if settings.is_empty() { String::new() } else { format!(" with {}", settings.join(", ")) }
+    }
+
+    /// `With range = 1 mi, actions = 2.`, if there are any axes but these.
+    pub fn holding(&self, cell: usize, except: &[usize]) -> Option<String> {
+        self.with(cell, except).strip_prefix(" with").map(|held| format!("With{held}."))
     }
 
     /// How many axes a cell must move along to get home.
@@ -111,6 +118,19 @@ impl Dimension<'_> {
             .or(compared.map(|reference| reference.position))
             .unwrap_or(if self.ordered { self.positions[(self.steps() - 1) / 2] } else { 0 })
     }
+}
+
+/// `It shows 6 of the 20 values of armour.`, for those axes of which fewer values are shown than there are.
+pub fn thinning<'a>(shown: impl Iterator<Item = (&'a Axis, usize)>) -> Option<String> {
+    let thinned: Vec<String> = (shown.filter(|&(axis, some)| some < axis.count()))
+        .map(|(axis, some)| format!("{some} of the {} values of {}", format::count(axis.count()), axis.name))
+        .collect();
+    (!thinned.is_empty()).then(|| format!("It shows {}.", listed(&thinned, "and")))
+}
+
+/// How good a side of a picture an axis makes: numbers before labels, and then the more values the better.
+pub fn fineness(axis: &Axis) -> impl Ord + use<> {
+    (axis.value(0).number().is_some() && axis.count() > 2, axis.count().min(40))
 }
 
 /// Up to `most` of `count` positions, a fixed stride apart from the first, and the last.

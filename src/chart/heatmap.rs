@@ -4,7 +4,7 @@ use super::colour::{Colour, GRID, MARK, MUTED, PAPER, legible_on, shade};
 use super::drawing::{Area, Drawing, Position, Spot};
 use super::figures::{brief, brief_change};
 use super::frame::{Frame, RowLabels, value_title};
-use super::ruler::{Ruler, extent, tick_label};
+use super::ruler::{Ruler, tick_label};
 use super::text::{Align, Font};
 use super::{Panel, Steps};
 use crate::analysis::spread;
@@ -25,8 +25,10 @@ pub struct Heatmap {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shading {
-    /// Darker is more. A rate's scale is always 0 to 100%, and it has the 50% line.
+    /// Darker is more. A rate's scale is always 0 to 100%.
     Level,
+    /// The same, with the 50% line, for a rate that lies on both sides of it.
+    AcrossHalf,
     /// Values are differences: orange below 0 and blue above, with their signs.
     Diverging,
 }
@@ -46,13 +48,18 @@ impl Heatmap {
 
     pub(super) fn how_to_read(&self) -> String {
         let mut text = match self.shading {
-            Shading::Level => "Each square is one situation; darker means more.".to_owned(),
+            Shading::Level | Shading::AcrossHalf => {
+                "Each square is one situation; darker means more.".to_owned()
+            }
             Shading::Diverging => {
                 "Each square is a difference: blue for a rise, orange for a fall.".to_owned()
             }
         };
         if self.crosses_half() {
             text += " The orange line runs where it crosses 50%.";
+        }
+        if self.values().any(|value| self.spares(value)) {
+            text += " Rates that round to 0 or 100% are not written in.";
         }
         if self.panels.iter().any(|panel| panel.data.contains(&None)) {
             text += " A grey square has no value.";
@@ -97,8 +104,14 @@ impl Heatmap {
     }
 
     fn crosses_half(&self) -> bool {
-        let (low, high) = extent(self.values());
-        (self.shading, self.unit) == (Shading::Level, Scale::Rate) && !reaches_half(low) && reaches_half(high)
+        self.shading == Shading::AcrossHalf
+    }
+
+    /// Across many columns, rows of 0 and 100 would crowd out the figures of the contests that are live.
+    fn spares(&self, value: f64) -> bool {
+        const CROWDED: usize = 20;
+        let is_decided = |rate: f64| rate <= 0.005 || rate >= 0.995;
+        self.crosses_half() && self.columns.labels.len() > CROWDED && is_decided(value)
     }
 
     fn key(&self) -> Key {
@@ -107,11 +120,11 @@ impl Heatmap {
                 let least = if self.unit == Scale::Rate { 0.01 } else { 1e-9 };
                 Key::Diverging(self.values().map(f64::abs).fold(least, f64::max))
             }
-            (Shading::Level, Scale::Rate) => Key::Level(Ruler::RATE),
-            (Shading::Level, Scale::Miles) => {
+            (_, Scale::Rate) => Key::Level(Ruler::RATE),
+            (_, Scale::Miles) => {
                 Key::Level(Ruler::log(self.values()).unwrap_or_else(|| Ruler::linear(self.values())))
             }
-            (Shading::Level, Scale::Number) => Key::Level(Ruler::linear(self.values())),
+            (_, Scale::Number) => Key::Level(Ruler::linear(self.values())),
         }
     }
 
@@ -172,7 +185,7 @@ impl Key {
     }
 }
 
-fn reaches_half(rate: f64) -> bool {
+pub fn reaches_half(rate: f64) -> bool {
     rate >= 0.5 - 1e-9
 }
 
@@ -209,7 +222,7 @@ impl Squares<'_> {
         let longest = labels.iter().max_by_key(|label| label.chars().count()).map_or("", |label| label);
         let sizes = [12.0, 11.0, 10.0, 9.0].map(|size| Font { size, ..Font::LABEL });
         let font =
-            sizes.into_iter().find(|font| font.width(longest) + 1.0 <= room && room >= font.size * 1.8);
+            sizes.into_iter().find(|font| font.width(longest) + 2.0 <= room && room >= font.size * 1.5);
         for ((column, row), label) in self.all().zip(&labels) {
             let ((x, y), (right, bottom)) = (self.corner(column, row), self.corner(column + 1, row + 1));
             let area = Area { x, y, width: right - x, height: bottom - y };
@@ -217,7 +230,7 @@ impl Squares<'_> {
             let colour = value.map_or(GRID, |value| key.colour(value));
             let gap = if room < 10.0 { 0.0 } else { 1.0 };
             drawing.block(Area { width: area.width - gap, height: area.height - 1.0, ..area }, colour);
-            if let Some(font) = font {
+            if let Some(font) = font.filter(|_| !label.is_empty()) {
                 let ink = if value.is_some() { legible_on(colour) } else { MUTED };
                 drawing.text(label, area.middle(), font.coloured(ink), Align::Centre);
             }
@@ -235,8 +248,9 @@ impl Squares<'_> {
         match (self.value(column, row), self.heatmap.shading) {
             (None, _) => "–".to_owned(),
             (Some(value), Shading::Diverging) => brief_change(unit, value),
-            (Some(value), Shading::Level) if room < 44.0 => brief(unit, value).replace('%', ""),
-            (Some(value), Shading::Level) => brief(unit, value),
+            (Some(value), _) if self.heatmap.spares(value) => String::new(),
+            (Some(value), _) if room < 44.0 => brief(unit, value).replace('%', ""),
+            (Some(value), _) => brief(unit, value),
         }
     }
 

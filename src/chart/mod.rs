@@ -15,7 +15,7 @@ mod text;
 pub use curves::{Curves, Point, Series};
 pub use distribution::Distribution;
 pub use drawing::{Area, Drawing, Spot};
-pub use heatmap::{Heatmap, Shading};
+pub use heatmap::{Heatmap, Shading, reaches_half};
 pub use stacks::Stacks;
 
 use text::{Align, Font};

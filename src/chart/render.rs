@@ -48,7 +48,7 @@ impl Drawing {
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_filter(png::FilterType::Up);
-        encoder.set_compression(png::Compression::Fast);
+        encoder.set_compression(png::Compression::Default);
         encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(failed)?;
         Ok(file)
     }

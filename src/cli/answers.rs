@@ -1,13 +1,11 @@
 //! A sweep's answers in the terminal.
 
-use crate::analysis::{Answers, Layout, Pivot, aligned};
+use crate::analysis::{Answers, Digest, Pivot, Space, aligned};
 use crate::error::Result;
-use crate::format::{Align, Table, counted, printable};
-use crate::report::metric_title;
+use crate::format::{Align, Table, printable};
+use crate::report::{metric_title, unreached};
 use crate::results::Results;
 
-/// What fits a tall terminal.
-const MOST_ROWS: usize = 30;
 /// The headline is shown cell by cell in a sweep of up to this many.
 pub const MOST_CELLS: usize = 100;
 
@@ -17,7 +15,7 @@ pub fn render(answers: &Answers) -> Result<String> {
     let mut text = headline(answers.results)?;
     for found in &answers.finds {
         text += &lines([found.name(description), &found.question(description)]);
-        text += &table(&found.table(description, MOST_ROWS), "answers.parquet");
+        text += &table(&found.table(description), "answers.parquet");
         text.extend(found.notes(description).iter().map(|note| lines([&*format!("  {note}")])));
         text.push('\n');
     }
@@ -26,9 +24,9 @@ pub fn render(answers: &Answers) -> Result<String> {
         text += &lines([&*format!("Compared with {}", comparison.reference)]);
         text.extend(comparison.verdicts(description).iter().map(|verdict| lines([&**verdict])));
         text += &lines([&*overview]);
-        text += &table(&comparison.overview(description, MOST_ROWS), "--json");
+        text += &table(&comparison.overview(description), "--json");
         text += &lines(["", &changes]);
-        text += &table(&comparison.table(description, MOST_ROWS), "--json");
+        text += &table(&comparison.table(description), "--json");
         text.push('\n');
     }
     Ok(text)
@@ -43,23 +41,25 @@ fn headline(results: &Results) -> Result<String> {
     let estimates = results.estimates(description.questions.headline)?;
     let values: Vec<Option<f64>> = estimates.iter().map(|one| one.map(|one| one.value())).collect();
     let entry = aligned(metric.scale, &values);
-    let pivot = Layout::fitting(grid, &[], 6).fill(grid, &metric.name, MOST_ROWS, entry);
-    Ok(format!("{}{}\n", lines([&*metric_title(description, metric)]), table(&pivot, "the report")))
+    if values.iter().all(Option::is_none) {
+        return Ok(lines([&unreached(description, metric), ""]));
+    }
+    let space = &Space::of(description);
+    let pivot = Digest { space, except: &[], through: space.home, entry_width: 6 }.fill(&metric.name, entry);
+    Ok(format!("{}{}\n", lines([&*metric_title(description, metric)]), table(&pivot, "cells.parquet")))
 }
 
 fn lines<const N: usize>(lines: [&str; N]) -> String {
     lines.map(|line| printable(line) + "\n").concat()
 }
 
-/// `rest` says where to find the rows that are left out.
+/// `rest` says where to find what is left out.
 fn table(pivot: &Pivot, rest: &str) -> String {
     let mut table = Table::new(vec![Align::Left; pivot.row_axes.len()]);
     table.row(pivot.corner().iter().chain(&pivot.columns));
     for (headings, entries) in pivot.sparse_rows() {
         table.row(headings.into_iter().chain(entries.iter().map(String::as_str)));
     }
-    match pivot.left_out {
-        0 => table.to_string(),
-        rows => format!("{table}  Another {} would follow; see {rest}.\n", counted(rows, "row")),
-    }
+    let note = |left_out| lines([&format!("  {left_out} The rest is in {rest}.")]);
+    table.to_string() + &pivot.left_out.as_ref().map(note).unwrap_or_default()
 }

@@ -1,31 +1,22 @@
-//! Results for people to read: the balance report, the index of reports, and tables.
+//! Results for people to read: the balance report, the page of a diff, the index of reports, and tables.
 
-mod answers;
 mod balance;
-mod basis;
-mod cells;
-mod csv;
 mod diff;
 mod diff_charts;
-mod figures;
+mod easel;
 mod index;
-mod lookup;
-mod matters;
 mod page;
-mod sheet;
+mod table;
 mod verdicts;
 mod views;
 mod words;
 
-pub use answers::interval;
 pub use balance::{REPORT_FILE, Report};
-pub use csv::write_csv;
 pub use diff::{DIFF_FILE, DiffPage};
-pub use figures::{Easel, Figure};
+pub use easel::{Easel, Figure, point};
 pub use index::{INDEX_FILE, IndexEntry, index_page};
-pub use lookup::{Lookup, write_cells};
-pub use page::{STYLE, figure, footer, masthead, page, pivot, prose};
-pub use sheet::Format;
+pub use page::{STYLE, document, prose};
+pub use table::{Format, Lookup, write_cells, write_csv};
 pub use verdicts::verdicts;
 pub use views::{Cut, Shows, View};
-pub use words::{main_metrics, method, metric_title};
+pub use words::{interval, main_metrics, metric_title, unreached};

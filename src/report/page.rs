@@ -4,28 +4,42 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::Pivot;
 use crate::chart::{Chart, NARROW, WIDE};
-use crate::format::counted;
 
 /// The look of every page.
-pub const STYLE: &str = include_str!("style.css");
+pub const STYLE: &str = concat!(
+    include_str!("style/type.css"),
+    include_str!("style/blocks.css"),
+    include_str!("style/tables.css"),
+    include_str!("style/controls.css"),
+    include_str!("style/phone.css"),
+    include_str!("style/print.css"),
+);
 
 /// A whole page, which the browser forbids to load anything.
 pub fn page(title: &str, body: &Markup) -> String {
     const POLICY: &str =
         "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+    let head = html! {
+        meta http-equiv="Content-Security-Policy" content=(POLICY);
+        style { (PreEscaped(STYLE)) }
+    };
+    document(title, &head, &html! { body { (body) } })
+}
+
+/// `head` goes into the head, and `body` is that element.
+pub fn document(title: &str, head: &Markup, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="generator" content={ "Oddsmith " (env!("CARGO_PKG_VERSION")) };
                 title { (title) }
                 link rel="icon" href="data:,";
-                style { (PreEscaped(STYLE)) }
+                (head)
             }
-            body { (body) }
+            (body)
         }
     };
     page.into_string()
@@ -58,7 +72,7 @@ pub fn figure(id: &str, chart: &Chart) -> Markup {
     }
 }
 
-/// A look-up table. `rest` says where to find the rows that it leaves out.
+/// A look-up table. `rest` says where to find what it leaves out.
 pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
     html! {
         .scroll { table.figures {
@@ -77,13 +91,14 @@ pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
                     tr.continued[headings.first() == Some(&"")] {
                         @for heading in &headings { th { (heading) } }
                         @for entry in entries {
-                            td.faint[entry == "never" || entry.starts_with("undecided")] { (entry) }
+                            @let is_open = entry.starts_with("undecided");
+                            td.faint[is_open || entry == "never"].open[is_open] { (entry) }
                         }
                     }
                 }
             }
         } }
-        @if table.left_out > 0 { p.note { "Another " (counted(table.left_out, "row")) " would follow; see " (rest) "." } }
+        @if let Some(left_out) = &table.left_out { p.note { (left_out) " The rest is in " (rest) "." } }
     }
 }
 

@@ -1,9 +1,9 @@
 //! A run's metrics and settings in words.
 
-use crate::format::{self, counted};
+use crate::format::{self, Scale, counted};
 use crate::lang::Role;
 use crate::results::{Description, Origin, Totals};
-use crate::stats::{Metric, Statistic};
+use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Effort;
 use crate::value::Kind;
 
@@ -14,7 +14,7 @@ pub fn metric_title(description: &Description, metric: &Metric) -> String {
     match metric.statistic {
         Statistic::Rate(_) if measure.kind == Kind::Truth => format!("How often {name} is true"),
         Statistic::Rate(label) => format!("How often {name} is {}", measure.labels[label]),
-        Statistic::Share => format!("How often a contest has a {name}"),
+        Statistic::Share => format!("How often {name} is measured"),
         Statistic::Mean => format!("Mean {name}"),
         Statistic::Sd => format!("Standard deviation of {name}"),
         Statistic::Min => format!("Least {name}"),
@@ -34,6 +34,21 @@ pub fn main_metrics(description: &Description) -> Vec<usize> {
     let others =
         (0..description.metrics.len()).filter(|&at| at != headline && is_main(&description.metrics[at]));
     [headline].into_iter().chain(others).collect()
+}
+
+/// `41.2% to 41.8%`
+pub fn interval(estimate: Estimate, scale: Scale) -> String {
+    match estimate.interval() {
+        None => "none".to_owned(),
+        Some(ends) if ends.low == ends.high => "exact".to_owned(),
+        Some(ends) => format!("{} to {}", scale.show(ends.low), scale.show(ends.high)),
+    }
+}
+
+/// What to say of a metric that has no value in any cell.
+pub fn unreached(description: &Description, metric: &Metric) -> String {
+    let measure = &description.measures[metric.measure].name;
+    format!("No contest reached `{measure}`, so `{}` has no value.", metric.name)
 }
 
 /// What is the same in every cell: pinned axes, what the sweep sets, and then the other inputs.

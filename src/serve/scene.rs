@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::files::Version;
 use super::stops;
 use super::wish::Wish;
-use crate::analysis::Space;
-use crate::chart::Heatmap;
+use crate::analysis::{Space, fineness};
+use crate::chart::{Curves, Heatmap};
 use crate::error::{Error, Place, Result};
 use crate::lang::{Parameter, Situation};
 use crate::report::{Cut, Shows, View};
@@ -17,8 +17,6 @@ use crate::results::Description;
 use crate::run::Watch;
 use crate::sweep::{Axis, Overrides, Sweep};
 use crate::value::{Kind, Value};
-
-const MOST_CURVES: usize = 6;
 
 /// A version's sweep with the page's changes.
 pub struct Edited {
@@ -89,9 +87,7 @@ impl Edited {
     /// What is wished for, if it still exists; or else the finest axes.
     fn names_to_plot(&self, wish: &Wish) -> Vec<String> {
         let mut axes: Vec<&Axis> = self.sweep.grid().axes.iter().filter(|axis| axis.count() > 1).collect();
-        axes.sort_by_key(|axis| {
-            Reverse((axis.value(0).number().is_some() && axis.count() > 2, axis.count().min(40)))
-        });
+        axes.sort_by_key(|axis| Reverse(fineness(axis)));
         let exists = |name: &&str| {
             name.is_empty() || self.long_axis(name).is_some() || self.spreadable(name).is_some()
         };
@@ -173,10 +169,8 @@ impl Scene {
             let dimension = space.dimensions.iter().position(|dimension| dimension.index == *axis)?;
             Some(Cut::around(space, dimension, most, self.cell))
         };
-        [(Shows::Heatmap, Heatmap::MOST_ROWS), (Shows::Curves, MOST_CURVES)].map(|(shows, rows)| View {
-            along: cut(0, Heatmap::MOST_COLUMNS),
-            across: cut(1, rows),
-            ..View::of(shows, self.cell)
+        [(Shows::Heatmap, Heatmap::MOST_ROWS), (Shows::Curves, Curves::MOST_SERIES)].map(|(shows, rows)| {
+            View { along: cut(0, Heatmap::MOST_COLUMNS), across: cut(1, rows), ..View::of(shows, self.cell) }
         })
     }
 }

@@ -95,6 +95,20 @@ fn a_find_is_shown_as_a_table_and_stored() {
 }
 
 #[test]
+fn a_table_too_long_to_read_still_spans_the_grid_and_says_what_it_leaves_out() {
+    let rules = "input bonus = 0\ninput target = 11\ninput cover = 0\ninput luck = 2
+        contest game { measure hit = d20 + bonus + luck - 2 >= target + cover }";
+    let grid = "[grid]\nluck = \"1..3\"\ntarget = \"11..69\"\ncover = \"0..20 by 10\"\nbonus = \"0..80\"";
+    let sweep = format!("engine = \"exact\"\n{grid}\n{}", find("reaches = 0.5"));
+    let printed = squeezed(&ran(rules, &sweep, &["--no-report"]).1);
+    let note = "With luck = 2. It shows 30 of the 59 values of target. The rest is in answers.parquet.";
+    assert_says(
+        &printed,
+        &["target \\ cover 0 10 20\n11 0 or less 10 20\n13 2 12 22\n", "\n69 58 68 78\n", note],
+    );
+}
+
+#[test]
 fn each_goal_takes_the_first_of_equals() {
     let answer =
         |goal| found(&play(&game(D20, &format!("[grid]\nbonus = \"-12..12\"\n{}", find(goal))), Exact, 1));

@@ -101,9 +101,21 @@ fn a_flat_result_is_called_flat() {
 }
 
 #[test]
+fn noise_around_a_half_draws_no_50_percent_line() {
+    let has_line = |headline: &str| {
+        let sweep = game(RULES, &format!("headline = \"{headline}\"\n[grid]\na = \"0..5\"\nb = \"0..2\""));
+        Report::of(&play(&sweep, Simulate, 1)).unwrap().html.contains("50% line")
+    };
+    assert_eq!(["coin", "outcome_won"].map(has_line), [false, true]);
+}
+
+#[test]
 fn a_headline_that_nothing_reached_is_said_to_be_that() {
     for grid in ["", "[grid]\na = \"0..3\"\nb = \"0..2\""] {
-        assert_says(&page(&format!("headline = \"rout_mean\"\n{grid}")), &["No contest reached rout_mean"]);
+        assert_says(
+            &page(&format!("headline = \"rout_mean\"\n{grid}")),
+            &["No contest reached rout, so rout_mean has no value."],
+        );
     }
 }
 

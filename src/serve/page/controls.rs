@@ -6,7 +6,7 @@ use super::change;
 use super::desk::option;
 use crate::analysis::Space;
 use crate::lang::{Allowed, Parameter, Role};
-use crate::report::Cut;
+use crate::report::{Cut, prose};
 use crate::results::{Origin, ParameterInfo};
 use crate::serve::scene::Scene;
 use crate::serve::{changes, stops};
@@ -104,11 +104,6 @@ fn control(scene: &Scene, space: &Space, info: &ParameterInfo) -> Markup {
 fn plot_tag(scene: &Scene, name: &str) -> Markup {
     let which = scene.plotted.iter().position(|&axis| scene.axis(axis).name == name);
     html! { span.tag hidden[which.is_none()] { @if which == Some(0) { "across" } @else if which.is_some() { "down" } } }
-}
-
-/// A doc line, in which backticks mark names.
-fn prose(text: &str) -> Markup {
-    html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
 /// Its range, and where its value comes from if that is not plain.

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 
 use super::picture::Picture;
 use super::{Pane, change};
-use crate::chart::{Area, Chart, Curves, Drawing, Heatmap, Panel, Plot, Point, Series, Shading, Steps, WIDE};
+use crate::chart::{Area, Chart, Curves, Drawing, Heatmap, Panel, Plot, Series, Shading, Steps, WIDE};
 use crate::lang::Role;
-use crate::report::{Easel, View, metric_title};
+use crate::report::{Easel, View, metric_title, point};
 use crate::results::Origin;
 use crate::stats::{Difference, Estimate};
 
@@ -19,7 +19,7 @@ pub fn plots(picture: &Picture, easel: &Easel) -> [Pane; 2] {
     let curves = easel.figure(along_one).map(|figure| figure.chart);
     let heatmap = match over_both.across {
         Some(_) => easel.figure(over_both).map(|figure| figure.chart),
-        None => curves.as_ref().and_then(strip),
+        None => curves.as_ref().and_then(|chart| strip(chart, easel.shading(along_one))),
     };
     let Some(mut heatmap) = heatmap else {
         let instead = match over_both.along {
@@ -74,13 +74,13 @@ fn lone_value(picture: &Picture) -> Markup {
 }
 
 /// A lone curve as a heatmap of one row, so that its cells too can be read and chosen.
-fn strip(chart: &Chart) -> Option<Chart> {
+fn strip(chart: &Chart, shading: Shading) -> Option<Chart> {
     let Plot::Curves(Curves { metric, unit, steps, panels, .. }) = &chart.plot else { return None };
     let data = panels.first()?.data.first()?.points.iter().map(|point| Some(point.as_ref()?.value)).collect();
     let heatmap = Heatmap {
         metric: metric.clone(),
         unit: *unit,
-        shading: Shading::Level,
+        shading,
         columns: steps.clone(),
         rows: Steps { title: String::new(), labels: vec![String::new()], ordered: false },
         panels: vec![Panel { title: String::new(), data }],
@@ -124,10 +124,6 @@ fn set_against_pin(picture: &Picture, chart: &mut Chart) {
     let (Plot::Curves(curves), Some(along)) = (&mut chart.plot, &picture.views[1].along) else { return };
     let Picture { scene, space, .. } = picture;
     let (cells, metric) = (along.cells(space, scene.cell), scene.description.questions.headline);
-    let point = |estimate: Estimate| Point {
-        value: estimate.value(),
-        interval: estimate.interval().map(|ends| (ends.low, ends.high)),
-    };
     let series = |name: &str, estimate: &dyn Fn(usize) -> Option<Estimate>| Series {
         name: name.to_owned(),
         points: cells.iter().map(|&cell| estimate(cell).map(point)).collect(),

@@ -3,15 +3,11 @@
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use super::page::{pivot, prose};
-use super::words::{main_metrics, metric_title};
 use crate::analysis::{Answers, Finding, Pivot, Study};
-use crate::format::Scale;
+use crate::report::page::{pivot, prose};
+use crate::report::words::{interval, main_metrics, metric_title};
 use crate::results::{Description, Row};
-use crate::stats::Estimate;
 
-/// A longer table would bury what follows it.
-const MOST_ROWS: usize = 30;
 /// With more rows of answers than this, the chart comes first, so that the page opens on a picture.
 const SHORT: usize = 12;
 /// Past this many, finds are left to `answers.parquet`.
@@ -21,7 +17,7 @@ const MOST_FINDS: usize = 20;
 pub fn answers(answers: &Answers, rows: &FxHashMap<usize, Row>, chart: Option<&Markup>) -> Markup {
     let description = answers.results.description();
     let tables: Vec<Pivot> =
-        answers.finds.iter().take(MOST_FINDS).map(|found| found.table(description, MOST_ROWS)).collect();
+        answers.finds.iter().take(MOST_FINDS).map(|found| found.table(description)).collect();
     let is_long = tables.iter().map(|table| table.rows.len()).sum::<usize>() > SHORT;
     let (before, after) = if is_long { (chart, None) } else { (None, chart) };
     html! {
@@ -38,9 +34,9 @@ pub fn answers(answers: &Answers, rows: &FxHashMap<usize, Row>, chart: Option<&M
             h3 { "Compared with " (comparison.reference) }
             @for verdict in comparison.verdicts(description) { p { (prose(&verdict)) } }
             p.note { (overview) }
-            (pivot("", &comparison.overview(description, MOST_ROWS), "the output of run --json"))
+            (pivot("", &comparison.overview(description), "the output of run --json"))
             p.note { (prose(&table)) }
-            (pivot("", &comparison.table(description, MOST_ROWS), "the output of run --json"))
+            (pivot("", &comparison.table(description), "the output of run --json"))
         }
         @for note in &description.questions.set_aside { p.note { (prose(note)) } }
         @if description.grid.cells() == 1 { (lone_cell(description, &rows[&0])) }
@@ -67,24 +63,16 @@ fn lone_cell(description: &Description, row: &Row) -> Markup {
     }
 }
 
-/// `41.2% to 41.8%`
-pub fn interval(estimate: Estimate, scale: Scale) -> String {
-    match estimate.interval() {
-        None => "none".to_owned(),
-        Some(ends) if ends.low == ends.high => "exact".to_owned(),
-        Some(ends) => format!("{} to {}", scale.show(ends.low), scale.show(ends.high)),
-    }
-}
-
 /// Each finding comes with the anchor of its chart.
 pub fn findings<'a>(
     study: &Study,
     findings: impl ExactSizeIterator<Item = (&'a Finding, Option<&'a str>)>,
 ) -> Markup {
+    if study.headline.extent.is_none() && findings.len() == 0 {
+        return html! {};
+    }
     html! {
-        @if study.headline.extent.is_none() {
-            p { "No contest reached " code { (study.headline.name) } ", so there is nothing to find in it." }
-        } @else if findings.len() == 0 {
+        @if findings.len() == 0 {
             p { "Nothing in " code { (study.headline.name) } " stands out beyond sampling error." }
         }
         ul.findings {

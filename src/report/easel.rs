@@ -1,50 +1,22 @@
-//! From the views of a report to its charts.
+//! From a view to its chart, for the report and the workbench alike.
 
 use rustc_hash::FxHashMap;
 
 use super::views::{Cut, Shows, View};
 use super::words::metric_title;
-use crate::analysis::Space;
+use crate::analysis::{Space, thinning};
 use crate::chart::{
-    Chart, Curves, Distribution, Heatmap, Panel, Plot, Point, Series, Shading, Stacks, Steps,
+    Chart, Curves, Distribution, Heatmap, Panel, Plot, Point, Series, Shading, Stacks, Steps, reaches_half,
 };
-use crate::error::Result;
-use crate::format::{self, Scale};
-use crate::results::{Bar, Description, Results, Row};
-use crate::stats::{Estimate, Statistic};
+use crate::format::Scale;
+use crate::results::{Bar, Description, Row};
+use crate::stats::{Confidence, Estimate, Statistic};
 use crate::value::Kind;
 
 /// A chart, and the name of its files and its anchor.
 pub struct Figure {
     pub name: String,
     pub chart: Chart,
-}
-
-/// A figure for each view; `None` where it would show nothing. `rows` has the cells of them all.
-pub fn figures(
-    results: &Results,
-    space: &Space,
-    views: &[View],
-    rows: &FxHashMap<usize, Row>,
-) -> Result<Vec<Option<Figure>>> {
-    let distributions = views.iter().filter(|view| matches!(view.shows, Shows::Distribution(_)));
-    let mut cells: Vec<usize> = distributions.map(|view| view.through).collect();
-    cells.sort_unstable();
-    cells.dedup();
-    let histograms = cells.iter().copied().zip(results.histograms(&cells)?).collect();
-    let easel = Easel { description: results.description(), space, rows, histograms };
-    let mut figures: Vec<Option<Figure>> = Vec::new();
-    for view in views {
-        let is_taken = |name: &String| figures.iter().flatten().any(|figure| figure.name == *name);
-        let figure = easel.figure(view).map(|Figure { name, chart }| {
-            let numbered = (2..).map(|number| format!("{name}-{number}"));
-            let name =
-                [name.clone()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default();
-            Figure { name, chart }
-        });
-        figures.push(figure);
-    }
-    Ok(figures)
 }
 
 /// Draws views from the cells that they show.
@@ -85,7 +57,13 @@ impl Easel<'_> {
             Shows::Heatmap | Shows::Curves => {
                 return (&headline.name, metric_title(self.description, headline));
             }
-            Shows::Rates(_) => return ("", "How often each measure is true".to_owned()),
+            Shows::Rates(ref rates) => match rates[..] {
+                [only] => return ("", metric_title(self.description, &self.description.metrics[only])),
+                _ => return ("", "How often each measure is true".to_owned()),
+            },
+            Shows::Outcomes(measure) if self.description.measures[measure].kind == Kind::Truth => {
+                (measure, "True and false for")
+            }
             Shows::Spread(measure) => (measure, "Median and 90th percentile of"),
             Shows::Outcomes(measure) => (measure, "The share of each"),
             Shows::Distribution(measure) => (measure, "The distribution of"),
@@ -98,13 +76,8 @@ impl Easel<'_> {
     fn subtitle(&self, view: &View) -> String {
         let dimensions = &self.space.dimensions;
         let shown: Vec<usize> = view.cuts().map(|cut| dimensions[cut.dimension].index).collect();
-        let held = self.space.with(view.through, &shown);
-        let mut notes = Vec::from_iter(held.strip_prefix(" with").map(|held| format!("With{held}.")));
-        for cut in view.cuts().filter(|cut| cut.steps.len() < dimensions[cut.dimension].steps()) {
-            let (all, name) =
-                (format::count(dimensions[cut.dimension].steps()), dimensions[cut.dimension].name());
-            notes.push(format!("It shows {} of the {all} values of {name}.", cut.steps.len()));
-        }
+        let mut notes = Vec::from_iter(self.space.holding(view.through, &shown));
+        notes.extend(thinning(view.cuts().map(|cut| (dimensions[cut.dimension].axis, cut.steps.len()))));
         let measure = match view.shows {
             Shows::Spread(measure) | Shows::Outcomes(measure) | Shows::Distribution(measure) => Some(measure),
             Shows::Heatmap | Shows::Curves => Some(self.description.headline().measure),
@@ -165,7 +138,7 @@ impl Easel<'_> {
         };
         let panels: Vec<_> = self.split(view.panels.as_ref(), view.through).into_iter().map(panel).collect();
         panels.iter().flat_map(|panel| &panel.data).any(Option::is_some).then(|| {
-            let (columns, rows, shading) = (self.steps(columns), self.steps(rows), Shading::Level);
+            let (columns, rows, shading) = (self.steps(columns), self.steps(rows), self.shading(view));
             Plot::Heatmap(Heatmap {
                 metric: metric.name.clone(),
                 unit: metric.scale,
@@ -175,6 +148,19 @@ impl Easel<'_> {
                 panels,
             })
         })
+    }
+
+    /// A rate that stays at 50% would get a line that follows only the noise.
+    pub fn shading(&self, view: &View) -> Shading {
+        let cells = view.cells(self.space);
+        let confidence = Confidence::shared(0.01, cells.len());
+        let intervals = cells.iter().filter_map(|&cell| {
+            self.estimate(cell, self.description.questions.headline)?.interval_at(confidence)
+        });
+        let is_crossed = self.description.headline().scale == Scale::Rate
+            && intervals.clone().any(|ends| !reaches_half(ends.high))
+            && intervals.clone().any(|ends| reaches_half(ends.low));
+        if is_crossed { Shading::AcrossHalf } else { Shading::Level }
     }
 
     fn curves(&self, view: &View) -> Option<Plot> {
@@ -216,13 +202,7 @@ impl Easel<'_> {
         let mut data = Vec::new();
         for (name, through, metric) in series {
             unit = self.description.metrics[metric].scale;
-            let point = |cell| {
-                let estimate = self.estimate(cell, metric)?;
-                Some(Point {
-                    value: estimate.value(),
-                    interval: estimate.interval().map(|ends| (ends.low, ends.high)),
-                })
-            };
+            let point = |cell| self.estimate(cell, metric).map(point);
             data.push(Series {
                 name,
                 points: along.cells(self.space, through).into_iter().map(point).collect(),
@@ -288,6 +268,10 @@ impl Easel<'_> {
             },
         ))
     }
+}
+
+pub fn point(estimate: Estimate) -> Point {
+    Point { value: estimate.value(), interval: estimate.interval().map(|ends| (ends.low, ends.high)) }
 }
 
 /// A name that is safe in any file system and address, whatever the designer's words hold.

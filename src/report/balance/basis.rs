@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::page::prose;
-use super::words;
 use crate::format::{self, counted};
 use crate::lang::{Assumption, Role};
+use crate::report::page::prose;
+use crate::report::words;
 use crate::results::{Description, Origin, ParameterInfo, Totals};
 
 /// Longer lists are cut short, so that no rules file can swell the page.

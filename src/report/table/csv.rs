@@ -62,7 +62,7 @@ fn record(description: &Description, row: &Row) -> Vec<String> {
 }
 
 /// A number that reads back exactly, or nothing.
-pub(super) fn figure(number: Option<f64>) -> String {
+pub fn figure(number: Option<f64>) -> String {
     match number {
         Some(number) if number.fract() == 0.0 && number.abs() < 1e15 => number.to_string(),
         Some(number) => format!("{number:?}"),
@@ -71,24 +71,24 @@ pub(super) fn figure(number: Option<f64>) -> String {
 }
 
 /// A parameter's value. Distances are in miles.
-pub(super) fn field(value: &Value) -> String {
+pub fn field(value: &Value) -> String {
     value.number().map_or_else(|| text(&value.to_string()), |number| figure(Some(number)))
 }
 
 /// Text that a spreadsheet will not take for a formula.
-pub(super) fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
     if is_formula || text.starts_with(['\t', '\r']) { format!("'{text}") } else { text.to_owned() }
 }
 
 /// Fields as one line, without its end.
-pub(super) fn csv_line(fields: impl IntoIterator<Item = String>) -> String {
+pub fn csv_line(fields: impl IntoIterator<Item = String>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(fields).expect("writing to memory cannot fail");
     let line = writer.into_inner().unwrap_or_default();
     String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(&line)).into_owned()
 }
 
-pub(super) fn failed(error: impl std::fmt::Display) -> Error {
+pub fn failed(error: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot write the table: {error}"))
 }

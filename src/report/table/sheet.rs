@@ -5,11 +5,11 @@ use std::io::Write;
 use maud::{PreEscaped, html};
 
 use super::csv::failed;
-use super::page::{footer, masthead, page, pivot};
-use super::words;
 use crate::analysis::Pivot;
 use crate::error::Result;
 use crate::format::printable;
+use crate::report::page::{footer, masthead, page, pivot};
+use crate::report::words;
 use crate::results::Results;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -35,8 +35,8 @@ fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) ->
             @if let Some(ends) = effect.swing {
                 td.number { (headline.show_gap(effect.size())) }
                 td.bar.spare { span style={ "width:" (format!("{:.1}", effect.size() / largest * 100.0)) "%" } {} }
-                @for step in [ends.0, ends.1] {
-                    td { (headline.scale.show(effect.averages[step].value)) span.faint { " at " (dimension.text(step)) } }
+                @for (step, class) in [(ends.0, "lowest"), (ends.1, "highest")] {
+                    td class=(class) { (headline.scale.show(effect.averages[step].value)) span.faint { " at " (dimension.text(step)) } }
                 }
             } @else {
                 td.number.faint { @if effect.limit().is_finite() { "none" } @else { "unknown" } }
@@ -101,7 +101,8 @@ fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
             b { (dimension.name()) " = " (dimension.text(price.step)) } " instead of " (dimension.text(list.usual))
             @let points = size(price.points);
             " does the same as " (points) @if points == "1" { " point " } @else { " points " }
-            @if price.points > 0.0 { "more " } @else { "less " } code { (currency) } "."
+            @if price.points > 0.0 { "more " } @else { "less " } code { (currency) }
+            @if price.range.is_some() { ", on average" } "."
         }
     }
 }

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use super::csv::{self, failed, write_csv};
 use super::sheet::{Format, write_sheet};
-use super::words::{main_metrics, metric_title};
 use crate::analysis::{Layout, Pivot, aligned, combinations};
 use crate::error::{Error, Result};
 use crate::format;
+use crate::report::words::{main_metrics, metric_title};
 use crate::results::{Results, Row};
 
 /// One look-up table is held in memory whole, so it has at most this many entries.
@@ -39,16 +39,15 @@ pub fn write_cells(results: &Results, format: Format, out: impl Write) -> Result
         (headings.collect(), metrics.iter().map(show).collect())
     };
     let mut rows = results.rows().peekable();
-    let tables =
-        std::iter::from_fn(|| {
-            rows.peek()?;
-            let rows: Result<_> = rows.by_ref().take(ROWS_A_TABLE).map(|row| row.map(line)).collect();
-            let row_axes = grid.axes.iter().map(|axis| axis.name.clone()).collect();
-            let columns = metrics.iter().map(|&metric| description.metrics[metric].name.clone()).collect();
-            Some(rows.map(|rows| {
-                (String::new(), Pivot { row_axes, column_axis: None, columns, rows, left_out: 0 })
-            }))
-        });
+    let tables = std::iter::from_fn(|| {
+        rows.peek()?;
+        let rows: Result<_> = rows.by_ref().take(ROWS_A_TABLE).map(|row| row.map(line)).collect();
+        let row_axes = grid.axes.iter().map(|axis| axis.name.clone()).collect();
+        let columns = metrics.iter().map(|&metric| description.metrics[metric].name.clone()).collect();
+        Some(rows.map(|rows| {
+            (String::new(), Pivot { row_axes, column_axis: None, columns, rows, left_out: None })
+        }))
+    });
     write_sheet(results, "Every situation.", tables, format, out)
 }
 
@@ -68,7 +67,7 @@ impl Lookup {
             let held = others
                 .iter()
                 .map(|&axis| (&grid.axes[axis].name, grid.axes[axis].text(grid.position(through, axis))));
-            (held.collect(), Layout { through, ..layout.clone() }.fill(grid, &metric.name, usize::MAX, entry))
+            (held.collect(), layout.fill(grid, through, &metric.name, entry))
         });
         if format == Format::Csv {
             return write_as_one(tables, out);
@@ -91,7 +90,7 @@ impl Lookup {
                 let cause = format!("`{}` cannot head both the rows and the columns", grid.axes[rows].name);
                 return Err(Error::new(cause));
             }
-            (rows, columns) => Layout { rows: rows.into_iter().collect(), columns, through: 0 },
+            (rows, columns) => Layout::new(rows.into_iter().collect(), columns),
         };
         let is_placed = |axis: &usize| layout.rows.contains(axis) || layout.columns == Some(*axis);
         let (placed, mut others): (Vec<usize>, Vec<usize>) = (0..grid.axes.len()).partition(is_placed);

@@ -52,8 +52,9 @@ function show(value, metric) {
   if (metric.unit !== "rate") {
     return (Math.abs(value) < 100 ? figure : whole).format(value) + (metric.unit === "miles" ? " mi" : "");
   }
-  if (value > 0 && value < 0.0005) return "<0.1%";
-  return value < 1 && value >= 0.9995 ? ">99.9%" : percent.format(value);
+  if (value === 0 || value === 1) return `${value * 100}%`;
+  if (value < 0.0005) return "<0.1%";
+  return value >= 0.9995 ? ">99.9%" : percent.format(value);
 }
 
 /** @param {Row} row */

@@ -1,16 +1,16 @@
-//! The report's table of cells. The page holds its data, and `table.js` draws it.
+//! The report's table of cells. The page holds its data, and `cells.js` draws it.
 
 use maud::{Markup, PreEscaped, html};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use super::csv::{csv_line, field};
-use super::words::main_metrics;
 use crate::format;
+use crate::report::table::csv::{csv_line, field, text};
+use crate::report::words::main_metrics;
 use crate::results::{Description, Row};
 use crate::stats::{Estimate, Metric};
 
-const SCRIPT: &str = include_str!("table.js");
+const SCRIPT: &str = include_str!("cells.js");
 
 /// The table holds about this many figures, which keeps a page well under 5 MB.
 const MOST_FIGURES: usize = 140_000;
@@ -127,7 +127,7 @@ impl Excerpt {
         let about = |metric: &Metric| json!({ "name": metric.name, "unit": metric.scale, "width": metric.columns().count() });
         json!({
             "file": format!("{}.csv", description.name),
-            "heading": csv_line(names.map(|name| super::csv::text(&name))),
+            "heading": csv_line(names.map(|name| text(&name))),
             "axes": axes.collect::<Vec<_>>(),
             "metrics": metrics().map(about).collect::<Vec<_>>(),
             "rows": rows.collect::<Vec<_>>(),

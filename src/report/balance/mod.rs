@@ -1,5 +1,12 @@
 //! The balance report, put together and written.
 
+mod answers;
+mod basis;
+mod cells;
+mod figures;
+mod matters;
+mod plan;
+
 use std::fs;
 use std::path::Path;
 
@@ -7,12 +14,13 @@ use maud::{Markup, html};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::Excerpt;
-use super::figures::{Figure, figures};
+use self::cells::Excerpt;
+use self::figures::figures;
+use self::plan::Plan;
+use super::easel::Figure;
 use super::page::{figure, footer, masthead, page, prose};
 use super::verdicts::verdicts_of_tables;
-use super::views::Plan;
-use super::{answers, basis, matters, words};
+use super::words;
 use crate::analysis::{Answers, Study, Verdict};
 use crate::chart::WIDE;
 use crate::error::{Error, Result};
@@ -51,9 +59,15 @@ impl Report {
         let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
         let (headline, charts) = drawn.split_at(drawn.len().min(1));
 
+        let unreached =
+            study.headline.extent.is_none().then(|| words::unreached(description, description.headline()));
+        let answers = html! {
+            @if let Some(unreached) = unreached { p { b { (prose(&unreached)) } } }
+            (answers::answers(answers, &rows, headline.first()))
+        };
         let sections = [
             ("expectations", "Expectations", verdicts_of_tables(&Verdict::all_of(results)?)),
-            ("answers", "Answers", answers::answers(answers, &rows, headline.first())),
+            ("answers", "Answers", answers),
             ("findings", "Findings", findings),
             ("matters", "What matters most", matters::matters(&study)),
             ("charts", "Charts", html! { @for chart in charts { (chart) } }),

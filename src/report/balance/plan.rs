@@ -1,0 +1,204 @@
+//! Which charts a report has, chosen from the shape of the sweep alone.
+
+use std::cmp::Reverse;
+
+use crate::analysis::{Evidence, Finding, FindingKind, Space, Study, fineness, spread};
+use crate::chart::{Curves, Heatmap};
+use crate::report::views::{Cut, Shows, View};
+use crate::results::Description;
+use crate::stats::Statistic;
+use crate::value::Kind;
+
+const MOST_PANELS: usize = 6;
+/// In all the panels of a heatmap. This bounds the size of a page.
+const MOST_SQUARES: usize = 1_600;
+const MOST_BARS: usize = 14;
+/// Of further axes, and of each kind of measure, this many get a chart.
+const MOST_OF_A_KIND: usize = 4;
+
+/// The views of a report, the headline's first, and for each finding the view that shows it.
+pub struct Plan {
+    pub views: Vec<View>,
+    pub evidence: Vec<usize>,
+}
+
+impl Plan {
+    pub fn of(description: &Description, study: &Study) -> Self {
+        let mut axes: Vec<usize> = study.effects.iter().map(|effect| effect.dimension).collect();
+        // The finest axes that matter make the best picture; of equals, the strongest.
+        axes.sort_by_key(|&index| {
+            let matters = study.effects.iter().any(|effect| effect.dimension == index && effect.is_real());
+            Reverse((matters, fineness(study.space.dimensions[index].axis)))
+        });
+        let planner = Planner { description, space: &study.space, axes };
+        let mut views = planner.headline_views();
+        let mut measures = planner.measure_views(&study.findings);
+        let evidence: Vec<View> = (study.findings.iter())
+            .map(|finding| {
+                let view = planner.evidence(finding.evidence, views.iter().chain(&measures));
+                let list = if matches!(view.shows, Shows::Heatmap | Shows::Curves) {
+                    &mut views
+                } else {
+                    &mut measures
+                };
+                if !list.contains(&view) {
+                    list.push(view.clone());
+                }
+                view
+            })
+            .collect();
+        views.append(&mut measures);
+        let position = |view| views.iter().position(|own| own == view).unwrap_or_default();
+        Self { evidence: evidence.iter().map(position).collect(), views }
+    }
+}
+
+struct Planner<'a> {
+    description: &'a Description,
+    space: &'a Space<'a>,
+    /// The dimensions, in the order in which they get a place in a chart.
+    axes: Vec<usize>,
+}
+
+impl Planner<'_> {
+    /// Evenly spaced steps of a dimension.
+    fn even(&self, dimension: usize, most: usize) -> Option<Cut> {
+        Some(Cut { dimension, steps: spread(self.space.dimensions[dimension].steps(), most) })
+    }
+
+    fn headline_views(&self) -> Vec<View> {
+        let home = self.space.home;
+        let (columns, rows, further) = match self.axes[..] {
+            [] => return Vec::new(),
+            [only] => return vec![self.curves(only, home)],
+            [columns, rows, ref further @ ..] => (columns, rows, further),
+        };
+        let heatmap = |panels: Option<usize>| {
+            let panels = panels.map(|dimension| Cut::around(self.space, dimension, MOST_PANELS, home));
+            let room = MOST_SQUARES / panels.as_ref().map_or(1, |cut| cut.steps.len());
+            let [width, height] = [(columns, Heatmap::MOST_COLUMNS), (rows, Heatmap::MOST_ROWS)]
+                .map(|(dimension, most)| self.space.dimensions[dimension].steps().min(most));
+            let height = height.min((room / width).max(room.isqrt() * 3 / 4));
+            let (along, across) = (self.even(columns, width.min(room / height)), self.even(rows, height));
+            View { along, across, panels, ..View::of(Shows::Heatmap, home) }
+        };
+        // Two panels are still one picture, and neither should be hidden behind the other.
+        let is_pair = matches!(further, &[only] if self.space.dimensions[only].steps() == 2);
+        let mut views = Vec::from_iter((!is_pair).then(|| heatmap(None)));
+        views.extend(further.iter().take(MOST_OF_A_KIND).map(|&dimension| heatmap(Some(dimension))));
+        views.push(self.curves(columns, home));
+        views
+    }
+
+    fn curves(&self, along: usize, cell: usize) -> View {
+        let across = self.axes.iter().find(|&&dimension| dimension != along);
+        let most = if self.space.dimensions[along].ordered { Curves::MOST_STEPS } else { 40 };
+        View {
+            along: Some(Cut::around(self.space, along, most, cell)),
+            across: across.map(|&dimension| Cut::around(self.space, dimension, Curves::MOST_SERIES, cell)),
+            ..View::of(Shows::Curves, cell)
+        }
+    }
+
+    /// The steps of stacked bars. Of a fairly short axis, those next to the telling cell say most.
+    fn bars(&self, dimension: usize, telling: Option<usize>) -> Cut {
+        let (axis, steps) = (&self.space.dimensions[dimension], self.space.dimensions[dimension].steps());
+        let steps = match telling {
+            Some(cell) if axis.ordered && (MOST_BARS..3 * MOST_BARS).contains(&steps) => {
+                let first = axis.step_of(cell).saturating_sub(MOST_BARS / 2).min(steps - MOST_BARS);
+                (first..first + MOST_BARS).collect()
+            }
+            _ => spread(steps, MOST_BARS),
+        };
+        Cut { dimension, steps }
+    }
+
+    /// The headline's measure first.
+    fn measure_views(&self, findings: &[Finding]) -> Vec<View> {
+        let Description { measures, metrics, .. } = self.description;
+        let (home, headline) = (self.space.home, self.description.headline().measure);
+        let along = |most| self.axes.first().and_then(|&dimension| self.even(dimension, most));
+        let of_kinds = |kinds: &'static [Kind]| {
+            let all =
+                [headline].into_iter().chain((0..measures.len()).filter(move |&other| other != headline));
+            all.filter(|&measure| kinds.contains(&measures[measure].kind)).take(MOST_OF_A_KIND)
+        };
+        let telling = telling_cell(findings);
+        let bars = self.axes.first().map(|&dimension| self.bars(dimension, telling));
+        let outcomes = |measure| View {
+            along: bars.clone(),
+            ..View::of(Shows::Outcomes(measure), telling.unwrap_or(home))
+        };
+        let mut views: Vec<View> = of_kinds(&[Kind::Label]).map(outcomes).collect();
+        let is_truth = |&metric: &usize| {
+            measures[metrics[metric].measure].kind == Kind::Truth
+                && metrics[metric].statistic != Statistic::Share
+        };
+        let truths: Vec<usize> = (0..metrics.len()).filter(is_truth).take(Curves::MOST_SERIES).collect();
+        if self.axes.is_empty() {
+            views.extend(of_kinds(&[Kind::Truth]).map(outcomes));
+        } else if truths.iter().any(|&metric| metric != self.description.questions.headline) {
+            views.push(View { along: along(Curves::MOST_STEPS), ..View::of(Shows::Rates(truths), home) });
+        }
+        let numbers = of_kinds(&[Kind::Whole, Kind::Decimal]).take(if self.axes.is_empty() {
+            MOST_OF_A_KIND
+        } else {
+            2
+        });
+        for measure in of_kinds(&[Kind::Distance]).take(2).chain(numbers) {
+            if !self.axes.is_empty() && measures[measure].kind == Kind::Distance {
+                views.push(View {
+                    along: along(Curves::MOST_STEPS),
+                    ..View::of(Shows::Spread(measure), home)
+                });
+            }
+            views.push(View::of(Shows::Distribution(measure), telling.unwrap_or(home)));
+        }
+        views.sort_by_key(|view| {
+            view.shows != Shows::Outcomes(headline) && view.shows != Shows::Distribution(headline)
+        });
+        views
+    }
+
+    /// The first of `views` that shows some evidence, or else a new one.
+    fn evidence<'v>(&self, evidence: Evidence, mut views: impl Iterator<Item = &'v View>) -> View {
+        match evidence {
+            Evidence::Overview => views.next().cloned().expect("every measure has a view"),
+            Evidence::Line { dimension, cell } => {
+                let shows = |view: &&View| {
+                    let is_axis =
+                        |cut: &Option<Cut>| cut.as_ref().is_some_and(|cut| cut.dimension == dimension);
+                    let has_line = match view.shows {
+                        Shows::Heatmap => {
+                            is_axis(&view.along) || is_axis(&view.across) || is_axis(&view.panels)
+                        }
+                        _ => view.shows == Shows::Curves && is_axis(&view.along),
+                    };
+                    has_line && view.cells(self.space).contains(&cell)
+                };
+                views.find(shows).cloned().unwrap_or_else(|| self.curves(dimension, cell))
+            }
+            Evidence::Measure { measure, cell } => match self.description.measures[measure].kind {
+                Kind::Label | Kind::Truth => View {
+                    along: self
+                        .axes
+                        .first()
+                        .map(|&dimension| Cut::around(self.space, dimension, MOST_BARS, cell)),
+                    ..View::of(Shows::Outcomes(measure), cell)
+                },
+                _ => View::of(Shows::Distribution(measure), cell),
+            },
+        }
+    }
+}
+
+/// Where distributions say most: in an even contest, or else at the best choice.
+fn telling_cell(findings: &[Finding]) -> Option<usize> {
+    let of_kind = |kind| {
+        findings.iter().find_map(|finding| match finding.evidence {
+            Evidence::Line { cell, .. } if finding.kind == kind => Some(cell),
+            _ => None,
+        })
+    };
+    of_kind(FindingKind::BreakEven).or_else(|| of_kind(FindingKind::BestInside))
+}
