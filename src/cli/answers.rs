@@ -5,14 +5,21 @@ use crate::error::Result;
 use crate::format::{Align, Table, printable};
 use crate::report::{metric_title, unreached};
 use crate::results::Results;
+use crate::stats::{Estimate, Statistic};
 
-/// The headline is shown cell by cell in a sweep of up to this many.
-pub const MOST_CELLS: usize = 100;
+/// Past this many cells, a sweep's own questions take the place of its headline's table.
+const MOST_CELLS: usize = 100;
+const MOST_METRICS: usize = 50;
 
-/// The headline if it is small, each find, and the comparison. Each ends with an empty line.
+/// The headline, each find, and the comparison. Each ends with an empty line.
 pub fn render(answers: &Answers) -> Result<String> {
     let description = answers.results.description();
-    let mut text = headline(answers.results)?;
+    let asks = !answers.finds.is_empty() || answers.comparison.is_some();
+    let mut text = match description.grid.cells() {
+        1 => lone_cell(answers.results)?,
+        cells if cells > MOST_CELLS && asks => String::new(),
+        _ => headline(answers.results)?,
+    };
     for found in &answers.finds {
         text += &lines([found.name(description), &found.question(description)]);
         text += &table(&found.table(description), "answers.parquet");
@@ -32,14 +39,38 @@ pub fn render(answers: &Answers) -> Result<String> {
     Ok(text)
 }
 
+/// The headline, and every rate, mean and median.
+fn lone_cell(results: &Results) -> Result<String> {
+    let description = results.description();
+    let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
+    for row in results.rows() {
+        let metrics = description.metrics.iter().zip(row?.estimates);
+        let shown = metrics.filter(|&(metric, _)| {
+            metric.is_testable()
+                || metric.statistic == Statistic::Percentile(50)
+                || metric == description.headline()
+        });
+        for (metric, estimate) in shown.take(MOST_METRICS) {
+            let show = |value| metric.scale.show(value);
+            let interval =
+                estimate.filter(|estimate| !estimate.is_exact()).as_ref().and_then(Estimate::interval);
+            table.row([
+                metric.name.clone(),
+                estimate.map_or("not reached".to_owned(), |estimate| show(estimate.value())),
+                interval.map_or(String::new(), |interval| {
+                    format!("({} to {})", show(interval.low), show(interval.high))
+                }),
+            ]);
+        }
+    }
+    Ok(format!("{table}\n"))
+}
+
 fn headline(results: &Results) -> Result<String> {
     let description = results.description();
-    let (grid, metric) = (&description.grid, description.headline());
-    if !(2..=MOST_CELLS).contains(&grid.cells()) {
-        return Ok(String::new());
-    }
-    let estimates = results.estimates(description.questions.headline)?;
-    let values: Vec<Option<f64>> = estimates.iter().map(|one| one.map(|one| one.value())).collect();
+    let (metric, mut values) = (description.headline(), Vec::with_capacity(description.grid.cells()));
+    results
+        .each_estimate(description.questions.headline, |_, one| values.push(one.map(|one| one.value())))?;
     let entry = aligned(metric.scale, &values);
     if values.iter().all(Option::is_none) {
         return Ok(lines([&unreached(description, metric), ""]));

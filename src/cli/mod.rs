@@ -7,7 +7,6 @@ mod completions;
 mod describe;
 mod diff;
 mod explain;
-mod glance;
 mod init;
 mod merge;
 mod odds;

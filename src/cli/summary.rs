@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::options::Voice;
-use super::{answers, glance, output};
+use super::{answers, output};
 use crate::analysis::Answers;
 use crate::error::Result;
 use crate::format::{self, count, counted, printable};
@@ -95,7 +95,6 @@ impl Summary<'_> {
         text += &line(&self.work());
         text.push('\n');
         if let Some(answers) = self.answers {
-            text += &glance::render(answers)?;
             text += &answers::render(answers)?;
         }
         let notes = self.notes();

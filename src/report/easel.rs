@@ -10,7 +10,7 @@ use crate::chart::{
 };
 use crate::format::Scale;
 use crate::results::{Bar, Description, Row};
-use crate::stats::{Confidence, Estimate, Statistic};
+use crate::stats::{Confidence, Estimate, Statistic, equal};
 use crate::value::Kind;
 
 /// A chart, and the name of its files and its anchor.
@@ -38,7 +38,7 @@ impl Easel<'_> {
             &Shows::Outcomes(measure) => ("outcomes", self.stacks(view, measure)?),
             &Shows::Distribution(measure) => ("distribution", self.distribution(view.through, measure)?),
         };
-        let (subject, title) = self.subject(&view.shows);
+        let (subject, title) = self.subject(view);
         let axes: Vec<&str> = view.cuts().map(|cut| self.space.dimensions[cut.dimension].name()).collect();
         let title = match &axes[..] {
             [] => title,
@@ -51,13 +51,13 @@ impl Easel<'_> {
     }
 
     /// The name of what a view shows, and that in words.
-    fn subject(&self, shows: &Shows) -> (&str, String) {
+    fn subject(&self, view: &View) -> (&str, String) {
         let headline = self.description.headline();
-        let (measure, words) = match *shows {
+        let (measure, words) = match view.shows {
             Shows::Heatmap | Shows::Curves => {
                 return (&headline.name, metric_title(self.description, headline));
             }
-            Shows::Rates(ref rates) => match rates[..] {
+            Shows::Rates(ref rates) => match self.moving(view, rates)[..] {
                 [only] => return ("", metric_title(self.description, &self.description.metrics[only])),
                 _ => return ("", "How often each measure is true".to_owned()),
             },
@@ -172,15 +172,19 @@ impl Easel<'_> {
         self.lines(view, &self.description.headline().name, series)
     }
 
-    fn rates(&self, view: &View, rates: &[usize]) -> Option<Plot> {
+    /// Those of some metrics that are not the same in all of a view's cells.
+    fn moving(&self, view: &View, metrics: &[usize]) -> Vec<usize> {
         let cells = view.cells(self.space);
-        let reached =
-            rates.iter().filter(|&&rate| cells.iter().any(|&cell| self.value(cell, rate).is_some()));
-        self.lines(
-            view,
-            "chance",
-            reached.map(|&rate| (self.description.metrics[rate].name.clone(), view.through, rate)),
-        )
+        let moves = |&metric: &usize| {
+            let values = || cells.iter().filter_map(|&cell| self.value(cell, metric));
+            values().zip(values().skip(1)).any(|(one, next)| !equal(one, next))
+        };
+        metrics.iter().copied().filter(moves).collect()
+    }
+
+    fn rates(&self, view: &View, rates: &[usize]) -> Option<Plot> {
+        let series = |rate: usize| (self.description.metrics[rate].name.clone(), view.through, rate);
+        self.lines(view, "chance", self.moving(view, rates).into_iter().map(series))
     }
 
     fn spread(&self, view: &View, measure: usize) -> Option<Plot> {
@@ -257,16 +261,15 @@ impl Easel<'_> {
         let measure = &self.description.measures[index];
         let bars = &self.histograms.get(&cell)?[index];
         let percentile = |percent| self.value(cell, self.metric(index, Statistic::Percentile(percent))?);
-        // A measure that is always the same needs no picture, unless it is the headline's.
-        (bars.len() > 1 || index == self.description.headline().measure).then_some(Plot::Distribution(
-            Distribution {
-                measure: measure.name.clone(),
-                unit: Scale::of(measure.kind),
-                values: bars.iter().map(|bar| (bar.value, bar.probability)).collect(),
-                median: percentile(50)?,
-                p90: percentile(90)?,
-            },
-        ))
+        // A measure that is always the same needs no picture, unless there could be no other.
+        let is_all = self.space.dimensions.is_empty() && index == self.description.headline().measure;
+        (bars.len() > 1 || is_all).then_some(Plot::Distribution(Distribution {
+            measure: measure.name.clone(),
+            unit: Scale::of(measure.kind),
+            values: bars.iter().map(|bar| (bar.value, bar.probability)).collect(),
+            median: percentile(50)?,
+            p90: percentile(90)?,
+        }))
     }
 }
 

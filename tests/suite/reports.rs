@@ -91,6 +91,14 @@ fn each_of_six_axes_gets_a_chart() {
 }
 
 #[test]
+fn a_compared_axis_is_charted_and_not_only_held_at_its_reference() {
+    let grid = "[grid]\na = \"0..4\"\nb = \"0..3\"\nstance = [\"bold\", \"wary\"]";
+    let titles = ["How often outcome is won, by a and stance", "The share of each outcome, by stance"];
+    assert_says(&page(&format!("compare = {{ stance = \"bold\" }}\n{grid}")), &titles);
+    assert!(!page(grid).contains(titles[1]));
+}
+
+#[test]
 fn a_flat_result_is_called_flat() {
     let html = page("headline = \"coin\"\n[grid]\na = \"0..3\"\nb = \"0..2\"");
     assert_says(

@@ -250,5 +250,5 @@ fn a_large_grid_is_shown_as_a_cut_through_its_two_longest_axes() {
     );
     let shown = project.ok(&["run", "s.toml", "--no-report"]);
     let squeezed = shown.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_says(&squeezed, &["with bonus = 0", "skill \\ foe 9 10 11 12", " 10 54.6% 45.4% 36.3% 27.9% "]);
+    assert_says(&squeezed, &["With bonus = 0", "skill \\ foe 9 10 11 12", " 10 54.6% 45.4% 36.3% 27.9% "]);
 }

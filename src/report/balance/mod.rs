@@ -53,7 +53,11 @@ impl Report {
         let rows = rows(results, &shown.chain(excerpt.cells.iter().copied()).collect())?;
         let figures = figures(results, &study.space, &plan.views, &rows)?;
 
-        let anchors = plan.evidence.iter().map(|&view| figures[view].as_ref().map(|figure| &*figure.name));
+        // A view that came out empty gives way to another of the same thing.
+        let anchors = plan.evidence.iter().map(|&view| {
+            let alike = (0..figures.len()).filter(|&other| plan.views[other].shows == plan.views[view].shows);
+            [view].into_iter().chain(alike).find_map(|view| Some(&*figures[view].as_ref()?.name))
+        });
         let findings = answers::findings(&study, study.findings.iter().zip(anchors));
         let figures: Vec<Figure> = figures.into_iter().flatten().collect();
         let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
@@ -117,6 +121,8 @@ fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
     let top = html! {
         p.lead { (prose(&words::introduction(description))) }
         dl.facts { @for (name, fact) in facts { div { dt { (name) } dd { (fact) } } } }
+        @let measure = &description.measures[description.headline().measure];
+        @if !measure.doc.is_empty() { p.note.meaning { code { (measure.name) } ": " (prose(&measure.doc)) } }
         nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } }
     };
     html! {

@@ -66,6 +66,15 @@ impl Planner<'_> {
         Some(Cut { dimension, steps: spread(self.space.dimensions[dimension].steps(), most) })
     }
 
+    /// The dimension that the sweep compares. Other charts hold it at the reference, and so hide the question.
+    fn compared(&self) -> Option<usize> {
+        let references = &self.description.questions.compare;
+        self.space
+            .dimensions
+            .iter()
+            .position(|one| references.iter().any(|reference| reference.axis == one.index))
+    }
+
     fn headline_views(&self) -> Vec<View> {
         let home = self.space.home;
         let (columns, rows, further) = match self.axes[..] {
@@ -86,6 +95,10 @@ impl Planner<'_> {
         let is_pair = matches!(further, &[only] if self.space.dimensions[only].steps() == 2);
         let mut views = Vec::from_iter((!is_pair).then(|| heatmap(None)));
         views.extend(further.iter().take(MOST_OF_A_KIND).map(|&dimension| heatmap(Some(dimension))));
+        if let Some(compared) = self.compared().filter(|&compared| compared != columns && compared != rows) {
+            let across = Some(Cut::around(self.space, compared, Curves::MOST_SERIES, home));
+            views.push(View { across, ..self.curves(columns, home) });
+        }
         views.push(self.curves(columns, home));
         views
     }
@@ -130,6 +143,14 @@ impl Planner<'_> {
             ..View::of(Shows::Outcomes(measure), telling.unwrap_or(home))
         };
         let mut views: Vec<View> = of_kinds(&[Kind::Label]).map(outcomes).collect();
+        if let Some(compared) = self.compared().filter(|compared| Some(compared) != self.axes.first()) {
+            let along = Some(self.bars(compared, None));
+            views.extend(
+                of_kinds(&[Kind::Label])
+                    .take(1)
+                    .map(|measure| View { along: along.clone(), ..outcomes(measure) }),
+            );
+        }
         let is_truth = |&metric: &usize| {
             measures[metrics[metric].measure].kind == Kind::Truth
                 && metrics[metric].statistic != Statistic::Share
