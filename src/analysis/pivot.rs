@@ -113,6 +113,34 @@ impl Pivot {
         corner
     }
 
+    /// The table in pieces at most `room` letters wide, each with the rows' headings and at least one column.
+    pub fn pieces(&self, room: usize) -> Vec<Self> {
+        let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| text.width() + 2).max();
+        let of_heading =
+            |at: usize| widest(&mut self.rows.iter().map(|row| &row.0[at]).chain([&self.row_axes[at]]));
+        let of_column =
+            |at: usize| widest(&mut self.rows.iter().map(|row| &row.1[at]).chain([&self.columns[at]]));
+        let room = room.saturating_sub((0..self.row_axes.len()).filter_map(of_heading).sum());
+        let mut pieces = Vec::new();
+        let mut first = 0;
+        while first < self.columns.len() {
+            let reaches = (first..self.columns.len()).filter_map(of_column).scan(0, |reach, width| {
+                *reach += width;
+                Some(*reach)
+            });
+            let part = first..first + reaches.take_while(|&reach| reach <= room).count().max(1);
+            first = part.end;
+            pieces.push(Self {
+                row_axes: self.row_axes.clone(),
+                column_axis: self.column_axis.clone(),
+                columns: self.columns[part.clone()].to_vec(),
+                rows: self.rows.iter().map(|row| (row.0.clone(), row.1[part.clone()].to_vec())).collect(),
+                left_out: None,
+            });
+        }
+        pieces
+    }
+
     fn drop_empty_columns(&mut self) {
         let is_used = |column: usize| self.rows.iter().any(|(_, entries)| !entries[column].is_empty());
         let used: Vec<bool> = (0..self.columns.len()).map(is_used).collect();

@@ -69,3 +69,15 @@ test("on a phone the page fits, and its charts are laid out for that width", asy
   assert.equal(await page.locator("figure:target").count(), 1);
   assert.deepEqual(errors, []);
 });
+
+test("a wide look-up table is printed with all its columns", async (t) => {
+  const folder = folderWith(t, files);
+  oddsmith(folder, "run", "game.toml", "--out", "out", "--no-report", "--set", "bonus=1..40", "--set", "style=plain");
+  // The width of A4 paper inside the page's margins.
+  const { page } = await openBrowser(t, { viewport: { width: 688, height: 900 } });
+  await page.emulateMedia({ media: "print" });
+  await page.setContent(oddsmith(folder, "table", "out", "--rows", "style", "--columns", "bonus", "--format", "html"));
+  const edges = await page.locator("td").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().right));
+  assert.equal(edges.length, 40);
+  assert.ok(Math.max(...edges) <= 688, String(edges));
+});

@@ -12,6 +12,9 @@ use crate::report::page::{footer, masthead, page, pivot};
 use crate::report::words;
 use crate::results::Results;
 
+/// The letters of a table that fit across a sheet of paper. A browser cuts off what is wider.
+const PAPER_LETTERS: usize = 104;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// For a spreadsheet
@@ -55,7 +58,7 @@ pub fn write_sheet(
     for table in tables {
         let (caption, table) = table?;
         let text = if format == Format::Html {
-            pivot(&caption, &table, "").0
+            table.pieces(PAPER_LETTERS).iter().map(|piece| pivot(&caption, piece, "").0).collect()
         } else {
             markdown_table(&caption, &table)
         };
