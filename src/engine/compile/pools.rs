@@ -197,6 +197,9 @@ impl Compiler<'_> {
             PoolOp::Count(comparison) => return self.count(&pool, comparison, &arguments).map(Sym::One),
             PoolOp::Nth => return self.nth(&pool, arguments[0], site),
             PoolOp::LargestSet => {
+                if let Some(drawn) = self.draw_ranked(&pool, Reading::LargestSet, &[]) {
+                    return Some(Sym::One(drawn));
+                }
                 let fallen = self.throw_all(&pool)?;
                 return Some(Sym::One(self.graph.largest_set(&fallen)));
             }
@@ -275,6 +278,10 @@ impl Compiler<'_> {
         let size = self.len(pool);
         let past_end = self.graph.arithmetic(Arithmetic::Subtract, nth, size);
         self.check(Fault::NthPastEnd, past_end, site)?;
+        let nth = Val::new(nth.node, nth.span.overlap(Span::new(1, size.span.high))?);
+        if let Some(drawn) = self.draw_ranked(pool, Reading::Nth, &[nth]) {
+            return self.check_size(Fault::Overflow, drawn, site).map(Sym::One);
+        }
         let fallen = self.throw_all(pool)?;
         let nth = Val::new(nth.node, nth.span.overlap(Span::new(1, fallen.parts.len() as Bits))?);
         let sorted = self.graph.best(&fallen, End::Highest, Val::constant(nth.span.high));

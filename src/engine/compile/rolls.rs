@@ -9,7 +9,7 @@ use super::val::{Span, Sym, Val};
 use super::{Compiler, Target};
 use crate::engine::dice::{Form, Meter, Question, Reading, Spans};
 use crate::engine::kernel::{Action, Arithmetic};
-use crate::lang::program::{Bits, End, Fault, MAX_DICE, Roll, Site};
+use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
 
 /// Dice that are still in the hand. Nothing depends on when they fall, so they wait until it is
 /// known what is asked of them.
@@ -22,6 +22,14 @@ pub struct Handful {
     pub explodes: bool,
     pub keep: Option<(End, Val)>,
     pub site: Site,
+}
+
+impl Handful {
+    fn question(&self, reading: Reading, extras: &[Val]) -> (Form, Vec<Val>) {
+        let listed = if self.is_listed { self.faces.len() as u32 } else { 0 };
+        let arguments = [self.count].iter().chain(&*self.faces).chain(extras).copied().collect();
+        (Form { listed, explodes: self.explodes, reading }, arguments)
+    }
 }
 
 impl Compiler<'_> {
@@ -56,10 +64,7 @@ impl Compiler<'_> {
 
     /// One draw, for the lanes of the path in which `wanted` holds.
     pub(super) fn draw(&mut self, handful: &Handful, reading: Reading, extras: &[Val], wanted: Val) -> Val {
-        let listed = if handful.is_listed { handful.faces.len() as u32 } else { 0 };
-        let form = Form { listed, explodes: handful.explodes, reading };
-        let mut arguments: Vec<Val> =
-            [handful.count].iter().chain(&*handful.faces).chain(extras).copied().collect();
+        let (form, mut arguments) = handful.question(reading, extras);
         if self.target == Target::Simulate {
             self.clamp_extras(handful, reading, &mut arguments[1 + handful.faces.len()..]);
             if let Some(drawn) = self.draw_from_table(form, &arguments) {
@@ -71,6 +76,19 @@ impl Compiler<'_> {
         let mask = self.graph.and(self.mask, wanted);
         let inputs = [mask].iter().chain(&arguments).map(|val| val.operand()).collect();
         Val::new(self.graph.add(Action::Roll(form), inputs), span)
+    }
+
+    /// One draw in place of sorting a pool's dice, if they are all still in one hand and that is better.
+    pub(super) fn draw_ranked(&mut self, pool: &Pool, reading: Reading, extras: &[Val]) -> Option<Val> {
+        let [Part::Handful(handful @ Handful { keep: None, .. })] = &pool.parts[..] else { return None };
+        if handful.count.span.high > MAX_KEPT {
+            return None;
+        }
+        if self.target != Target::Simulate {
+            return Some(self.draw(handful, reading, extras, Val::TRUE));
+        }
+        let (form, arguments) = handful.question(reading, extras);
+        self.draw_from_table(form, &arguments)
     }
 
     /// Brings extras to the values that make a difference, so that they need few rows.
@@ -132,7 +150,8 @@ fn widest_span(handful: &Handful, reading: Reading, extras: &[Val]) -> Span {
     let face = if handful.is_listed { faces } else { Span::new(1, faces.high) };
     let die = if handful.explodes { face.times(Span::new(1, Bits::MAX)) } else { face };
     match reading {
-        Reading::Count(_) => Span::new(0, count.high),
+        Reading::Count(_) | Reading::LargestSet => Span::new(0, count.high),
+        Reading::Nth => die,
         Reading::Sum => count.times(die),
         Reading::Best(_) => {
             Span::new(count.low.min(extras[0].span.low), count.high.min(extras[0].span.high)).times(die)

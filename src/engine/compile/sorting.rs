@@ -8,7 +8,7 @@ use crate::lang::program::{Bits, Comparison, End};
 
 /// Up to this many dice are kept in order by inserting each as it falls, so that the exact engine
 /// never holds more than those. More are sorted by Batcher's network, which has far fewer steps.
-const MOST_INSERTED: usize = 16;
+const MOST_INSERTED: usize = 32;
 
 impl Graph {
     pub fn sorted(&mut self, pool: &Pool) -> Pool {

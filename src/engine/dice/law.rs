@@ -3,12 +3,12 @@
 //! It takes only `+ - * /`, in a fixed order, so the result is the same on every machine.
 
 use super::{Question, Reading};
-use crate::lang::program::{Bits, Die, End};
+use crate::lang::program::{Bits, Die};
 
 /// An exploding die is followed until less than this is left.
 const EXPLOSION_CUT: f64 = 1e-17;
 /// Smaller chances are dropped, so that no product of two is subnormal, which is slow.
-const NEGLIGIBLE: f64 = 1e-150;
+pub(super) const NEGLIGIBLE: f64 = 1e-150;
 /// The most values that a law, or the work space for one, may have.
 const MOST_VALUES: usize = 1 << 22;
 
@@ -31,7 +31,7 @@ impl Meter {
     }
 
     /// Charges for a list of this many values.
-    fn room(&mut self, values: Bits) -> Result<usize, OverBudget> {
+    pub(super) fn room(&mut self, values: Bits) -> Result<usize, OverBudget> {
         let values =
             usize::try_from(values).ok().filter(|&values| values <= MOST_VALUES).ok_or(OverBudget)?;
         self.charge(4 * values as u64).map(|()| values)
@@ -70,6 +70,8 @@ impl Law {
             }
             Reading::Best(end) if extras[0] < count => die.best(count, end, extras[0], least, meter)?,
             Reading::Sum | Reading::Best(_) => die.times(count, least, meter)?,
+            Reading::Nth => die.nth(count, extras[0], least, meter)?,
+            Reading::LargestSet => die.largest_set(count, meter)?,
         };
         Ok(Self { lost: die.lost * count as f64, cost: budget - meter.left, ..law })
     }
@@ -86,12 +88,12 @@ impl Law {
         self.values[self.values.len() - 1]
     }
 
-    fn dense(first: Bits, chances: Vec<f64>, least: f64) -> Self {
+    pub(super) fn dense(first: Bits, chances: Vec<f64>, least: f64) -> Self {
         let (values, chances) = (first..).zip(chances).filter(|&(_, chance)| chance >= least).unzip();
         Self { values, chances, ..Self::default() }
     }
 
-    fn sparse(mut outcomes: Vec<(Bits, f64)>, least: f64) -> Self {
+    pub(super) fn sparse(mut outcomes: Vec<(Bits, f64)>, least: f64) -> Self {
         outcomes.sort_by_key(|outcome| outcome.0);
         let joined = outcomes
             .chunk_by(|a, b| a.0 == b.0)
@@ -163,60 +165,16 @@ impl Law {
         }
         Ok(Self::dense(self.low() + other.low(), sums, least))
     }
-
-    /// The sum of the `kept` dice at one end of `count`. It goes through the faces from that end,
-    /// asking how many of the dice not yet placed show each.
-    fn best(
-        &self,
-        count: Bits,
-        end: End,
-        kept: Bits,
-        least: f64,
-        meter: &mut Meter,
-    ) -> Result<Self, OverBudget> {
-        let (span, kept) = ((self.high() - self.low()) as usize, kept as usize);
-        meter.room(
-            ((span as Bits + 1).saturating_mul(kept as Bits + 1)).saturating_mul(kept as Bits + 1) / 2,
-        )?;
-        // For each number of dice placed: the chance of each sum, counting faces from the lowest.
-        let mut placed: Vec<Vec<f64>> = (0..=kept).map(|dice| vec![0.0; dice * span + 1]).collect();
-        placed[0][0] = 1.0;
-        let mut faces: Vec<_> = self.outcomes().collect();
-        if end == End::Lowest {
-            faces.reverse();
-        }
-        // Each face with the chance of those that come after it.
-        let with_rest = faces
-            .into_iter()
-            .scan(0.0, |rest, (face, chance)| Some((face, chance, std::mem::replace(rest, *rest + chance))));
-        for (face, chance, rest) in with_rest.collect::<Vec<_>>().into_iter().rev() {
-            let worth = (face - self.low()) as usize;
-            for dice in (0..kept).rev() {
-                let showing = binomial(count - dice as Bits, chance, rest, meter)?;
-                let (before, after) = placed.split_at_mut(dice + 1);
-                let sums = &mut before[dice];
-                meter.charge((sums.len() * (after.len() + 1) / 3) as u64)?;
-                for (more, later) in (1..).zip(after) {
-                    let chance =
-                        if dice + more == kept { showing[more..].iter().sum() } else { showing[more] };
-                    add_scaled(&mut later[more * worth..], sums, chance);
-                }
-                sums.iter_mut()
-                    .for_each(|sum| *sum = if *sum < NEGLIGIBLE { 0.0 } else { *sum * showing[0] });
-            }
-        }
-        Ok(Self::dense(self.low() * kept as Bits, placed.swap_remove(kept), least))
-    }
 }
 
-fn add_scaled(sums: &mut [f64], chances: &[f64], factor: f64) {
+pub(super) fn add_scaled(sums: &mut [f64], chances: &[f64], factor: f64) {
     if factor >= NEGLIGIBLE {
         sums.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += factor * chance);
     }
 }
 
 /// The chance of each number of hits in `tries`, where `hit` and `miss` are in the ratio of their chances.
-fn binomial(tries: Bits, hit: f64, miss: f64, meter: &mut Meter) -> Result<Vec<f64>, OverBudget> {
+pub(super) fn binomial(tries: Bits, hit: f64, miss: f64, meter: &mut Meter) -> Result<Vec<f64>, OverBudget> {
     let mut chances = vec![0.0; meter.room(tries + 1)?];
     let tries = tries as usize;
     // Working outward from the likeliest number, nothing can overflow.

@@ -3,6 +3,7 @@
 mod alias;
 mod law;
 mod question;
+mod ranks;
 
 use std::sync::Arc;
 
@@ -87,6 +88,7 @@ impl DiceBox {
             faces.sort_unstable_by_key(|&face| if end == End::Highest { -face } else { face });
             return faces.iter().take(question.extras()[0] as usize).sum();
         }
+        assert!(matches!(question.form.reading, Reading::Sum | Reading::Count(_)), "the others need a table");
         let mut total = 0;
         let mut handful = if die.sides <= MOST_SIDES && left > 0 { 1 << left.ilog2() } else { 0 };
         while handful >= HANDFUL {

@@ -20,6 +20,10 @@ pub enum Reading {
     Best(End),
     /// How many dice meet the comparison with any of the extra arguments.
     Count(Comparison),
+    /// The die that the one extra argument numbers, from the highest.
+    Nth,
+    /// How many dice show the most common face.
+    LargestSet,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, i16x32, i32x16, u32x16};
 
 pub use columns::{Columns, Halt};
-pub use compact::{Choice, count_equal, extremes};
+pub use compact::{Choice, count_each, extremes};
 pub use fetch::Words;
 pub use instruction_set::InstructionSet;
 pub use random::Streams;

@@ -1,14 +1,13 @@
 //! Counting how often each value comes up.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
 use crate::engine::MAX_BINS;
-use crate::engine::lanes::{GROUP, Lane, count_equal, extremes};
+use crate::engine::lanes::{Lane, count_each, extremes};
 use crate::lang::program::Bits;
 
-/// Up to this many values in a row, comparing every lane with each beats adding lane by lane.
-const MOST_COMPARED: Bits = 48;
 /// The widest stretch of values that gets a count for each.
 const MOST_IN_A_ROW: Bits = 1 << 17;
 
@@ -55,16 +54,12 @@ impl Counter {
         let Some(row) = self.row_for(low, high) else {
             return values.iter().for_each(|&value| self.add(value.into(), 1));
         };
-        let mut singly = values;
-        if L::IS_NARROW && high - low < MOST_COMPARED {
-            let groups;
-            (groups, singly) = values.split_at(values.len() / GROUP * GROUP);
-            for (counts, first) in row.chunks_mut(4).zip((low..).step_by(4)) {
-                let found = count_equal::<S, L, 4>(simd, groups, first);
-                counts.iter_mut().zip(found).for_each(|(count, found)| *count += found as u64);
-            }
+        if row.len() <= 3 * S::u8s::LEN / 2 {
+            // Comparing a vector of lanes with each value then beats adding lane by lane.
+            count_each(simd, values, low, row);
+        } else {
+            values.iter().for_each(|&value| row[(value.into() - low) as usize] += 1);
         }
-        singly.iter().for_each(|&value| row[(value.into() - low) as usize] += 1);
     }
 
     /// The counts of `low..=high`, unless the row would grow too long.

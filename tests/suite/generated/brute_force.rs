@@ -225,8 +225,12 @@ impl Table {
                 let (dice, against) = (self.pool(pool)?, self.number(against)?);
                 dice.iter().filter(|die| holds(die.0, test, against)).count() as i64
             }
-            Number::Nth(pool, nth) => {
-                let dice = best([self.pool(pool)?, vec![(1, Vec::new())]].concat(), "highest", 2);
+            Number::Nth(pool, nth, is_padded) => {
+                let dice = best(
+                    [self.pool(pool)?, vec![(1, Vec::new()); usize::from(*is_padded)]].concat(),
+                    "highest",
+                    2,
+                );
                 dice.get(self.number(nth)?.rem_euclid(2) as usize).ok_or(Stop::Error)?.0
             }
         })

@@ -26,7 +26,8 @@ pub enum Number {
     Call(Box<Number>),
     Of(&'static str, Box<Pool>),
     Count(Box<Pool>, &'static str, Box<Number>),
-    Nth(Box<Pool>, Box<Number>),
+    /// If it is padded, a number joins the pool, so that it is less often too small.
+    Nth(Box<Pool>, Box<Number>, bool),
 }
 
 #[derive(Clone, Debug)]
@@ -126,7 +127,7 @@ fn number() -> BoxedStrategy<Number> {
                 4 => (select(unary), inner.clone()).prop_map(|(make, inner)| make(inner)),
                 3 => (select(&["", "len", "largest_set"][..]), pool.clone()).prop_map(|(what, pool)| Number::Of(what, pool)),
                 2 => (pool.clone(), select(COMPARISONS), inner.clone()).prop_map(|(pool, test, against)| Number::Count(pool, test, against)),
-                1 => (pool.clone(), inner).prop_map(|(pool, nth)| Number::Nth(pool, nth)),
+                1 => (pool.clone(), inner, any::<bool>()).prop_map(|(pool, nth, is_padded)| Number::Nth(pool, nth, is_padded)),
             ]
         })
         .boxed()
@@ -169,7 +170,8 @@ impl Display for Number {
             Self::Call(inner) => write!(f, "climb({inner})"),
             Self::Of(what, pool) => write!(f, "({what}({pool}) + 0)"),
             Self::Count(pool, test, against) => write!(f, "count({pool} {test} {against})"),
-            Self::Nth(pool, nth) => write!(f, "nth(pool({pool}, 1), 1 + mod({nth}, 2))"),
+            Self::Nth(pool, nth, true) => write!(f, "nth(pool({pool}, 1), 1 + mod({nth}, 2))"),
+            Self::Nth(pool, nth, false) => write!(f, "nth({pool}, 1 + mod({nth}, 2))"),
         }
     }
 }

@@ -65,11 +65,17 @@ fn histograms<const N: usize>(trials: u64, mut contest: impl FnMut() -> [usize; 
 }
 
 fn play(dice: &mut impl Dice, contest: &str, a: i32, b: i32, trials: u64) -> Vec<(&'static str, f64)> {
-    let mean = |counts: &[u64]| (0..).zip(counts).map(|(value, count)| value * count).sum::<u64>() as f64 / trials as f64;
+    let mean = |counts: &[u64]| {
+        (0..).zip(counts).map(|(value, count)| value * count).sum::<u64>() as f64 / trials as f64
+    };
     let share = |count: u64| count as f64 / trials as f64;
     if contest == "disrupt" {
         let [outcome, minutes, miss] = histograms(trials, || disrupt(dice, a, b));
-        vec![("outcome_disrupted", share(outcome[0])), ("minutes_mean", mean(&minutes)), ("miss_mean", mean(&miss))]
+        vec![
+            ("outcome_disrupted", share(outcome[0])),
+            ("minutes_mean", mean(&minutes)),
+            ("miss_mean", mean(&miss)),
+        ]
     } else {
         let [outcome, turns, barrier, object] = histograms(trials, || fight(dice, a as usize, b as usize));
         let left = [("barrier_left_mean", mean(&barrier)), ("object_left_mean", mean(&object))];

@@ -22,7 +22,9 @@ pub struct Tuned {
 impl Tuned {
     pub fn new(random: Xoshiro256PlusPlus) -> Self {
         let roll = |way: usize| (3 + way % 6 + way / 6 % 6 + way / 36) as i32;
-        let margins = std::array::from_fn(|level| std::array::from_fn(|way| margin_of(level as i32 - LEVEL_OFFSET, roll(way)) as i8));
+        let margins = std::array::from_fn(|level| {
+            std::array::from_fn(|way| margin_of(level as i32 - LEVEL_OFFSET, roll(way)) as i8)
+        });
         let aliases: Box<[_]> = (0..MOST * MOST).map(|row| alias_row(row / MOST, row % MOST)).collect();
         Self { random, margins: Box::new(margins), aliases: aliases.try_into().expect("a row for each") }
     }

@@ -1,0 +1,108 @@
+"""Running the release binary and other programs against the clock."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet
+
+ROOT = Path(__file__).resolve().parent.parent
+ODDSMITH = ROOT / "target/release/oddsmith"
+PUBLISHED = sorted((ROOT / "tests/fixtures/published").glob("*/sweep.toml"))
+REPEATS = 3
+
+Row = dict[str, Any]
+Command = Sequence[str | Path | int]
+
+_scratch = tempfile.TemporaryDirectory()
+_numbers = count()
+
+
+@dataclass(frozen=True)
+class Timed:
+    """Whole processes, from the first's start to the last's end."""
+
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+    output: str
+
+
+def fresh_path(suffix: str = "") -> Path:
+    return Path(_scratch.name) / f"{next(_numbers)}{suffix}"
+
+
+def side_by_side(commands: Iterable[Command], simd: str = "", statuses: Sequence[int] = (0,)) -> Timed:
+    environment = os.environ | {"ODDSMITH_SIMD": simd}
+    output, usage = fresh_path(), []
+    with output.open("w") as sink:
+        started = time.perf_counter()
+        children = [
+            subprocess.Popen([str(word) for word in command], stdout=sink, env=environment, cwd=ROOT / "benches")
+            for command in commands
+        ]
+        for child in children:
+            _, status, used = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            if child.returncode not in statuses:
+                sys.exit(f"{child.args!r} ended with status {child.returncode}")
+            usage.append(used)
+        seconds = time.perf_counter() - started
+    processor_seconds = sum(used.ru_utime + used.ru_stime for used in usage)
+    return Timed(seconds, processor_seconds, max(used.ru_maxrss for used in usage) / 1024, output.read_text())
+
+
+def quickest(runs: Iterable[Timed]) -> Timed:
+    return min(runs, key=lambda timed: timed.seconds)
+
+
+def timed(*command: str | Path | int, simd: str = "", repeats: int = REPEATS, statuses: Sequence[int] = (0,)) -> Timed:
+    return quickest(side_by_side([command], simd, statuses) for _ in range(repeats))
+
+
+def sweep(rules: str, contest: str, **tables: Mapping[str, object]) -> Path:
+    """Writes a sweep file; each keyword is one of its tables."""
+    lines = [f'rules = "{rules}"', f'contest = "{contest}"']
+    for name, table in tables.items():
+        lines += [f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in table.items())]
+    path = fresh_path(".toml")
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def run_command(sweep: Path, out: Path, *options: str | int) -> Command:
+    return [ODDSMITH, "run", sweep, "--out", out, "--quiet", "--no-report", *options]
+
+
+def run(sweep: Path, *options: str | int, simd: str = "", repeats: int = REPEATS) -> tuple[Timed, Path]:
+    """Times `oddsmith run` without a report, and gives a folder that it wrote."""
+    folders = [fresh_path() for _ in range(repeats)]
+    return quickest(side_by_side([run_command(sweep, out, *options)], simd) for out in folders), folders[0]
+
+
+def cells(folder: Path) -> list[Row]:
+    rows: list[Row] = pyarrow.parquet.read_table(folder / "cells.parquet").to_pylist()
+    return rows
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n{title}\n")
+    line(*columns)
+    line(*["---"] * len(columns))
+
+
+def line(*fields: str) -> None:
+    """A row of a Markdown table."""
+    print("| " + " | ".join(fields) + " |", flush=True)
+
+
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:#.3g}".rstrip(".")
