@@ -11,7 +11,7 @@ use crate::sweep::Sweep;
 #[command(about = None, long_about = None)]
 pub struct Subject {
     /// A bundled rule set (vasic, barrier), a .rules file, or a roll such as '4d6kh3 >= 15'
-    #[arg(value_name = "RULES|ROLL")]
+    #[arg(value_name = "RULES|ROLL", allow_hyphen_values = true)]
     rules: String,
     /// A contest of the rules; it may be left out if they have only one
     contest: Option<String>,
@@ -27,7 +27,14 @@ impl Subject {
 
     pub fn contest(&self) -> Result<Contest> {
         if self.is_roll() {
-            return Rules::for_roll(&Place::whole("the roll", &self.rules))?.contest(Rules::ROLL);
+            let roll = Rules::for_roll(&Place::whole("the roll", &self.rules))
+                .and_then(|roll| roll.contest(Rules::ROLL));
+            let file = format!("{}.rules", self.rules);
+            if roll.is_err() && Path::new(&file).is_file() {
+                return Err(Error::new(format!("`{}` is neither a roll nor a bundled rule set", self.rules))
+                    .remedy(format!("write `{file}` to read that file")));
+            }
+            return roll;
         }
         let rules = load(&self.rules)?;
         match (&self.contest, rules.contest_names().as_slice()) {

@@ -28,8 +28,9 @@ pub struct Kernel {
     pub counters: usize,
     /// Whether its constants fit 16-bit lanes. Its variables may still turn out not to.
     pub is_narrow: bool,
-    /// Whether a contest could take more loop passes than allowed.
-    pub may_overrun: bool,
+    /// If a contest could take more loop passes than allowed, and the kernel does not count them: a
+    /// contest that goes back to an earlier block fewer times than this is within the limit.
+    pub safe_rounds: Option<u64>,
 }
 
 pub struct Block {
@@ -127,7 +128,9 @@ pub enum Arithmetic {
     AtMost,
     Equal,
     NotEqual,
+    /// Of truths. A false side makes it false, even if the other is nonsense.
     And,
+    /// Of truths. A true side makes it true, even if the other is nonsense.
     Or,
 }
 

@@ -153,9 +153,7 @@ impl Engine {
 
     fn solve(&mut self, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {
         let kernel = self.kernel(Target::Exact { counts_passes })?;
-        let most_rounds =
-            if kernel.may_overrun && !counts_passes { self.max_passes.into() } else { u64::MAX };
-        let limit = match self.solver.solve(&kernel, &mut self.dice, meter, most_rounds) {
+        let limit = match self.solver.solve(&kernel, &mut self.dice, meter) {
             Ok(solution) => {
                 let measures =
                     tally::histograms(&kernel, self.contest.measure_types(), usize::MAX, |counter| {

@@ -18,6 +18,8 @@ pub struct Graph {
     /// Where new nodes go.
     pub block: BlockId,
     pub tables: Vec<Table>,
+    /// The entries of all tables and look-ups together.
+    pub entries: usize,
     pub lookups: Vec<Lookup>,
     /// By a hash of the node. Of two with one hash, only the first is shared.
     shared: FxHashMap<u64, NodeId>,
@@ -53,14 +55,31 @@ impl Graph {
             blocks: vec![Draft::default()],
             block: 0,
             tables: Vec::new(),
+            entries: 0,
             lookups: Vec::new(),
             shared: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
         }
     }
 
+    /// The room that it takes, in nodes.
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.entries / 16
+    }
+
     pub fn new_block(&mut self) -> BlockId {
         self.blocks.push(Draft::default());
         self.blocks.len() - 1
+    }
+
+    /// The blocks that contests can come to, in order.
+    pub fn reached_blocks(&self) -> Vec<BlockId> {
+        let mut is_entered = vec![false; self.blocks.len()];
+        let is_reached = |&block: &BlockId| {
+            let is_reached = block == 0 || is_entered[block];
+            self.blocks[block].exits.iter().for_each(|edge| is_entered[edge.target] |= is_reached);
+            is_reached
+        };
+        (0..self.blocks.len()).filter(is_reached).collect()
     }
 
     /// A node that stays apart from any like it, as a roll must.

@@ -23,6 +23,8 @@ pub struct Loops {
     pub most_passes: u64,
     /// The checks that are needless if that is within the limit.
     pub pass_checks: Vec<NodeId>,
+    /// The block of each pass that has been compiled, trials included.
+    pub pass_blocks: Vec<BlockId>,
     depth: usize,
     /// For each deep loop: the forms that its variables took last time.
     last_forms: FxHashMap<Site, Vec<Sym>>,
@@ -121,6 +123,7 @@ impl Compiler<'_> {
     fn count_pass(&mut self, site: Site) -> Option<()> {
         let passes = self.graph.arithmetic(Arithmetic::Add, self.state[PASSES].val(), Val::TRUE);
         let fault = Fault::Passes(self.max_passes);
+        self.loops.pass_blocks.push(self.graph.block);
         if passes.known().is_some() {
             self.check(fault, passes, site)?;
         } else {

@@ -88,10 +88,14 @@ pub fn compile(
     if target != Target::Simulate {
         compiler.graph.pair_rolls();
     }
-    let (blocks, columns) = schedule::blocks(&compiler.graph, needless);
+    let reached = compiler.graph.reached_blocks();
+    let (blocks, columns) = schedule::blocks(&compiler.graph, &reached, needless);
+    let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
+    let safe_rounds =
+        (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables);
     let mut kernel =
-        Kernel { blocks, columns, lookups, tables, readouts, counters, is_narrow: false, may_overrun };
+        Kernel { blocks, columns, lookups, tables, readouts, counters, is_narrow: false, safe_rounds };
     kernel.is_narrow = schedule::is_narrow(&kernel);
     Ok(kernel)
 }
@@ -171,7 +175,7 @@ impl Compiler<'_> {
     }
 
     fn work(&mut self, expr: &Expr) -> Option<Sym> {
-        if self.graph.nodes.len() > MAX_NODES {
+        if self.graph.size() > MAX_NODES {
             self.refusal.get_or_insert_with(|| {
                 Error::new("the contest comes to over a million operations once its pools, lists and loops are laid out")
                     .remedy("keep fewer dice in pools, or cap their number with `min`")

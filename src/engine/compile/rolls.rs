@@ -101,7 +101,8 @@ impl Compiler<'_> {
             Reading::Count(_) if handful.explodes => {
                 Span::new(0, sides.high * (1 + 48 / Bits::from(sides.low.max(2).ilog2())))
             }
-            _ => Span::new(0, sides.high + 1),
+            Reading::Count(_) => Span::new(0, sides.high + 1),
+            Reading::Sum | Reading::Nth | Reading::LargestSet => return,
         };
         for extra in extras.iter_mut().filter(|extra| extra.span.count() > 16) {
             *extra = self.graph.arithmetic(Arithmetic::Max, *extra, Val::constant(matters.low));

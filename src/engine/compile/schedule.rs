@@ -7,15 +7,11 @@ use super::graph::{BlockId, Edge, Graph};
 use super::val::{NodeId, Span};
 use crate::engine::kernel::{Action, Arithmetic, Block, Exit, Instruction, Kernel, Operand};
 
-/// The blocks, and how many columns they use. The `needless` checks are left out.
-pub fn blocks(graph: &Graph, needless: &[NodeId]) -> (Vec<Block>, usize) {
+/// The `reached` blocks, and how many columns they use. The `needless` checks are left out.
+pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, usize) {
     let mut entrances: Vec<Vec<(BlockId, &Edge)>> = vec![Vec::new(); graph.blocks.len()];
-    let mut reached = Vec::new();
-    for (block, draft) in graph.blocks.iter().enumerate() {
-        if block == 0 || !entrances[block].is_empty() {
-            reached.push(block);
-            draft.exits.iter().for_each(|edge| entrances[edge.target].push((block, edge)));
-        }
+    for &block in reached {
+        graph.blocks[block].exits.iter().for_each(|edge| entrances[edge.target].push((block, edge)));
     }
     let needs = Needs::find(graph, &entrances, needless);
     let mut nodes = vec![Vec::new(); graph.blocks.len()];
@@ -28,7 +24,7 @@ pub fn blocks(graph: &Graph, needless: &[NodeId]) -> (Vec<Block>, usize) {
     let mut layout = Layout {
         graph,
         inputs: needs.inputs,
-        reached: &reached,
+        reached,
         notes: unset.clone(),
         columns: unset,
         most_columns: 1,

@@ -22,6 +22,7 @@ impl Graph {
         if values.iter().all(|&value| value == values[0]) {
             return Val::constant(values[0]);
         }
+        self.entries += values.len();
         self.tables.push(Table { first: index.span.low, values });
         Val { table: Some(self.tables.len() as TableId - 1), ..index }
     }
@@ -76,6 +77,7 @@ impl Graph {
             if lookup == self.lookups.len() {
                 let words = Words::new(entries.iter().map(|&entry| entry as u32).collect());
                 self.lookups.push(Lookup { first: index.span.low, values: entries.to_vec(), words });
+                self.entries += 2 * index.span.count() as usize;
             }
             Val::new(self.share(Action::Lookup(lookup as u32), smallvec![index.operand()]), span)
         }

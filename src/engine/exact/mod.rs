@@ -105,15 +105,13 @@ impl Solver {
         }
     }
 
-    /// `most_rounds` is how many times loops may go round in all.
     pub fn solve(
         &mut self,
         kernel: &Kernel,
         dice: &mut DiceBox,
         meter: &mut Meter,
-        most_rounds: u64,
     ) -> Result<Solution, Unsolved> {
-        let (stages, starts) = stages(kernel);
+        let (stages, starts) = stages(kernel, meter)?;
         self.columns.make_room(kernel.columns);
         let mut waiting: Vec<_> = stages.iter().map(|stage| States::new(stage.state.len())).collect();
         waiting[0].add(Input::All(1), &[], &[1.0], &mut self.scratch);
@@ -151,7 +149,7 @@ impl Solver {
                     .ends
                     .is_some_and(|block| block.exits.iter().any(|exit| work.starts[exit.target] <= index)),
             );
-            if rounds > most_rounds {
+            if kernel.safe_rounds.is_some_and(|safe| rounds >= safe) {
                 return Err(Unsolved::Overran);
             }
         }

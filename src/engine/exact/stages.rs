@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::engine::dice::{Meter, OverBudget};
 use crate::engine::kernel::{Action, Block, Instruction, Kernel, Operand};
+
+/// The work charged for each variable of each stage. It is this high to bound the room that they take.
+const PER_VARIABLE: u64 = 500;
 
 pub struct Stage<'k> {
     /// The columns that hold a state as the stage starts.
@@ -18,7 +22,7 @@ pub struct Stage<'k> {
 }
 
 /// All stages in order, and the first of each block.
-pub fn stages(kernel: &Kernel) -> (Vec<Stage<'_>>, Vec<usize>) {
+pub fn stages<'k>(kernel: &'k Kernel, meter: &mut Meter) -> Result<(Vec<Stage<'k>>, Vec<usize>), OverBudget> {
     let (mut stages, mut starts) = (Vec::new(), Vec::new());
     for block in &kernel.blocks {
         let start = stages.len();
@@ -30,6 +34,7 @@ pub fn stages(kernel: &Kernel) -> (Vec<Stage<'_>>, Vec<usize>) {
             live.remove(&instruction.output);
             live.extend(instruction.inputs.iter().filter_map(|operand| operand.column()));
             if let Action::Roll(_) | Action::Rolls(_) = instruction.action {
+                meter.charge(PER_VARIABLE * live.len() as u64)?;
                 let instructions = &block.instructions[index + 1..end];
                 let state = live.iter().copied().collect();
                 let next_state = std::mem::replace(
@@ -59,5 +64,5 @@ pub fn stages(kernel: &Kernel) -> (Vec<Stage<'_>>, Vec<usize>) {
         stages[start..].reverse();
         starts.push(start);
     }
-    (stages, starts)
+    Ok((stages, starts))
 }

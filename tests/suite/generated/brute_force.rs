@@ -96,7 +96,7 @@ impl Table {
     }
 
     fn play(&mut self, game: &Game) -> Result<(), Stop> {
-        self.names[0] = self.roll(1, 2)[0].0;
+        self.names[0] = self.roll(1, 3)[0].0 - 1;
         self.held = self.roll(2, 2);
         self.measures.insert("first".into(), self.names[0]);
         self.block(&game.body, false)?;

@@ -70,11 +70,26 @@ pub struct Game {
 }
 
 const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">="];
+const OPERATORS: &[&str] = &["+", "+", "+", "-", "-", "*", "/", "mod", "min", "max"];
 
 fn simple() -> BoxedStrategy<Number> {
     let die =
         (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
     prop_oneof![6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => Just(Number::Literal(20_000))].boxed()
+}
+
+/// A choice on the first roll, one side of which works on that roll. What the test proves of the
+/// roll is false in the lanes of the other side, which must come to no harm.
+fn guarded() -> BoxedStrategy<Number> {
+    let small = || (-1..3i64).prop_map(Number::Literal);
+    let test = (select(COMPARISONS), small())
+        .prop_map(|(test, against)| Box::new(Test::Compare(Number::Name(0), test, against)));
+    let worked = (select(OPERATORS), small(), any::<bool>()).prop_map(|(op, other, is_first)| {
+        let (roll, other) = (Box::new(Number::Name(0)), Box::new(other));
+        if is_first { Number::Binary(op, roll, other) } else { Number::Binary(op, other, roll) }
+    });
+    let side = prop_oneof![worked, small()].prop_map(Box::new);
+    (test, side.clone(), side).prop_map(|(test, yes, no)| Number::If(test, yes, no)).boxed()
 }
 
 fn pool() -> BoxedStrategy<Pool> {
@@ -115,14 +130,13 @@ fn test(number: BoxedStrategy<Number>) -> BoxedStrategy<Test> {
 
 fn number() -> BoxedStrategy<Number> {
     let pool = pool().prop_map(Box::new);
-    simple()
+    prop_oneof![2 => simple(), 1 => guarded()]
         .prop_recursive(2, 5, 2, move |inner| {
             let test = test(inner.clone()).prop_map(Box::new);
             let inner = inner.prop_map(Box::new);
-            let operators = &["+", "+", "+", "-", "-", "*", "/", "mod", "min", "max"][..];
             let unary: &'static [fn(Box<Number>) -> Number] = &[Number::Abs, Number::Entry, Number::TableEntry, Number::Scaled, Number::Feet, Number::Call];
             prop_oneof![
-                6 => (select(operators), inner.clone(), inner.clone()).prop_map(|(op, a, b)| Number::Binary(op, a, b)),
+                6 => (select(OPERATORS), inner.clone(), inner.clone()).prop_map(|(op, a, b)| Number::Binary(op, a, b)),
                 2 => (test, inner.clone(), inner.clone()).prop_map(|(test, yes, no)| Number::If(test, yes, no)),
                 4 => (select(unary), inner.clone()).prop_map(|(make, inner)| make(inner)),
                 3 => (select(&["", "len", "largest_set"][..]), pool.clone()).prop_map(|(what, pool)| Number::Of(what, pool)),
@@ -230,7 +244,7 @@ impl Display for Game {
             f,
             "input k = {}\nconst table = {TABLE:?}\n\
              fn climb(n) {{\nfor rung in 1..2 {{\nif d2 + rung > n {{ return n - rung }}\nn -= 1\n}}\nreturn n * 2\n}}\n\
-             contest game {{\nlet a = d2; let b = 1; let c = k; let fuel = 3; let list = [0, 1, k]; let p = 2d2\nmeasure first = a\n{}\
+             contest game {{\nlet a = d3 - 1; let b = 1; let c = k; let fuel = 3; let list = [0, 1, k]; let p = 2d2\nmeasure first = a\n{}\
              measure last = a + 3 * b - c\nmeasure rest = list[0] - list[2] + p + len(p)\n}}",
             self.input,
             written(&self.body, false)
