@@ -4,6 +4,7 @@
 //! field here, or in a type that it holds, is never renamed, and a new one needs a default.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -119,7 +120,10 @@ impl Description {
             name: sweep.name().to_owned(),
             title: sweep.title().to_owned(),
             command: command(sweep),
-            sweep: Source { name: without_folder(&sweep.source().name), text: sweep.source().text.clone() },
+            sweep: Arc::unwrap_or_clone(Source::new(
+                without_folder(&sweep.source().name),
+                &sweep.source().text,
+            )),
             rules: rules.files().iter().map(rules_text).collect(),
             contest: sweep.contest().name().to_owned(),
             contest_doc: sweep.contest().doc().to_owned(),

@@ -15,6 +15,8 @@ const PRIVATE: &str = ".oddsmith";
 const STAGED: &str = "staged";
 /// The list of the files that Oddsmith wrote.
 const FILES: &str = "files";
+/// A copy that version control leaves alone, for when it restores the list but not every file.
+const WRITTEN: &str = "written";
 const NEXT: &str = "next";
 
 /// An output folder, locked against other runs. Write new files under [`Folder::staging`] with plain
@@ -77,7 +79,7 @@ impl Folder {
 
     /// Fails now if files of these names could not be committed later.
     pub fn make_sure_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let earlier = Manifest::read(&self.private.join(FILES))?;
+        let earlier = self.earlier()?;
         names.into_iter().try_for_each(|name| earlier.may_write(&self.path, name))
     }
 
@@ -85,7 +87,7 @@ impl Folder {
     pub fn commit(&self, stale: Stale) -> Result<()> {
         let mut next = Manifest::of_all_in(&self.staging)?;
         self.make_sure_of(next.names())?;
-        next.inherit(Manifest::read(&self.private.join(FILES))?, |name| match stale {
+        next.inherit(self.earlier()?, |name| match stale {
             Stale::All => false,
             Stale::AllButTables => is_table(name),
             Stale::None => true,
@@ -95,10 +97,15 @@ impl Folder {
         self.empty_staging()
     }
 
+    fn earlier(&self) -> Result<Manifest> {
+        let mut earlier = Manifest::read(&self.private.join(FILES))?;
+        earlier.update(&Manifest::read(&self.private.join(WRITTEN))?, &self.path);
+        Ok(earlier)
+    }
+
     /// The second half of a commit. Any part of it may have been done before.
     fn move_in(&self) -> Result<()> {
-        let (earlier, next) =
-            (Manifest::read(&self.private.join(FILES))?, Manifest::read(&self.private.join(NEXT))?);
+        let (earlier, next) = (self.earlier()?, Manifest::read(&self.private.join(NEXT))?);
         for name in next.names().filter(|name| self.staging.join(name).exists()) {
             earlier.may_write(&self.path, name)?;
             let target = self.path.join(name);
@@ -114,7 +121,8 @@ impl Folder {
                 let _ = fs::remove_dir(self.path.join(inner));
             }
         }
-        fs::rename(self.private.join(NEXT), self.private.join(FILES))
+        fs::copy(self.private.join(NEXT), self.private.join(WRITTEN))
+            .and_then(|_| fs::rename(self.private.join(NEXT), self.private.join(FILES)))
             .map_err(|error| Error::file("write", &self.private, error))
     }
 

@@ -75,6 +75,15 @@ impl Manifest {
         }
     }
 
+    /// Takes over the entries of another list that tell a file as it is now.
+    pub fn update(&mut self, other: &Self, folder: &Path) {
+        for (name, &hash) in &other.0 {
+            if self.0.get(name) != Some(&hash) && other.owns(folder, name) {
+                self.0.insert(name.clone(), hash);
+            }
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }

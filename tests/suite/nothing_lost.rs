@@ -117,14 +117,19 @@ fn a_commit_that_was_cut_off_halfway_is_finished_by_the_next_reader() {
 
 #[cfg(unix)]
 #[test]
-fn a_full_disk_is_an_error_that_leaves_the_earlier_results() {
+fn a_full_disk_is_an_error_that_leaves_the_earlier_results_and_baseline() {
     let project = Project::duel(GRID);
     let before = project.tables("out", &[]);
-    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" run s.toml --out out --seed 2";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_oddsmith")]).current_dir(project.path(""));
-    assert_says(&Ran::from(shell.output().unwrap()).exits(2).stderr, &["cannot write"]);
-    assert!(project.stored("out") == before);
+    project.ok(&["check", "s.toml", "--accept"]);
+    let baseline = project.read("s.baseline.csv");
+    project.write("duel.rules", project.read("duel.rules").replace("lead > 0", "lead > 1"));
+    for (blocks, command) in [(8, "run s.toml --out out"), (1, "check s.toml --accept")] {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {command}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_oddsmith")]).current_dir(project.path(""));
+        assert_says(&Ran::from(shell.output().unwrap()).exits(2).stderr, &["cannot write"]);
+    }
+    assert!(project.stored("out") == before && project.read("s.baseline.csv") == baseline);
 }
 
 #[test]
@@ -143,6 +148,17 @@ fn a_run_removes_its_stale_files_and_no_others() {
     assert_eq!(left, mine);
     assert!(!project.path("out/report.html").exists());
     assert_eq!([project.read("out/notes.txt"), project.read(&edited)], ["mine", "my own drawing"]);
+}
+
+#[test]
+fn a_report_that_version_control_restored_in_part_can_still_be_replaced() {
+    let project = Project::duel(GRID);
+    project.ok(&["run", "s.toml", "--out", "out"]);
+    let committed = ["out/.oddsmith/files", "out/report.html"].map(|path| (path, project.bytes(path)));
+    project.ok(&["run", "s.toml", "--out", "out", "--seed", "2"]);
+    committed.iter().for_each(|(path, bytes)| project.write(path, bytes));
+    project.ok(&INTO_OUT);
+    assert!(!project.path("out/charts").exists() && !project.path("out/report.html").exists());
 }
 
 #[test]
@@ -184,10 +200,19 @@ fn a_long_run_says_how_long_and_keeps_a_second_run_out_of_its_folder() {
 #[test]
 fn a_closed_pipe_is_no_error_and_the_files_are_still_written() {
     let project = Project::duel(GRID);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let ran = Ran::from(project.command(&INTO_OUT).stdout(writer).output().unwrap()).exits(0);
-    assert_eq!((ran.stderr.as_str(), rows(&project.results("out")).len()), ("", 25));
+    for command in [
+        &INTO_OUT[..],
+        &["table", "out"],
+        &["odds", "d100"],
+        &["explain", "barrier", "fight"],
+        &["describe", "vasic", "--json"],
+        &["completions", "bash"],
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(Ran::from(project.command(command).stdout(writer).output().unwrap()).exits(0).stderr, "");
+    }
+    assert_eq!(rows(&project.results("out")).len(), 25);
 }
 
 #[test]
