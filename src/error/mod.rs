@@ -55,6 +55,12 @@ impl Error {
         self
     }
 
+    /// Gives a remedy, unless the error already has a more exact one.
+    pub fn or_remedy(mut self, remedy: impl Into<String>) -> Self {
+        self.0.remedy.get_or_insert_with(|| remedy.into());
+        self
+    }
+
     pub fn cause(&self) -> &str {
         &self.0.cause
     }

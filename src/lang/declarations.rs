@@ -83,6 +83,8 @@ impl Declarations {
 }
 
 pub fn declared_twice(name: &Name, other: &Name) -> Error {
+    // The designer's own file is read before those that it uses.
+    let (name, other) = if name.source() == other.source() { (name, other) } else { (other, name) };
     Error::at(name, format!("`{}` is declared twice", name.text()))
         .note(format!("the other is in {}, line {}", other.source().name, other.line()))
         .remedy("rename one of them; to change a parameter's value, set it in the sweep")

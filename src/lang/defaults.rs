@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::check::{Checker, LabelUses};
+use super::check::{Checker, LabelUses, MAX_WORK};
 use super::declarations::Declarations;
 use super::parameter::order;
 use super::program::{Bits, Datum, LabelSet, Type};
@@ -33,6 +33,7 @@ pub fn defaults(
         label_uses,
         types: vec![Type::Never; count],
         values: vec![Datum::NOTHING; count],
+        work: 0,
     };
     let mut parameters = order.iter().map(|&id| known.parameter(id)).collect::<Result<Vec<_>>>()?;
     parameters.sort_by_key(|parameter| parameter.id);
@@ -46,18 +47,31 @@ struct Known<'a> {
     label_uses: &'a mut LabelUses,
     types: Vec<Type>,
     values: Vec<Datum>,
+    /// Operations checked and played, and entries of lists.
+    work: usize,
 }
 
 impl Known<'_> {
     fn formula(&mut self, expr: &ast::Expr, ty: Option<&Type>) -> Result<Formula> {
         let checked = Checker::new(self.declared, &self.types).formula(expr, ty)?;
+        self.work += checked.work + checked.ty.size();
+        if self.work > MAX_WORK {
+            return Err(Error::at(
+                &expr.place,
+                "the defaults up to this one are too much work for one rule set",
+            )
+            .remedy("use shorter lists and loops in them"));
+        }
         self.label_uses.add(&checked.label_uses);
         let named = checked.parameters.clone();
         Ok(Formula::new(checked, named, &expr.place))
     }
 
-    fn value(&self, formula: &Formula) -> Result<Value> {
-        Ok(self.declared.labels.value(&formula.evaluate(&self.values)?, formula.ty()))
+    fn value(&mut self, formula: &Formula) -> Result<Value> {
+        Ok(self
+            .declared
+            .labels
+            .value(&formula.evaluate_counting(&self.values, &mut self.work)?, formula.ty()))
     }
 
     fn parameter(&mut self, id: ParameterId) -> Result<Parameter> {

@@ -39,14 +39,7 @@ impl RulesFile {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let source = Source::read(path).map_err(|error| match neighbours(path) {
-            others if path.exists() || others.is_empty() => error,
-            others => {
-                let typed = path.file_name().unwrap_or_default().to_string_lossy();
-                error.remedy(suggest(&typed, others.iter().map(String::as_str)))
-            }
-        })?;
-        Ok(Self { source, path: Some(path.to_owned()) })
+        Ok(Self { source: Source::read(path)?, path: Some(path.to_owned()) })
     }
 
     fn bundled(name: &str) -> Result<Self> {
@@ -62,7 +55,9 @@ impl RulesFile {
     fn used(&self, name: &str) -> Result<Self> {
         let folder = self.path.as_deref().and_then(Path::parent);
         if name.starts_with('"') {
-            return Self::read(&folder.unwrap_or(Path::new("")).join(name.trim_matches('"')));
+            let path = folder.unwrap_or(Path::new("")).join(name.trim_matches('"').replace('\\', "/"));
+            return Self::read(&path)
+                .map_err(|error| error.or_remedy("give the path from this file's folder"));
         }
         let Some(beside) = folder.map(|folder| folder.join(format!("{name}.rules"))) else {
             return Self::bundled(name);
@@ -71,9 +66,11 @@ impl RulesFile {
             return Self::read(&beside);
         }
         Self::bundled(name).map_err(|error| {
-            let own = neighbours(&beside);
-            let known =
-                own.iter().map(|file| file.trim_end_matches(".rules")).chain(BUNDLED.map(|(name, _)| name));
+            let own = Source::neighbours(&beside);
+            let known = own
+                .iter()
+                .filter_map(|file| file.strip_suffix(".rules"))
+                .chain(BUNDLED.map(|(name, _)| name));
             error.note(format!("nor is there a file {}", beside.display())).remedy(suggest(name, known))
         })
     }
@@ -85,16 +82,6 @@ impl RulesFile {
             None => (None, self.source.name.clone()),
         }
     }
-}
-
-/// The names of the rules files in the folder of `path`.
-fn neighbours(path: &Path) -> Vec<String> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.retain(|name| name.ends_with(".rules"));
-    names.sort();
-    names
 }
 
 /// `root`, then each file that it uses, once.

@@ -72,8 +72,16 @@ impl Formula {
     }
 
     pub(super) fn evaluate(&self, parameters: &[Datum]) -> Result<Datum> {
-        Interpreter::new(&self.0.program, parameters, &mut NoDice, DEFAULT_MAX_PASSES)
-            .run(&self.0.program.body)
+        self.evaluate_counting(parameters, &mut 0)
+    }
+
+    /// Adds the steps that it takes to `steps`.
+    pub(super) fn evaluate_counting(&self, parameters: &[Datum], steps: &mut usize) -> Result<Datum> {
+        let mut player = NoDice;
+        let mut interpreter = Interpreter::new(&self.0.program, parameters, &mut player, DEFAULT_MAX_PASSES);
+        let value = interpreter.run(&self.0.program.body);
+        *steps += interpreter.steps;
+        value
     }
 }
 
@@ -108,9 +116,13 @@ impl Rules {
             return Err(Error::new(format!("`{}` is given no value", parameter.name))
                 .remedy(format!("its default is {}", parameter.default)));
         }
+        // A shell may leave the quotes that were meant for it.
+        let unquoted = ['"', '\''].into_iter().find_map(|quote| {
+            typed.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
+        });
         let formula = match (&parameter.default, &parameter.allowed) {
             (Value::Label(_), Allowed::OneOf(choices)) => {
-                if let Some(choice) = bare_label(typed, choices) {
+                if let Some(choice) = bare_label(typed, choices).or_else(|| bare_label(unquoted?, choices)) {
                     return Ok(Given::Value(choice.clone()));
                 }
                 let is_expression = typed.contains(['"', '“', '(', '[']);
@@ -120,6 +132,14 @@ impl Rules {
                 }
                 formula?
             }
+            _ if let Some(inside) = unquoted => return self.given(parameter, &text.quoting(inside)),
+            (Value::Decimal(_), _) if let Some((top, bottom)) = whole_fraction(typed) => {
+                return Err(Error::new(format!("`/` rounds down, so this would be {}", top / bottom))
+                    .remedy(format!("for a fraction, write `{top}.0 / {bottom}`")));
+            }
+            (Value::Truth(_), _) => self
+                .formula(text)
+                .map_err(|error| error.note(format!("`{}` is `true` or `false`", parameter.name)))?,
             _ if has_thousands_commas(typed) => self.formula(&text.quoting(&typed.replace(',', "")))?,
             _ => self.formula(text)?,
         };
@@ -147,6 +167,13 @@ fn bare_label<'a>(typed: &str, choices: &'a [Value]) -> Option<&'a Value> {
         found.next().filter(|_| found.next().is_none())
     };
     spelt(&|label| label == typed).or_else(|| spelt(&|label| label.to_lowercase() == typed.to_lowercase()))
+}
+
+/// The two sides of `1/2`, if one does not divide the other.
+fn whole_fraction(typed: &str) -> Option<(u32, u32)> {
+    let (top, bottom) = typed.split_once('/')?;
+    let (top, bottom): (u32, u32) = (top.trim().parse().ok()?, bottom.trim().parse().ok()?);
+    (top.checked_rem(bottom)? != 0).then_some((top, bottom))
 }
 
 /// Whether the text is one number, perhaps with a unit, in groups of three: `12,500.5 miles`.

@@ -14,6 +14,7 @@ mod parameter;
 mod passage;
 pub(crate) mod program;
 mod rules;
+mod scoped;
 mod situation;
 mod syntax;
 
@@ -24,6 +25,7 @@ pub use parameter::{Allowed, Parameter, ParameterId, Role};
 pub use passage::Passage;
 pub use rules::Rules;
 pub use situation::Situation;
+pub(crate) use syntax::list_entries;
 
 /// The loop passes that one contest may take, unless a sweep says otherwise.
 pub const DEFAULT_MAX_PASSES: u32 = 100_000;

@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap;
 use super::ParameterId;
 use super::check::{BUILTINS, arity};
 use super::declarations::{Declarations, Declared, declared_twice};
+use super::scoped::Scoped;
 use super::syntax::ast::{Expr, ExprKind, Function, Limits, Name, Statement, StatementKind};
-use crate::error::{Error, Result, suggest};
+use super::syntax::is_die;
+use crate::error::{Error, Result, nearest, suggest};
 
 /// Checks all declarations, and gives the parameters so that each comes after those it reads.
 pub fn check_all(declared: &Declarations) -> Result<Vec<ParameterId>> {
@@ -31,7 +33,9 @@ pub fn check_all(declared: &Declarations) -> Result<Vec<ParameterId>> {
 
 /// Checks an expression from outside the rules, where the names `also` are known too.
 pub fn check_expression<'a>(declared: &'a Declarations, expr: &'a Expr, also: Vec<&'a str>) -> Result<()> {
-    Names { locals: also, ..Names::new(declared) }.expression(expr)
+    let mut names = Names::new(declared);
+    also.into_iter().for_each(|name| names.locals.push(name, ()));
+    names.expression(expr)
 }
 
 type Mentions<'a> = Vec<(Declared, &'a Name)>;
@@ -81,7 +85,9 @@ fn circle(target: Declared, name: &Name) -> Error {
 
 struct Names<'a> {
     declared: &'a Declarations,
-    locals: Vec<&'a str>,
+    locals: Scoped<'a, ()>,
+    /// The statements so far in this function, for telling why a name is unknown.
+    earlier: Vec<&'a Statement>,
     in_loop: bool,
     in_function: bool,
     mentions: Mentions<'a>,
@@ -89,7 +95,8 @@ struct Names<'a> {
 
 impl<'a> Names<'a> {
     fn new(declared: &'a Declarations) -> Self {
-        Self { declared, locals: Vec::new(), in_loop: false, in_function: false, mentions: Vec::new() }
+        let (locals, earlier, mentions) = Default::default();
+        Self { declared, locals, earlier, in_loop: false, in_function: false, mentions }
     }
 
     fn function(mut self, function: &'a Function) -> Result<Mentions<'a>> {
@@ -105,18 +112,21 @@ impl<'a> Names<'a> {
             if let Some(first) = seen.insert(name.text(), name).filter(|_| name.text() != "_") {
                 return Err(declared_twice(name, first).remedy("rename one of them"));
             }
-            self.locals.push(name.text());
+            self.locals.push(name.text(), ());
         }
         Ok(())
     }
 
     fn is_local(&self, name: &Name) -> bool {
-        self.locals.iter().rev().any(|&local| local == name.text())
+        self.locals.find(name.text(), 0).is_some()
     }
 
     fn block(&mut self, block: &'a [Statement]) -> Result<()> {
         let outer = self.locals.len();
-        block.iter().try_for_each(|statement| self.statement(statement))?;
+        for statement in block {
+            self.statement(statement)?;
+            self.earlier.push(statement);
+        }
         self.locals.truncate(outer);
         Ok(())
     }
@@ -147,9 +157,9 @@ impl<'a> Names<'a> {
             }
             StatementKind::For(repeat) => {
                 self.each([&repeat.from, &repeat.to].into_iter().chain(&repeat.by))?;
-                self.locals.push(repeat.name.text());
+                self.locals.push(repeat.name.text(), ());
                 self.loop_body(&repeat.body)?;
-                self.locals.pop();
+                self.locals.truncate(self.locals.len() - 1);
                 Ok(())
             }
             StatementKind::Break | StatementKind::Continue if self.in_loop => Ok(()),
@@ -173,7 +183,7 @@ impl<'a> Names<'a> {
             Err(Error::at(name, format!("`{text}` is a const or an input, so it cannot be assigned"))
                 .remedy(format!("work on a copy: `let {text} = {text}`")))
         } else {
-            let remedy = match crate::error::nearest(text, self.locals.iter().copied()) {
+            let remedy = match nearest(text, self.locals.names()) {
                 Some(local) => format!("did you mean `{local}`?"),
                 None => format!("start it with `let {text} = …`"),
             };
@@ -228,21 +238,41 @@ impl<'a> Names<'a> {
                     .remedy(format!("call it: `{text}(…)`")))
             }
             None => {
-                let known: Vec<_> =
-                    self.locals.iter().rev().copied().chain(self.declared.parameter_names()).collect();
-                let remedy = match crate::error::nearest(text, known.iter().copied().chain(["true", "false"]))
-                {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None if self.in_function => format!(
-                        "declare it with `let`, `input` or `const`; a label goes in quotes: \"{text}\""
-                    ),
-                    None if known.is_empty() => {
-                        format!("dice are written as `3d6`, and a label goes in quotes: \"{text}\"")
-                    }
-                    None => suggest(text, known),
-                };
-                Err(Error::at(name, format!("nothing is called `{text}` here")).remedy(remedy))
+                Err(Error::at(name, format!("nothing is called `{text}` here")).remedy(self.remedy_for(text)))
             }
+        }
+    }
+
+    fn remedy_for(&self, unknown: &str) -> String {
+        let is_it = |name: &Name| name.text() == unknown;
+        let written_earlier = self.earlier.iter().rev().find_map(|statement| match &statement.kind {
+            StatementKind::Let(names, _) if names.iter().any(is_it) => Some(format!(
+                "the `let` on line {} lasts only to the end of its block; move it above the block",
+                statement.place.line()
+            )),
+            StatementKind::Measure(name, _) if is_it(name) => {
+                Some(format!("a measure cannot be read back; name its value first, with `let {unknown} = …`"))
+            }
+            _ => None,
+        });
+        let known: Vec<_> = self.locals.names().chain(self.declared.parameter_names()).collect();
+        let dice = known
+            .iter()
+            .find_map(|count| Some((count, unknown.strip_prefix(count).filter(|die| is_die(die))?)));
+        let near = nearest(unknown, known.iter().copied().chain(["true", "false"]));
+        match (written_earlier, dice, near) {
+            (Some(remedy), ..) => remedy,
+            (_, Some((count, die)), _) => {
+                format!("a computed number of dice goes in brackets: `({count}){die}`")
+            }
+            (.., Some(near)) => format!("did you mean `{near}`?"),
+            _ if known.is_empty() && !self.in_function => {
+                format!("dice are written as `3d6`, and a label goes in quotes: \"{unknown}\"")
+            }
+            _ if self.in_function => {
+                format!("declare it with `let`, `input` or `const`; a label goes in quotes: \"{unknown}\"")
+            }
+            _ => suggest(unknown, known),
         }
     }
 
@@ -257,8 +287,13 @@ impl<'a> Names<'a> {
             (takes, example.to_owned())
         } else {
             let own = self.declared.functions.iter().map(|function| function.name.text());
-            return Err(Error::at(name, format!("there is no function called `{text}`"))
-                .remedy(suggest(text, own.chain(BUILTINS.map(|builtin| builtin.0)))));
+            let remedy = match text {
+                "sum" | "total" => {
+                    "a pool counts as its sum wherever a number is wanted: `3d6 + 2`".to_owned()
+                }
+                _ => suggest(text, own.chain(BUILTINS.map(|builtin| builtin.0))),
+            };
+            return Err(Error::at(name, format!("there is no function called `{text}`")).remedy(remedy));
         };
         if takes.contains(&given) {
             return Ok(());
@@ -266,7 +301,12 @@ impl<'a> Names<'a> {
         let least = *takes.start();
         let more = if least < *takes.end() { " or more" } else { "" };
         let values = if least == 1 && more.is_empty() { "value" } else { "values" };
+        let of_a_pool = match (text, given) {
+            ("max", 1) => "; the highest die of a pool is `highest(p, 1)`",
+            ("min", 1) => "; the lowest die of a pool is `lowest(p, 1)`",
+            _ => "",
+        };
         Err(Error::at(name, format!("`{text}` takes {least}{more} {values}, but is given {given}"))
-            .remedy(format!("call it as `{example}`")))
+            .remedy(format!("call it as `{example}`{of_a_pool}")))
     }
 }

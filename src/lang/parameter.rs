@@ -52,9 +52,19 @@ pub enum Allowed {
 }
 
 impl Parameter {
+    /// Whether its default or its limits name another parameter.
+    pub fn follows(&self, other: ParameterId) -> bool {
+        self.moving_limits.iter().chain([&self.formula]).any(|formula| formula.named().contains(&other))
+    }
+
+    /// Whether its limits name other parameters.
+    pub fn has_moving_limits(&self) -> bool {
+        self.moving_limits.is_some()
+    }
+
     /// `value` as this parameter's kind, or an error (with no place) if it cannot be or is not allowed.
     pub fn admit(&self, value: Value) -> Result<Value> {
-        let allowed = if self.moving_limits.is_some() { &Allowed::Any } else { &self.allowed };
+        let allowed = if self.has_moving_limits() { &Allowed::Any } else { &self.allowed };
         self.admit_like(value, &self.default, allowed)
     }
 

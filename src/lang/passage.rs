@@ -24,14 +24,12 @@ impl Passage {
         let source = Source::new("", text);
         let mut tokens = tokens(&Place::new(&source, 0..source.text.len())).unwrap_or_default();
         tokens.retain(|token| !matches!(token.kind, TokenKind::Doc | TokenKind::LineEnd | TokenKind::End));
-        let breaks: Vec<usize> = source.text.match_indices('\n').map(|(at, _)| at).collect();
         let starts =
             (0..tokens.len()).filter(|&at| matches!(tokens[at].kind, TokenKind::Fixed("fn" | "contest")));
-        starts.filter_map(|start| Self::read(&tokens[start..], &breaks)).collect()
+        starts.filter_map(|start| Self::read(&tokens[start..])).collect()
     }
 
-    /// `breaks` are the offsets of the file's line ends.
-    fn read(tokens: &[Token], breaks: &[usize]) -> Option<Self> {
+    fn read(tokens: &[Token]) -> Option<Self> {
         let mut passage = Self {
             name: tokens.get(1)?.place.text().to_owned(),
             is_contest: tokens[0].kind == TokenKind::Fixed("contest"),
@@ -42,8 +40,7 @@ impl Passage {
         let mut depth = 0;
         for (at, token) in tokens.iter().enumerate() {
             let previous = &tokens[at.saturating_sub(1)];
-            let line = breaks.partition_point(|&end| end < token.place.span().start) + 1;
-            passage.write(token, line, previous.place.span().end < token.place.span().start);
+            passage.write(token, token.place.line(), previous.place.span().end < token.place.span().start);
             match token.kind {
                 TokenKind::Word if previous.kind == TokenKind::Fixed("measure") => {
                     passage.measures.push(token.place.text().to_owned());

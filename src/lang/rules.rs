@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::check::{Checked, Checker, LabelUses, MAX_OPERATIONS};
+use super::check::{Checked, Checker, LabelUses, MAX_WORK};
 use super::declarations::Declarations;
 use super::defaults::{Defaults, defaults};
 use super::files::with_all_used;
@@ -67,7 +67,7 @@ impl Rules {
             for contest in &declared.contests {
                 let checked = Checker::new(&declared, &defaults.types).contest(contest, &[])?;
                 work += checked.work;
-                if work > 40 * MAX_OPERATIONS {
+                if work > MAX_WORK {
                     return Err(Error::at(
                         &contest.name,
                         "these contests are too large to share one rule set",

@@ -80,7 +80,9 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
             .remedy("type straight quotes: \"like this\"");
     }
     let plain = Error::at(&place, format!("this is not valid TOML: {}", error.message()));
-    if is_quoted && value.contains('\\') {
+    if line.trim_start().starts_with("```") {
+        plain.remedy("remove the lines of backticks, which only mark an example on a page")
+    } else if is_quoted && value.contains('\\') {
         plain.remedy("a backslash starts an escape; write paths with `/`")
     } else if has_tight_comma && !is_quoted {
         plain.remedy("a number cannot hold a comma: write thousands as 1_000, and decimals as 1.5")

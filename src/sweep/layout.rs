@@ -170,7 +170,11 @@ impl Layout {
 
     /// Works out every expression in every cell where it could differ, so that none fails hours into a run.
     pub fn check_expressions(&self, rules: &Rules) -> Result<()> {
-        let is_read = |parameter| self.assignments().any(|assignment| assignment.reads().contains(parameter));
+        let is_read = |parameter: &ParameterId| {
+            self.assignments().any(|assignment| assignment.reads().contains(parameter))
+                || rules.parameters().iter().any(|other| other.follows(*parameter))
+                || rules.parameter(*parameter).has_moving_limits()
+        };
         let first = self.grid.axes.len() - self.axes.len();
         let matters = |axis: &usize| *axis < first || is_read(&self.axes[axis - first]);
         let axes: Vec<usize> = (0..self.grid.axes.len()).filter(matters).collect();

@@ -7,7 +7,7 @@ use super::grid::Values;
 use super::{Assignment, Axis, MAX_CELLS, Point};
 use crate::error::{Error, Place, Result};
 use crate::format;
-use crate::lang::{Allowed, Formula, Given, Parameter, ParameterId, Rules, Setting, Situation};
+use crate::lang::{Allowed, Formula, Given, Parameter, ParameterId, Rules, Setting, Situation, list_entries};
 use crate::value::{Distance, Kind, Unit, Value, on_paper};
 
 /// The most values in an axis that is not one plain range.
@@ -136,11 +136,21 @@ impl Spread {
     pub fn typed(rules: &Rules, parameter: &Parameter, text: &Place) -> Result<Self> {
         let list = text.text().strip_prefix('[').and_then(|list| list.strip_suffix(']'));
         let parts = match list {
+            Some(_) if parameter.default.number().is_some() => list_entries(text)?
+                .iter()
+                .map(|entry| Part::typed(rules, parameter, entry))
+                .collect::<Result<_>>()?,
+            // Bare labels may hold any character.
             Some(list) if parameter.default.kind() != Kind::List => {
                 let part = |entry: &str| Part::typed(rules, parameter, &text.quoting(entry.trim()));
                 list.split(',').map(part).collect::<Result<_>>()?
             }
-            _ => vec![Part::typed(rules, parameter, text)?],
+            _ => vec![Part::typed(rules, parameter, text).map_err(
+                |error| match text.text().contains(',') {
+                    true => error.note("several values go in square brackets: `[8, 10, 12]`"),
+                    false => error,
+                },
+            )?],
         };
         Ok(Self { parameter: parameter.id, place: text.clone(), parts })
     }

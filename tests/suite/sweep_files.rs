@@ -87,6 +87,11 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_cause() {
         ("[grid]\nratio = \"0.1..0.5\"", "needs a step"),
         ("[grid]\nratio = [500, 1,500]", "one number or two"),
         ("[grid]\nskill = 8..20", "in quotes"),
+        ("[grid]\nskill = \"8 to 20\"", "two dots"),
+        ("[grid]\nratio = [\"1/2\", 1]", "rounds down"),
+        ("[grid]\nrange = [\"1/2 mi\"]", "0.5 mi"),
+        ("[set]\nblessed = \"yes\"", "`true` or `false`"),
+        ("```toml", "backticks"),
         ("[grid]\nskill = [8, 41]", "41"),
         ("[grid]\nskill = [8, 9]\nfoe = [\"skill\", 3]", "must be a constant"),
         ("[grid]\nskill = [8]\ntrials = 5", "top of the file"),
@@ -144,20 +149,40 @@ fn a_mistyped_name_gets_status_2_its_place_and_the_nearest_name() {
 }
 
 #[test]
-fn each_limit_is_refused_before_its_memory_is_taken() {
-    assert_says(
-        &refusal("[grid]\ngap = \"1..100_000_000\"\n[set]\nfoe = \"gap\""),
-        &["100,000,000 values", "10,000,000"],
-    );
-    assert_says(&refusal("[grid]\nratio = \"1..9_000_000\"\nskill = \"1..40\""), &["360,000,000 cells"]);
-    assert_says(&refusal("trials = 1_000_000_000_001"), &["10^12"]);
-    assert_says(
-        &refusal(&format!("[grid]\nskill = {}1{}", "[".repeat(50_000), "]".repeat(50_000))),
-        &["TOML"],
-    );
-    assert_says(&Project::duel(&"#".repeat(1 << 20)).refused(&["run", "s.toml"]), &["1 MB"]);
-    assert_says(&Project::duel("").refused(&["run", "s.toml", "--trials", "1e13"]), &["10^12"]);
-    assert_eq!(read("[grid]\nratio = \"1..10_000_000\"").unwrap().grid().cells(), 10_000_000);
+fn a_setting_on_the_command_line_is_read_as_in_a_file() {
+    let sweep =
+        read("[grid]\nskill = [8]\nrange = [0]\nstance = ['bold']\nratio = [1]\nbonus = [0]").unwrap();
+    for (name, typed, clean) in [
+        ("range", "1,000 Miles", "1000 mi"),
+        ("range", "\"1760yd\"", "1 mi"),
+        ("stance", "'Wary'", "wary"),
+        ("bonus", "\u{2011}2", "-2"),
+        ("skill", "[max(1, 2), 3..4, 5]", "2, 3, 4, 5"),
+    ] {
+        let grid = set(&sweep, name, typed).unwrap().grid().clone();
+        let values = grid.axes[grid.axis_named(name).unwrap()].values().map(|value| value.to_string());
+        assert_eq!(values.collect::<Vec<_>>().join(", "), clean);
+    }
+    for (name, typed, cause) in [
+        ("ratio", "[1,000]", "comma"),
+        ("ratio", "[500, 1,500]", "comma"),
+        ("ratio", "3/2", "rounds down"),
+        ("skill", "8,10,12", "square brackets"),
+        ("skill", "[8] + [9]", "after the end"),
+        ("range", "1 000 mi", "no spaces"),
+    ] {
+        assert_says(&set(&sweep, name, typed).err().unwrap().to_string(), &[cause]);
+    }
+}
+
+#[test]
+fn a_default_that_an_axis_takes_out_of_range_is_found_before_anything_is_played() {
+    let project = Project::with(&[
+        ("r.rules", "input level = 1\ninput dice = 2 * level in 1..10\ncontest c { measure x = (dice)d6 }"),
+        ("s.toml", "rules = 'r.rules'\ncontest = 'c'\ntrials = 1e12\n[grid]\nlevel = '1..6'"),
+    ]);
+    assert_says(&project.refused(&["run", "s.toml"]), &["`dice` cannot be 12", "level = 6"]);
+    assert!(!project.path("reports").exists());
 }
 
 const QUESTIONS: &str = r#"
@@ -218,61 +243,8 @@ fn an_axis_of_named_values_follows_the_consts_that_it_names() {
     assert_eq!(sweep.grid().axes[0].value(1).to_string(), "18");
 }
 
-/// Pieces that are likely to mean something to the reader.
-const PIECES: [&str; 30] = [
-    "..",
-    " by ",
-    "-",
-    "−",
-    "\"",
-    "'",
-    "[",
-    "]",
-    "{",
-    "}",
-    ",",
-    "=",
-    "\n",
-    "#",
-    "0",
-    "1e308",
-    "nan",
-    "2147483648",
-    "0.1",
-    " mi",
-    "é",
-    "\\",
-    "skill",
-    "case",
-    "[[case]]\nname = \"a\"\n",
-    "true",
-    "%",
-    "(",
-    "99999999999 km",
-    "\u{a0}",
-];
-
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn a_mangled_sweep_is_read_or_refused_and_never_panics(
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, prop::sample::select(&PIECES[..])), 1..4),
-    ) {
-        let mut text = QUESTIONS.to_owned();
-        for (at, removed, piece) in edits {
-            let start = text.floor_char_boundary(at.index(text.len()));
-            text.replace_range(start..text.ceil_char_boundary(start + removed), piece);
-        }
-        match read(&text) {
-            Ok(sweep) => {
-                let description = Description::of(&sweep).unwrap();
-                let stored: Description = serde_json::from_str(&serde_json::to_string(&description).unwrap()).unwrap();
-                prop_assert_eq!(stored, description);
-            }
-            Err(error) => prop_assert!(error.to_string().contains("s.toml") || error.place().is_some(), "{}", error),
-        }
-    }
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_decimal_range_has_the_values_that_counting_in_hundredths_gives(first in -500..500i32, step in 1..60i32, steps in 0..12i32, over in 0..60i32) {

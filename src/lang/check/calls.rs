@@ -44,8 +44,11 @@ impl<'a> Checker<'a> {
                 calls: checker.pass.frame.calls + 1,
                 ..Frame::default()
             };
-            let body =
-                checker.body(frame, bindings).map_err(|error| called_at(error, function, &call.place))?;
+            let here = |error| called_at(error, function, &call.place);
+            let earlier_doubt = checker.pass.doubt.take();
+            let body = checker.body(frame, bindings).map_err(here);
+            checker.pass.doubt = earlier_doubt.or(checker.pass.doubt.take().map(here));
+            let body = body?;
             items.push(body.expr);
             Ok(Typed::new(Expr::Block(first_slot, items), body.ty))
         })?;
@@ -58,7 +61,7 @@ impl<'a> Checker<'a> {
         let function = frame.function.expect("a body is a function's or a contest's");
         frame.first_binding = self.pass.bindings.len();
         frame.returns_to = self.pass.scopes.len();
-        self.pass.bindings.extend(arguments);
+        arguments.into_iter().for_each(|argument| self.bring_into_scope(argument));
         let caller = std::mem::replace(&mut self.pass.frame, frame);
         self.note_assumptions(&function.doc);
         let body = self.scope(|checker, scope| {

@@ -27,8 +27,15 @@ impl Checker<'_> {
         Ok((exprs.collect::<Result<_>>()?, ty))
     }
 
-    pub(super) fn convert(&mut self, value: Typed, to: &Type, place: &Place) -> Result<Expr> {
+    pub(super) fn convert(&mut self, mut value: Typed, to: &Type, place: &Place) -> Result<Expr> {
         if is_stored_alike(&value.ty, to) {
+            return Ok(value.expr);
+        }
+        // A list's entries must stay in sight, since only a literal 0 may become a distance.
+        if let (Expr::Told(remark, inside), Type::List(..) | Type::Several(_)) = (&mut value.expr, &value.ty)
+        {
+            self.pass.remarks[*remark].ty = to.clone();
+            **inside = self.convert(Typed::new(std::mem::take(inside), value.ty), to, place)?;
             return Ok(value.expr);
         }
         match (&value.ty, to) {

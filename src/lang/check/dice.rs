@@ -113,6 +113,7 @@ impl<'a> Checker<'a> {
 
     fn pool_part(&mut self, part: &'a ast::Expr) -> Result<Expr> {
         let value = self.value(part, Want::POOL)?;
+        self.count_operations(value.ty.size() - 1, &part.place)?;
         if value.ty == Type::Whole { Ok(value.expr) } else { self.as_pool(value, &part.place) }
     }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::statements::single;
-use super::{Checker, Typed, Want, literal};
+use super::{Checker, MAX_LABELS, Typed, Want, literal};
 use crate::error::{Error, Place, Result};
+use crate::format::count;
 use crate::lang::program::{Comparison, Expr, Op, Topic, Type};
 use crate::lang::syntax::ast::{self, ExprKind};
 use crate::value::Value;
@@ -50,7 +51,7 @@ impl<'a> Checker<'a> {
     fn by_form(&mut self, expr: &'a ast::Expr, want: Want) -> Result<Typed> {
         let place = &expr.place;
         match &expr.kind {
-            ExprKind::Literal(value) => Ok(self.literal(value)),
+            ExprKind::Literal(value) => self.literal(value, place),
             ExprKind::Name(name) => self.read(name, want),
             ExprKind::List(entries) => self.list(entries, place),
             ExprKind::Entry(list, index) => {
@@ -88,17 +89,24 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn literal(&self, value: &Value) -> Typed {
+    fn literal(&self, value: &Value, place: &Place) -> Result<Typed> {
         let bits = self.declared.labels.datum(value).bits();
         let ty = match value {
             Value::Whole(_) => Type::Whole,
             Value::Decimal(_) => Type::Decimal,
             Value::Distance(_) => Type::Distance,
             Value::Truth(_) => Type::Truth,
+            Value::Label(_) if bits as usize >= MAX_LABELS => {
+                return Err(Error::at(
+                    place,
+                    format!("a rule set is limited to {} labels", count(MAX_LABELS)),
+                )
+                .remedy("measure a number instead"));
+            }
             Value::Label(_) => Type::label([bits]),
             Value::List(_) => unreachable!("a list is parsed entry by entry"),
         };
-        Typed::new(Expr::Literal(bits), ty)
+        Ok(Typed::new(Expr::Literal(bits), ty))
     }
 
     fn list(&mut self, entries: &'a [ast::Expr], place: &Place) -> Result<Typed> {
@@ -122,7 +130,7 @@ impl<'a> Checker<'a> {
         place: &Place,
     ) -> Result<Typed> {
         let Type::List(entry, _) = list.ty else {
-            return Err(Error::at(list_place, format!("only a list has entries, but this is {}", list.ty))
+            return Err(Error::at(list_place, "only a list has entries, and this is not one")
                 .remedy("for one die of a pool, use `nth(p, 1)`"));
         };
         Ok(Typed::new(

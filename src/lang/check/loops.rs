@@ -23,8 +23,10 @@ impl<'a> Checker<'a> {
             let before = checker.pass.reached.clone();
             let repeat = checker
                 .repeat(Heading::While(condition), scope, place, |checker| checker.block(body, None))?;
-            // Only `break` and `return` end `while true`.
-            checker.pass.reached = if known.is_some() { None } else { before };
+            // Only `break` and `return` end `while true`. With neither it is an error once it is
+            // played, and the lines after it are still the contest's.
+            let is_only_left = known.is_some() && matches!(&repeat, Expr::Loop(repeat) if repeat.ends_early);
+            checker.pass.reached = if is_only_left { None } else { before };
             Ok(repeat)
         })?;
         Ok(Typed::nothing(lowered))
@@ -53,7 +55,7 @@ impl<'a> Checker<'a> {
                         Typed::new(Expr::Local(slot), Type::Whole),
                     );
                     let (name, binding) = checker.bind(checker.new_name(&repeat.name), counter, place)?;
-                    checker.pass.bindings.push(binding);
+                    checker.bring_into_scope(binding);
                     let body = checker.block(&repeat.body, None)?;
                     Ok(Typed::nothing(Expr::Block(slot + 3, vec![name, body.expr])))
                 })

@@ -1,8 +1,9 @@
 //! Measures: the contest's own, and those that a sweep adds.
 
 use super::statements::single;
-use super::{Checker, ExtraMeasure, Typed, Want};
+use super::{Checker, ExtraMeasure, MAX_MEASURES, Typed, Want};
 use crate::error::{Error, Result};
+use crate::format::count;
 use crate::lang::Measure;
 use crate::lang::program::{Expr, Op, Topic, Type};
 use crate::lang::syntax::ast::{self, Name};
@@ -33,6 +34,13 @@ impl<'a> Checker<'a> {
         }
         let entry = self.learnt.measures.entry(name.to_owned());
         let index = entry.index();
+        if index == MAX_MEASURES {
+            return Err(Error::at(
+                place,
+                format!("a contest is limited to {} measures", count(MAX_MEASURES)),
+            )
+            .remedy("share them out among several contests"));
+        }
         let is_extra = self.pass.skip.is_some();
         let facts =
             entry.or_insert_with(|| MeasureFacts { ty: measured.ty.clone(), doc: String::new(), is_extra });

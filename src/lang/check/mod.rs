@@ -28,11 +28,17 @@ use self::measures::MeasureFacts;
 use self::variables::{Binding, Facts, Key};
 use super::declarations::Declarations;
 use super::program::{Bits, Expr, Program, Remark, ScopeId, Site, Slot, Topic, Type};
+use super::scoped::Scoped;
 use super::syntax::ast;
 use super::{Assumption, Measure, ParameterId};
 use crate::error::{Error, Place, Result};
 
-pub const MAX_OPERATIONS: usize = 100_000;
+const MAX_OPERATIONS: usize = 100_000;
+/// The most that the checks of all of a rule set's contests may come to, and again of all its defaults.
+pub const MAX_WORK: usize = 40 * MAX_OPERATIONS;
+/// Each measure of a contest is up to ten columns of the results, and each label three.
+const MAX_MEASURES: usize = 1_000;
+const MAX_LABELS: usize = 4_096;
 /// How deep expressions and blocks may lie once calls are inlined. Every later stage recurses as deep.
 const MAX_DEPTH: usize = 256;
 const MAX_PASSES: usize = 200;
@@ -92,7 +98,7 @@ struct Pass<'a> {
     parameters: IndexSet<ParameterId>,
     assumptions: IndexMap<usize, Assumption>,
     label_uses: LabelUses,
-    bindings: Vec<Binding<'a>>,
+    bindings: Scoped<'a, Binding<'a>>,
     next_slot: Slot,
     loop_depth: usize,
     frame: Frame<'a>,

@@ -44,6 +44,13 @@ impl<'a> Checker<'a> {
         let Some((op, [left_as, right_as, result])) = operation(&left.ty, operator, &right.ty) else {
             return Err(no_such_arithmetic(&left.ty, operator, &right.ty).or_at(place));
         };
+        if op == Op::DistanceRatio
+            && left.ty == Type::Whole
+            && literal(&left.expr).is_some_and(|top| top != 0)
+        {
+            return Err(Error::at(place, "cannot divide a plain number by a distance")
+                .remedy("write half a mile as `0.5 mi`; for a ratio, give both a unit"));
+        }
         let (left, right) = (self.convert(left, &left_as, place)?, self.convert(right, &right_as, place)?);
         Ok(Typed::new(self.link(left, op, right, place), result))
     }

@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
         for (name, entry) in names.into_iter().zip(values) {
             let (statement, binding) = self.bind(name, entry, &value.place)?;
             items.push(statement);
-            self.pass.bindings.push(binding);
+            self.bring_into_scope(binding);
         }
         Ok(Type::Nothing)
     }

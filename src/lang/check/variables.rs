@@ -115,8 +115,12 @@ impl<'a> Checker<'a> {
         result
     }
 
+    pub(super) fn bring_into_scope(&mut self, binding: Binding<'a>) {
+        self.pass.bindings.push(binding.name, binding);
+    }
+
     fn binding(&self, name: &str) -> Option<&Binding<'a>> {
-        self.pass.bindings[self.pass.frame.first_binding..].iter().rfind(|binding| binding.name == name)
+        self.pass.bindings.find(name, self.pass.frame.first_binding)
     }
 
     pub(super) fn is_literal_argument(&self, expr: &ast::Expr) -> bool {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Bits;
 use crate::error::Error;
+use crate::format::count;
 use crate::value::Distance;
 
 /// The most dice that one roll may sum or count.
@@ -86,7 +87,7 @@ impl Fault {
                 "keep the count at 0 or more: `(max(n, 0))d6`",
             ),
             Self::DiceCount => {
-                (format!("{value} dice are past the limit of 10,000 in one roll"), "roll fewer dice")
+                (format!("{} dice are past the limit of 10,000 in one roll", count(value)), "roll fewer dice")
             }
             Self::Sides => {
                 (format!("a die cannot have {value} sides"), "a die has from 1 to 1,000,000 sides")
@@ -111,7 +112,7 @@ impl Fault {
             }
             Self::ZeroStep => ("a loop cannot count by 0".into(), "count by a whole number above or below 0"),
             Self::Passes(limit) => (
-                format!("a contest took more than {limit} loop passes, so this loop may never end"),
+                format!("a contest took more than {} loop passes, so this loop may never end", count(limit)),
                 "see that it ends, or raise `max_passes` in the sweep",
             ),
             Self::NoResult => {

@@ -10,6 +10,9 @@ use super::{
 };
 use crate::error::{Error, Place, Result};
 
+/// A pool that is only summed may join many full rolls, and here each die of it is held.
+const MAX_JOINED: usize = 1_000_000;
+
 /// Whoever throws the dice and follows the game.
 pub trait Player {
     fn throw(&mut self, throw: &Throw) -> Result<Thrown>;
@@ -57,6 +60,8 @@ pub struct Interpreter<'a, P> {
     player: &'a mut P,
     max_passes: u32,
     passes: Bits,
+    /// The expressions evaluated so far.
+    pub steps: usize,
     slots: Vec<Datum>,
     /// The measures reached so far; it may be shorter than their number.
     pub measures: Vec<Option<Bits>>,
@@ -71,6 +76,7 @@ impl<'a, P: Player> Interpreter<'a, P> {
             player,
             max_passes,
             passes: 0,
+            steps: 0,
             slots: Vec::new(),
             measures: Vec::new(),
         }
@@ -105,6 +111,7 @@ impl<'a, P: Player> Interpreter<'a, P> {
     }
 
     fn evaluate(&mut self, expr: &Expr) -> Flow {
+        self.steps += 1;
         Ok(match expr {
             Expr::Nothing => Datum::NOTHING,
             Expr::Literal(bits) => Datum::One(*bits),
@@ -167,8 +174,14 @@ impl<'a, P: Player> Interpreter<'a, P> {
             Expr::Fail(fault, site) => return Err(Stop::Error(self.program.error(*fault, 0, *site))),
             Expr::Roll(roll) => self.roll(roll, false)?,
             Expr::Join(parts) => {
-                let parts = parts.iter().map(|part| self.evaluate(part).map(faces_of));
-                Datum::Pool(parts.collect::<Flow<Vec<_>>>()?.concat())
+                let mut faces = Vec::new();
+                for part in parts {
+                    faces.extend(faces_of(self.evaluate(part)?));
+                    if faces.len() > MAX_JOINED {
+                        return Err(Stop::Error(Fault::PoolSize.error(faces.len() as Bits)));
+                    }
+                }
+                Datum::Pool(faces)
             }
             Expr::Pool(pool, op, argument, site) => self.pool(pool, *op, argument, *site)?,
             Expr::Told(remark, inside) => {
@@ -176,7 +189,10 @@ impl<'a, P: Player> Interpreter<'a, P> {
                 self.player.begin(remark);
                 let value = self.evaluate(inside);
                 self.player.end(remark, value.as_ref().ok());
-                value?
+                match value {
+                    Err(Stop::Error(error)) => return Err(Stop::Error(error.or_at(&remark.place))),
+                    other => other?,
+                }
             }
             Expr::Let { .. } | Expr::Unpack(..) | Expr::Assign { .. } | Expr::Measure(..) | Expr::Loop(_) => {
                 self.perform(expr)?;

@@ -41,11 +41,11 @@ impl Die {
 
     /// Rolls it, with `below(n)` giving an even choice from `0..n`.
     pub fn roll(&self, mut below: impl FnMut(Bits) -> Bits) -> Bits {
-        let mut total = 0;
+        let (mut total, top) = (0, self.explodes.then(|| self.extremes().1));
         loop {
             let face = self.face(below(self.sides));
             total += face;
-            if !self.explodes || face != self.extremes().1 {
+            if Some(face) != top {
                 return total;
             }
         }

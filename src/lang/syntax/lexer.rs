@@ -1,20 +1,66 @@
 //! From text to tokens. A line end is dropped where the line plainly goes on.
 
+use super::commas::refuse_commas_in_numbers;
+use super::hints::stray;
 use super::numbers::read_number;
 use super::token::{KEYWORDS, MARKS, Token, TokenKind};
 use crate::error::{Error, Place, Result};
 
 pub fn tokens(text: &Place) -> Result<Vec<Token>> {
-    let mut lexer = Lexer { whole: text, at: text.span().start, tokens: Vec::new(), open: Vec::new() };
+    let (tokens, open) = Default::default();
+    let mut lexer = Lexer { whole: text, at: text.span().start, tokens, open };
     while let Some(first) = lexer.rest().chars().next() {
         lexer.read(first)?;
     }
     if let Some(bracket) = lexer.open.last() {
+        let bracket = closed_out_of_line(&lexer.tokens).unwrap_or(bracket);
         return Err(Error::at(bracket, format!("this `{}` is never closed", bracket.text()))
             .remedy(format!("add the missing `{}`", closer(bracket.text()))));
     }
     lexer.push(TokenKind::End, 0);
+    refuse_commas_in_numbers(&lexer.tokens)?;
     Ok(lexer.tokens)
+}
+
+/// The text of each entry of a list in square brackets, whatever it may mean.
+pub fn list_entries(list: &Place) -> Result<Vec<Place>> {
+    let (mut entries, mut start, mut depth) = (Vec::new(), list.span().start + 1, 0);
+    for Token { kind, place } in tokens(list)? {
+        if depth == 1 && matches!(kind, TokenKind::Fixed("," | "]")) {
+            let entry = Place::new(list.source(), start..place.span().start);
+            entries.push(entry.quoting(entry.text().trim()));
+            start = place.span().end;
+        }
+        match kind {
+            TokenKind::Fixed("(" | "[" | "{") => depth += 1,
+            TokenKind::Fixed(")" | "]" | "}") => depth -= 1,
+            TokenKind::End => {}
+            _ if depth == 0 => return Err(Error::at(&place, "this stands after the end of the list")),
+            _ => {}
+        }
+    }
+    Ok(entries)
+}
+
+/// The first `{` whose `}` starts a line further left than its own line does. With a `}` missing,
+/// that is the one left open, though counting braces blames the outermost.
+fn closed_out_of_line(tokens: &[Token]) -> Option<&Place> {
+    let (mut open, mut indent) = (Vec::new(), 0);
+    for pair in tokens.windows(2) {
+        let starts_line = pair[0].kind == TokenKind::LineEnd;
+        if starts_line {
+            indent = pair[1].place.span().start - pair[0].place.span().end;
+        }
+        match pair[1].kind {
+            TokenKind::Fixed("{") => open.push((&pair[1].place, indent)),
+            TokenKind::Fixed("}") => match open.pop() {
+                Some((brace, own_indent)) if starts_line && indent < own_indent => return Some(brace),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    None
 }
 
 struct Lexer<'a> {
@@ -49,7 +95,7 @@ impl<'a> Lexer<'a> {
             '"' => self.label()?,
             '0'..='9' => self.number()?,
             '.' if digit_follows => self.number()?,
-            '\u{200b}' | '\u{feff}' => self.at += first.len_utf8(),
+            '\u{200b}'..='\u{200f}' | '\u{feff}' => self.at += first.len_utf8(),
             _ if first.is_whitespace() => self.at += first.len_utf8(),
             _ if first.is_alphabetic() || first == '_' => self.word(),
             _ => self.mark(first)?,
@@ -59,28 +105,9 @@ impl<'a> Lexer<'a> {
 
     fn line_goes_on(&self) -> bool {
         let in_brackets = self.open.last().is_some_and(|bracket| bracket.text() != "{");
-        let after_operator = matches!(
-            self.tokens.last().map(|token| token.kind),
-            Some(TokenKind::Fixed(
-                "+" | "-"
-                    | "*"
-                    | "/"
-                    | "<"
-                    | "<="
-                    | ">"
-                    | ">="
-                    | "=="
-                    | "!="
-                    | "="
-                    | "+="
-                    | "-="
-                    | ","
-                    | ".."
-                    | "and"
-                    | "or"
-                    | "not"
-                    | "in"
-            ))
+        const OPERATORS: &str = "+ - * / < <= > >= == != = += -= , .. and or not in";
+        let after_operator = self.tokens.last().is_some_and(
+            |last| matches!(last.kind, TokenKind::Fixed(mark) if OPERATORS.split(' ').any(|operator| operator == mark)),
         );
         in_brackets || after_operator
     }
@@ -120,35 +147,7 @@ impl<'a> Lexer<'a> {
         let (kind, length) =
             read_number(self.rest()).map_err(|(error, length)| error.or_at(&self.place(length)))?;
         self.push(kind, length);
-        self.refuse_comma_in_number()
-    }
-
-    /// `1,000` and `1,5 mi` would quietly read as two values. `[100,200]` is left as two.
-    fn refuse_comma_in_number(&self) -> Result<()> {
-        let [.., before, comma, after] = self.tokens.as_slice() else { return Ok(()) };
-        let unspaced = before.place.span().end + 1 == after.place.span().start;
-        if !(matches!(before.kind, TokenKind::Whole(_)) && comma.kind == TokenKind::Fixed(",") && unspaced) {
-            return Ok(());
-        }
-        let digits = after.place.text().bytes().take_while(u8::is_ascii_digit).count();
-        let in_spaced_list = || {
-            self.open.last().filter(|bracket| bracket.text() == "[").is_some_and(|bracket| {
-                let list = bracket.source().text[bracket.span().start..].chars().take(200);
-                list.take_while(|&letter| letter != ']').collect::<String>().contains(", ")
-            })
-        };
-        let is_thousands = digits == 3 && (after.place.text().starts_with('0') || in_spaced_list());
-        let outside_brackets = self.open.is_empty();
-        if !(is_thousands || outside_brackets || matches!(after.kind, TokenKind::Distance(_))) {
-            return Ok(());
-        }
-        let (left, right) = (before.place.text(), after.place.text());
-        let one = if digits == 3 { format!("{left}_{right}") } else { format!("{left}.{right}") };
-        Err(Error::at(
-            &before.place.through(&after.place),
-            "this comma could be inside one number or between two",
-        )
-        .remedy(format!("write `{one}` for one number, or `{left}, {right}` for two")))
+        Ok(())
     }
 
     fn word(&mut self) {
@@ -213,19 +212,5 @@ fn closer(opener: &str) -> &'static str {
         "(" => ")",
         "[" => "]",
         _ => "}",
-    }
-}
-
-fn stray(letter: char) -> Error {
-    let unknown = Error::new(format!("`{}` has no meaning here", letter.escape_debug()));
-    match letter {
-        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => Error::new("curly quotes cannot mark a label")
-            .remedy("type straight quotes (\"); word processors curl them by themselves"),
-        '\'' => Error::new("single quotes cannot mark a label").remedy("use double quotes: \"won\""),
-        '&' => unknown.remedy("write `and`"),
-        '|' => unknown.remedy("write `or`"),
-        ':' => unknown.remedy("a block goes in braces: `if hit { … }`"),
-        '½' => unknown.remedy("write `0.5`"),
-        _ => unknown.remedy("remove it, or start a comment with `#`"),
     }
 }

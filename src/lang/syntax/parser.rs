@@ -18,9 +18,10 @@ use super::ast::{
     StatementKind,
 };
 use super::dice::is_die;
+use super::hints::{for_unexpected, unknown_declaration, unknown_statement};
 use super::lexer::tokens;
 use super::token::{Token, TokenKind};
-use crate::error::{Error, Place, Result, nearest};
+use crate::error::{Error, Place, Result};
 use crate::lang::Role;
 
 pub const MAX_NESTING: usize = 64;
@@ -125,27 +126,16 @@ impl Parser {
             return Error::at(self.last(), format!("expected {wanted} after this"));
         }
         let error = Error::at(place, format!("expected {wanted}, but found `{}`", place.text()));
-        let after_number = self.last().text().starts_with(|first: char| first.is_ascii_digit());
-        let before_equals = self.peek_second().kind == TokenKind::Fixed("=");
-        match kind {
-            TokenKind::Fixed("=") => error.remedy("to compare, write `==`"),
-            TokenKind::Fixed("!") => {
-                error.remedy("write `not`; a `!` goes straight after a die, as in `d6!`")
-            }
-            TokenKind::Fixed("%") => error.remedy("write `mod(a, b)` for a remainder, and `0.5` for 50%"),
-            TokenKind::Fixed("..") => error.remedy("to test for a range, write `x >= 1 and x <= 3`"),
-            TokenKind::Fixed("/") if !before_equals => error.remedy("a comment starts with `#`"),
-            TokenKind::Fixed("+" | "*") => {
-                error.remedy("to carry a line on, end the line above with the operator")
-            }
-            TokenKind::Word if is_die(place.text()) => {
-                error.remedy("write dice with no space, and a computed count in brackets: `3d6`, `(n)d6`")
-            }
-            TokenKind::Word if after_number => {
-                error.remedy("the units are ft, yd, mi, m and km; to multiply, use `*`")
-            }
-            _ => error,
+        match for_unexpected(&self.tokens[self.at.saturating_sub(1)], self.peek(), self.peek_second()) {
+            Some(remedy) => error.remedy(remedy),
+            None => error,
         }
+    }
+
+    /// The `=` after a name that is being given a value, as in `example`.
+    fn equals(&mut self, example: &str) -> Result<()> {
+        self.expect("=")
+            .map_err(|error| error.or_remedy(format!("give a name and a value, as in `{example}`")))
     }
 
     pub(super) fn sees_limits(&self) -> bool {
@@ -264,27 +254,20 @@ impl Parser {
             }
             TokenKind::Fixed("contest") => {
                 let name = self.new_name()?;
+                if self.sees("(") {
+                    return Err(Error::at(&self.peek().place, "a contest's name has no brackets after it")
+                        .remedy("declare what it needs outside it, as in `input skill = 12`"));
+                }
                 file.contests.push(self.function(name, Vec::new(), doc)?);
             }
-            _ => {
-                let remedy = match nearest(place.text(), ["use", "const", "input", "fn", "contest"]) {
-                    Some(keyword) => format!("did you mean `{keyword}`?"),
-                    None => "start the line with `const`, `input`, `fn`, `contest` or `use`, or move it into a contest"
-                        .to_owned(),
-                };
-                return Err(Error::at(
-                    &place,
-                    format!("expected a declaration, but found `{}`", place.text()),
-                )
-                .remedy(remedy));
-            }
+            _ => return Err(unknown_declaration(&place)),
         }
         Ok(())
     }
 
     fn parameter(&mut self, role: Role, doc: Doc) -> Result<Parameter> {
         let name = self.new_name()?;
-        self.expect("=")?;
+        self.equals("input skill = 12")?;
         self.in_default = true;
         let default = self.expression()?;
         self.in_default = false;
@@ -330,7 +313,7 @@ impl Parser {
         let mut heading = None;
         let kind = if self.eat("let") {
             let names = self.separated(Self::new_name)?;
-            self.expect("=")?;
+            self.equals("let roll = 3d6")?;
             StatementKind::Let(names, self.expression()?)
         } else if self.eat("while") {
             let condition = self.expression()?;
@@ -358,7 +341,7 @@ impl Parser {
             })
         } else if self.eat("measure") {
             let name = if self.peek().kind == TokenKind::Word { self.take().place } else { self.new_name()? };
-            self.expect("=")?;
+            self.equals("measure damage = d6 + 2")?;
             StatementKind::Measure(name, self.expression()?)
         } else {
             self.assignment_or_expression()?
@@ -390,12 +373,4 @@ impl Parser {
         self.assigned.insert(name.text().to_owned());
         Ok(StatementKind::Assign { name, indexes, operator, value: self.expression()? })
     }
-}
-
-fn unknown_statement(word: &Place) -> Error {
-    let remedy = match nearest(word.text(), ["let", "if", "else if", "while", "for", "return", "measure"]) {
-        Some(keyword) => format!("did you mean `{keyword}`?"),
-        None => "a statement starts with `let`, `if`, `while`, `for`, `return` or `measure`".to_owned(),
-    };
-    Error::at(word, format!("no statement starts with `{}`", word.text())).remedy(remedy)
 }

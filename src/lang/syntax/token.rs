@@ -32,7 +32,7 @@ pub const KEYWORDS: [&str; 20] = [
 ];
 
 /// Each way to type a mark, and the mark that it is. A spelling stands before its prefixes.
-pub const MARKS: [(&str, &str); 32] = [
+pub const MARKS: [(&str, &str); 35] = [
     ("..", ".."),
     ("==", "=="),
     ("!=", "!="),
@@ -46,6 +46,9 @@ pub const MARKS: [(&str, &str); 32] = [
     ("≥", ">="),
     ("−", "-"),
     ("–", "-"),
+    ("—", "-"),
+    ("\u{2010}", "-"),
+    ("\u{2011}", "-"),
     ("×", "*"),
     ("÷", "/"),
     ("+", "+"),
