@@ -47,6 +47,7 @@ fn over_100_seeds_of_a_skill_grid_the_intervals_shown_hold_the_true_value() {
             "rules = 'vasic'\ncontest = 'navigate'\ntrials = 20_000\n[grid]\ndefender_skill = '6..18'\n{settings}"
         );
         for (metric, shown, held) in coverage(&text) {
+            println!("{metric} held {held} of {shown}");
             assert!(shown >= 200, "{metric} showed only {shown} intervals");
             assert!(f64::from(held) >= 0.92 * f64::from(shown), "{metric} held {held} of {shown}");
         }

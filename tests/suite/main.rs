@@ -1,17 +1,25 @@
 //! The integration tests: one binary, since each link is slow, with a module for each topic.
 
 mod answers;
+mod broken_rules;
+mod conformance;
+mod docs;
+mod exact_odds;
 mod findings;
+mod fuzz;
 mod games;
 mod generated;
 mod getting_started;
 mod intervals;
+mod limits;
 mod nothing_lost;
 mod odds_of;
+mod one_situation;
+mod other_games;
 mod published;
-mod recipes;
 mod reference;
 mod reports;
+mod rules_files;
 mod runs;
 mod shards;
 mod stored_format;
@@ -19,3 +27,4 @@ mod support;
 mod sweep_files;
 mod tables;
 mod workbench;
+mod worked_examples;

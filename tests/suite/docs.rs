@@ -1,0 +1,107 @@
+//! The examples in the docs are run, in order, in a folder for each page.
+//!
+//! | a block of | is |
+//! |---|---|
+//! | `rules NAME`, `toml NAME` | saved under that name |
+//! | `rules` | checked as a rules file |
+//! | `toml` | saved as the sweep that the next `run` names |
+//! | `console` | commands after `$ `, each with lines that it must print; `…` stands for lines left out |
+//!
+//! Blocks of other kinds are not run.
+
+use oddsmith::lang::Rules;
+
+use crate::support::{Project, repository};
+
+fn page(path: &str) -> String {
+    std::fs::read_to_string(repository(path)).unwrap()
+}
+
+/// Each block's kind and text.
+pub fn blocks(path: &str) -> Vec<(String, String)> {
+    let block = |block: &str| block.split_once('\n').map(|(kind, text)| (kind.to_owned(), text.to_owned()));
+    page(path).split("```").skip(1).step_by(2).filter_map(block).collect()
+}
+
+/// A command's words, of which some may be in single quotes.
+fn words(command: &str) -> Vec<&str> {
+    let quoted = [false, true].into_iter().cycle();
+    let stretches = command.split('\'').zip(quoted);
+    stretches
+        .flat_map(|(text, is_quoted)| if is_quoted { vec![text] } else { text.split_whitespace().collect() })
+        .collect()
+}
+
+fn run(project: &Project, example: &str, sweep: &mut Option<String>) {
+    let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+    let args = words(command.strip_prefix("oddsmith ").unwrap());
+    if let ["run", file, ..] = args[..]
+        && let Some(sweep) = sweep.take()
+    {
+        project.write(file, sweep);
+    }
+    let ran = project.run(&args);
+    assert_eq!(ran.status == Some(2), shown.starts_with("error:"), "`{command}`: {ran:?}");
+    let printed = ran.stdout + &ran.stderr;
+    let mut rest = printed.as_str();
+    for stretch in shown.split("…\n").map(str::trim_end) {
+        rest = rest
+            .split_once(stretch)
+            .unwrap_or_else(|| panic!("`{command}` printed:\n{printed}\nand not:\n{stretch}"))
+            .1;
+    }
+}
+
+fn follow(path: &str) {
+    let project = Project::with(&[]);
+    let (mut sweep, mut commands) = (None, 0);
+    for (kind, text) in blocks(path) {
+        match words(&kind)[..] {
+            ["rules" | "toml", name] => project.write(name, text),
+            ["rules"] => drop(Rules::from_text(path, &text).unwrap()),
+            ["toml"] => sweep = Some(text),
+            ["console"] => {
+                for example in text.strip_prefix("$ ").unwrap().split("\n$ ") {
+                    run(&project, example, &mut sweep);
+                    commands += 1;
+                }
+            }
+            _ => {}
+        }
+    }
+    assert!(commands > 0 && sweep.is_none(), "{path} has an example that is not run");
+}
+
+#[test]
+fn the_recipes_print_what_the_page_shows() {
+    follow("docs/recipes.md");
+}
+
+#[test]
+fn the_tutorial_can_be_followed() {
+    follow("docs/tutorial.md");
+}
+
+#[test]
+fn the_examples_of_the_language_and_of_sweeps_work() {
+    follow("docs/language.md");
+    follow("docs/sweeps.md");
+}
+
+#[test]
+fn the_page_of_rule_sets_has_every_contest_and_assumption() {
+    follow("docs/rule-sets.md");
+    let page = page("docs/rule-sets.md");
+    let headings: Vec<&str> = page.lines().filter_map(|line| line.split('|').nth(1)).collect();
+    for rules in ["vasic", "barrier"].map(|name| Rules::load(name, &repository("")).unwrap()) {
+        for contest in rules.contest_names().into_iter().map(|name| rules.contest(name).unwrap()) {
+            for name in contest.assumptions().iter().map(|assumed| &*assumed.subject).chain([contest.name()])
+            {
+                assert!(
+                    headings.iter().any(|heading| heading.contains(&format!("`{name}`"))),
+                    "no row has {name}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The exact engine on what other calculators cut short or give up on.
+
+use std::path::Path;
+
+use oddsmith::engine::Basis;
+use oddsmith::lang::{Contest, Rules};
+use statrs::distribution::{Binomial, DiscreteCDF};
+
+use crate::odds_of::{contest_in, engine_at, metric, solved, stray};
+use crate::support::{Project, assert_says};
+
+/// Some metrics of the exact odds, which must leave next to nothing unfollowed and fit a simulation.
+fn exactly<const N: usize>(contest: &Contest, settings: &[(&str, &str)], metrics: [&str; N]) -> [f64; N] {
+    let mut engine = engine_at(contest, settings);
+    let exact = solved(&mut engine).unwrap();
+    assert!(matches!(exact.basis, Basis::Exact { unresolved } if unresolved < 1e-12), "{:?}", exact.basis);
+    assert_eq!(stray(&engine.simulate(1, 0..100_000).unwrap(), &exact), None);
+    metrics.map(|name| metric(contest, &exact, name).unwrap())
+}
+
+#[track_caller]
+fn assert_near(found: f64, known: f64) {
+    assert!((found - known).abs() < 1e-9 * known.max(1.0), "{found} is not {known}");
+}
+
+#[test]
+fn a_loop_that_can_return_to_the_same_state_is_followed_to_its_end() {
+    let ruin = "contest ruin {
+        let coins = 7
+        while coins > 0 and coins < 20 { coins += d[-1, -1, 0, 1, 1, 1] }
+        measure won = coins == 20
+    }";
+    let [won] = exactly(&contest_in(ruin).unwrap(), &[], ["won"]);
+    let ratio: f64 = 2.0 / 3.0;
+    assert_near(won, (1.0 - ratio.powi(7)) / (1.0 - ratio.powi(20)));
+}
+
+#[test]
+fn ten_exploding_dice_keep_their_best_five() {
+    let [mean] = exactly(&contest_in("contest c { measure x = 10d10!kh5 }").unwrap(), &[], ["x_mean"]);
+    // The kept sum is, over each level, how many of the kept dice reach it.
+    let reaching = |level: i32| {
+        let chance = 0.1_f64.powi(level / 10) * f64::from(10 - level % 10) / 10.0;
+        (0..5).map(|more_than| Binomial::new(chance, 10).unwrap().sf(more_than)).sum::<f64>()
+    };
+    assert_near(mean, (0..200).map(reaching).sum());
+}
+
+#[test]
+fn a_count_of_100_exploding_dice_is_binomial() {
+    let contest = contest_in("contest c { measure x = count(100d6! >= 9) }").unwrap();
+    let [mean, sd] = exactly(&contest, &[], ["x_mean", "x_sd"]);
+    assert_near(mean, 100.0 / 9.0);
+    assert_near(sd, (100.0_f64 / 9.0 * 8.0 / 9.0).sqrt());
+}
+
+#[test]
+fn a_fight_of_force_12_against_rating_32_is_within_the_budget() {
+    let fight = Rules::load("barrier", Path::new("")).unwrap().contest("fight").unwrap();
+    // The mage needs a 32 on a die for one success, so only the length of the fight is in doubt.
+    let [lost, spread] =
+        exactly(&fight, &[("force", "12"), ("rating", "32")], ["outcome_object_wins", "turns_sd"]);
+    assert_near(lost, 1.0);
+    assert!(spread > 1.0, "{spread}");
+}
+
+#[test]
+fn past_its_budget_exact_refuses_and_auto_simulates_and_says_so() {
+    let rules = "contest c {
+        let a = d1000; let b = d1000; let c = d1000
+        measure x = mod(a * b + c, 7); measure y = mod(a - b * c, 7); measure z = mod(a * c + b, 7)
+    }";
+    let project = Project::with(&[("big.rules", rules)]);
+    let refusal = project.refused(&["odds", "big.rules", "--engine", "exact"]);
+    assert_says(&refusal, &["too big for exact odds", "--engine simulate"]);
+    assert_says(&project.ok(&["odds", "big.rules"]), &["Simulated", "too big", "100,000 contests"]);
+}
