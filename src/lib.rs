@@ -49,6 +49,7 @@ pub mod run;
 pub mod serve;
 pub mod stats;
 pub mod sweep;
+pub mod tune;
 pub mod value;
 
 pub use error::{Error, Result};

@@ -25,7 +25,8 @@ const VASIC: &[(&str, &str)] = sweeps![
     "journey-error",
     "self-opposition",
     "watcher-reach",
-    "watcher-sight"
+    "watcher-sight",
+    "tuning/house-rule"
 ];
 const BARRIER: &[(&str, &str)] =
     sweeps!["barrier-fight", "barrier-drain", "barrier-projection", "barrier-push", "barrier-ram"];

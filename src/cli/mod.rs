@@ -20,6 +20,7 @@ mod serve;
 mod subject;
 mod summary;
 mod table;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -49,6 +50,7 @@ enum Command {
     Table(table::Args),
     Check(check::Args),
     Diff(diff::Args),
+    Tune(tune::Args),
     Serve(serve::Args),
     Merge(merge::Args),
     Init(init::Args),
@@ -66,6 +68,7 @@ impl Command {
             Self::Table(args) => table::run(args),
             Self::Check(args) => check::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Tune(args) => tune::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Init(args) => init::run(args),

@@ -1,10 +1,14 @@
 //! The integration tests: one binary, since each link is slow, with a module for each topic.
 
 mod answers;
+mod baselines;
 mod broken_rules;
+mod check_rates;
+mod checking;
 mod conformance;
 mod docs;
 mod exact_odds;
+mod expectations;
 mod findings;
 mod fuzz;
 mod games;
@@ -26,5 +30,7 @@ mod stored_format;
 mod support;
 mod sweep_files;
 mod tables;
+mod tuning;
+mod walkthroughs;
 mod workbench;
 mod worked_examples;

@@ -34,18 +34,16 @@ fn sum(hashes: impl Iterator<Item = u64>) -> u64 {
 fn words(estimate: Option<Estimate>) -> [u64; 6] {
     match estimate {
         None => [0; 6],
-        Some(Estimate::Exact(value) | Estimate::Seen { value, .. }) => [1, rounded(value), 0, 0, 0, 0],
+        Some(Estimate::Exact(value) | Estimate::Seen { value, .. }) => [1, bits(value), 0, 0, 0, 0],
         Some(Estimate::Rate { count, n }) => [2, count, n, 0, 0, 0],
-        Some(Estimate::RoughMean { mean, sd, n }) => [3, rounded(mean), rounded(sd), n, 0, 0],
+        Some(Estimate::RoughMean { mean, sd, n }) => [3, bits(mean), bits(sd), n, 0, 0],
         Some(Estimate::Mean { mean, sd, n, interval: Interval { low, high } }) => {
-            [4, rounded(mean), rounded(sd), n, rounded(low), rounded(high)]
+            [4, bits(mean), bits(sd), n, bits(low), bits(high)]
         }
     }
 }
 
-/// To 30 bits: fine enough that values which round alike are equal to a check, and coarse enough
-/// for the 15 digits that a spreadsheet keeps.
-fn rounded(value: f64) -> u64 {
-    const DROPPED: u32 = f64::MANTISSA_DIGITS - 1 - 30;
-    ((value + 0.0).to_bits() + (1 << (DROPPED - 1))) >> DROPPED
+/// Adding 0 makes -0 and 0 alike.
+fn bits(value: f64) -> u64 {
+    (value + 0.0).to_bits()
 }

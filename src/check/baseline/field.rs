@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::stats::{Estimate, Interval};
+use crate::value::on_paper;
 
 /// The spelling that Oddsmith gives a number or a truth, which a spreadsheet may have changed.
 fn usual(text: &str) -> Cow<'_, str> {
@@ -36,16 +37,32 @@ fn read_number(text: &str) -> Option<f64> {
     number.ok().filter(|number: &f64| number.is_finite())
 }
 
+/// A figure as a baseline keeps it, without the last digits that any change in the order of a sum
+/// would stir. An exact one has the ten digits that a spreadsheet saves, which leave it
+/// [`equal`](crate::stats::equal) to what it was.
+pub fn shortened(estimate: Estimate) -> Estimate {
+    match estimate {
+        Estimate::Exact(value) | Estimate::Seen { value, .. } => {
+            let value = on_paper(value);
+            let digits = if value.abs() < 1.0 { format!("{value:.9}") } else { format!("{value:.9e}") };
+            Estimate::Exact(digits.parse().unwrap_or(value) + 0.0)
+        }
+        Estimate::Rate { .. } => estimate,
+        Estimate::RoughMean { mean, sd, n } => {
+            Estimate::RoughMean { mean: on_paper(mean), sd: on_paper(sd), n }
+        }
+        Estimate::Mean { mean, sd, n, interval: Interval { low, high } } => {
+            let interval = Interval { low: on_paper(low), high: on_paper(high) };
+            Estimate::Mean { mean: on_paper(mean), sd: on_paper(sd), n, interval }
+        }
+    }
+}
+
 /// Its decimals read back to the last bit.
 pub fn write_figure(estimate: Option<Estimate>, out: &mut String) {
     let written = match estimate {
         None => Ok(()),
-        Some(Estimate::Exact(value) | Estimate::Seen { value, .. }) => {
-            match value.fract() == 0.0 && value.abs() < 1e15 {
-                true => write!(out, "{value}"),
-                false => write!(out, "{value:?}"),
-            }
-        }
+        Some(Estimate::Exact(value) | Estimate::Seen { value, .. }) => write!(out, "{value}"),
         Some(Estimate::Rate { count, n }) => write!(out, "{count} of {n}"),
         Some(Estimate::RoughMean { mean, sd, n }) => write!(out, "mean {mean:?} sd {sd:?} of {n}"),
         Some(Estimate::Mean { mean, sd, n, interval: Interval { low, high } }) => {

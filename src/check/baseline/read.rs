@@ -22,7 +22,7 @@ const MAX_BYTES: u64 = 500_000_000;
 pub enum Unread {
     /// Accepting the present odds may replace it.
     Damaged(Error),
-    /// It may well be sound: it is of a newer format, or could not be opened.
+    /// It must be left alone: it is some other file, is of a newer format, or could not be opened.
     OutOfReach(Error),
 }
 
@@ -51,6 +51,19 @@ impl Baseline {
                 error.remedy("restore it from version control, or record the present odds with --accept"),
             )
         };
+        if !is_marked(bytes) {
+            return Err(match str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}').trim()) {
+                Ok("") => damaged("it is empty".to_owned()),
+                Ok(_) => Unread::OutOfReach(
+                    Error::new(format!("{name} is not a baseline: no line of it starts with `{MARK}`"))
+                        .remedy("Oddsmith will not overwrite it; move it, or restore the baseline from version control"),
+                ),
+                Err(_) => Unread::OutOfReach(
+                    Error::new(format!("{name} is not a baseline: it is not UTF-8 text"))
+                        .remedy("save it again as CSV with the encoding UTF-8, or move it away"),
+                ),
+            });
+        }
         let mut rows = Rows::of(bytes).map_err(damaged)?;
         let format = rows.format().map_err(damaged)?;
         if format > FORMAT {
@@ -61,6 +74,16 @@ impl Baseline {
         }
         read_all(&mut rows).map_err(damaged)
     }
+}
+
+/// Whether Oddsmith wrote the file, whatever has been done to it since.
+fn is_marked(bytes: &[u8]) -> bool {
+    let mut lines =
+        bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).split(|byte| b"\r\n".contains(byte));
+    lines.any(|line| {
+        let line = line.trim_ascii_start();
+        line.strip_prefix(b"\"").unwrap_or(line).starts_with(MARK.as_bytes())
+    })
 }
 
 /// What is wrong with a file, in words.
@@ -82,10 +105,7 @@ impl<'a> Rows<'a> {
             return Err(format!("line {} starts a merge conflict", line + 1));
         }
         let text = text.trim_start_matches('\u{feff}');
-        let (_, after) = text.split_once(MARK).ok_or_else(|| match text.trim() {
-            "" => "it is empty".to_owned(),
-            _ => format!("it does not start with `{MARK}`"),
-        })?;
+        let (_, after) = text.split_once(MARK).unwrap_or_default();
         // Spreadsheets choose the separator by country, and the first row shows which this file has.
         let separator = after.bytes().find(|byte| b",;\t|".contains(byte)).unwrap_or(b',');
         let mut builder = csv::ReaderBuilder::new();

@@ -2,16 +2,21 @@
 
 use std::path::Path;
 
-use super::field::{write_figure, write_text};
+use rayon::prelude::*;
+
+use super::field::{shortened, write_figure, write_text};
 use super::{Baseline, FORMAT, MARK, SUBJECTS};
 use crate::error::{Error, Result};
 use crate::results::replace_file;
+use crate::stats::Estimate;
 
 type Writer = csv::Writer<Vec<u8>>;
 
 impl Baseline {
     /// Replaces the file whole or not at all.
-    pub fn write(&self, path: &Path) -> Result<()> {
+    pub fn write(mut self, path: &Path) -> Result<()> {
+        let shorten = |figure: &mut Estimate| *figure = shortened(*figure);
+        self.columns.par_iter_mut().for_each(|column| column.iter_mut().flatten().for_each(shorten));
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         let failed = |error: &dyn std::fmt::Display| Error::file("write", path, error);
         self.write_outline(&mut writer)

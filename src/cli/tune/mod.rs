@@ -1,0 +1,72 @@
+//! `oddsmith tune`
+
+mod candidates;
+mod levers;
+
+use std::path::PathBuf;
+
+use super::changes::line;
+use super::options::{Play, Voice};
+use super::progress::Bar;
+use super::{Exit, output};
+use crate::error::Result;
+use crate::format::{count, counted};
+use crate::sweep::{EngineChoice, Knob, Sweep};
+use crate::tune::{Progress, Sensitivity, Stage, Tuning};
+
+/// Search a sweep's [tune] table for the smallest change that meets its expectations
+///
+/// With no [tune] table, it ranks the consts by what a step each way does to the headline metric. It
+/// edits no file. The exit status is 1 if no values meet every expectation, and 2 after an error.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  oddsmith tune sweeps/tuning/house-rule.toml\n  \
+    oddsmith tune sweeps/group-actions.toml")]
+pub struct Args {
+    /// A sweep file
+    sweep: PathBuf,
+    #[command(flatten)]
+    play: Play,
+    #[command(flatten)]
+    voice: Voice,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let overrides = args.play.start()?;
+    let sweep = Sweep::load(&args.sweep, EngineChoice::Auto, &overrides)?;
+    let bar = Bar::new(sweep.name(), args.voice);
+    let show =
+        |progress: Progress| bar.set(progress.done as f64 / progress.of.max(1) as f64, doing(progress));
+    let (json, text, exit) = if sweep.knobs().is_empty() {
+        let sensitivity = Sensitivity::of(&sweep, &show)?;
+        (levers::json(&sweep, &sensitivity), levers::text(&sweep, &sensitivity), Exit::Fine)
+    } else {
+        // What is set on the command line stays as it is set.
+        let is_free = |knob: &&Knob| {
+            !overrides.set.iter().any(|(name, _)| {
+                sweep.rules().parameter_named(name).is_some_and(|set| set.id == knob.parameter)
+            })
+        };
+        let knobs: Vec<Knob> = sweep.knobs().iter().filter(is_free).cloned().collect();
+        let tuning = Tuning::run(&sweep, &knobs, &show)?;
+        let exit = if tuning.is_met() { Exit::Fine } else { Exit::Failed };
+        (candidates::json(&sweep, &tuning), candidates::text(&sweep, &tuning), exit)
+    };
+    drop(bar);
+    if args.voice.json {
+        output::print_json(&json)?;
+    } else {
+        output::print(
+            text + &sweep.questions().set_aside.iter().map(|note| line(0, note)).collect::<String>(),
+        )?;
+    }
+    Ok(exit)
+}
+
+fn doing(Progress { stage, done, of }: Progress) -> String {
+    match stage {
+        Stage::Searching => format!("{}/{}", count(done), counted(of, "combination")),
+        Stage::Roaming => format!("local search, round {}", done + 1),
+        Stage::Conflicts => "finding the expectations that conflict".to_owned(),
+        Stage::Stepping => format!("{}/{}", count(done), counted(of, "cell")),
+    }
+}

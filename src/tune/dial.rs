@@ -1,0 +1,186 @@
+//! A tuned parameter: the values that it may take, and how far each lies from the present one.
+
+use crate::lang::ParameterId;
+use crate::sweep::{Axis, Choices, Knob, Point};
+use crate::value::{Distance, Unit, Value, on_paper};
+
+/// A range with no step is first tried at about this many round values,
+const ROUND_VALUES: f64 = 100.0;
+/// and crossing all of it counts as this many steps.
+const STEPS_ACROSS: f64 = 10.0;
+
+/// A position on each dial.
+pub type Combination = Vec<usize>;
+
+#[derive(Clone)]
+pub struct Dial {
+    pub parameter: ParameterId,
+    /// `None` if it differs from cell to cell.
+    pub present: Option<Value>,
+    axis: Axis,
+    /// For each position, its place in `axis`. Numbers rise with their positions.
+    rising: Vec<usize>,
+    /// The first position whose value is not below the present one.
+    not_below: usize,
+    /// Where the present value is, if it is on the dial.
+    home: Option<usize>,
+    span: Option<Span>,
+}
+
+/// A range with no step, in `unit` if it is of distances.
+#[derive(Clone, Copy)]
+struct Span {
+    low: f64,
+    high: f64,
+    unit: Option<Unit>,
+    /// The gap between the values that are on the dial.
+    grain: f64,
+}
+
+impl Dial {
+    pub fn new(knob: &Knob, present: Option<Value>) -> Self {
+        match &knob.choices {
+            Choices::Among(axis) => Self::of(knob.parameter, present, axis.clone(), None),
+            Choices::Between(low, high) => {
+                let span = Span::new(low, high);
+                let axis = span.axis(span.low, span.high, present.as_ref());
+                Self::of(knob.parameter, present, axis, Some(span))
+            }
+        }
+    }
+
+    fn of(parameter: ParameterId, present: Option<Value>, axis: Axis, span: Option<Span>) -> Self {
+        let rising = axis.rising();
+        let number = present.as_ref().and_then(Value::number);
+        let not_below = rising.partition_point(|&at| axis.value(at).number() < number);
+        let home = rising.iter().position(|&at| Some(axis.value(at)) == present);
+        Self { parameter, present, axis, rising, not_below, home, span }
+    }
+
+    /// Ten times as fine, between the neighbours of a position. Only a range with no step changes.
+    pub fn finer_around(&self, position: usize) -> Self {
+        let Some(span) = self.span else { return self.clone() };
+        let middle = span.amount(&self.value(position));
+        let finer = Span { grain: span.grain / 10.0, ..span };
+        let axis = finer.axis(middle - span.grain, middle + span.grain, self.present.as_ref());
+        Self::of(self.parameter, self.present.clone(), axis, Some(finer))
+    }
+
+    pub fn count(&self) -> usize {
+        self.rising.len()
+    }
+
+    pub fn value(&self, position: usize) -> Value {
+        self.axis.value(self.rising[position])
+    }
+
+    /// Whether its values lie on a scale, as labels do not.
+    pub fn is_ordered(&self) -> bool {
+        self.value(0).number().is_some()
+    }
+
+    /// The gap between the values tried, if there are others between them.
+    pub fn grain(&self) -> Option<Value> {
+        self.span.filter(|span| span.low < span.high).map(|span| span.value(span.grain))
+    }
+
+    pub fn is_home(&self, position: usize) -> bool {
+        self.home == Some(position)
+    }
+
+    /// The position that is the smallest change. Going outward from it, changes never shrink.
+    pub fn nearest(&self) -> usize {
+        let beside = [self.not_below.saturating_sub(1), self.not_below.min(self.count() - 1)];
+        self.home.unwrap_or(beside[usize::from(self.steps(beside[1]) < self.steps(beside[0]))])
+    }
+
+    /// The size of the change to a position. Another label is one step away.
+    pub fn steps(&self, position: usize) -> f64 {
+        match (&self.present, self.span) {
+            _ if self.is_home(position) => 0.0,
+            (Some(present), Some(span)) if span.low < span.high => {
+                let gap = span.amount(&self.value(position)) - span.amount(present);
+                gap.abs() * STEPS_ACROSS / (span.high - span.low)
+            }
+            (Some(_), _) if self.is_ordered() => {
+                let onto_the_dial = self.home.is_none() && position >= self.not_below;
+                (position.abs_diff(self.not_below) + usize::from(onto_the_dial)) as f64
+            }
+            _ => 1.0,
+        }
+    }
+
+    /// Whether going to `other` makes the change that going to `position` does, if that is one.
+    /// In a range with no step, all changes in one direction are alike.
+    pub fn includes(&self, other: usize, position: usize) -> bool {
+        let is_same_way = !self.is_home(other) && (other < self.not_below) == (position < self.not_below);
+        self.is_home(position) || other == position || self.span.is_some() && is_same_way
+    }
+}
+
+impl Span {
+    fn new(low: &Value, high: &Value) -> Self {
+        let unit = high.to_string().split_once(' ').and_then(|(_, unit)| Unit::named(unit));
+        let mut span = Self { low: 0.0, high: 0.0, unit, grain: 1.0 };
+        (span.low, span.high) = (span.amount(low), span.amount(high));
+        if span.low < span.high {
+            let most = on_paper((span.high - span.low) / ROUND_VALUES);
+            let power = 10_f64.powf(most.log10().floor());
+            let round = [5.0, 2.0].map(|times| on_paper(times * power)).into_iter().find(|&gap| gap <= most);
+            span.grain = round.unwrap_or(power);
+        }
+        span
+    }
+
+    fn amount(&self, value: &Value) -> f64 {
+        match (value, self.unit) {
+            (Value::Distance(distance), Some(unit)) => distance.amount(unit),
+            _ => value.number().unwrap_or_default(),
+        }
+    }
+
+    fn value(&self, amount: f64) -> Value {
+        let amount = on_paper(amount) + 0.0;
+        let distance = |unit| Value::Distance(Distance::new(amount, unit).unwrap_or(Distance::MAX));
+        self.unit.map_or(Value::Decimal(amount), distance)
+    }
+
+    /// The round values of a part of it, with that part's ends and the present value.
+    fn axis(&self, from: f64, to: f64, present: Option<&Value>) -> Axis {
+        let (from, to) = (from.max(self.low), to.min(self.high));
+        let first = (from / self.grain).ceil();
+        let round = (0..=((to - from) / self.grain) as usize).map(|i| (first + i as f64) * self.grain);
+        let mut values: Vec<Value> = round.chain([from, to]).map(|amount| self.value(amount)).collect();
+        values.extend(present.cloned());
+        values.retain(|value| (on_paper(from)..=on_paper(to)).contains(&on_paper(self.amount(value))));
+        values.sort_by(|a, b| self.amount(a).total_cmp(&self.amount(b)));
+        values.dedup();
+        Axis::listed("", values.into_iter().map(|value| Point { text: value.to_string(), value }))
+    }
+}
+
+/// How large a change a combination is. Of two with equal steps, that with fewer edits is the smaller.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Size {
+    pub steps: f64,
+    pub edits: usize,
+}
+
+impl Size {
+    pub fn of(dials: &[Dial], combination: &[usize]) -> Self {
+        let steps = || dials.iter().zip(combination).map(|(dial, &position)| dial.steps(position));
+        Self {
+            steps: on_paper(steps().sum::<f64>()) + 0.0,
+            edits: steps().filter(|&steps| steps > 0.0).count(),
+        }
+    }
+}
+
+pub fn values(dials: &[Dial], combination: &[usize]) -> Vec<(ParameterId, Value)> {
+    dials.iter().zip(combination).map(|(dial, &position)| (dial.parameter, dial.value(position))).collect()
+}
+
+/// It may be past any whole number.
+pub fn combinations(dials: &[Dial]) -> f64 {
+    dials.iter().map(|dial| dial.count() as f64).product()
+}

@@ -1,0 +1,144 @@
+//! Playing one candidate against the expectations, for only as long as it has a chance.
+
+use crate::analysis::{Jury, Standing, Verdict};
+use crate::engine::Basis;
+use crate::error::Result;
+use crate::run::{Player, Watch};
+use crate::sweep::{Effort, Sweep};
+
+/// A screening simulates this many contests a cell, which shows a rate to within a few points.
+const SCREENING_TRIALS: u64 = 4_096;
+const MOST_CELLS_AT_ONCE: usize = 2_048;
+
+pub struct Hearing<'a> {
+    pub player: &'a Player,
+    /// The positions of the expectations that count.
+    pub wanted: &'a [usize],
+    /// The cells that are likeliest to fail, which are played first.
+    pub suspects: &'a [usize],
+    /// A candidate is dropped once it surely fails and misses by this much.
+    pub bar: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Heard {
+    /// By how much each wanted expectation misses in its worst cell, summed. It is 0 if all hold.
+    pub miss: f64,
+    /// The part of `miss` that more trials would not take away.
+    pub sure_miss: f64,
+    /// Each expectation that surely fails, and its miss.
+    pub failures: Vec<(usize, f64)>,
+    /// The least room that any bound has.
+    pub room: f64,
+    /// Of the expectations that fail, or of all if none does.
+    pub worst_cells: Vec<usize>,
+    /// `None` if it was dropped with cells still to play.
+    pub verdicts: Option<Vec<Verdict>>,
+    /// Whether `check` would find the same: no cell had fewer trials than it is due.
+    pub is_thorough: bool,
+    pub is_simulated: bool,
+    /// The seed on which it was played again, having met everything on its own.
+    pub fresh_seed: Option<u64>,
+}
+
+impl Hearing<'_> {
+    /// With few trials, to find the candidates that are far off.
+    pub fn screen(&self, sweep: &Sweep) -> Result<Heard> {
+        let mut short = sweep.clone();
+        short.method.effort = Effort::Trials(match sweep.method.effort {
+            Effort::Trials(trials) => trials.min(SCREENING_TRIALS),
+            Effort::Precision(_) => SCREENING_TRIALS,
+        });
+        self.hear(&short, false)
+    }
+
+    /// As `check` would. Among many candidates some pass by luck, so one that passes on simulated
+    /// cells must pass again with other dice.
+    pub fn judge(&self, sweep: &Sweep) -> Result<Heard> {
+        let heard = self.hear(sweep, true)?;
+        if heard.miss > 0.0 || !heard.is_simulated {
+            return Ok(heard);
+        }
+        let mut again = sweep.clone();
+        again.method.seed = sweep.method.seed.wrapping_add(1);
+        Ok(Heard { fresh_seed: Some(again.method.seed), ..self.hear(&again, true)? })
+    }
+
+    fn hear(&self, sweep: &Sweep, in_full: bool) -> Result<Heard> {
+        let expectations = &sweep.questions().expectations;
+        let others = (0..sweep.grid().cells()).filter(|cell| !self.suspects.contains(cell));
+        let is_wanted =
+            |&cell: &usize| self.wanted.iter().any(|&index| expectations[index].cells.contains(cell));
+        let mut cells = self.suspects.iter().copied().chain(others).filter(is_wanted).peekable();
+        let (mut jury, mut done, mut is_simulated) = (Jury::of(sweep), 0, false);
+        loop {
+            let some: Vec<usize> = cells.by_ref().take((done / 2).clamp(1, MOST_CELLS_AT_ONCE)).collect();
+            let played = self.player.cells(sweep, &some, Watch::default())?;
+            done += some.len();
+            is_simulated |= played.iter().any(|one| matches!(one.tally.basis, Basis::Simulated { .. }));
+            if in_full {
+                jury.hear_out(sweep, self.player, played, Watch::default())?;
+            } else {
+                played.iter().for_each(|one| jury.hear(one));
+            }
+            let heard = self.sum_up(&mut jury, in_full || !is_simulated);
+            if cells.peek().is_none() {
+                return Ok(Heard { verdicts: Some(jury.verdicts()), is_simulated, ..heard });
+            }
+            if heard.surely_fails() && heard.miss >= self.bar {
+                return Ok(Heard { is_simulated, ..heard });
+            }
+        }
+    }
+
+    fn sum_up(&self, jury: &mut Jury, is_thorough: bool) -> Heard {
+        let standings: Vec<Standing> = self.wanted.iter().map(|&index| jury.standing(index)).collect();
+        let miss = standings.iter().map(|standing| standing.miss).sum();
+        let is_sure = |standing: &Standing| standing.sure_miss > 0.0 || is_thorough && standing.miss > 0.0;
+        let failures = self.wanted.iter().zip(&standings).filter(|(_, standing)| is_sure(standing));
+        let telling = standings.iter().filter(|standing| standing.miss > 0.0 || miss == 0.0);
+        Heard {
+            miss,
+            sure_miss: standings.iter().map(|standing| standing.sure_miss).sum(),
+            failures: failures.map(|(&index, standing)| (index, standing.miss)).collect(),
+            room: standings.iter().filter_map(Standing::room).fold(f64::INFINITY, f64::min),
+            worst_cells: telling.flat_map(Standing::worst_cells).collect(),
+            is_thorough,
+            ..Heard::default()
+        }
+    }
+}
+
+impl Heard {
+    pub fn surely_fails(&self) -> bool {
+        !self.failures.is_empty()
+    }
+}
+
+/// The cells on which candidates have most often failed.
+#[derive(Default)]
+pub struct Suspects {
+    /// Each with its count, the highest first.
+    cells: Vec<(usize, usize)>,
+}
+
+impl Suspects {
+    const MOST: usize = 32;
+
+    pub fn blame(&mut self, cells: &[usize]) {
+        for &cell in cells {
+            match self.cells.iter_mut().find(|(known, _)| *known == cell) {
+                Some((_, count)) => *count += 1,
+                None => {
+                    self.cells.truncate(Self::MOST - 1);
+                    self.cells.push((cell, 1));
+                }
+            }
+            self.cells.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        }
+    }
+
+    pub fn cells(&self) -> Vec<usize> {
+        self.cells.iter().map(|&(cell, _)| cell).collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! Which values would make a game do what its designer expects, and which consts matter most.
+
+mod conflict;
+mod dial;
+mod edit;
+mod hearing;
+mod outward;
+mod roam;
+mod search;
+mod sensitivity;
+mod shortlist;
+
+pub use edit::Edit;
+pub use sensitivity::{Lever, Sensitivity, Shift, Step};
+
+use self::dial::{Dial, values};
+use self::hearing::Hearing;
+use self::search::{Bench, Found};
+use self::shortlist::Entry;
+use crate::analysis::Verdict;
+use crate::error::{Error, Result};
+use crate::lang::{Parameter, ParameterId};
+use crate::results::Description;
+use crate::run::{Player, Watch};
+use crate::sweep::{Knob, Sweep};
+use crate::value::{Value, on_paper};
+
+/// The search of a sweep's `[tune]` table.
+pub struct Tuning {
+    pub tuned: Vec<Tuned>,
+    /// The verdicts with nothing changed.
+    pub present: Vec<Verdict>,
+    /// The best first, and never none. If one meets every expectation, all do.
+    pub candidates: Vec<Candidate>,
+    /// If no candidate meets everything: groups of expectations, by position, that cannot be met
+    /// together, though a group less any one member can.
+    pub conflicts: Vec<Vec<usize>>,
+    pub effort: Effort,
+}
+
+/// A parameter that was searched.
+pub struct Tuned {
+    pub name: String,
+    /// `None` if it differs from cell to cell.
+    pub present: Option<Value>,
+    /// For a range with no step, the gap between the values that the candidates were chosen from.
+    pub grain: Option<Value>,
+}
+
+pub struct Candidate {
+    /// One for each tuned parameter.
+    pub values: Vec<Value>,
+    /// The size of the change: how many places it moves the parameters along their values.
+    pub steps: f64,
+    pub edits: Vec<Edit>,
+    pub verdicts: Vec<Verdict>,
+    /// The seed that the verdicts are from, if it met everything on the sweep's own and was simulated again.
+    pub fresh_seed: Option<u64>,
+}
+
+/// How far the search went.
+#[derive(Default)]
+pub struct Effort {
+    pub combinations: f64,
+    /// Whether every combination was either played or known to be no better than the best.
+    pub is_exhaustive: bool,
+    pub tried: usize,
+    /// Those of `tried` that were given up with cells still to play.
+    pub dropped_early: usize,
+    /// Those of `tried` that the rules or the sweep refuse.
+    pub unplayable: usize,
+    /// The first of those: its values, and why.
+    pub first_error: Option<(String, Error)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Trying combinations, the smallest changes first.
+    Searching,
+    /// Searching locally, round by round.
+    Roaming,
+    /// Trying combinations against some of the expectations. It starts again for each group.
+    Conflicts,
+    /// Stepping each const.
+    Stepping,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub stage: Stage,
+    pub done: usize,
+    /// At most. A stage may end early.
+    pub of: usize,
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
+
+impl Tuning {
+    /// Searches some of the sweep's knobs.
+    pub fn run(sweep: &Sweep, knobs: &[Knob], listener: Listener<'_>) -> Result<Self> {
+        let questions = sweep.questions();
+        if questions.expectations.is_empty() {
+            let error = Error::new(format!(
+                "there is nothing to tune for: {} has no expectations",
+                sweep.source().name
+            ));
+            return Err(questions.set_aside.iter().fold(error, Error::note).remedy(
+                "say what you want in an [[expect]], or remove [tune] to see what a step in each const does",
+            ));
+        }
+        let (player, description) = (Player::new(sweep)?, Description::of(sweep)?);
+        let dial =
+            |knob: &Knob| Dial::new(knob, present(&description, sweep.rules().parameter(knob.parameter)));
+        let dials: Vec<Dial> = knobs.iter().map(dial).collect();
+        let present = Verdict::all_played(sweep, &player, Watch::default())?;
+        let all: Vec<usize> = (0..present.len()).collect();
+        let mut bench = Bench::new(sweep, &player, listener);
+        let Found { dials: finest, mut entries, effort } = bench.search(&dials, &all, Stage::Searching);
+        if let (true, Some((values, error))) = (entries.is_empty(), &effort.first_error) {
+            return Err(error
+                .clone()
+                .note(format!("with {values}; no combination that was tried could be played")));
+        }
+        // Near misses were ranked on few trials.
+        for entry in entries.iter_mut().filter(|entry| !entry.heard.is_thorough) {
+            let hearing = Hearing { player: &player, wanted: &all, suspects: &[], bar: f64::INFINITY };
+            entry.heard = hearing.judge(&bench.candidate(&values(&finest, &entry.combination))?)?;
+        }
+        entries.sort_by(|a, b| a.rank().partial_cmp(&b.rank()).expect("misses and steps are numbers"));
+        let is_met = entries[0].is_met();
+        entries.retain(|entry| entry.is_met() == is_met);
+        let candidates: Vec<Candidate> =
+            entries.into_iter().map(|entry| Candidate::new(sweep, &finest, entry)).collect();
+        let holding =
+            |one: &Candidate| all.iter().copied().filter(|&index| one.verdicts[index].holds()).collect();
+        let conflicts = match is_met {
+            true => Vec::new(),
+            false => conflict::conflicts(all.len(), candidates.iter().map(holding).collect(), |wanted| {
+                bench.search(&dials, wanted, Stage::Conflicts).entries.first().is_some_and(Entry::is_met)
+            }),
+        };
+        let tuned = |dial: &Dial| Tuned {
+            name: sweep.rules().parameter(dial.parameter).name.clone(),
+            present: dial.present.clone(),
+            grain: dial.grain(),
+        };
+        Ok(Self { tuned: finest.iter().map(tuned).collect(), present, candidates, conflicts, effort })
+    }
+
+    /// Whether some values meet every expectation.
+    pub fn is_met(&self) -> bool {
+        self.candidates[0].is_met()
+    }
+}
+
+impl Candidate {
+    fn new(sweep: &Sweep, dials: &[Dial], entry: Entry) -> Self {
+        let turned = dials.iter().zip(&entry.combination).filter(|&(dial, &at)| !dial.is_home(at));
+        let turned: Vec<ParameterId> = turned.map(|(dial, _)| dial.parameter).collect();
+        let values = values(dials, &entry.combination);
+        let changed: Vec<_> = values.iter().filter(|(id, _)| turned.contains(id)).cloned().collect();
+        // A value that stays needs a line too, if it would otherwise follow one that changes.
+        let left_alone = sweep.with_values(&changed).and_then(|sweep| Description::of(&sweep)).ok();
+        let edit = |(id, value): &(ParameterId, Value)| {
+            let parameter = sweep.rules().parameter(*id);
+            let stays = left_alone.as_ref().is_some_and(|it| present(it, parameter).as_ref() == Some(value));
+            (turned.contains(id) || !stays).then(|| Edit::new(sweep, parameter, value))
+        };
+        Self {
+            edits: values.iter().filter_map(edit).collect(),
+            values: values.into_iter().map(|(_, value)| value).collect(),
+            steps: entry.size.steps,
+            verdicts: entry.heard.verdicts.expect("only a candidate that was heard out is shortlisted"),
+            fresh_seed: entry.heard.fresh_seed,
+        }
+    }
+
+    pub fn is_met(&self) -> bool {
+        self.verdicts.iter().all(Verdict::holds)
+    }
+}
+
+/// A parameter's value, unless it differs from cell to cell. A decimal is as it would be written.
+fn present(description: &Description, parameter: &Parameter) -> Option<Value> {
+    match description.parameters.iter().find(|info| info.name == parameter.name)?.value.clone()? {
+        Value::Decimal(number) => Some(Value::Decimal(on_paper(number))),
+        other => Some(other),
+    }
+}

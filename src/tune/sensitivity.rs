@@ -1,0 +1,210 @@
+//! What one step each way in each const does to the headline metric and to the verdicts.
+
+use super::{Listener, Progress, Stage, present};
+use crate::analysis::{Flip, Jury, Verdict};
+use crate::error::{Error, Result};
+use crate::lang::{Allowed, Parameter, Role};
+use crate::results::Description;
+use crate::run::{Player, Watch};
+use crate::stats::{Confidence, Estimate};
+use crate::sweep::{Assignment, Axis, Sweep};
+use crate::value::{Value, on_paper};
+
+/// The chance that any step is said to move the headline when none does.
+const ERROR: f64 = 0.01;
+/// A step in a decimal or a distance is this share of it.
+const SHARE: f64 = 0.1;
+
+pub struct Sensitivity {
+    /// The verdicts with nothing changed.
+    pub present: Vec<Verdict>,
+    /// The strongest first.
+    pub levers: Vec<Lever>,
+    /// The consts that have no step: lists, those that differ from cell to cell, and those with one value.
+    pub unstepped: Vec<String>,
+    pub is_simulated: bool,
+}
+
+/// A const, and its steps down and up as far as its limits allow.
+pub struct Lever {
+    pub name: String,
+    pub present: Value,
+    pub steps: Vec<Step>,
+}
+
+pub struct Step {
+    pub value: Value,
+    /// An error if the rules or the sweep refuse the value.
+    pub shift: Result<Shift>,
+}
+
+/// How the headline moved. A change that could be chance counts as none.
+#[derive(Default)]
+pub struct Shift {
+    pub moved_cells: usize,
+    /// Cells where a mean has no interval, or only one side reached the measure.
+    pub untested_cells: usize,
+    /// The mean change over all cells.
+    pub average: f64,
+    /// The same, whichever way each cell moved.
+    pub average_size: f64,
+    /// The cell that moved most, and its change.
+    pub largest: Option<(usize, f64)>,
+    pub flips: Vec<Flip>,
+}
+
+/// The headline in every cell, and the verdicts.
+struct Picture {
+    headline: Vec<Option<Estimate>>,
+    verdicts: Vec<Verdict>,
+}
+
+impl Sensitivity {
+    pub fn of(sweep: &Sweep, listener: Listener<'_>) -> Result<Self> {
+        let (player, description) = (Player::new(sweep)?, Description::of(sweep)?);
+        let (mut wanted, mut unstepped) = (Vec::new(), Vec::new());
+        for parameter in consts(sweep) {
+            let steps = present(&description, parameter).map(|value| (steps_from(&value, parameter), value));
+            match steps.filter(|(steps, _)| !steps.is_empty()) {
+                Some((steps, value)) => wanted.push((parameter, value, steps)),
+                None => unstepped.push(parameter.name.clone()),
+            }
+        }
+        let (steps, cells) =
+            (wanted.iter().map(|(.., steps)| steps.len()).sum::<usize>(), sweep.grid().cells());
+        let confidence = Confidence::shared(ERROR, steps * cells);
+        let mut pictures = 0;
+        let mut picture = |sweep: &Sweep| {
+            let (before, of) = (pictures * cells, (steps + 1) * cells);
+            pictures += 1;
+            let relay = |progress: crate::run::Progress| {
+                listener(Progress {
+                    stage: Stage::Stepping,
+                    done: before + progress.cells_done as usize,
+                    of,
+                });
+            };
+            Picture::of(sweep, &player, Watch { progress: Some(&relay), cancel: None })
+        };
+        let before = picture(sweep)?;
+        let mut levers = Vec::new();
+        for (parameter, present, values) in wanted {
+            let step = |value: Value| {
+                let after = stepped(sweep, parameter, &value).and_then(|sweep| picture(&sweep));
+                Step { value, shift: after.map(|after| Shift::between(&before, &after, confidence)) }
+            };
+            levers.push(Lever {
+                name: parameter.name.clone(),
+                present,
+                steps: values.into_iter().map(step).collect(),
+            });
+        }
+        levers.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
+        let is_simulated = before.headline.iter().flatten().any(|estimate| !estimate.is_exact());
+        Ok(Self { present: before.verdicts, levers, unstepped, is_simulated })
+    }
+}
+
+impl Lever {
+    /// The average size of the change that its stronger step makes.
+    pub fn strength(&self) -> f64 {
+        self.steps
+            .iter()
+            .flat_map(|step| &step.shift)
+            .map(|shift| on_paper(shift.average_size))
+            .fold(0.0, f64::max)
+    }
+
+    /// Whether no step moves the headline or flips a verdict.
+    pub fn is_idle(&self) -> bool {
+        let is_still = |shift: &Shift| shift.moved_cells == 0 && shift.flips.is_empty();
+        self.steps.iter().all(|step| step.shift.as_ref().is_ok_and(is_still))
+    }
+}
+
+/// Those that the contest reaches, itself or through a setting. One that only names an axis's value
+/// is part of the grid, and not of the game.
+fn consts(sweep: &Sweep) -> impl Iterator<Item = &Parameter> {
+    let settings = || sweep.fixed().iter().chain(sweep.cases().iter().flat_map(|case| &case.assignments));
+    let is_reached = move |parameter: &&Parameter| {
+        sweep.contest().parameters().contains(&parameter.id)
+            || settings().flat_map(Assignment::reads).any(|&read| read == parameter.id)
+    };
+    sweep.rules().parameters().iter().filter(|parameter| parameter.role == Role::Const).filter(is_reached)
+}
+
+fn steps_from(value: &Value, parameter: &Parameter) -> Vec<Value> {
+    let steps = match (value, &parameter.allowed) {
+        (Value::List(_), _) => Vec::new(),
+        (_, Allowed::OneOf(choices)) if value.number().is_some() => {
+            let by_size = |a: &&Value, b: &&Value| {
+                a.number().unwrap_or_default().total_cmp(&b.number().unwrap_or_default())
+            };
+            let below = choices.iter().filter(|choice| choice.number() < value.number()).max_by(by_size);
+            let above = choices.iter().filter(|choice| choice.number() > value.number()).min_by(by_size);
+            below.into_iter().chain(above).cloned().collect()
+        }
+        // Labels have no order, so each of the others is a step away.
+        (_, Allowed::OneOf(choices)) => choices.clone(),
+        (&Value::Whole(number), _) => {
+            [number.saturating_sub(1), number.saturating_add(1)].map(Value::Whole).into()
+        }
+        (&Value::Decimal(number), _) => {
+            let step = if number == 0.0 { SHARE } else { SHARE * number.abs() };
+            [number - step, number + step].map(|number| Value::Decimal(on_paper(number))).into()
+        }
+        (Value::Distance(distance), _) => [1.0 - SHARE, 1.0 + SHARE]
+            .into_iter()
+            .filter_map(|by| distance.times(by))
+            .map(Value::Distance)
+            .collect(),
+        (&Value::Truth(truth), _) => vec![Value::Truth(!truth)],
+        (Value::Label(_), _) => Vec::new(),
+    };
+    steps.into_iter().filter(|step| step != value && parameter.admit(step.clone()).is_ok()).collect()
+}
+
+fn stepped(sweep: &Sweep, parameter: &Parameter, value: &Value) -> Result<Sweep> {
+    let stepped = sweep.with_values(&[(parameter.id, value.clone())])?;
+    match stepped.grid().axes.iter().map(Axis::count).eq(sweep.grid().axes.iter().map(Axis::count)) {
+        true => Ok(stepped),
+        false => Err(Error::new("it changes the grid")),
+    }
+}
+
+impl Picture {
+    fn of(sweep: &Sweep, player: &Player, watch: Watch<'_>) -> Result<Self> {
+        let metric = &sweep.metrics()[sweep.questions().headline];
+        let (mut headline, mut jury) = (Vec::with_capacity(sweep.grid().cells()), Jury::of(sweep));
+        player.stream(sweep, watch, |played| {
+            headline.extend(played.iter().map(|played| metric.estimate(&played.tally)));
+            jury.hear_out(sweep, player, played, watch)
+        })?;
+        Ok(Self { headline, verdicts: jury.verdicts() })
+    }
+}
+
+impl Shift {
+    fn between(before: &Picture, after: &Picture, confidence: Confidence) -> Self {
+        let mut shift =
+            Self { flips: Flip::all_between(&before.verdicts, &after.verdicts), ..Self::default() };
+        let cells = before.headline.len() as f64;
+        for (cell, (before, after)) in before.headline.iter().zip(&after.headline).enumerate() {
+            let difference = before.zip(*after).map(|(before, after)| after.minus(&before, confidence));
+            let Some(difference) = difference.filter(|difference| difference.interval.is_some()) else {
+                shift.untested_cells += usize::from(before.or(*after).is_some());
+                continue;
+            };
+            if difference.sign().is_some_and(std::cmp::Ordering::is_ne) {
+                let change = difference.value;
+                shift.moved_cells += 1;
+                shift.average += change / cells;
+                shift.average_size += change.abs() / cells;
+                if shift.largest.is_none_or(|(_, most)| on_paper(change.abs()) > on_paper(most.abs())) {
+                    shift.largest = Some((cell, change));
+                }
+            }
+        }
+        shift
+    }
+}

@@ -1,0 +1,104 @@
+//! Verdicts on `[[expect]]`.
+
+use oddsmith::analysis::{Outcome, Verdict};
+use oddsmith::run::{Player, Watch};
+use oddsmith::sweep::{EngineChoice, Sweep};
+use serde_json::json;
+
+use crate::support::{Project, assert_says};
+
+const RULES: &str = "
+    input sides = 4
+    input bonus = 0
+    input foe = 0
+    contest wild { measure hit = max(d(sides)!, d6!) >= 6 }
+    contest plain {
+      let roll = d20 + bonus - foe
+      measure hit = roll >= 11
+      measure roll = roll
+      if roll > 20 { measure excess = roll - 20 }
+    }
+";
+
+fn project(contest: &str, lines: &str) -> Project {
+    let sweep = format!("rules = \"game.rules\"\ncontest = \"{contest}\"\n{lines}");
+    Project::with(&[("game.rules", RULES), ("s.toml", &sweep)])
+}
+
+fn verdicts(project: &Project, engine: EngineChoice, seed: u64) -> Vec<Verdict> {
+    let mut sweep = Sweep::load(&project.path("s.toml"), engine, &Default::default()).unwrap();
+    sweep.method.seed = seed;
+    Verdict::all_played(&sweep, &Player::new(&sweep).unwrap(), Watch::default()).unwrap()
+}
+
+#[test]
+fn rises_with_catches_the_d4_that_beats_a_d6() {
+    let project = project(
+        "wild",
+        "[grid]\nsides = [4, 6, 8, 10, 12]\n[[expect]]\nmetric = \"hit\"\nrises_with = \"sides\"",
+    );
+    let printed = project.run(&["check", "s.toml"]).exits(1).stdout;
+    assert_says(&printed, &["fails in 1 of 5 cells", "sides = 6  30.6%  down from 32.3% at sides = 4"]);
+    for seed in 0..10 {
+        let verdict = &verdicts(&project, EngineChoice::Simulate, seed)[0];
+        assert_eq!((verdict.failing, &*verdict.worst[0].place), (1, "sides = 6"));
+    }
+}
+
+#[test]
+fn a_flat_trend_and_a_rate_on_its_bound_seldom_fail_by_chance() {
+    let lines = "trials = 2_000\n[set]\nfoe = \"bonus\"\n[grid]\nbonus = \"1..12\"\n\
+        [[expect]]\nmetric = \"hit\"\nrises_with = \"bonus\"\n\
+        [[expect]]\nmetric = \"roll_mean\"\nfalls_with = \"bonus\"\n\
+        [[expect]]\nmetric = \"hit\"\nat_least = 0.5";
+    let project = project("plain", lines);
+    let runs: Vec<_> = (0..100).map(|seed| verdicts(&project, EngineChoice::Simulate, seed)).collect();
+    assert!(runs.iter().filter(|run| !run.iter().all(Verdict::holds)).count() <= 3);
+    assert_eq!(runs[0][2].outcome, Outcome::OnTheBound);
+    assert!(
+        verdicts(&project, EngineChoice::Exact, 1).iter().all(|verdict| verdict.outcome == Outcome::Holds)
+    );
+}
+
+#[test]
+fn a_close_call_gets_the_trials_to_settle_it() {
+    let lines = "trials = 10_000\n[[expect]]\nmetric = \"hit\"\nat_least = 0.505\n[[expect]]\nmetric = \"hit\"\nat_least = 0.495";
+    let verdicts = verdicts(&project("plain", lines), EngineChoice::Simulate, 1);
+    assert_eq!([verdicts[0].outcome, verdicts[1].outcome], [Outcome::Fails, Outcome::Holds]);
+}
+
+#[test]
+fn both_forms_of_where_pick_their_cells() {
+    let lines = "[grid]\nbonus = \"0..4\"\nfoe = \"0..4\"\n\
+        [[expect]]\nmetric = \"hit\"\nwhere = \"bonus == foe + 2\"\nbetween = [0.6, 0.6]\n\
+        [[expect]]\nmetric = \"hit\"\nwhere = { bonus = \"3..4\", foe = [0, 4] }\nat_most = \"65%\"";
+    let json = project("plain", lines).run(&["check", "s.toml", "--json"]).exits(1).json();
+    let verdicts = &json["sweeps"][0]["expectations"];
+    assert_eq!([0, 1].map(|at| [&verdicts[at]["cells"], &verdicts[at]["failing"]]), [[3, 0], [4, 1]]);
+    assert_eq!(verdicts[1]["worst"][0]["axes"], json!({"bonus": 4, "foe": 0}));
+    assert!((verdicts[1]["margin"].as_f64().unwrap() + 0.05).abs() < 1e-12);
+}
+
+#[test]
+fn any_metric_can_be_expected_and_one_that_is_never_reached_fails() {
+    let lines = "[grid]\nbonus = [0, 2]\n\
+        [[expect]]\nmetric = \"excess_mean\"\nat_most = 5\n\
+        [[expect]]\nmetric = \"roll_max\"\nat_most = 21\n\
+        [[expect]]\nmetric = \"roll_p99\"\nat_least = 20\n\
+        [[expect]]\nmetric = \"roll_sd\"\nbetween = [5.7, 5.8]";
+    for engine in [EngineChoice::Exact, EngineChoice::Simulate] {
+        let verdicts = verdicts(&project("plain", lines), engine, 1);
+        assert_eq!(verdicts.iter().map(|verdict| verdict.failing).collect::<Vec<_>>(), [1, 1, 0, 0]);
+        assert_eq!(verdicts[0].worst[0].remark, "no contest reached the measure");
+    }
+}
+
+#[test]
+fn the_report_leads_with_the_verdicts_and_their_worst_cells() {
+    let lines = "[grid]\nbonus = \"0..4\"\n[[expect]]\nname = \"Never a sure thing\"\nmetric = \"hit\"\nat_most = 0.62";
+    let project = project("plain", lines);
+    project.ok(&["run", "s.toml", "--engine", "exact"]);
+    let page = project.read("reports/s/report.html");
+    assert_says(&page, &["fails in 2 of 5 cells", "8.0 points too high"]);
+    assert!(page.find("Never a sure thing").unwrap() < page.find("<figure").unwrap());
+}
