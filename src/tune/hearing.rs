@@ -16,7 +16,7 @@ pub struct Hearing<'a> {
     pub wanted: &'a [usize],
     /// The cells that are likeliest to fail, which are played first.
     pub suspects: &'a [usize],
-    /// A candidate is dropped once it surely fails and misses by this much.
+    /// A candidate is dropped once its [`Heard::least_miss`] reaches this, which is above 0.
     pub bar: f64,
 }
 
@@ -26,7 +26,8 @@ pub struct Heard {
     pub miss: f64,
     /// The part of `miss` that more trials would not take away.
     pub sure_miss: f64,
-    /// Each expectation that surely fails, and its miss.
+    /// Each expectation that surely fails, and its miss. On few trials that is taken at the kind
+    /// side, halfway to its sure miss.
     pub failures: Vec<(usize, f64)>,
     /// The least room that any bound has.
     pub room: f64,
@@ -85,7 +86,7 @@ impl Hearing<'_> {
             if cells.peek().is_none() {
                 return Ok(Heard { verdicts: Some(jury.verdicts()), is_simulated, ..heard });
             }
-            if heard.surely_fails() && heard.miss >= self.bar {
+            if heard.least_miss() >= self.bar {
                 return Ok(Heard { is_simulated, ..heard });
             }
         }
@@ -96,11 +97,12 @@ impl Hearing<'_> {
         let miss = standings.iter().map(|standing| standing.miss).sum();
         let is_sure = |standing: &Standing| standing.sure_miss > 0.0 || is_thorough && standing.miss > 0.0;
         let failures = self.wanted.iter().zip(&standings).filter(|(_, standing)| is_sure(standing));
+        let least = |one: &Standing| if is_thorough { one.miss } else { one.miss.midpoint(one.sure_miss) };
         let telling = standings.iter().filter(|standing| standing.miss > 0.0 || miss == 0.0);
         Heard {
             miss,
             sure_miss: standings.iter().map(|standing| standing.sure_miss).sum(),
-            failures: failures.map(|(&index, standing)| (index, standing.miss)).collect(),
+            failures: failures.map(|(&index, standing)| (index, least(standing))).collect(),
             room: standings.iter().filter_map(Standing::room).fold(f64::INFINITY, f64::min),
             worst_cells: telling.flat_map(Standing::worst_cells).collect(),
             is_thorough,
@@ -110,8 +112,9 @@ impl Hearing<'_> {
 }
 
 impl Heard {
-    pub fn surely_fails(&self) -> bool {
-        !self.failures.is_empty()
+    /// It is above 0 only if some expectation fails beyond sampling error.
+    pub fn least_miss(&self) -> f64 {
+        self.failures.iter().map(|(_, miss)| miss).sum()
     }
 }
 

@@ -14,7 +14,6 @@ pub use edit::Edit;
 pub use sensitivity::{Lever, Sensitivity, Shift, Step};
 
 use self::dial::{Dial, values};
-use self::hearing::Hearing;
 use self::search::{Bench, Found};
 use self::shortlist::Entry;
 use crate::analysis::Verdict;
@@ -115,25 +114,17 @@ impl Tuning {
         let present = Verdict::all_played(sweep, &player, Watch::default())?;
         let all: Vec<usize> = (0..present.len()).collect();
         let mut bench = Bench::new(sweep, &player, listener);
-        let Found { dials: finest, mut entries, effort } = bench.search(&dials, &all, Stage::Searching);
+        let Found { dials: finest, entries, effort } = bench.search(&dials, &all, Stage::Searching);
         if let (true, Some((values, error))) = (entries.is_empty(), &effort.first_error) {
             return Err(error
                 .clone()
                 .note(format!("with {values}; no combination that was tried could be played")));
         }
-        // Near misses were ranked on few trials.
-        for entry in entries.iter_mut().filter(|entry| !entry.heard.is_thorough) {
-            let hearing = Hearing { player: &player, wanted: &all, suspects: &[], bar: f64::INFINITY };
-            entry.heard = hearing.judge(&bench.candidate(&values(&finest, &entry.combination))?)?;
-        }
-        entries.sort_by(|a, b| a.rank().partial_cmp(&b.rank()).expect("misses and steps are numbers"));
-        let is_met = entries[0].is_met();
-        entries.retain(|entry| entry.is_met() == is_met);
         let candidates: Vec<Candidate> =
             entries.into_iter().map(|entry| Candidate::new(sweep, &finest, entry)).collect();
         let holding =
             |one: &Candidate| all.iter().copied().filter(|&index| one.verdicts[index].holds()).collect();
-        let conflicts = match is_met {
+        let conflicts = match candidates[0].is_met() {
             true => Vec::new(),
             false => conflict::conflicts(all.len(), candidates.iter().map(holding).collect(), |wanted| {
                 bench.search(&dials, wanted, Stage::Conflicts).entries.first().is_some_and(Entry::is_met)

@@ -182,14 +182,14 @@ impl<'a, 'b> Search<'a, 'b> {
     fn settle(&mut self, combination: &[usize], mut heard: Heard) -> Result<Option<f64>> {
         let (size, values) = (Size::of(self.dials, combination), values(self.dials, combination));
         let bar = self.shortlist.bar(combination, size);
-        if !heard.is_thorough && !heard.surely_fails() && bar > 0.0 {
+        if !heard.is_thorough && heard.least_miss() < bar {
             heard.worst_cells.sort_unstable();
             heard.worst_cells.dedup();
             let hearing =
                 Hearing { player: self.bench.player, wanted: self.wanted, suspects: &heard.worst_cells, bar };
             heard = hearing.judge(&self.bench.candidate(&values)?)?;
         }
-        if heard.surely_fails() {
+        if !heard.failures.is_empty() {
             self.bench.suspects.blame(&heard.worst_cells);
             let known = self.bench.failures.entry(key(&values)).or_default();
             known.retain(|(index, _)| !self.wanted.contains(index));

@@ -28,7 +28,7 @@ impl Entry {
     }
 
     /// The lower the better.
-    pub fn rank(&self) -> impl PartialOrd + use<> {
+    fn rank(&self) -> impl PartialOrd + use<> {
         (rank(self.heard.miss, self.size), -self.heard.room)
     }
 }

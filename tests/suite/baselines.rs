@@ -85,7 +85,8 @@ fn a_baseline_reads_the_same_however_it_was_saved() {
         let text = baseline(name);
         let (notes, table) = text.split_at(text.find("\ncase,").unwrap() + 1);
         let (headings, cells) = table.split_once('\n').unwrap();
-        let savings: [Vec<u8>; 7] = [
+        let savings: [Vec<u8>; 8] = [
+            text.replace('é', "e\u{301}").into(),
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
             format!("\u{feff}{}", text.trim_end()).into(),
@@ -114,6 +115,7 @@ fn a_damaged_baseline_is_reported_as_that_and_accepting_replaces_it() {
         (text[..200].to_owned(), "ends before its table"),
         (text.replace(last, ""), "cut short"),
         (format!("{text}{last}\n"), "one more than"),
+        (text.replace(last, &last.replace(",30,", ",31,")), "see skill = 31"),
         (text.replace("bonus,0", "bonus,1"), "checksum"),
         (text.replace(last, &last.replace(",0.", ",0.1")), "checksum"),
         (text.replace(last, &last.replace(",0.", ",O.")), "which is no figure"),

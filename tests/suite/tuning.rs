@@ -75,15 +75,16 @@ fn it_finds_what_brute_force_finds() {
             .flat_map(|bonus| (0..=4).flat_map(move |scale| [false, true].map(|bell| (bonus, scale, bell))));
         let best = all.map(|(bonus, scale, is_bell)| score(bonus, scale, is_bell)).min().unwrap();
         *(if best.0 == 0 { &mut met } else { &mut unmet }) += 1;
-        let engines: &[&str] = if best.0 == 0 { &["exact", "simulate"] } else { &["exact"] };
-        for engine in engines {
+        for engine in ["exact", "simulate"] {
             let found = tune(&project, &["--engine", engine], i32::from(best.0 > 0));
             let values = &found["candidates"][0]["values"];
             let whole = |name: &str| values[name].as_i64().unwrap();
-            assert_eq!(
-                score(whole("bonus"), whole("scale"), values["style"] == "bell"),
-                best,
-                "{windows:?} {engine}"
+            let (miss, steps) = score(whole("bonus"), whole("scale"), values["style"] == "bell");
+            // Misses within half a point of each other are alike to a simulation.
+            let is_alike = engine == "simulate" && best.0 > 0 && miss - best.0 < 5_000_000;
+            assert!(
+                (miss, steps) == best || is_alike,
+                "{windows:?} {engine}: {miss} in {steps}, not {best:?}"
             );
             assert_eq!(
                 (&found["search"]["method"], &found["search"]["combinations"]),

@@ -4,8 +4,8 @@ use std::fs;
 
 use crate::support::{Project, repository};
 
-/// A block marked `LANGUAGE FILE` is that file, an edit of it (`diff`), or some of its lines (`csv`).
-/// In a `console` block, `…` stands for lines that are left out. Gives how many commands it ran.
+/// A block marked `LANGUAGE FILE` is an edit of that file (`diff`), some of its lines, or a new file.
+/// A line `…` stands for lines that are left out. Gives how many commands it ran.
 fn follow(page: &str) -> usize {
     let (page, project) = (fs::read_to_string(repository(page)).unwrap(), Project::with(&[]));
     let mut commands = 0;
@@ -22,7 +22,6 @@ fn follow(page: &str) -> usize {
                 }
             }
             ("yaml" | "sh", "") => {}
-            ("csv", file) => assert_shows(&project.read(file), text),
             ("diff", file) => {
                 let side = |mark| {
                     text.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>().join("\n")
@@ -30,6 +29,7 @@ fn follow(page: &str) -> usize {
                 assert!(project.read(file).contains(&side('-')), "{file} lacks:\n{text}");
                 project.write(file, project.read(file).replacen(&side('-'), &side('+'), 1));
             }
+            (_, file) if project.path(file).exists() => assert_shows(&project.read(file), text),
             (_, file) => project.write(file, text),
         }
     }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::stats::{Estimate, Interval};
 use crate::value::on_paper;
 
@@ -27,8 +29,10 @@ pub fn write_text(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Its accents are composed, as those of rules and sweeps are.
 pub fn read_text(field: &str) -> Cow<'_, str> {
-    field.trim_start().strip_prefix('\'').map_or_else(|| usual(field), Cow::from)
+    let text = field.trim_start().strip_prefix('\'').map_or_else(|| usual(field), Cow::from);
+    if text.is_ascii() { text } else { text.nfc().collect::<String>().into() }
 }
 
 /// Takes a decimal comma too. The checksum tells if that was a wrong guess.

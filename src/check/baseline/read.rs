@@ -247,9 +247,23 @@ impl Table {
         Ok(())
     }
 
+    /// An axis's value that has fewer rows than another: `skill = 12`.
+    fn odd_one_out(&self, axes: &[Keys]) -> Option<String> {
+        self.axes.iter().zip(axes).enumerate().find_map(|(index, (values, axis))| {
+            let mut rows = vec![0; values.len()];
+            self.positions.iter().skip(index).step_by(axes.len()).for_each(|&position| rows[position] += 1);
+            let (rarest, fewest) = rows.iter().enumerate().min_by_key(|&(_, rows)| rows)?;
+            (Some(fewest) < rows.iter().max())
+                .then(|| printable(&format!("{} = {:.40}", axis.name, values[rarest])))
+        })
+    }
+
     /// Puts the cells in the order of the axes, which the rows may have been sorted out of.
     fn arranged(self, mut outline: Outline) -> Result<Baseline, Fault> {
-        let not_a_grid = || "its rows are not one for each cell of a grid".to_owned();
+        let not_a_grid = || {
+            let odd = self.odd_one_out(&outline.axes).map_or(String::new(), |odd| format!("; see {odd}"));
+            format!("its rows are not one for each cell of a grid{odd}")
+        };
         let cells = self.axes.iter().try_fold(1_usize, |cells, axis| cells.checked_mul(axis.len()));
         if cells != Some(self.cells) {
             return Err(not_a_grid());

@@ -141,7 +141,7 @@ fn conflicts(tuning: &Tuning) -> String {
             1 => format!("{none} meet this, even by itself:"),
             2 => format!("These conflict. {none} meet both, though some meet each:"),
             _ => {
-                format!("These conflict. {none} meet them all, though any one can be given up for the rest:")
+                format!("These conflict. {none} meet them all; give up any one, and the rest can be met:")
             }
         };
         line(0, heading)
