@@ -81,6 +81,7 @@ impl<'a> Bench<'a> {
         for _ in 0..MOST_REFINEMENTS {
             let Some(middle) = around else { break };
             finer = finer.iter().zip(middle).map(|(dial, at)| dial.finer_around(at)).collect();
+            effort.combinations += combinations(&finer);
             let entries = Search::run(self, &finer, wanted, stage, &mut effort);
             if entries.first().is_some_and(Entry::is_met) {
                 return Found { dials: finer, entries, effort };

@@ -87,3 +87,15 @@ fn so_it_is_with_300_cells_of_200_000_trials() {
     let rates = measure(axes, 200_000, 100);
     assert!(rates.false_alarms <= 3 && rates.real_changes >= 15 && rates.missed.is_empty());
 }
+
+#[test]
+fn a_change_of_just_one_percentage_point_in_three_cells_of_300_is_caught() {
+    let rules = "const knack = 0\ninput skill = 0\ninput task = 0\n\
+        contest roll { measure success = d100 <= skill + task + knack * int(skill == 50) }";
+    let sweep = "rules = \"game.rules\"\ncontest = \"roll\"\nengine = \"simulate\"\ntrials = 200_000\n\
+        [grid]\nskill = \"1..100\"\ntask = \"1..3\"";
+    let project = Project::with(&[("game.rules", rules), ("s.toml", sweep)]);
+    project.ok(&["check", "s.toml", "--accept"]);
+    let json = project.run(&["check", "s.toml", "--set", "knack=1", "--json"]).exits(1).json();
+    assert_eq!(json["sweeps"][0]["diff"]["metrics"][0]["largest"][0]["axes"]["skill"], 50);
+}

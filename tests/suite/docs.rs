@@ -3,6 +3,8 @@
 //! | a block of | is |
 //! |---|---|
 //! | `rules NAME`, `toml NAME` | saved under that name |
+//! | `diff NAME` | an edit of that file: the lines with `+` replace those with `-` |
+//! | `KIND from NAME` | text that the file must hold |
 //! | `rules` | checked as a rules file |
 //! | `toml` | saved as the sweep that the next `run` names |
 //! | `console` | commands after `$ `, each with lines that it must print; `…` stands for lines left out |
@@ -11,7 +13,7 @@
 
 use oddsmith::lang::Rules;
 
-use crate::support::{Project, repository};
+use crate::support::{Project, assert_says, repository};
 
 fn page(path: &str) -> String {
     std::fs::read_to_string(repository(path)).unwrap()
@@ -58,6 +60,14 @@ fn follow(path: &str) {
     for (kind, text) in blocks(path) {
         match words(&kind)[..] {
             ["rules" | "toml", name] => project.write(name, text),
+            ["diff", name] => {
+                let side = |mark| {
+                    text.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>().join("\n")
+                };
+                assert_says(&project.read(name), &[&side('-')]);
+                project.write(name, project.read(name).replacen(&side('-'), &side('+'), 1));
+            }
+            [_, "from", name] => assert_says(&project.read(name), &[&text]),
             ["rules"] => drop(Rules::from_text(path, &text).unwrap()),
             ["toml"] => sweep = Some(text),
             ["console"] => {
@@ -75,6 +85,12 @@ fn follow(path: &str) {
 #[test]
 fn the_recipes_print_what_the_page_shows() {
     follow("docs/recipes.md");
+}
+
+#[test]
+fn the_pages_on_checking_and_tuning_can_be_followed() {
+    follow("docs/checking.md");
+    follow("docs/tuning.md");
 }
 
 #[test]

@@ -31,6 +31,5 @@ mod support;
 mod sweep_files;
 mod tables;
 mod tuning;
-mod walkthroughs;
 mod workbench;
 mod worked_examples;
