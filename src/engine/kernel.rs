@@ -26,11 +26,20 @@ pub struct Kernel {
     /// For each measure; `None` where no contest of this cell reaches it.
     pub readouts: Vec<Option<Readout>>,
     pub counters: usize,
-    /// Whether its constants fit 16-bit lanes. Its variables may still turn out not to.
-    pub is_narrow: bool,
+    /// What its constants need. Its variables may still turn out to need more.
+    pub width: Width,
     /// If a contest could take more loop passes than allowed, and the kernel does not count them: a
     /// contest that goes back to an earlier block fewer times than this is within the limit.
     pub safe_rounds: Option<u64>,
+}
+
+/// Which blocks are simulated in 64-bit lanes, and not in 16-bit ones. It changes no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    Narrow,
+    /// Those with no exit, as for a measure that is a ratio of two small numbers.
+    WideAtTheEnd,
+    Wide,
 }
 
 pub struct Block {
@@ -148,6 +157,13 @@ pub struct Readout {
     /// If the counter holds an index: the first index, and the value at each.
     pub table: Option<(Bits, Vec<Bits>)>,
     pub bounds: Bounds,
+}
+
+impl Block {
+    /// The least width at which this block is wide.
+    pub fn wide_from(&self) -> Width {
+        if self.exits.is_empty() { Width::WideAtTheEnd } else { Width::Wide }
+    }
 }
 
 impl Readout {

@@ -33,8 +33,14 @@ pub fn sum_on_paper(a: f64, b: f64) -> f64 {
 
 /// Rounds at the decimal place that makes `size` at least `units` units.
 fn rounded(number: f64, size: f64, units: f64) -> f64 {
-    let scale = POWERS_OF_TEN[POWERS_OF_TEN.partition_point(|power| size * power < units)];
-    (number * scale).round() / scale
+    // The binary exponents tell the place, or fall short of it by one or two. 1233 / 4096 is just under log₁₀ 2.
+    let exponent = |number: f64| (number.to_bits() >> 52) as usize;
+    let least = (exponent(units).saturating_sub(exponent(size) + 1) * 1233) >> 12;
+    let is_short = |place: usize| usize::from(size * POWERS_OF_TEN[place] < units);
+    let scale = POWERS_OF_TEN[least + is_short(least) + is_short(least + 1)];
+    // This is `round`, which is a slow call on processors that the program must also run on.
+    let scaled = number * scale;
+    (scaled + 0.5f64.next_down().copysign(scaled)) as i64 as f64 / scale
 }
 
 #[cfg(test)]
@@ -48,6 +54,14 @@ mod tests {
         assert_eq!(on_paper(-1.000_000_000_01), -1.000_000_000_01);
         assert_eq!(on_paper(3e-20 * 0.1), 3e-21);
         assert!(on_paper(-0.0).is_sign_positive());
+    }
+
+    #[test]
+    fn twelve_digits_stay_at_every_size() {
+        for step in 0..20_000 {
+            let number = 1e-11 * 1.002_701_f64.powi(step);
+            assert_eq!(on_paper(number), format!("{number:.11e}").parse::<f64>().unwrap());
+        }
     }
 
     #[test]

@@ -223,7 +223,8 @@ impl Graph {
             let form = self.zip(before, after, &mut |graph, before, after| {
                 let is_carried = graph.is_arrival(before, start.block);
                 let form = graph.form_of(before, start.block);
-                if if is_carried { graph.covers(form, after) } else { before.is_same(after) } {
+                let is_covered = (is_carried || before.known().is_some()) && graph.covers(form, after);
+                if is_covered || !is_carried && before.is_same(after) {
                     return form;
                 }
                 has_grown = true;

@@ -17,6 +17,7 @@ mod sorting;
 mod tables;
 mod throws;
 mod val;
+mod width;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -29,7 +30,7 @@ use self::paths::Ending;
 use self::val::{NodeId, Span, Sym, Val};
 use super::dice::{AliasTable, DiceBox};
 use super::fixed::Fixed;
-use super::kernel::{Action, Kernel, Readout};
+use super::kernel::{Action, Kernel, Readout, Width};
 use super::tally::{Bounds, on_scale};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
@@ -95,8 +96,8 @@ pub fn compile(
         (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables);
     let mut kernel =
-        Kernel { blocks, columns, lookups, tables, readouts, counters, is_narrow: false, safe_rounds };
-    kernel.is_narrow = schedule::is_narrow(&kernel);
+        Kernel { blocks, columns, lookups, tables, readouts, counters, width: Width::Wide, safe_rounds };
+    kernel.width = width::needed(&kernel);
     Ok(kernel)
 }
 

@@ -180,9 +180,10 @@ impl Compiler<'_> {
                                     yes.common(*no).unwrap_or_else(|| self.graph.choose(condition, *yes, *no))
                             }
                             _ => {
-                                *later = self.graph.zip(earlier, later, &mut |graph, yes, no| {
-                                    graph.choose(condition, yes, no)
-                                })
+                                *later =
+                                    self.graph.zip_unless_shared(earlier, later, &mut |graph, yes, no| {
+                                        graph.choose(condition, yes, no)
+                                    })
                             }
                         }
                     }
@@ -246,18 +247,30 @@ impl Graph {
         }
     }
 
+    /// [`Self::zip`], where a value that is paired with itself stays as it is.
+    pub fn zip_unless_shared(
+        &mut self,
+        a: &Sym,
+        b: &Sym,
+        pair: &mut dyn FnMut(&mut Self, Val, Val) -> Val,
+    ) -> Sym {
+        match (a, b) {
+            (Sym::List(x), Sym::List(y)) if Rc::ptr_eq(x, y) => a.clone(),
+            (Sym::Pool(x), Sym::Pool(y)) if Rc::ptr_eq(x, y) => a.clone(),
+            _ => self.zip(a, b, pair),
+        }
+    }
+
     /// Combines two values of one type, single value by single value.
     pub fn zip(&mut self, a: &Sym, b: &Sym, pair: &mut dyn FnMut(&mut Self, Val, Val) -> Val) -> Sym {
         match (a, b) {
             (Sym::One(a), Sym::One(b)) => Sym::One(pair(self, *a, *b)),
             (Sym::One(a), Sym::Unset) => Sym::One(pair(self, *a, self.sample(*a))),
             (Sym::Unset, Sym::One(b)) => Sym::One(pair(self, self.sample(*b), *b)),
-            (Sym::List(x), Sym::List(y)) if !Rc::ptr_eq(x, y) => {
+            (Sym::List(x), Sym::List(y)) => {
                 Sym::List(x.iter().zip(y.iter()).map(|(a, b)| self.zip(a, b, pair)).collect())
             }
-            (Sym::Pool(x), Sym::Pool(y)) if !Rc::ptr_eq(x, y) => {
-                Sym::Pool(Rc::new(self.zip_pools(x, y, pair)))
-            }
+            (Sym::Pool(x), Sym::Pool(y)) => Sym::Pool(Rc::new(self.zip_pools(x, y, pair))),
             _ => a.clone(),
         }
     }
@@ -267,7 +280,7 @@ impl Graph {
         let mut forms = paths[0].state.clone();
         for path in &paths[1..] {
             for (form, other) in forms.iter_mut().zip(&path.state) {
-                *form = self.zip(form, other, &mut Self::either);
+                *form = self.zip_unless_shared(form, other, &mut Self::either);
             }
         }
         let gathered = self.block_for(&forms, &paths[0].state);
@@ -282,7 +295,11 @@ impl Graph {
             Val::PENDING => Val { node: graph.add(Action::Arrive, Inputs::new()), ..form },
             _ => form,
         };
-        let state = forms.iter().zip(like).map(|(form, like)| self.zip(form, like, &mut arrive)).collect();
+        let state = forms
+            .iter()
+            .zip(like)
+            .map(|(form, like)| self.zip_unless_shared(form, like, &mut arrive))
+            .collect();
         Path { block: self.block, mask: Val::TRUE, state }
     }
 

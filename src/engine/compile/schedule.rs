@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::graph::{BlockId, Edge, Graph};
-use super::val::{NodeId, Span};
-use crate::engine::kernel::{Action, Arithmetic, Block, Exit, Instruction, Kernel, Operand};
+use super::val::NodeId;
+use crate::engine::kernel::{Action, Block, Exit, Instruction, Operand};
 
 /// The `reached` blocks, and how many columns they use. The `needless` checks are left out.
 pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, usize) {
@@ -177,37 +177,4 @@ impl Layout<'_> {
     fn placed(&self, operand: Operand) -> Operand {
         operand.column().map_or(operand, |node| Operand::Column(self.columns[node] as u32))
     }
-}
-
-/// Whether nothing that the kernel puts into a lane is known to be too large for 16 bits.
-pub fn is_narrow(kernel: &Kernel) -> bool {
-    let fits = |bits| Span::new(bits, bits).is_within(Span::NARROW);
-    let operand_fits =
-        |operand: &Operand| if let Operand::Constant(bits) = *operand { fits(bits) } else { true };
-    let instruction_fits = |Instruction { action, inputs, .. }: &Instruction| match *action {
-        // The ends of a lane compare with its values as any larger constant would.
-        Action::Arithmetic(
-            Arithmetic::Less | Arithmetic::AtMost | Arithmetic::Equal | Arithmetic::NotEqual,
-        ) => true,
-        Action::Arithmetic(op @ (Arithmetic::Min | Arithmetic::Max)) => {
-            let never_wins = |input: &Operand| matches!(*input, Operand::Constant(bits) if (bits > 0) == (op == Arithmetic::Min));
-            inputs.iter().all(|input| operand_fits(input) || never_wins(input))
-        }
-        Action::Arithmetic(_) | Action::Guarded(_) | Action::Select => inputs.iter().all(operand_fits),
-        Action::Lookup(lookup) => kernel.lookups[lookup as usize].values.iter().all(|&value| fits(value)),
-        Action::Draw(table) => {
-            fits(kernel.tables[table as usize].first) && fits(kernel.tables[table as usize].last)
-        }
-        Action::Apply(..)
-        | Action::Check(..)
-        | Action::Raise(_)
-        | Action::Roll(_)
-        | Action::Rolls(_)
-        | Action::Tally(_)
-        | Action::Arrive => true,
-    };
-    kernel.blocks.iter().all(|block| {
-        block.instructions.iter().all(instruction_fits)
-            && block.exits.iter().flat_map(|exit| &exit.values).all(operand_fits)
-    })
 }

@@ -192,7 +192,20 @@ fn check<L: Lane>(
     wrong.map_or(Ok(()), |lane| Err(Halt::Fault(fault, values.at(lane), site)))
 }
 
-fn apply<L: Lane>(op: Op, site: Site, [mask, a, b]: [Input<L>; 3], out: &mut [L]) -> Result<(), Halt> {
+fn apply<L: Lane>(op: Op, site: Site, inputs: [Input<L>; 3], out: &mut [L]) -> Result<(), Halt> {
+    // The common operations each get a loop that does not ask which it is.
+    match op {
+        Op::Divide => apply_each(Op::Divide, site, inputs, out),
+        Op::ToDecimal => apply_each(Op::ToDecimal, site, inputs, out),
+        Op::DecimalAdd => apply_each(Op::DecimalAdd, site, inputs, out),
+        Op::DecimalMultiply => apply_each(Op::DecimalMultiply, site, inputs, out),
+        Op::DecimalDivide => apply_each(Op::DecimalDivide, site, inputs, out),
+        other => apply_each(other, site, inputs, out),
+    }
+}
+
+#[inline(always)]
+fn apply_each<L: Lane>(op: Op, site: Site, [mask, a, b]: [Input<L>; 3], out: &mut [L]) -> Result<(), Halt> {
     for (lane, out) in out.iter_mut().enumerate() {
         let result = if mask.at(lane) == 0 { Ok(0) } else { op.apply(a.at(lane), b.at(lane)) };
         let result = result.map_err(|fault| Halt::Fault(fault, 0, site))?;

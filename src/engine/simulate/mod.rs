@@ -1,23 +1,18 @@
 //! The simulate engine: every contest is played, with random draws of its own for every roll.
-//!
-//! Contests wait in a queue before each block of the kernel. A block runs when a full set of lanes
-//! is waiting, and new contests start only when none is, so a loop runs on full vectors however
-//! many passes each contest takes.
 
 mod counter;
+mod table;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::SeedableRng;
-use xxhash_rust::xxh3::xxh3_64;
+use fearless_simd::Level;
 
 use self::counter::Counter;
+use self::table::{Batch, Table};
 use super::BATCH;
-use super::dice::{DiceBox, Form, Question};
-use super::kernel::{Action, Exit, Instruction, Kernel, Operand};
-use super::lanes::{Choice, Columns, GROUP, Halt, Input, LANES, Lane, Streams};
+use super::dice::DiceBox;
+use super::kernel::{Kernel, Width};
+use super::lanes::Halt;
 use crate::lang::program::Bits;
 
 /// The scratch space of one thread.
@@ -42,21 +37,24 @@ impl Simulator {
         trials: Range<u64>,
     ) -> Result<u64, Halt> {
         self.counters.resize_with(kernel.counters, Counter::default);
-        let mut is_narrow = kernel.is_narrow;
+        let mut width = kernel.width;
         'from_the_start: loop {
             self.counters.iter_mut().for_each(Counter::clear);
             let mut next = trials.start;
             while next < trials.end && !self.counters.iter().any(Counter::is_crowded) {
                 let contests = (trials.end - next).min(BATCH);
                 let mut batch = Batch::new(kernel, dice, &mut self.counters, stream, next / BATCH);
-                let played = match is_narrow {
-                    true => self.narrow.play(&mut batch, contests as usize),
-                    false => self.wide.play(&mut batch, contests as usize),
+                let played = match width {
+                    Width::Narrow => self.narrow.play(&mut batch, contests as usize, None),
+                    Width::WideAtTheEnd => {
+                        self.narrow.play(&mut batch, contests as usize, Some(&mut self.wide))
+                    }
+                    Width::Wide => self.wide.play(&mut batch, contests as usize, None),
                 };
                 match played {
                     // The draws do not depend on the lanes' width, so this changes no result.
                     Err(Halt::TooNarrow) => {
-                        is_narrow = false;
+                        width = kernel.blocks[batch.block].wide_from();
                         continue 'from_the_start;
                     }
                     other => other?,
@@ -71,166 +69,4 @@ impl Simulator {
     pub fn counted(&self, counter: usize) -> impl Iterator<Item = (Bits, f64)> {
         self.counters[counter].counts().map(|(value, count)| (value, count as f64))
     }
-}
-
-struct Batch<'a> {
-    kernel: &'a Kernel,
-    dice: &'a mut DiceBox,
-    counters: &'a mut [Counter],
-    streams: Streams,
-    /// For the rolls that are made a lane at a time.
-    spare_stream: Xoshiro256PlusPlus,
-}
-
-impl<'a> Batch<'a> {
-    fn new(
-        kernel: &'a Kernel,
-        dice: &'a mut DiceBox,
-        counters: &'a mut [Counter],
-        cell: u64,
-        batch: u64,
-    ) -> Self {
-        let seed_of = |stream: u64| xxh3_64([cell, batch, stream].map(u64::to_le_bytes).as_flattened());
-        Self {
-            kernel,
-            dice,
-            counters,
-            streams: Streams::new(seed_of),
-            spare_stream: SeedableRng::seed_from_u64(seed_of(u64::MAX)),
-        }
-    }
-}
-
-/// Where contests are played, in lanes of one width.
-struct Table<L> {
-    columns: Columns<L>,
-    queues: Vec<Queue<L>>,
-    /// The values of the lanes that reach a measure.
-    reaching: Vec<L>,
-}
-
-/// The contests that wait for a block.
-#[derive(Default)]
-struct Queue<L> {
-    waiting: usize,
-    /// A column for each of the block's inputs. There may be more, left from another kernel.
-    inputs: Vec<Vec<L>>,
-}
-
-impl<L: Lane> Table<L> {
-    fn new(level: Level) -> Self {
-        Self { columns: Columns::new(level), queues: Vec::new(), reaching: vec![L::default(); LANES + GROUP] }
-    }
-
-    fn play(&mut self, batch: &mut Batch, mut unstarted: usize) -> Result<(), Halt> {
-        let blocks = &batch.kernel.blocks;
-        self.columns.make_room(batch.kernel.columns);
-        self.queues.resize_with(self.queues.len().max(blocks.len()), Queue::default);
-        self.queues.iter_mut().for_each(|queue| queue.waiting = 0);
-        loop {
-            let queues = &self.queues[..blocks.len()];
-            let full = queues.iter().rposition(|queue| queue.waiting >= LANES);
-            let any =
-                || if unstarted > 0 { Some(0) } else { queues.iter().position(|queue| queue.waiting > 0) };
-            let Some(next) = full.or_else(any) else { return Ok(()) };
-            let (block, queue) = (&blocks[next], &mut self.queues[next]);
-            let waiting = if next == 0 { &mut unstarted } else { &mut queue.waiting };
-            let lanes = LANES.min(*waiting);
-            *waiting -= lanes;
-            let taken = *waiting..*waiting + lanes;
-            for (column, values) in queue.inputs.iter().enumerate().take(block.inputs) {
-                self.columns.column(column)[..lanes].copy_from_slice(&values[taken.clone()]);
-            }
-            self.columns.lanes = lanes;
-            self.run(batch, &block.instructions)?;
-            block.exits.iter().for_each(|exit| self.leave(exit));
-        }
-    }
-
-    fn run(&mut self, batch: &mut Batch, mut instructions: &[Instruction]) -> Result<(), Halt> {
-        let level = self.columns.level;
-        while let [instruction, rest @ ..] = instructions {
-            match instruction.action {
-                Action::Draw(table) => {
-                    let (out, others) = self.columns.split(instruction.output);
-                    let (table, rows) =
-                        (&batch.kernel.tables[table as usize], others.input(instruction.inputs[0]));
-                    dispatch!(level, simd => batch.streams.draw(simd, table, rows, out));
-                }
-                Action::Roll(form) => self.roll(batch, form, instruction)?,
-                Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
-                _ => {
-                    instructions = self.columns.run(batch.kernel, instructions)?;
-                    continue;
-                }
-            }
-            instructions = rest;
-        }
-        Ok(())
-    }
-
-    fn roll(&mut self, batch: &mut Batch, form: Form, instruction: &Instruction) -> Result<(), Halt> {
-        let lanes = self.columns.lanes;
-        let (out, others) = self.columns.split(instruction.output);
-        let inputs: Vec<_> = instruction.inputs.iter().map(|&operand| others.input(operand)).collect();
-        let mut question = Question { form, arguments: inputs[1..].iter().map(|_| 0).collect() };
-        for (lane, out) in out[..lanes].iter_mut().enumerate().filter(|&(lane, _)| inputs[0].at(lane) != 0) {
-            question
-                .arguments
-                .iter_mut()
-                .zip(&inputs[1..])
-                .for_each(|(argument, input)| *argument = input.at(lane));
-            let answer = batch.dice.roll(&question, &mut batch.spare_stream);
-            if !L::fits(answer) {
-                return Err(Halt::TooNarrow);
-            }
-            *out = L::saturated(answer);
-        }
-        Ok(())
-    }
-
-    fn tally(&mut self, counter: &mut Counter, instruction: &Instruction) {
-        let (level, lanes) = (self.columns.level, self.columns.lanes);
-        let choice = self.choice(instruction.inputs[0]);
-        match (&choice, self.columns.input(instruction.inputs[1])) {
-            (_, Input::All(value)) => counter.add(value, choice.map_or(lanes, |choice| choice.count) as u64),
-            (None, Input::Each(values)) => counter.add_all(level, &values[..lanes]),
-            (Some(choice), Input::Each(values)) => {
-                compact(level, choice, values, &mut self.reaching);
-                counter.add_all(level, &self.reaching[..choice.count]);
-            }
-        }
-    }
-
-    /// Adds the lanes that take an exit to its target's queue.
-    fn leave(&mut self, exit: &Exit) {
-        let choice = self.choice(exit.mask);
-        let leaving = choice.as_ref().map_or(self.columns.lanes, |choice| choice.count);
-        if leaving == 0 {
-            return;
-        }
-        let queue = &mut self.queues[exit.target];
-        queue.inputs.resize(queue.inputs.len().max(exit.values.len()), Vec::new());
-        for (column, &value) in queue.inputs.iter_mut().zip(&exit.values) {
-            column.resize(column.len().max(queue.waiting + leaving + GROUP), L::default());
-            let out = &mut column[queue.waiting..];
-            match (&choice, self.columns.input(value)) {
-                (_, Input::All(bits)) => out[..leaving].fill(L::saturated(bits)),
-                (Some(choice), Input::Each(values)) => compact(self.columns.level, choice, values, out),
-                (None, Input::Each(values)) => out[..leaving].copy_from_slice(&values[..leaving]),
-            }
-        }
-        queue.waiting += leaving;
-    }
-
-    /// `None` if the mask chooses every lane.
-    fn choice(&self, mask: Operand) -> Option<Choice> {
-        let (Input::Each(mask), lanes) = (self.columns.input(mask), self.columns.lanes) else { return None };
-        Some(dispatch!(self.columns.level, simd => Choice::of(simd, mask, lanes)))
-            .filter(|choice| choice.count < lanes)
-    }
-}
-
-fn compact<L: Lane>(level: Level, choice: &Choice, values: &[L], out: &mut [L]) {
-    dispatch!(level, simd => choice.compact(simd, values, out));
 }

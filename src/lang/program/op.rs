@@ -76,8 +76,25 @@ pub fn decimal_bits(number: f64) -> Bits {
 }
 
 impl Op {
+    pub fn gives_decimal(self) -> bool {
+        matches!(
+            self,
+            Self::DistanceRatio
+                | Self::ToDecimal
+                | Self::DecimalAdd
+                | Self::DecimalSubtract
+                | Self::DecimalMultiply
+                | Self::DecimalDivide
+                | Self::DecimalAbs
+                | Self::DecimalMod
+                | Self::DecimalMin
+                | Self::DecimalMax
+                | Self::OnPaper
+        )
+    }
+
     /// Never panics, even on operands of the wrong type, which idle lanes may hold.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: Bits, b: Bits) -> Result<Bits, Fault> {
         let whole = |number: Bits| Fault::Overflow.check(number);
         let distance = |length: Bits| Fault::TooFar.check(length);
