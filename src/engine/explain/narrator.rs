@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::throws::{Thrower, written};
 use super::{Step, Story};
 use crate::error::{Place, Result};
@@ -29,8 +27,6 @@ pub struct Narrator<'a> {
     events: usize,
     /// Where the last roll is written, if its line shows its value.
     last_roll: Option<Range<usize>>,
-    /// Finding a line's number reads its file up to there, so it is done once.
-    lines: FxHashMap<(usize, usize), usize>,
 }
 
 struct Open {
@@ -56,7 +52,6 @@ impl<'a> Narrator<'a> {
             depth: 0,
             events: 0,
             last_roll: None,
-            lines: FxHashMap::default(),
         }
     }
 
@@ -69,10 +64,8 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn step(&mut self, place: &Place, text: String) -> Step {
-        let key = (std::sync::Arc::as_ptr(place.source()).addr(), place.span().start);
-        let line = *self.lines.entry(key).or_insert_with(|| place.line());
-        Step { depth: self.depth, text, file: place.file_name().to_owned(), line }
+    fn step(&self, place: &Place, text: String) -> Step {
+        Step { depth: self.depth, text, file: place.file_name().to_owned(), line: place.line() }
     }
 
     fn say_at(&mut self, position: usize, place: &Place, text: String) {
