@@ -58,9 +58,9 @@ mod tests {
 
     #[test]
     fn twelve_digits_stay_at_every_size() {
-        for step in 0..20_000 {
-            let number = 1e-11 * 1.002_701_f64.powi(step);
-            assert_eq!(on_paper(number), format!("{number:.11e}").parse::<f64>().unwrap());
+        for (power, lead) in (-12..14).flat_map(|power| (100..1000).map(move |lead| (power, lead))) {
+            let number = |rest: &str| format!("0.{lead}{rest}e{power}").parse::<f64>().unwrap();
+            assert_eq!(on_paper(number("0000000073")), number("000000007"));
         }
     }
 
