@@ -57,7 +57,11 @@ fn distinct(draft: &Draft, columns: impl Iterator<Item = (String, String)>) -> R
             let error = Error::new(cause).remedy("rename one of them");
             return Err(match draft.named.iter().find(|(_, key)| key.text() == column) {
                 Some((_, key)) => error.or_at(key),
-                None => error.note(format!("in {}", draft.source.name)),
+                None => error.note(format!(
+                    "in the contest `{}` of {}",
+                    draft.contest.name(),
+                    draft.rules.files()[0].source.name
+                )),
             });
         }
     }

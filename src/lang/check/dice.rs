@@ -3,7 +3,7 @@
 use super::expressions::not_whole;
 use super::{Checker, Typed, Want};
 use crate::error::{Error, Place, Result};
-use crate::lang::program::{Comparison, End, Expr, PoolOp, Roll, Type};
+use crate::lang::program::{Comparison, End, Expr, Op, PoolOp, Roll, Type};
 use crate::lang::syntax::ast::{self, Dice, ExprKind, Test};
 
 impl<'a> Checker<'a> {
@@ -96,9 +96,7 @@ impl<'a> Checker<'a> {
         };
         let pool = self.pool(pool)?;
         match test {
-            Test::Compare(comparison) => {
-                Ok((pool, op(*comparison), self.whole(against, "what a die is compared with")?))
-            }
+            Test::Compare(comparison) => Ok((pool, op(*comparison), self.target(*comparison, against)?)),
             Test::In => match self.value(against, Want::NUMBER)? {
                 Typed { expr, ty: Type::List(entry, _) } if *entry == Type::Whole => {
                     Ok((pool, op(Comparison::Equal), expr))
@@ -109,6 +107,18 @@ impl<'a> Checker<'a> {
                 )),
             },
         }
+    }
+
+    /// Dice show whole numbers, so at least 2.5 is at least 3, and above 2.5 is above 2.
+    fn target(&mut self, comparison: Comparison, target: &'a ast::Expr) -> Result<Expr> {
+        let value = self.value(target, Want::NUMBER)?;
+        let rounding = match (&value.ty, comparison) {
+            (Type::Whole, _) => return Ok(value.expr),
+            (Type::Decimal, Comparison::AtLeast | Comparison::Less) => Op::Ceil,
+            (Type::Decimal, Comparison::Greater | Comparison::AtMost) => Op::Floor,
+            (other, _) => return Err(not_whole(other, "what a die is compared with", &target.place)),
+        };
+        Ok(self.link(value.expr, rounding, Expr::Literal(0), &target.place))
     }
 
     fn pool_part(&mut self, part: &'a ast::Expr) -> Result<Expr> {

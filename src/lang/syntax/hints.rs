@@ -10,7 +10,14 @@ pub fn for_unexpected(last: &Token, found: &Token, next: &Token) -> Option<&'sta
         matches!(token.kind, TokenKind::Whole(_) | TokenKind::Decimal(_) | TokenKind::Distance(_))
     };
     let word = found.place.text().to_lowercase();
+    let follows = |mark| last.kind == TokenKind::Fixed(mark);
     Some(match found.kind {
+        TokenKind::Fixed("=") if matches!(next.kind, TokenKind::Fixed("<" | ">")) => {
+            "the `=` comes last: `>=`, `<=`"
+        }
+        TokenKind::Fixed(">") if follows("<") => "write `!=`",
+        TokenKind::Fixed("(") if is_number(last) || follows(")") => "to multiply, use `*`",
+        TokenKind::Fixed(",") => "give one value here; a list goes in square brackets",
         TokenKind::Fixed("=") => "to compare, write `==`",
         TokenKind::Fixed("!") => "write `not`; a `!` goes straight after a die, as in `d6!`",
         TokenKind::Fixed("%") => {

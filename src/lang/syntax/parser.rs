@@ -323,7 +323,11 @@ impl Parser {
             let name = self.new_name()?;
             self.expect("in")?;
             let from = self.sum()?;
-            self.expect("..")?;
+            self.expect("..").map_err(|error| {
+                error.or_remedy(
+                    "a loop counts, as in `for i in 1..6`; for a list, write `for i in 0..len(list) - 1`",
+                )
+            })?;
             let to = self.sum()?;
             let has_step = self.peek().place.text().eq_ignore_ascii_case("by");
             let by = has_step.then(|| (self.take(), self.sum()).1).transpose()?;
@@ -350,6 +354,17 @@ impl Parser {
     }
 
     fn assignment_or_expression(&mut self) -> Result<StatementKind> {
+        // `hits++` would otherwise run on into the next line.
+        if let [name, first, second, ..] = &self.tokens[self.at..]
+            && let TokenKind::Fixed(sign @ ("+" | "-")) = first.kind
+            && name.place.through(&second.place).text() == format!("{}{sign}{sign}", name.place.text())
+        {
+            return Err(Error::at(
+                &first.place.through(&second.place),
+                format!("there is no `{sign}{sign}`"),
+            )
+            .remedy(format!("write `{} {sign}= 1`", name.place.text())));
+        }
         let mut target = self.expression()?;
         let operator = match self.peek().kind {
             TokenKind::Fixed("=") => None,
