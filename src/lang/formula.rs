@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::check::{Checked, Checker};
+use super::check::{Checked, Checker, MAX_WORK};
 use super::program::{Datum, Interpreter, NoDice, Program, Type};
 use super::syntax::parse_expression;
 use super::{Allowed, DEFAULT_MAX_PASSES, Parameter, ParameterId, Rules, Situation, names};
@@ -79,6 +79,7 @@ impl Formula {
     pub(super) fn evaluate_counting(&self, parameters: &[Datum], steps: &mut usize) -> Result<Datum> {
         let mut player = NoDice;
         let mut interpreter = Interpreter::new(&self.0.program, parameters, &mut player, DEFAULT_MAX_PASSES);
+        interpreter.most_steps = MAX_WORK;
         let value = interpreter.run(&self.0.program.body);
         *steps += interpreter.steps;
         value

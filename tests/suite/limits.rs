@@ -46,6 +46,9 @@ fn a_contest_has_100_000_loop_passes_unless_its_sweep_allows_more() {
         "let health = 1; while health > 0 { health = d6 }; measure x = health",
         "100,000 loop passes",
     );
+    let long_body = "n = mod(n + 1, 7)\n".repeat(5_000);
+    let default = format!("const a = f()\nfn f() {{ let n = 0; while true {{ {long_body} }}; return n }}");
+    refuses(&default, "measure x = a", "may never end");
     let counting = |to| format!("let n = 0; while n < {to} {{ n += 1 }}; measure x = n + d6");
     accepts("", &counting(100_000));
     let project = game("", &counting(100_001));

@@ -62,6 +62,8 @@ pub struct Interpreter<'a, P> {
     passes: Bits,
     /// The expressions evaluated so far.
     pub steps: usize,
+    /// Past this many, no further pass of a loop is begun.
+    pub most_steps: usize,
     slots: Vec<Datum>,
     /// The measures reached so far; it may be shorter than their number.
     pub measures: Vec<Option<Bits>>,
@@ -77,6 +79,7 @@ impl<'a, P: Player> Interpreter<'a, P> {
             max_passes,
             passes: 0,
             steps: 0,
+            most_steps: usize::MAX,
             slots: Vec::new(),
             measures: Vec::new(),
         }
@@ -276,6 +279,11 @@ impl<'a, P: Player> Interpreter<'a, P> {
 
     fn pass(&mut self, repeat: &Loop) -> Flow {
         self.passes = self.check(Fault::Passes(self.max_passes), self.passes + 1, repeat.site)?;
+        if self.steps > self.most_steps {
+            let place = &self.program.sites[repeat.site.0 as usize];
+            let error = Error::at(place, "this loop is too much work for a default or a setting, and may never end");
+            return Err(Stop::Error(error.remedy("see that it ends, or call it from a contest")));
+        }
         self.evaluate(&repeat.body)
     }
 
