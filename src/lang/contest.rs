@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::check::{Checked, Checker, ExtraMeasure};
+use super::check::{Checked, Checker, ExtraMeasure, MAX_MEASURES};
 use super::program::{Bits, Datum, Program, Type};
 use super::syntax::parse_expression;
 use super::{ParameterId, Rules, names};
@@ -75,8 +75,10 @@ impl Rules {
             ))
             .remedy(suggest(name, names)));
         };
+        // The checker refuses the one past the limit.
         let extras = measures
             .iter()
+            .take(MAX_MEASURES + 1)
             .map(|(name, text)| Ok(ExtraMeasure { name: name.clone(), value: parse_expression(text)? }));
         let extras: Arc<[_]> = extras.collect::<Result<_>>()?;
         let own = self.measure_names(index);

@@ -8,10 +8,13 @@ use super::scope::{Scope, Wanted};
 use super::values::Constants;
 use super::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
 use crate::error::{Error, Place, Result, suggest};
-use crate::format::Scale;
+use crate::format::{Scale, count};
 use crate::lang::{Contest, Rules};
 use crate::stats::Metric;
 use crate::value::{Kind, Value};
+
+/// Each expectation holds a bit for every cell.
+const MAX_JUDGED: usize = 1_000_000_000;
 
 const GOALS: [&str; 3] = ["reaches", "falls_to", "best"];
 const CLAIMS: [&str; 5] = ["between", "at_least", "at_most", "rises_with", "falls_with"];
@@ -75,6 +78,14 @@ impl Asked {
     /// A question with no cells to ask is an error in the file as written. Where it is an override
     /// that took them away, the question is set aside.
     pub fn fit(&self, layout: &Layout, rules: &Rules, as_written: bool) -> Result<Questions> {
+        let (expectations, cells) = (self.expectations.len(), layout.grid.cells());
+        if expectations * cells > MAX_JUDGED {
+            let [expectations, cells, most] = [expectations, cells, MAX_JUDGED].map(count);
+            return Err(Error::new(format!(
+                "{expectations} expectations times {cells} cells is past the limit of {most}"
+            ))
+            .remedy("take bigger steps in the grid, or share the expectations out among sweeps"));
+        }
         let constants = layout.constants(rules)?;
         let mut set_aside = Vec::new();
         let mut excuse = |what: String, error: Error| {

@@ -123,7 +123,12 @@ fn files_are_limited_to_1_mb_and_cannot_use_each_other() {
 #[test]
 fn a_sweep_is_limited_in_its_cells_and_trials() {
     let brackets = format!("[grid]\nskill = {}1{}", "[".repeat(50_000), "]".repeat(50_000));
+    let measures = format!("[measure]\n{}", lines(40_000, |n| format!("m{n} = 'lead > {n}'")));
+    let expectation = "[[expect]]\nmetric = 'decisive'\nat_most = 1\nwhere = { ratio = 5 }\n";
+    let expectations = format!("[grid]\nratio = '1..10_000_000'\n{}", expectation.repeat(5_000));
     for (command, lines, cause) in [
+        ("run", measures.as_str(), "1,000 measures"),
+        ("run", &expectations, "5,000 expectations"),
         ("run", "[grid]\nratio = '1..100_000_000'", "100,000,000 values"),
         ("run", "[grid]\nratio = '1..9_000_000'\nskill = '1..40'", "360,000,000 cells"),
         ("run", "[grid]\nratio = ['1..9_000_000', 0]", "500,000 values"),

@@ -37,7 +37,7 @@ const MAX_OPERATIONS: usize = 100_000;
 /// The most that the checks of all of a rule set's contests may come to, and again of all its defaults.
 pub const MAX_WORK: usize = 40 * MAX_OPERATIONS;
 /// Each measure of a contest is up to ten columns of the results, and each label three.
-const MAX_MEASURES: usize = 1_000;
+pub const MAX_MEASURES: usize = 1_000;
 const MAX_LABELS: usize = 4_096;
 /// How deep expressions and blocks may lie once calls are inlined. Every later stage recurses as deep.
 const MAX_DEPTH: usize = 256;

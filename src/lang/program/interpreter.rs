@@ -281,7 +281,8 @@ impl<'a, P: Player> Interpreter<'a, P> {
         self.passes = self.check(Fault::Passes(self.max_passes), self.passes + 1, repeat.site)?;
         if self.steps > self.most_steps {
             let place = &self.program.sites[repeat.site.0 as usize];
-            let error = Error::at(place, "this loop is too much work for a default or a setting, and may never end");
+            let error =
+                Error::at(place, "this loop is too much work for a default or a setting, and may never end");
             return Err(Stop::Error(error.remedy("see that it ends, or call it from a contest")));
         }
         self.evaluate(&repeat.body)
