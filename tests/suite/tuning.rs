@@ -282,3 +282,15 @@ fn the_bundled_example_searches_ten_thousand_combinations() {
     let best = json!({"disrupt_default": -2, "action_penalty": -1, "retry_penalty": -1, "shrug_margin": 4});
     assert_eq!(found["candidates"][0]["values"], best);
 }
+
+#[test]
+fn a_where_that_names_a_tuned_const_follows_it() {
+    let rules = "const cap = 4\nconst edge = cap\ninput skill = 0\ninput foe = 0\n\
+        contest game { measure hit = d20 + min(skill, cap + 9) + 0 * (edge + foe) >= 15 }";
+    let scopes = ["\"skill <= cap\"", "\"skill <= edge\"", "\"skill <= foe\"", "{ skill = \"0..cap\" }"];
+    for (scope, set) in scopes.into_iter().zip(["", "", "[set]\nfoe = \"cap\"\n", ""]) {
+        let claim = expect("Rare", "hit", &format!("where = {scope}\nat_most = 0.4"));
+        let lines = format!("{set}[grid]\nskill = \"0..4\"\n{claim}[tune]\ncap = \"0..4\"");
+        assert_eq!(tune(&project(rules, &lines), &[], 0)["candidates"][0]["values"]["cap"], 2, "{scope}");
+    }
+}

@@ -60,7 +60,7 @@ pub fn text(sweep: &Sweep, tuning: &Tuning) -> String {
         parts.push(format!("Where choice 1 falls short:\n{}", verdicts(&failing)));
     }
     if !best.edits.is_empty() {
-        parts.push(format!("To make choice 1, change:\n{}", best.edits.iter().map(edit).collect::<String>()));
+        parts.push(format!("To make choice 1, change:\n{}", edits(&best.edits)));
     }
     let flags =
         tuning.candidates.iter().zip(1..).filter(|(one, _)| !one.edits.is_empty()).map(|(one, number)| {
@@ -150,11 +150,20 @@ fn conflicts(tuning: &Tuning) -> String {
     tuning.conflicts.iter().map(group).collect()
 }
 
-fn edit(edit: &Edit) -> String {
-    let place =
-        edit.line.map_or(format!("{}, under [set]", edit.file), |line| format!("{}:{line}", edit.file));
-    let old = edit.old.iter().flat_map(|old| old.lines()).map(|old| line(2, format!("- {old}")));
-    line(1, place) + &old.collect::<String>() + &line(2, format!("+ {}", edit.new))
+/// The lines that change, and then the new ones.
+fn edits(edits: &[Edit]) -> String {
+    let (mut changed, mut added) = (String::new(), String::new());
+    for edit in edits {
+        let new = line(2, format!("+ {}", edit.new));
+        if let Some((number, old)) = edit.line.zip(edit.old.as_ref()) {
+            changed += &line(1, format!("{}:{number}", edit.file));
+            changed.extend(old.lines().map(|old| line(2, format!("- {old}"))).chain([new]));
+        } else {
+            let heading = added.is_empty().then(|| line(1, format!("{}, under [set]", edit.file)));
+            added.extend(heading.into_iter().chain([new]));
+        }
+    }
+    changed + &added
 }
 
 /// What the answer rests on.
