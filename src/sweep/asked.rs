@@ -9,7 +9,7 @@ use super::values::Constants;
 use super::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
 use crate::error::{Error, Place, Result, suggest};
 use crate::format::{Scale, count};
-use crate::lang::{Contest, Rules};
+use crate::lang::{Contest, ParameterId, Rules};
 use crate::stats::Metric;
 use crate::value::{Kind, Value};
 
@@ -73,6 +73,12 @@ impl Asked {
                 .map(|table| reader.expectation(root, table))
                 .collect::<Result<_>>()?,
         })
+    }
+
+    /// Whether `compare` or a `where` names a parameter, itself or through defaults.
+    pub fn reads(&self, parameter: ParameterId) -> bool {
+        self.compare.iter().any(|wanted| wanted.reads(parameter))
+            || self.expectations.iter().any(|asked| asked.scope.reads(parameter))
     }
 
     /// A question with no cells to ask is an error in the file as written. Where it is an override

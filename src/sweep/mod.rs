@@ -182,11 +182,22 @@ impl Sweep {
     fn changed(&self, more: Vec<Change>) -> Result<Self> {
         let mut sweep = self.clone();
         if !more.is_empty() {
+            let is_asked_about = more.iter().any(|change| self.is_asked_about(change));
             sweep.changes.extend(more);
             sweep.layout = Arc::new(Layout::new(&self.draft, &sweep.changes)?);
-            sweep.questions = Arc::new(self.draft.asked.fit(&sweep.layout, self.rules(), false)?);
+            // Fitting visits every cell, which a search through thousands of values cannot afford.
+            if is_asked_about || sweep.grid() != self.grid() || sweep.varying() != self.varying() {
+                sweep.questions = Arc::new(self.draft.asked.fit(&sweep.layout, self.rules(), false)?);
+            }
         }
         Ok(sweep)
+    }
+
+    /// Whether a change may alter which cells the questions are about, although the grid stays.
+    fn is_asked_about(&self, change: &Change) -> bool {
+        let Change::Values(Spread { parameter, .. }) = change else { return true };
+        self.draft.asked.reads(*parameter)
+            || self.layout.assignments().any(|assignment| assignment.reads().contains(parameter))
     }
 
     /// The file's name without `.toml`.

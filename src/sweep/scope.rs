@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::values::{Constants, Spread};
 use super::{CASE, CellSet};
 use crate::error::{Error, Place, Result, suggest};
-use crate::lang::{Contest, Formula, Situation};
+use crate::lang::{Contest, Formula, ParameterId, Situation};
 use crate::value::{Kind, Value};
 
 pub enum Scope {
@@ -50,6 +50,10 @@ impl Wanted {
             None => WantedValues::Unknown,
         };
         Ok(Self { key: key.clone(), place: item.place.clone(), values })
+    }
+
+    pub fn reads(&self, parameter: ParameterId) -> bool {
+        matches!(&self.values, WantedValues::Of(spread) if spread.parameter == parameter || spread.reads().contains(&parameter))
     }
 
     pub fn test(&self, constants: &Constants<'_>) -> Result<Test> {
@@ -114,6 +118,14 @@ impl Scope {
                 _ => Err(item.should_be("a condition, such as \"skill >= 12\"")),
             },
             _ => Err(item.should_be("{ axis = values } or a condition in quotes")),
+        }
+    }
+
+    pub fn reads(&self, parameter: ParameterId) -> bool {
+        match self {
+            Self::Everywhere => false,
+            Self::Values(_, wanted) => wanted.iter().any(|wanted| wanted.reads(parameter)),
+            Self::Condition(formula) => formula.parameters().contains(&parameter),
         }
     }
 
