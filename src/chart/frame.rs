@@ -59,34 +59,59 @@ impl Frame<'_> {
     }
 }
 
-/// Labels below a plot: level if they fit, else thinned if they are many and short, else upright.
-struct StepLabels<'a> {
-    labels: &'a [String],
+/// Labels below a plot: level if they fit on a few lines, else thinned if they are many and short, else upright.
+struct StepLabels {
+    /// Each label's lines.
+    labels: Vec<Vec<String>>,
     stride: usize,
     upright: bool,
     height: f64,
 }
 
-impl<'a> StepLabels<'a> {
+impl StepLabels {
     const LONGEST_UPRIGHT: f64 = 150.0;
+    const LINE: f64 = 13.0;
 
-    fn fit(labels: &'a [String], width: f64) -> Self {
+    fn fit(labels: &[String], width: f64) -> Self {
         let room = width / labels.len().max(1) as f64;
+        let broken: Option<Vec<_>> = labels.iter().map(|label| Self::broken(label, room - 4.0)).collect();
+        if let Some(labels) = broken {
+            let lines = labels.iter().map(Vec::len).fold(1, usize::max);
+            return Self { labels, stride: 1, upright: false, height: lines as f64 * Self::LINE + 9.0 };
+        }
         let widest = Font::TICK.widest(labels);
-        let upright = widest + 4.0 > room && (labels.len() <= 12 || widest > 48.0);
+        let upright = labels.len() <= 12 || widest > 48.0;
         let (across, down) =
-            if upright { (13.0, widest.min(Self::LONGEST_UPRIGHT)) } else { (widest + 4.0, 12.0) };
+            if upright { (Self::LINE, widest.min(Self::LONGEST_UPRIGHT)) } else { (widest + 4.0, 12.0) };
+        let labels = labels.iter().map(|label| vec![Font::TICK.clip(label, Self::LONGEST_UPRIGHT)]).collect();
         Self { labels, stride: (across / room).ceil().max(1.0) as usize, upright, height: down + 10.0 }
     }
 
+    /// A label on up to three lines, broken after spaces and underscores.
+    fn broken(label: &str, room: f64) -> Option<Vec<String>> {
+        let fits = |line: &str| Font::TICK.width(line.trim_end()) <= room;
+        let mut lines: Vec<String> = Vec::new();
+        for word in label.split_inclusive([' ', '_']) {
+            let is_full = lines.len() == 3;
+            match lines.last_mut() {
+                Some(line) if fits(&format!("{line}{word}")) => line.push_str(word),
+                _ if is_full || !fits(word) => return None,
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        Some(lines)
+    }
+
     fn draw(&self, drawing: &mut Drawing, plot: Area) {
-        for (step, label) in self.labels.iter().enumerate().step_by(self.stride) {
+        for (step, lines) in self.labels.iter().enumerate().step_by(self.stride) {
             let x = step_middle(step, self.labels.len(), plot);
-            if self.upright {
-                let label = Font::TICK.clip(label, Self::LONGEST_UPRIGHT);
-                drawing.upright_text(label, (x, plot.bottom() + 6.0), Font::TICK, Align::Right);
-            } else {
-                drawing.text(label, (x, plot.bottom() + 12.0), Font::TICK, Align::Centre);
+            for (line, text) in lines.iter().enumerate() {
+                if self.upright {
+                    drawing.upright_text(text, (x, plot.bottom() + 6.0), Font::TICK, Align::Right);
+                } else {
+                    let y = plot.bottom() + 12.0 + line as f64 * Self::LINE;
+                    drawing.text(text.trim_end(), (x, y), Font::TICK, Align::Centre);
+                }
             }
         }
     }
