@@ -6,7 +6,7 @@ use oddsmith::report::Report;
 use oddsmith::sweep::EngineChoice::{Exact, Simulate};
 
 use crate::games::{game, play, ran};
-use crate::support::{Project, assert_says};
+use crate::support::{Project, assert_says, repository};
 
 const RULES: &str = r#"
 ## What each extra step costs.
@@ -191,4 +191,22 @@ fn several_sweeps_get_an_index() {
         &["href=\"one/report.html\">First<", "href=\"two%20%232/report.html\">&lt;Second&gt;<"],
     );
     assert!(project.path("reports/two #2/report.html").exists());
+}
+
+#[test]
+fn a_run_replaces_the_reports_that_come_with_a_clone() {
+    for name in ["disruption", "barrier-fight"] {
+        let (committed, project) = (repository(&format!("reports/{name}")), Project::with(&[]));
+        let charts = fs::read_dir(committed.join("charts")).unwrap().map(|entry| entry.unwrap().file_name());
+        let charts =
+            charts.map(|file| format!("charts/{}", file.display())).filter(|file| file.ends_with(".svg"));
+        for file in charts.chain(["report.html", ".oddsmith/files"].map(String::from)) {
+            let copy = project.path(&format!("reports/{name}/{file}"));
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(committed.join(file), copy).unwrap();
+        }
+        let sweep = repository(&format!("sweeps/{name}.toml"));
+        project.ok(&["run", sweep.to_str().unwrap(), "--trials", "50"]);
+        assert_says(&project.read(&format!("reports/{name}/report.html")), &["50 contests each"]);
+    }
 }

@@ -8,7 +8,7 @@ use crate::format;
 use crate::report::table::csv::{csv_line, field, text};
 use crate::report::words::main_metrics;
 use crate::results::{Description, Row};
-use crate::stats::{Estimate, Metric};
+use crate::stats::{Estimate, Metric, equal};
 
 const SCRIPT: &str = include_str!("cells.js");
 
@@ -44,8 +44,12 @@ impl Excerpt {
         let values = |metric: usize| {
             self.cells.iter().map(move |cell| rows[cell].estimates[metric].map(|one| one.value()))
         };
-        let varies =
-            |metric: usize| values(metric).zip(values(metric).skip(1)).any(|(one, next)| one != next);
+        let varies = |metric: usize| {
+            values(metric).zip(values(metric).skip(1)).any(|pair| match pair {
+                (Some(one), Some(next)) => !equal(one, next),
+                (one, next) => one != next,
+            })
+        };
         let is_shown = |&metric: &usize| {
             metric == description.questions.headline || self.cells.len() == 1 || varies(metric)
         };
