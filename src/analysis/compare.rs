@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::digest::{Digest, MOST_ROWS};
-use super::findings::listed;
+use super::findings::{listed, so_many};
 use super::pivot::{Pivot, combinations};
 use super::readings::{Readings, confidence_for};
 use super::space::Space;
@@ -142,24 +142,25 @@ impl Comparison {
                 (summary.same, "the same"),
                 (summary.undecided, "undecided"),
             ];
-            let counts =
-                counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, side)| {
-                    match summary.cells() {
-                        1 => side.to_owned(),
-                        all if all == count => format!("{side} in all"),
-                        _ => format!("{side} in {}", format::count(count)),
-                    }
-                });
-            let of = if summary.cells() == 1 {
-                String::new()
-            } else {
-                format!(" of {} situations", format::count(summary.cells()))
+            let (counts, all) =
+                (Vec::from_iter(counts.into_iter().filter(|&(count, _)| count > 0)), summary.cells());
+            let sides = match counts[..] {
+                [(1, side)] => side.to_owned(),
+                [(_, side)] => format!("{side} in {} situations", so_many(all, all)),
+                _ => {
+                    let sides =
+                        counts.iter().map(|&(count, side)| format!("{side} in {}", format::count(count)));
+                    format!(
+                        "{} of {} situations",
+                        listed(&sides.collect::<Vec<_>>(), "and"),
+                        format::count(all)
+                    )
+                }
             };
-            let instead = alternative_name(description, summary.alternative);
             format!(
-                "With {instead}, `{}` is {}{of}.",
-                summary.metric,
-                listed(&counts.collect::<Vec<_>>(), "and")
+                "With {}, `{}` is {sides}.",
+                alternative_name(description, summary.alternative),
+                summary.metric
             )
         };
         if headlines.len() > MOST_IN_FULL { Vec::new() } else { headlines.iter().map(verdict).collect() }

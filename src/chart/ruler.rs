@@ -33,12 +33,18 @@ impl Ruler {
     pub fn linear(values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = extent(values.into_iter().chain([0.0]));
         let high = if high - low < 1e-12 { low + 1.0 } else { high };
-        let scale = Self { low, high, kind: Kind::Linear };
-        let step = match scale.ticks()[..] {
-            [first, second, ..] => second - first,
-            _ => return scale,
-        };
-        Self { low: (low / step + 1e-9).floor() * step, high: (high / step - 1e-9).ceil() * step, ..scale }
+        // A wider scale may get coarser ticks, which must then reach its ends too.
+        Self { low, high, kind: Kind::Linear }.widened_to_ticks().widened_to_ticks()
+    }
+
+    fn widened_to_ticks(self) -> Self {
+        let [first, second, ..] = self.ticks()[..] else { return self };
+        let step = second - first;
+        Self {
+            low: (self.low / step + 1e-9).floor() * step,
+            high: (self.high / step - 1e-9).ceil() * step,
+            ..self
+        }
     }
 
     /// A logarithmic scale for `values`, or `None` unless they span a factor of 30 with none below 0.

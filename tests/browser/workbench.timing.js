@@ -11,7 +11,7 @@ const program = resolve(process.argv[2] ?? join(root, "target/release/oddsmith")
 const folder = folderWith(owner, {});
 for (const part of ["rules", "sweeps"]) cpSync(join(root, part), join(folder, part), { recursive: true });
 
-/** Milliseconds from an action until the first odds, and then the final ones, have been painted. */
+/** Milliseconds from an action until the first odds, the final ones and the verdicts have been painted. */
 async function time(page, act) {
   await page.evaluate(() => {
     const now = () => performance.timeOrigin + performance.now();
@@ -26,7 +26,7 @@ async function time(page, act) {
       });
     window.pressed = null;
     addEventListener("keydown", (event) => (window.pressed = performance.timeOrigin + event.timeStamp), { once: true });
-    window.painted = Promise.all([painted(["rough", "sharp", "done"]), painted(["sharp", "done"])]);
+    window.painted = Promise.all([["rough", "sharp", "done"], ["sharp", "done"], ["done"]].map(painted));
   });
   const acted = Date.now();
   await act();
@@ -41,7 +41,7 @@ function print(what, times) {
     return sorted[Math.floor(share * (sorted.length - 1))].toFixed(0);
   };
   const figures = (column) => `median ${at(column, 0.5)} ms, worst ${at(column, 1)} ms`;
-  console.log(`${what} (${times.length} times): first odds ${figures(0)}; final odds ${figures(1)}`);
+  console.log(`${what} (${times.length} times): first odds ${figures(0)}; final odds ${figures(1)}; verdicts ${figures(2)}`);
 }
 
 async function measure(sweep, sliders, rules, ...options) {
@@ -55,7 +55,7 @@ async function measure(sweep, sliders, rules, ...options) {
     await page.focus(`#slider-${slider}`);
     for (let step = 0; step < 8; step++) moves.push(await time(page, () => page.keyboard.press("ArrowRight")));
   }
-  for (let save = 0; save < 15; save++) {
+  for (let save = 0; save < 9; save++) {
     await page.waitForTimeout(save * 17);
     saves.push(await time(page, () => appendFileSync(join(folder, `rules/${rules}.rules`), `# ${save}\n`)));
   }

@@ -129,7 +129,7 @@ impl Subject<'_> {
 }
 
 /// `3 of 20`, or `all 20`.
-fn so_many(some: usize, all: usize) -> String {
+pub(super) fn so_many(some: usize, all: usize) -> String {
     match (some == all, all) {
         (true, 2) => "both".to_owned(),
         (true, _) => format!("all {}", format::count(all)),
