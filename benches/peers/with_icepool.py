@@ -69,7 +69,7 @@ def ability_score() -> Metrics:
 
 
 def cortex_mixed_pool(sixes: int, eights: int, twelves: int) -> Metrics:
-    best = icepool.d_pool({6: sixes, 8: eights, 12: twelves}).highest(2)
+    best = icepool.standard_pool({6: sixes, 8: eights, 12: twelves}).highest(2)
     total = best.expand().map(lambda dice: sum(die for die in dice if die > 1), star=False)
     return {"total_mean": mean(total), "hard": chance(total >= 11), "botch": chance(total == 0)}
 
@@ -102,7 +102,7 @@ def five_of_a_kind() -> Metrics:
         """The largest set after the others are rolled again; which face is held makes no difference."""
         return (d6.pool(5 - held) + [1] * held).largest_count()
 
-    return {"result_five": chance(Die([0]).map(throw, repeat=3) == 5)}
+    return {"result_five": chance(Die([0]).map(throw, star=False, repeat=3) == 5)}
 
 
 def great_weapon_reroll(number: int, sides: int) -> Metrics:
