@@ -9,7 +9,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::dice::{AliasTable, Form};
-use super::lanes::Words;
+use super::lanes::Lookup;
 use super::tally::Bounds;
 use crate::lang::program::{Bits, Fault, Op, Site};
 
@@ -141,14 +141,6 @@ pub enum Arithmetic {
     And,
     /// Of truths. A true side makes it true, even if the other is nonsense.
     Or,
-}
-
-/// A function of a small whole number.
-pub struct Lookup {
-    pub first: Bits,
-    pub values: Vec<Bits>,
-    /// The same values, for 16-bit lanes.
-    pub words: Words,
 }
 
 /// How a measure is read from a counter.

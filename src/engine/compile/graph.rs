@@ -7,7 +7,8 @@ use smallvec::smallvec;
 
 use super::tables::Table;
 use super::val::{NodeId, Span, Val};
-use crate::engine::kernel::{Action, Arithmetic, Inputs, Lookup, Operand};
+use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
+use crate::engine::lanes::Lookup;
 
 pub type BlockId = usize;
 

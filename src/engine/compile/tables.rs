@@ -4,8 +4,8 @@ use smallvec::smallvec;
 
 use super::graph::Graph;
 use super::val::{Span, TableId, Val};
-use crate::engine::kernel::{Action, Arithmetic, Lookup};
-use crate::engine::lanes::Words;
+use crate::engine::kernel::{Action, Arithmetic};
+use crate::engine::lanes::Lookup;
 use crate::lang::program::{Bits, Op};
 
 /// The most entries that folding works out for one operation.
@@ -75,8 +75,7 @@ impl Graph {
             let recent = self.lookups.iter().enumerate().rev().take(16).find(|(_, lookup)| is_same(lookup));
             let lookup = recent.map(|(position, _)| position).unwrap_or_else(|| self.lookups.len());
             if lookup == self.lookups.len() {
-                let words = Words::new(entries.iter().map(|&entry| entry as u32).collect());
-                self.lookups.push(Lookup { first: index.span.low, values: entries.to_vec(), words });
+                self.lookups.push(Lookup::new(index.span.low, entries.to_vec()));
                 self.entries += 2 * index.span.count() as usize;
             }
             Val::new(self.share(Action::Lookup(lookup as u32), smallvec![index.operand()]), span)

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::arithmetic::{arithmetic, saturating, select};
 use super::{GROUP, Input, LANES, Lane, extremes, in_whole_groups};
-use crate::engine::kernel::{Action, Instruction, Kernel, Lookup, Operand};
+use crate::engine::kernel::{Action, Instruction, Kernel, Operand};
 use crate::lang::program::{Bits, Fault, Op, Site};
 
 /// The extra group keeps columns from all starting at the same place in a page of memory, where
@@ -114,11 +114,7 @@ impl<L: Lane> Columns<L> {
                 }
                 Action::Arithmetic(op) | Action::Guarded(op) => arithmetic(simd, op, input(0), input(1), out),
                 Action::Select => select(simd, each(input(0)), input(1), input(2), out),
-                Action::Lookup(lookup) if L::IS_NARROW => {
-                    let Lookup { first, words, .. } = &kernel.lookups[lookup as usize];
-                    words.look_up(simd, *first, each(input(0)), out);
-                }
-                Action::Lookup(lookup) => look_up_wide(&kernel.lookups[lookup as usize], each(input(0)), out),
+                Action::Lookup(lookup) => kernel.lookups[lookup as usize].read(simd, each(input(0)), out),
                 Action::Check(fault, site) => {
                     let allowed = fault.allowed();
                     let is_plainly_fine = match input(1) {
@@ -159,13 +155,6 @@ fn is_idle<S: fearless_simd::Simd, L: Lane>(simd: S, mask: Input<L>, lanes: usiz
     match mask {
         Input::Each(mask) => extremes(simd, &mask[..lanes]).1 == L::default(),
         Input::All(bits) => bits == 0,
-    }
-}
-
-fn look_up_wide<L: Lane>(lookup: &Lookup, indexes: &[L], out: &mut [L]) {
-    for (out, &index) in out.iter_mut().zip(indexes) {
-        let index = index.into().wrapping_sub(lookup.first) as usize;
-        *out = L::saturated(lookup.values.get(index).copied().unwrap_or(0));
     }
 }
 

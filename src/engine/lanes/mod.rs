@@ -6,6 +6,7 @@ mod columns;
 mod compact;
 mod fetch;
 mod instruction_set;
+mod lookup;
 mod random;
 
 use fearless_simd::prelude::*;
@@ -15,6 +16,7 @@ pub use columns::{Columns, Halt};
 pub use compact::{Choice, count_each, extremes};
 pub use fetch::Words;
 pub use instruction_set::InstructionSet;
+pub use lookup::Lookup;
 pub use random::Streams;
 
 use super::kernel::NARROW_LIMIT;
@@ -30,7 +32,7 @@ pub fn in_whole_groups(lanes: usize) -> usize {
 }
 
 /// What a column holds: `i16` where a cell fits it, else `i64`, which fits everything.
-pub trait Lane: SimdIntElement + Copy + Ord + Default + Into<Bits> + Send + 'static {
+pub trait Lane: SimdIntElement + bytemuck::Pod + Ord + Default + Into<Bits> + Send + 'static {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
     const IS_NARROW: bool;
 
