@@ -262,7 +262,12 @@ impl Work<'_> {
             return Err(Unsolved::TooManyStates);
         }
         // A large table is no longer in the processor's cache.
-        let per_lane = values.len() / 2 + if states.len() > 1 << 15 { 16 } else { 3 };
+        let per_lane = values.len() / 2
+            + match states.len() {
+                ..32_768 => 3,
+                32_768..131_072 => 16,
+                _ => 40,
+            };
         self.meter.charge((per_lane * weights.len() + (16 + 2 * values.len()) * new) as u64)?;
         if let Target::Stage(stage) = target
             && new > 0
