@@ -108,7 +108,7 @@ def commands() -> None:
     precise.write_text("precision = 0.001\n" + thousand.read_text())
     before, after = run(thousand, repeats=1)[1], run(thousand, "--set", "action_penalty=-1", repeats=1)[1]
     timed(ODDSMITH, "check", thousand, "--accept", "--quiet", repeats=1)
-    tuning = next(file for file in sorted((ROOT / "sweeps").glob("*.toml")) if "\n[tune]" in file.read_text())
+    tuning = "sweeps/tuning/house-rule.toml"
     lines: dict[str, list[str | Path]] = {
         "`odds 4d6kh3`": ["odds", "4d6kh3"],
         "`odds vasic intercept`": ["odds", "vasic", "intercept"],
@@ -119,7 +119,7 @@ def commands() -> None:
         "`report` of those cells": ["report", before],
         "`check` of those cells": ["check", thousand],
         "`diff` of those cells": ["diff", before, after],
-        f"`tune sweeps/{tuning.name}`": ["tune", tuning],
+        f"`tune {tuning}`": ["tune", ROOT / tuning],
     }
     for name, arguments in lines.items():
         line(name, figure(1e3 * timed(ODDSMITH, *arguments, "--quiet", statuses=(0, 1)).seconds))
