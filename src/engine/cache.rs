@@ -1,12 +1,16 @@
-//! A map that forgets. What it holds can always be made again, and is the same when it is.
+//! Maps that forget. What they hold can always be made again, and is the same when it is.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// What the caches of one kind may hold together, over all threads.
 const MOST_BYTES: usize = 96 << 20;
+/// A shared cache is in this many parts, so that threads seldom wait for each other.
+const PARTS: usize = 16;
 
+/// For one thread.
 pub struct Cache<K, V> {
     entries: FxHashMap<K, V>,
     bytes: usize,
@@ -25,13 +29,75 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
 
     /// `bytes` is roughly what the value holds on the heap.
     pub fn keep(&mut self, key: K, value: V, bytes: usize) -> V {
-        let bytes = bytes + size_of::<(K, V)>();
-        if self.bytes + bytes > MOST_BYTES / rayon::current_num_threads().max(2) {
+        self.put(key, value.clone(), bytes, MOST_BYTES / rayon::current_num_threads().max(2));
+        value
+    }
+
+    /// Tells whether it had to forget all else to stay within `most` bytes.
+    fn put(&mut self, key: K, value: V, bytes: usize, most: usize) -> bool {
+        let bytes = bytes + 2 * size_of::<(K, V)>();
+        let is_full = self.bytes + bytes > most;
+        if is_full {
             self.entries.clear();
             self.bytes = 0;
         }
         self.bytes += bytes;
-        self.entries.insert(key, value.clone());
+        self.entries.insert(key, value);
+        is_full
+    }
+}
+
+/// For all threads.
+pub struct SharedCache<K, V>([Mutex<Part<K, V>>; PARTS]);
+
+struct Part<K, V> {
+    /// `None` marks a key whose value was made once, and not kept.
+    cache: Cache<K, Option<V>>,
+    /// From then on a value is kept only when it is made again. Where no two cells are alike, that
+    /// lets each use the memory of the last, which the processor still has at hand.
+    has_overflowed: bool,
+}
+
+impl<K, V> Default for SharedCache<K, V> {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| Mutex::new(Part { cache: Cache::default(), has_overflowed: false })))
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> SharedCache<K, V> {
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.part(key).cache.get(key).flatten()
+    }
+
+    /// As [`Cache::keep`], except that a very large value is not kept.
+    pub fn keep(&self, key: K, value: V, bytes: usize) -> V {
+        const MOST: usize = MOST_BYTES / PARTS;
+        let mut part = self.part(&key);
+        let is_kept = bytes < MOST && (!part.has_overflowed || part.cache.entries.contains_key(&key));
+        let (kept, bytes) = if is_kept { (Some(value.clone()), bytes) } else { (None, 0) };
+        part.has_overflowed |= part.cache.put(key, kept, bytes, MOST);
         value
+    }
+
+    fn part(&self, key: &K) -> MutexGuard<'_, Part<K, V>> {
+        // The map within a part uses the bits at both ends of the hash.
+        let part = (FxBuildHasher.hash_one(key) >> 24) as usize % PARTS;
+        self.0[part].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_cache_that_has_overflowed_keeps_only_what_comes_twice() {
+        let cache = SharedCache::default();
+        cache.keep(0, 0, 1 << 20);
+        assert_eq!(cache.get(&0), Some(0));
+        (1..1_000).for_each(|key| assert_eq!(cache.keep(key, key, 1 << 20), key));
+        assert_eq!((cache.get(&0), cache.get(&999)), (None, None));
+        cache.keep(999, 999, 1 << 20);
+        assert_eq!(cache.get(&999), Some(999));
     }
 }

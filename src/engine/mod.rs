@@ -25,7 +25,7 @@ pub use explain::{Dice, Step, Story};
 pub use lanes::InstructionSet;
 pub use tally::{Basis, Bin, Bounds, Histogram, MAX_BINS, Tally};
 
-use self::cache::Cache;
+use self::cache::SharedCache;
 use self::cell::Cell;
 use self::compile::{Target, compile};
 use self::dice::{DiceBox, Meter};
@@ -66,16 +66,44 @@ pub enum Exact {
     TooBig(Error),
 }
 
+/// Makes a contest's engines, one for each thread. They share the cells that they have compiled or solved.
+#[derive(Clone)]
+pub struct Engines {
+    contest: Contest,
+    max_passes: u32,
+    set: InstructionSet,
+    /// Both by the key of the cell's fixed parts.
+    kernels: Arc<SharedCache<KernelKey, Arc<Kernel>>>,
+    answers: Arc<SharedCache<(u128, Budget), Exact>>,
+}
+
+type KernelKey = (u128, Target);
+
+impl Engines {
+    pub fn new(contest: &Contest, max_passes: u32, set: InstructionSet) -> Self {
+        Self { contest: contest.clone(), max_passes, set, kernels: Arc::default(), answers: Arc::default() }
+    }
+
+    pub fn another(&self) -> Engine {
+        Engine {
+            shared: self.clone(),
+            cell: Cell::new(&self.contest, self.max_passes),
+            dice: DiceBox::default(),
+            last_kernel: None,
+            simulator: Simulator::new(self.set.level),
+            solver: Solver::new(self.set.level),
+        }
+    }
+}
+
 /// One thread's means of playing a contest. It keeps tables and compiled cells between calls, so
 /// keep one for as many cells as possible; its answers never depend on what it did before.
 pub struct Engine {
-    contest: Contest,
-    max_passes: u32,
+    shared: Engines,
     cell: Cell,
     dice: DiceBox,
-    /// Both by the key of the cell's fixed parts.
-    kernels: Cache<(u128, Target), Arc<Kernel>>,
-    answers: Cache<(u128, Budget), Exact>,
+    /// A long cell is played in slices, and the shared cache may not hold its kernel.
+    last_kernel: Option<(KernelKey, Arc<Kernel>)>,
     simulator: Simulator,
     solver: Solver,
 }
@@ -83,45 +111,33 @@ pub struct Engine {
 impl Engine {
     /// Fails if `ODDSMITH_SIMD` names an instruction set that this machine lacks.
     pub fn new(contest: &Contest, max_passes: u32) -> Result<Self> {
-        Ok(Self::with_instruction_set(contest, max_passes, InstructionSet::chosen()?))
-    }
-
-    pub fn with_instruction_set(contest: &Contest, max_passes: u32, set: InstructionSet) -> Self {
-        Self {
-            contest: contest.clone(),
-            max_passes,
-            cell: Cell::new(contest, max_passes),
-            dice: DiceBox::default(),
-            kernels: Cache::default(),
-            answers: Cache::default(),
-            simulator: Simulator::new(set.level),
-            solver: Solver::new(set.level),
-        }
+        Ok(Engines::new(contest, max_passes, InstructionSet::chosen()?).another())
     }
 
     /// Moves to another cell. Errors from this and later calls do not name the cell.
     pub fn set<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
-        self.cell.set(&self.contest, settings, self.max_passes)
+        self.cell.set(&self.shared.contest, settings, self.shared.max_passes)
     }
 
     pub fn situation(&self) -> &Situation {
         &self.cell.situation
     }
 
-    /// Plays the cell's contests numbered `trials`, whose start is a multiple of [`BATCH`]. The draws
-    /// depend only on the seed, the parameters' names and values, and the batch, so the tallies of
-    /// adjoining ranges add up to the tally of the whole.
+    /// Plays the cell's contests numbered `trials`, whose start is a multiple of [`BATCH`]. A batch's
+    /// draws depend only on the seed, the parameters' names and values, and its number and size, so the
+    /// tallies of adjoining ranges add up to the tally of the whole.
     pub fn simulate(&mut self, seed: u64, mut trials: Range<u64>) -> Result<Tally> {
         assert!(trials.start.is_multiple_of(BATCH), "a range of trials starts with a batch");
-        let kernel = self.kernel(Target::Simulate)?;
+        let kernel = self.kernel(Target::Simulate { is_brief: trials.end < BATCH })?;
         let stream = self.cell.stream(seed);
         let mut play = |trials: &mut Range<u64>| -> Result<Tally> {
             let played = self.simulator.play(&kernel, &mut self.dice, stream, trials.clone());
             let played = played.map_err(|halt| self.error(halt))?;
             trials.start += played;
-            let measures = tally::histograms(&kernel, self.contest.measure_types(), MAX_BINS, |counter| {
-                self.simulator.counted(counter)
-            });
+            let measures =
+                tally::histograms(&kernel, self.shared.contest.measure_types(), MAX_BINS, |counter| {
+                    self.simulator.counted(counter)
+                });
             Ok(Tally { basis: Basis::Simulated { trials: played }, measures })
         };
         let mut tally = play(&mut trials)?;
@@ -133,7 +149,7 @@ impl Engine {
 
     pub fn exact(&mut self, budget: Budget) -> Result<Exact> {
         let key = (self.cell.fixed.key(), budget);
-        if let Some(known) = self.answers.get(&key) {
+        if let Some(known) = self.shared.answers.get(&key) {
             return Ok(known);
         }
         let answer = self.solve(false, &mut Meter::new(budget.operations()))?;
@@ -143,12 +159,12 @@ impl Engine {
             }
             Exact::TooBig(_) => 256,
         };
-        Ok(self.answers.keep(key, answer, bytes))
+        Ok(self.shared.answers.keep(key, answer, bytes))
     }
 
     /// Plays one contest of the cell, step by step.
     pub fn explain(&mut self, dice: &Dice) -> Result<Story> {
-        explain::story(&self.contest, &self.cell, dice, self.max_passes)
+        explain::story(&self.shared.contest, &self.cell, dice, self.shared.max_passes)
     }
 
     fn solve(&mut self, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {
@@ -156,7 +172,7 @@ impl Engine {
         let limit = match self.solver.solve(&kernel, &mut self.dice, meter) {
             Ok(solution) => {
                 let measures =
-                    tally::histograms(&kernel, self.contest.measure_types(), usize::MAX, |counter| {
+                    tally::histograms(&kernel, self.shared.contest.measure_types(), usize::MAX, |counter| {
                         solution.counted(counter)
                     });
                 return Ok(Exact::Solved(Tally {
@@ -169,7 +185,7 @@ impl Engine {
             Err(Unsolved::TooMuchWork) => "it takes more work than the exact engine's budget",
             Err(Unsolved::TooManyStates) => "it has more states than the exact engine's limit of a million",
         };
-        let cause = format!("`{}` is too big for exact odds: {limit}", self.contest.name());
+        let cause = format!("`{}` is too big for exact odds: {limit}", self.shared.contest.name());
         Ok(Exact::TooBig(
             Error::new(cause)
                 .remedy("use `--engine simulate`, or `--engine auto` to simulate only where needed"),
@@ -178,17 +194,23 @@ impl Engine {
 
     fn kernel(&mut self, target: Target) -> Result<Arc<Kernel>> {
         let key = (self.cell.fixed.key(), target);
-        if let Some(kernel) = self.kernels.get(&key) {
-            return Ok(kernel);
-        }
-        let kernel = compile(&self.contest, &self.cell.fixed, &mut self.dice, target, self.max_passes)?;
-        let bytes = kernel.bytes();
-        Ok(self.kernels.keep(key, Arc::new(kernel), bytes))
+        let Engines { contest, max_passes, kernels, .. } = &self.shared;
+        let last = self.last_kernel.take().filter(|(last, _)| *last == key).map(|(_, kernel)| kernel);
+        let kernel = match last.or_else(|| kernels.get(&key)) {
+            Some(kernel) => kernel,
+            None => {
+                let kernel = compile(contest, &self.cell.fixed, &mut self.dice, target, *max_passes)?;
+                let bytes = kernel.bytes();
+                kernels.keep(key, Arc::new(kernel), bytes)
+            }
+        };
+        self.last_kernel = Some((key, Arc::clone(&kernel)));
+        Ok(kernel)
     }
 
     fn error(&self, halt: Halt) -> Error {
         match halt {
-            Halt::Fault(fault, value, site) => self.contest.program().error(fault, value, site),
+            Halt::Fault(fault, value, site) => self.shared.contest.program().error(fault, value, site),
             Halt::Raised(part) => {
                 self.cell.fixed.values[part].clone().expect_err("only a failed part is raised")
             }

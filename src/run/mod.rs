@@ -14,17 +14,15 @@ pub use forecast::Forecast;
 pub use store::Job;
 
 use self::schedule::{Handover, Schedule, Start};
-use crate::engine::Engine;
+use crate::engine::{Engine, Engines, InstructionSet};
 use crate::error::{Error, Result};
-use crate::lang::Contest;
 use crate::results::{Played, Results};
 use crate::sweep::Sweep;
 
 /// Plays one sweep, and any sweep derived from it. It keeps its engines between calls, and can be
 /// shared: calls may come from several threads at once, or from within a rayon task.
 pub struct Player {
-    contest: Contest,
-    max_passes: u32,
+    engines: Engines,
     idle: Mutex<Vec<Engine>>,
     /// The seconds that a contest has lately taken. It sizes the pieces of work, and no result depends on it.
     pace: Mutex<Option<f64>>,
@@ -62,9 +60,8 @@ impl Watch<'_> {
 
 impl Player {
     pub fn new(sweep: &Sweep) -> Result<Self> {
-        let (contest, max_passes) = (sweep.contest().clone(), sweep.method.max_passes);
-        let idle = Mutex::new(vec![Engine::new(&contest, max_passes)?]);
-        Ok(Self { contest, max_passes, idle, pace: Mutex::new(None) })
+        let engines = Engines::new(sweep.contest(), sweep.method.max_passes, InstructionSet::chosen()?);
+        Ok(Self { engines, idle: Mutex::default(), pace: Mutex::new(None) })
     }
 
     /// Plays every cell by `sweep.method`, into memory.
@@ -152,7 +149,7 @@ impl Player {
     /// Lends an idle engine, or a new one.
     fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> Result<T>) -> Result<T> {
         let idle = lock(&self.idle).pop();
-        let mut engine = idle.map_or_else(|| Engine::new(&self.contest, self.max_passes), Ok)?;
+        let mut engine = idle.unwrap_or_else(|| self.engines.another());
         let done = work(&mut engine)?;
         lock(&self.idle).push(engine);
         Ok(done)

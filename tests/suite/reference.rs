@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use oddsmith::engine::{Basis, Engine, InstructionSet, Tally};
+use oddsmith::engine::{Basis, Engine, Engines, InstructionSet, Tally};
 use oddsmith::lang::{Contest, Rules};
 use oddsmith::stats::{Statistic, metrics_of};
 use serde_json::{Map, Value};
@@ -157,7 +157,7 @@ fn every_instruction_set_gives_the_same_tallies() {
         let settings: Vec<_> = row.set.iter().map(setting).collect();
         let answers: Vec<_> = (sets.iter())
             .map(|&set| {
-                let mut engine = Engine::with_instruction_set(&row.contest, 100_000, set);
+                let mut engine = Engines::new(&row.contest, 100_000, set).another();
                 engine.set(&settings).unwrap();
                 (engine.simulate(7, 0..20_011).unwrap(), solved(&mut engine).unwrap())
             })

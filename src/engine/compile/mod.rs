@@ -41,11 +41,16 @@ const MAX_NODES: usize = 1_500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
-    Simulate,
+    /// If it `is_brief`, so few contests will be played that compiling them takes longer.
+    Simulate { is_brief: bool },
     /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
-    Exact {
-        counts_passes: bool,
-    },
+    Exact { counts_passes: bool },
+}
+
+impl Target {
+    fn is_exact(self) -> bool {
+        matches!(self, Self::Exact { .. })
+    }
 }
 
 pub fn compile(
@@ -86,7 +91,7 @@ pub fn compile(
     let may_overrun = compiler.loops.most_passes > u64::from(max_passes);
     let counts_passes = may_overrun && target != Target::Exact { counts_passes: false };
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
-    if target != Target::Simulate {
+    if target.is_exact() {
         compiler.graph.pair_rolls();
     }
     let reached = compiler.graph.reached_blocks();

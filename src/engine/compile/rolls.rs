@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use smallvec::smallvec;
 
+use super::Compiler;
 use super::pools::{Part, Pool};
 use super::val::{Span, Sym, Val};
-use super::{Compiler, Target};
 use crate::engine::dice::{Form, Meter, Question, Reading, Spans};
 use crate::engine::kernel::{Action, Arithmetic};
 use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
@@ -65,7 +65,7 @@ impl Compiler<'_> {
     /// One draw, for the lanes of the path in which `wanted` holds.
     pub(super) fn draw(&mut self, handful: &Handful, reading: Reading, extras: &[Val], wanted: Val) -> Val {
         let (form, mut arguments) = handful.question(reading, extras);
-        if self.target == Target::Simulate {
+        if !self.target.is_exact() {
             self.clamp_extras(handful, reading, &mut arguments[1 + handful.faces.len()..]);
             if let Some(drawn) = self.draw_from_table(form, &arguments) {
                 return drawn;
@@ -84,7 +84,7 @@ impl Compiler<'_> {
         if handful.count.span.high > MAX_KEPT {
             return None;
         }
-        if self.target != Target::Simulate {
+        if self.target.is_exact() {
             return Some(self.draw(handful, reading, extras, Val::TRUE));
         }
         let (form, arguments) = handful.question(reading, extras);
@@ -138,7 +138,7 @@ impl Compiler<'_> {
     fn span_of_law(&mut self, form: Form, arguments: &[Val]) -> Option<Span> {
         const QUICKLY: u64 = 100_000;
         let arguments = arguments.iter().map(|argument| argument.known()).collect::<Option<_>>()?;
-        let is_whole_law = self.target != Target::Simulate && form.reading == Reading::Sum;
+        let is_whole_law = self.target.is_exact() && form.reading == Reading::Sum;
         let law = is_whole_law
             .then(|| self.dice.law(&Question { form, arguments }, &mut Meter::new(QUICKLY)).ok())??;
         Some(Span::new(law.low(), law.high()))

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::graph::{BlockId, Edge, Graph};
 use super::val::NodeId;
-use crate::engine::kernel::{Action, Block, Exit, Instruction, Operand};
+use crate::engine::kernel::{Action, Block, Exit, Inputs, Instruction, Operand};
 
 /// The `reached` blocks, and how many columns they use. The `needless` checks are left out.
 pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, usize) {
@@ -125,11 +125,9 @@ impl Layout<'_> {
             let output = free.pop().unwrap_or(used);
             used = used.max(output + 1);
             self.columns[id] = output;
-            instructions.push(Instruction {
-                action: node.action,
-                inputs: node.inputs.iter().map(|&input| self.placed(input)).collect(),
-                output,
-            });
+            let mut inputs = Inputs::from_slice(&node.inputs);
+            inputs.iter_mut().for_each(|input| *input = self.placed(*input));
+            instructions.push(Instruction { action: node.action, inputs, output });
             for done in node.inputs.iter().filter_map(|input| input.column()).chain([id]) {
                 if self.notes[done] == position {
                     self.notes[done] = KEPT_TO_THE_END;

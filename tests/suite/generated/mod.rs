@@ -5,7 +5,7 @@ mod game;
 
 use std::collections::BTreeMap;
 
-use oddsmith::engine::{Dice, Engine};
+use oddsmith::engine::{BATCH, Dice, Engine};
 use oddsmith::lang::Contest;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -39,9 +39,14 @@ fn check_explain(engine: &mut Engine, plays: &[Play]) -> Result<(), TestCaseErro
     Ok(())
 }
 
-fn check_odds(contest: &Contest, engine: &mut Engine, plays: &[Play]) -> Result<(), TestCaseError> {
+fn check_odds(
+    contest: &Contest,
+    engine: &mut Engine,
+    plays: &[Play],
+    trials: u64,
+) -> Result<(), TestCaseError> {
     let failing: f64 = plays.iter().filter(|play| play.measures.is_none()).map(|play| play.chance).sum();
-    let (exact, simulated) = (solved(engine), engine.simulate(1, 0..5_000));
+    let (exact, simulated) = (solved(engine), engine.simulate(1, 0..trials));
     if failing > 0.0 {
         prop_assert!(
             exact.is_err() && (simulated.is_err() || failing < 0.005),
@@ -89,6 +94,8 @@ proptest! {
         let contest = contest_in(&game.to_string())?;
         let mut engine = engine_at(&contest, &[]);
         check_explain(&mut engine, &plays)?;
-        check_odds(&contest, &mut engine, &plays)?;
+        // Less than a batch is compiled in another way.
+        check_odds(&contest, &mut engine, &plays, 5_000)?;
+        check_odds(&contest, &mut engine, &plays, BATCH)?;
     }
 }
