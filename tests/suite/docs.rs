@@ -94,7 +94,8 @@ fn the_pages_on_checking_and_tuning_can_be_followed() {
 }
 
 #[test]
-fn the_tutorial_can_be_followed() {
+fn the_readme_and_the_tutorial_can_be_followed() {
+    follow("README.md");
     follow("docs/tutorial.md");
 }
 
