@@ -13,6 +13,7 @@ mod paths;
 mod pools;
 mod rolls;
 mod schedule;
+mod shortcuts;
 mod sorting;
 mod tables;
 mod throws;
@@ -91,8 +92,10 @@ pub fn compile(
     let may_overrun = compiler.loops.most_passes > u64::from(max_passes);
     let counts_passes = may_overrun && target != Target::Exact { counts_passes: false };
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
-    if target.is_exact() {
-        compiler.graph.pair_rolls();
+    match target {
+        Target::Exact { .. } => compiler.graph.pair_rolls(),
+        Target::Simulate { is_brief: false } => compiler.graph.take_shortcuts(),
+        Target::Simulate { is_brief: true } => {}
     }
     let reached = compiler.graph.reached_blocks();
     let (blocks, columns) = schedule::blocks(&compiler.graph, &reached, needless);

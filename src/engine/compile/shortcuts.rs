@@ -1,0 +1,125 @@
+//! Shorter ways to the same values. Rules are written to be read, so a level less a roll is
+//! negated, shifted and compared again, and most of those steps can be skipped.
+//!
+//! This comes after compiling, which learns from conditions as the rules wrote them.
+
+use smallvec::smallvec;
+
+use super::graph::{BlockId, Graph};
+use super::val::{NodeId, Span};
+use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
+use crate::lang::program::Bits;
+
+/// `offset + base`, or `offset - base`.
+#[derive(Clone, Copy)]
+struct Shifted {
+    offset: Bits,
+    is_negated: bool,
+    base: Operand,
+}
+
+impl Shifted {
+    fn negated(self) -> Self {
+        Self { offset: -self.offset, is_negated: !self.is_negated, ..self }
+    }
+
+    fn plus(self, more: Bits) -> Self {
+        Self { offset: self.offset + more, ..self }
+    }
+
+    fn node(self) -> Option<(Arithmetic, Operand, Operand)> {
+        let op = if self.is_negated { Arithmetic::Subtract } else { Arithmetic::Add };
+        small(Operand::Constant(self.offset)).map(|offset| (op, Operand::Constant(offset), self.base))
+    }
+}
+
+fn small(operand: Operand) -> Option<Bits> {
+    let Operand::Constant(bits) = operand else { return None };
+    Span::new(bits, bits).is_within(Span::NARROW).then_some(bits)
+}
+
+impl Graph {
+    /// The steps that are skipped are mostly read by nothing else, and drop out of the kernel.
+    pub fn take_shortcuts(&mut self) {
+        for node in 0..self.nodes.len() {
+            if let Some((op, a, b)) = self.shortcut(node as NodeId) {
+                (self.nodes[node].action, self.nodes[node].inputs) =
+                    (Action::Arithmetic(op), smallvec![a, b]);
+            }
+        }
+    }
+
+    /// What gives a value, if that is arithmetic in this block. It is sure not to have wrapped in any
+    /// lane where the value matters.
+    fn step_to(&self, operand: Operand, block: BlockId) -> Option<(Arithmetic, Operand, Operand)> {
+        let node = &self.nodes[operand.column()?];
+        let Action::Arithmetic(op) = node.action else { return None };
+        (node.block == block).then(|| (op, node.inputs[0], node.inputs[1]))
+    }
+
+    fn shifted(&self, operand: Operand, block: BlockId) -> Shifted {
+        let shifted = |offset, is_negated, base| Shifted { offset, is_negated, base };
+        match self.step_to(operand, block).map(|(op, a, b)| (op, small(a), b)) {
+            Some((Arithmetic::Add, Some(offset), base)) => shifted(offset, false, base),
+            Some((Arithmetic::Subtract, Some(offset), base)) => shifted(offset, true, base),
+            _ => shifted(0, false, operand),
+        }
+    }
+
+    fn shortcut(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
+        use Arithmetic::{Add, AtMost, Equal, Less, Multiply, NotEqual, Subtract};
+        let block = self.nodes[node as usize].block;
+        if self.nodes[node as usize].action == Action::Select {
+            return self.choice_shortcut(&self.nodes[node as usize].inputs, block);
+        }
+        let (op, a, b) = self.step_to(Operand::Column(node), block)?;
+        let (x, y) = (self.shifted(a, block), self.shifted(b, block));
+        match (op, small(a), small(b)) {
+            (Add, Some(number), None) => y.plus(number).node(),
+            (Add, None, Some(number)) => x.plus(number).node(),
+            (Subtract, None, Some(number)) => x.plus(-number).node(),
+            (Subtract, Some(0), None)
+                if let Some((Subtract, from, less)) = self.step_to(b, block)
+                    && from.column().is_some() =>
+            {
+                Some((Subtract, less, from))
+            }
+            (Subtract, Some(number), None) => y.negated().plus(number).node(),
+            (Multiply, Some(-1), None) => y.negated().node(),
+            (Multiply, None, Some(-1)) => x.negated().node(),
+            (Add | Subtract, None, None) => {
+                let y = if op == Add { y } else { y.negated() };
+                match (x.offset + y.offset, x.is_negated, y.is_negated) {
+                    (0, false, false) => Some((Add, x.base, y.base)),
+                    (0, false, true) => Some((Subtract, x.base, y.base)),
+                    (0, true, false) => Some((Subtract, y.base, x.base)),
+                    _ => None,
+                }
+            }
+            (Less | AtMost | Equal | NotEqual, None, Some(number)) => Some(match x.is_negated {
+                false => (op, x.base, Operand::Constant(number - x.offset)),
+                true => (op, Operand::Constant(x.offset - number), x.base),
+            }),
+            (Less | AtMost | Equal | NotEqual, Some(number), None) => Some(match y.is_negated {
+                false => (op, Operand::Constant(number - y.offset), y.base),
+                true => (op, y.base, Operand::Constant(y.offset - number)),
+            }),
+            _ => None,
+        }
+    }
+
+    /// A choice between a value and the number that it has just been compared with.
+    fn choice_shortcut(&self, inputs: &Inputs, block: BlockId) -> Option<(Arithmetic, Operand, Operand)> {
+        let (test, a, b) = self.step_to(inputs[0], block)?;
+        let (yes, no) = (inputs[1], inputs[2]);
+        small(a).or(small(b))?;
+        match test {
+            Arithmetic::Less | Arithmetic::AtMost if (yes, no) == (b, a) => Some((Arithmetic::Max, a, b)),
+            Arithmetic::Less | Arithmetic::AtMost if (yes, no) == (a, b) => Some((Arithmetic::Min, a, b)),
+            Arithmetic::Equal if (yes, no) == (b, a) && a.column().is_some() => {
+                Some((Arithmetic::Add, Operand::Constant(0), a))
+            }
+            _ => None,
+        }
+    }
+}
