@@ -11,10 +11,15 @@ use crate::sweep::Sweep;
 #[command(about = None, long_about = None)]
 pub struct Subject {
     /// A bundled rule set (vasic, barrier), a .rules file, or a roll such as '4d6kh3 >= 15'
-    #[arg(value_name = "RULES|ROLL", allow_hyphen_values = true)]
+    #[arg(value_name = "RULES|ROLL", allow_hyphen_values = true, value_parser = no_option)]
     rules: String,
     /// A contest of the rules; it may be left out if they have only one
     contest: Option<String>,
+}
+
+/// A roll may start with a minus sign, so a mistyped option also comes here.
+fn no_option(word: &str) -> Result<String, &'static str> {
+    if word.starts_with("--") { Err("there is no such option") } else { Ok(word.to_owned()) }
 }
 
 impl Subject {

@@ -144,3 +144,10 @@ fn a_mistyped_name_gets_status_2_and_the_nearest_name() {
         }
     }
 }
+
+#[test]
+fn a_roll_may_start_with_a_minus_sign_but_a_mistyped_option_is_no_roll() {
+    let project = Project::with(&[]);
+    assert_says(&project.ok(&["odds", "-2 + d6"]), &["mean 1.5"]);
+    assert_says(&project.refused(&["odds", "--jsno", "d6"]), &["--jsno", "no such option"]);
+}

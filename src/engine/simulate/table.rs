@@ -13,6 +13,10 @@ use super::counter::Counter;
 use crate::engine::dice::{DiceBox, Form, Question};
 use crate::engine::kernel::{Action, Exit, Instruction, Kernel, Operand};
 use crate::engine::lanes::{Choice, Columns, GROUP, Halt, Input, LANES, Lane, Streams};
+use crate::lang::program::Fault;
+
+/// When this many lanes have been played since a contest last started, a loop may be endless.
+const SUSPICIOUS: usize = 4_096 * LANES;
 
 pub struct Batch<'a> {
     kernel: &'a Kernel,
@@ -23,6 +27,8 @@ pub struct Batch<'a> {
     spare_stream: Xoshiro256PlusPlus,
     /// The block being played.
     pub block: usize,
+    /// The seed for [`Batch::scout`], until it has been sent.
+    scout: Option<u64>,
 }
 
 impl<'a> Batch<'a> {
@@ -41,6 +47,20 @@ impl<'a> Batch<'a> {
             streams: Streams::new(seed_of),
             spare_stream: SeedableRng::seed_from_u64(seed_of(u64::MAX)),
             block: 0,
+            scout: Some(seed_of(u64::MAX - 1)),
+        }
+    }
+
+    /// Plays a few contests that are not counted. They meet the limit on passes far sooner than
+    /// full lanes would.
+    #[cold]
+    fn scout(&mut self, level: Level) -> Result<(), Halt> {
+        let Some(seed) = self.scout.take() else { return Ok(()) };
+        let mut counters: Vec<_> = self.counters.iter().map(|_| Counter::default()).collect();
+        let mut scout = Batch { scout: None, ..Batch::new(self.kernel, self.dice, &mut counters, seed, 0) };
+        match Table::<i64>::new(level).play(&mut scout, 8, None) {
+            Err(endless @ Halt::Fault(Fault::Passes(_), ..)) => Err(endless),
+            _ => Ok(()),
         }
     }
 }
@@ -77,6 +97,7 @@ impl<L: Lane> Table<L> {
         self.columns.make_room(batch.kernel.columns);
         self.queues.resize_with(self.queues.len().max(blocks.len()), Queue::default);
         self.queues.iter_mut().for_each(|queue| queue.waiting = 0);
+        let mut since_a_start = 0;
         loop {
             let queues = &self.queues[..blocks.len()];
             let full = queues.iter().rposition(|queue| queue.waiting >= LANES);
@@ -90,6 +111,10 @@ impl<L: Lane> Table<L> {
             let taken = *waiting..*waiting + lanes;
             let inputs = queue.inputs.iter().take(block.inputs).map(|values| &values[taken.clone()]);
             batch.block = next;
+            since_a_start = if next == 0 { 0 } else { since_a_start + lanes };
+            if since_a_start > SUSPICIOUS {
+                batch.scout(self.columns.level)?;
+            }
             if let Some(end) = end.as_mut().filter(|_| block.exits.is_empty()) {
                 end.columns.make_room(batch.kernel.columns);
                 for (column, values) in inputs.enumerate() {
