@@ -75,13 +75,17 @@ impl Compiler<'_> {
         Some((farthest < Bits::MAX).then_some((passes, ahead.low == ahead.high)))
     }
 
+    /// One of a loop's own numbers. Merging paths may have put a large one in a table.
+    fn held(&mut self, place: usize) -> Val {
+        self.graph.plain(self.state[place].val())
+    }
+
     /// Sends the lanes that take no further pass to `finished`.
     fn test(&mut self, repeat: &Loop, finished: &mut Vec<Ending>) -> Option<()> {
         let goes_on = match &repeat.heading {
             Heading::While(condition) => self.plain(condition)?,
             Heading::For { slot, .. } => {
-                let [counter, to, by] =
-                    [0, 1, 2].map(|offset| self.state[self.first_slot + slot + offset].val());
+                let [counter, to, by] = [0, 1, 2].map(|offset| self.held(self.first_slot + slot + offset));
                 let graph = &mut self.graph;
                 let rises = graph.compare(Comparison::Greater, by, Val::FALSE);
                 let (below, above) = (
@@ -108,12 +112,8 @@ impl Compiler<'_> {
         self.leave_sealed_block();
         if let Heading::For { slot, .. } = &repeat.heading {
             let counter = self.first_slot + slot;
-            let next = self.graph.arithmetic(
-                Arithmetic::Add,
-                self.state[counter].val(),
-                self.state[counter + 2].val(),
-            );
-            self.state[counter] = Sym::One(next);
+            let (count, step) = (self.held(counter), self.held(counter + 2));
+            self.state[counter] = Sym::One(self.graph.arithmetic(Arithmetic::Add, count, step));
         }
         self.test(repeat, finished)?;
         self.state.truncate(slots);
@@ -121,7 +121,8 @@ impl Compiler<'_> {
     }
 
     fn count_pass(&mut self, site: Site) -> Option<()> {
-        let passes = self.graph.arithmetic(Arithmetic::Add, self.state[PASSES].val(), Val::TRUE);
+        let before = self.held(PASSES);
+        let passes = self.graph.arithmetic(Arithmetic::Add, before, Val::TRUE);
         let fault = Fault::Passes(self.max_passes);
         self.loops.pass_blocks.push(self.graph.block);
         if passes.known().is_some() {
@@ -143,7 +144,8 @@ impl Compiler<'_> {
     fn seed(&self, repeat: &Loop, forms: &mut [Sym]) {
         forms[PASSES] = Sym::One(Val::new(Val::PENDING, Span::ANY));
         if let Heading::For { slot, .. } = &repeat.heading {
-            let [counter, to] = [0, 1].map(|offset| forms[self.first_slot + slot + offset].val().span);
+            let [counter, to] =
+                [0, 1].map(|offset| self.graph.span(forms[self.first_slot + slot + offset].val()));
             forms[self.first_slot + slot] = Sym::One(Val::new(Val::PENDING, counter.hull(to)));
         }
     }
