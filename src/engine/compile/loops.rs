@@ -222,6 +222,7 @@ impl Graph {
         let mut has_grown = false;
         let mut forms = Vec::new();
         for (before, after) in start.state.iter().zip(&back.state) {
+            let others_have_grown = std::mem::take(&mut has_grown);
             let form = self.zip(before, after, &mut |graph, before, after| {
                 let is_carried = graph.is_arrival(before, start.block);
                 let form = graph.form_of(before, start.block);
@@ -244,7 +245,8 @@ impl Graph {
                 Val::new(Val::PENDING, span)
             });
             has_grown |= !form.has_shape_of(before);
-            forms.push(form.with_room_to_grow(before));
+            forms.push(if has_grown { self.levelled(form.with_room_to_grow(before)) } else { form });
+            has_grown |= others_have_grown;
         }
         has_grown.then_some(forms)
     }

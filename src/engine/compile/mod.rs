@@ -35,7 +35,7 @@ use super::kernel::{Action, Kernel, Readout, Width};
 use super::tally::{Bounds, on_scale};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Slot, Type};
+use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
 
 /// The most nodes that compiling one cell may make, trials included.
 const MAX_NODES: usize = 1_500_000;
@@ -79,6 +79,7 @@ pub fn compile(
         tables: Vec::new(),
         custom_dice: Vec::new(),
         loops: loops::Loops::default(),
+        site: Site(0),
         refusal: None,
     };
     let finished = compiler.evaluate(&fixed.body);
@@ -138,6 +139,8 @@ struct Compiler<'a> {
     /// The kinds of die with listed faces that are in pools.
     custom_dice: Vec<Die>,
     loops: loops::Loops,
+    /// Roughly how far it has come.
+    site: Site,
     /// Why the cell cannot be compiled.
     refusal: Option<Error>,
 }
@@ -184,9 +187,17 @@ impl Compiler<'_> {
     }
 
     fn work(&mut self, expr: &Expr) -> Option<Sym> {
+        if let Expr::Let { site, .. }
+        | Expr::Assign { site, .. }
+        | Expr::Pool(.., site)
+        | Expr::Entry(.., site) = expr
+        {
+            self.site = *site;
+        }
         if self.graph.size() > MAX_NODES {
             self.refusal.get_or_insert_with(|| {
-                Error::new("the contest comes to over a million operations once its pools, lists and loops are laid out")
+                let place = &self.program.sites[self.site.0 as usize];
+                Error::at(place, "by here, the contest comes to over a million operations once its pools, lists and loops are laid out")
                     .remedy("keep fewer dice in pools, or cap their number with `min`")
             });
             return None;

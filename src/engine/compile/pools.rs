@@ -111,6 +111,27 @@ impl Graph {
         }
     }
 
+    /// A form for a loop's next trial. In a large pool, any place is taken to hold whatever one of them
+    /// may, since otherwise each trial would find that out for just one more.
+    pub fn levelled(&self, form: Sym) -> Sym {
+        const MOST_TOLD_APART: usize = 16;
+        let Sym::Pool(pool) = &form else { return form };
+        if pool.parts.len() <= MOST_TOLD_APART {
+            return form;
+        }
+        let any = |value: fn(Fallen) -> Val| {
+            let span = pool.fallen().map(|die| self.span(value(die))).reduce(Span::hull);
+            Val::new(Val::PENDING, span.unwrap_or(Span::ANY))
+        };
+        let die = Fallen {
+            face: any(|die| die.face),
+            present: any(|die| die.present),
+            rank: any(|die| die.rank),
+            custom: any(|die| die.custom),
+        };
+        Sym::Pool(Rc::new(Pool::of(vec![die; pool.parts.len()], pool.order)))
+    }
+
     fn total(&mut self, terms: Vec<Val>) -> Val {
         terms.into_iter().fold(Val::FALSE, |total, term| {
             let term = self.plain(term);
