@@ -26,7 +26,7 @@ CONTESTS = {
 }
 
 
-def disruptions(bonuses: int, **more: dict[str, object]) -> Path:
+def disruptions(bonuses: int) -> Path:
     """10,000 cells for each bonus, many of which come to the same two levels."""
     grid = {
         "power_bonus": f"1..{bonuses}",
@@ -35,7 +35,7 @@ def disruptions(bonuses: int, **more: dict[str, object]) -> Path:
         "range": ["200 yd", "1 mi", "3 mi", "10 mi", "100 mi"],
         "actions": "1..5",
     }
-    return sweep("vasic", "disrupt", grid=grid, **more)
+    return sweep("vasic", "disrupt", grid=grid)
 
 
 def large_grids() -> dict[str, Path]:

@@ -114,7 +114,7 @@ impl Diff {
 
 fn figures(change: &Change, scale: Scale) -> [String; 4] {
     let difference = change.difference();
-    let bare = |end: f64| scale.show_change(end).trim_end_matches(" points").to_owned();
+    let bare = |end: f64| scale.show_bare_change(end);
     let interval = match difference.interval {
         Some(ends) if ends.low != ends.high => format!("{} to {}", bare(ends.low), bare(ends.high)),
         _ => "exact".to_owned(),

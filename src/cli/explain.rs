@@ -5,6 +5,7 @@ use serde_json::{Map, json};
 use super::options::{Set, Voice};
 use super::subject::{Subject, origin};
 use super::{Exit, output};
+use crate::analysis::value_json;
 use crate::engine::{Dice, Engine, Story};
 use crate::error::Result;
 use crate::format::{Align, Table, printable};
@@ -75,13 +76,10 @@ fn as_json(sweep: &Sweep, story: &Story) -> serde_json::Value {
     })
 }
 
-/// A value as a script wants it. Distances are in miles, as in the tables.
+/// A value as the tables have it, but that a list is a list.
 pub fn plain(value: &Value) -> serde_json::Value {
     match value {
-        Value::Whole(number) => json!(number),
-        Value::Truth(truth) => json!(truth),
-        Value::Label(label) => json!(label),
         Value::List(entries) => entries.iter().map(plain).collect(),
-        Value::Decimal(_) | Value::Distance(_) => json!(value.number()),
+        single => value_json(single),
     }
 }

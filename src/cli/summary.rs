@@ -1,6 +1,5 @@
 //! What `run` and `merge` say when they are done.
 
-use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -126,7 +125,7 @@ impl Summary<'_> {
     fn rules(&self) -> String {
         let file = &self.description.rules[0];
         match self.playing.and_then(|playing| playing.rules.path.as_ref()) {
-            Some(path) => direct(path).display().to_string(),
+            Some(path) => format::direct(path),
             None if file.bundled => format!("the bundled {}", file.name),
             None => file.name.clone(),
         }
@@ -197,14 +196,4 @@ impl Summary<'_> {
         }
         notes
     }
-}
-
-/// `rules/a.rules` for `sweeps/../rules/a.rules`, where that is the same file.
-fn direct(path: &Path) -> PathBuf {
-    let from_here = || {
-        let (path, here) = (path.canonicalize().ok()?, Path::new(".").canonicalize().ok()?);
-        Some(path.strip_prefix(here).ok()?.to_owned())
-    };
-    let has_detour = path.components().any(|part| part == Component::ParentDir);
-    has_detour.then(from_here).flatten().unwrap_or_else(|| path.to_owned())
 }

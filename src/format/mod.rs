@@ -2,6 +2,7 @@
 
 mod table;
 
+use std::path::{Component, Path};
 use std::time::Duration;
 
 pub use table::{Align, Table};
@@ -120,6 +121,21 @@ impl Scale {
             Self::Number | Self::Miles => format!("{sign}{}", self.show(change)),
         }
     }
+
+    /// A change where a heading or a note says that a rate's is in points.
+    pub fn show_bare_change(self, change: f64) -> String {
+        self.show_change(change).trim_end_matches(" points").to_owned()
+    }
+}
+
+/// `rules/a.rules` for `sweeps/../rules/a.rules`, where that is the same file.
+pub fn direct(path: &Path) -> String {
+    let from_here = || {
+        let (path, here) = (path.canonicalize().ok()?, Path::new(".").canonicalize().ok()?);
+        Some(path.strip_prefix(here).ok()?.to_owned())
+    };
+    let has_detour = path.components().any(|part| part == Component::ParentDir);
+    has_detour.then(from_here).flatten().unwrap_or_else(|| path.to_owned()).display().to_string()
 }
 
 /// A designer's text with nothing in it that a terminal would act on.

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use forecast::Forecast;
+pub(crate) use round::bins;
 pub use store::Job;
 
 use self::schedule::{Handover, Schedule, Start};
@@ -157,6 +158,6 @@ impl Player {
 }
 
 /// Nothing under these locks can be left half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,13 +7,12 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lock;
 use super::memo::Memo;
 use super::odds::Odds;
 use crate::analysis::Verdict;
 use crate::error::{Error, Result, Source};
 use crate::results::Description;
-use crate::run::Player;
+use crate::run::{Player, lock};
 use crate::sweep::{EngineChoice, Overrides, Sweep};
 
 /// An editor may empty or move a file before it writes it. That is no mistake if it is over this soon.

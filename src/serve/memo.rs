@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::lock;
+use crate::run::lock;
 
 /// What each of the two generations may hold.
 const MOST_BYTES: usize = 4 << 20;

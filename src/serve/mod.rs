@@ -26,7 +26,6 @@ mod workers;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axum::serve::ListenerExt;
 
@@ -75,9 +74,4 @@ impl Workbench {
 
 fn failed(error: io::Error) -> Error {
     Error::new(format!("cannot serve the workbench: {error}"))
-}
-
-/// Nothing under these locks can be left half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -8,7 +8,7 @@ use crate::analysis::Verdict;
 use crate::error::{Error, Result};
 use crate::format;
 use crate::results::Results;
-use crate::run::Watch;
+use crate::run::{self, Watch};
 
 const MOST_CELLS: usize = 100_000;
 /// The histograms of a whole grid may have this many bars, which is about 200 MB.
@@ -45,8 +45,7 @@ pub fn results(edited: &Edited, watch: Watch<'_>) -> Result<Results> {
     refuse_past_limit("the sweep has", sweep.grid().cells()).map_err(use_run)?;
     let (mut played, mut bins) = (Vec::new(), 0);
     version.player.stream(sweep, watch, |more| {
-        let histograms = more.iter().flat_map(|played| &played.tally.measures);
-        bins += histograms.map(|histogram| histogram.bins.len() + 2).sum::<usize>();
+        bins += more.iter().map(|played| run::bins(&played.tally)).sum::<usize>();
         played.extend(more);
         if bins > MOST_BINS {
             return Err(use_run(Error::new("the measures take too many values for the workbench to hold")));

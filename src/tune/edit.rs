@@ -1,13 +1,13 @@
 //! The line that a designer changes to make a tuned value the rule.
 
-use std::fs;
+use std::path::Path;
 
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::analysis::value_json;
 use crate::error::Place;
-use crate::format::shell_word;
+use crate::format::{direct, shell_word};
 use crate::lang::{Parameter, Role};
 use crate::sweep::Sweep;
 use crate::value::Value;
@@ -56,28 +56,13 @@ impl Edit {
         let tail = source.text[span.end..].split('\n').next().unwrap_or_default();
         let quotes: &[char] = if may_be_quoted { &['"', '\''] } else { &[] };
         Self {
-            file: without_detours(&source.name),
+            file: direct(Path::new(&source.name)),
             line: Some(place.line()),
             old: Some(format!("{head}{}{tail}", place.text())),
             new: format!("{}{text}{}", head.trim_end_matches(quotes), tail.trim_start_matches(quotes)),
             ..self
         }
     }
-}
-
-/// `rules/a.rules` for `sweeps/../rules/a.rules`, if that is the same file.
-fn without_detours(path: &str) -> String {
-    let direct = || {
-        Some(
-            fs::canonicalize(path)
-                .ok()?
-                .strip_prefix(fs::canonicalize(".").ok()?)
-                .ok()?
-                .display()
-                .to_string(),
-        )
-    };
-    path.contains("..").then(direct).flatten().unwrap_or_else(|| path.to_owned())
 }
 
 /// A default gives its parameter's type, so a decimal keeps its point.

@@ -124,7 +124,7 @@ fn table(sweep: &Sweep, tuning: &Tuning) -> String {
 }
 
 fn margin(verdict: &Verdict, claim: Claim) -> String {
-    let shown = |margin: f64| verdict.scale.show_change(margin).trim_end_matches(" points").to_owned();
+    let shown = |margin: f64| verdict.scale.show_bare_change(margin);
     match (verdict.outcome, verdict.margin, claim) {
         (Outcome::Fails, Some(margin), _) => format!("FAIL {}", shown(margin)),
         (Outcome::Fails, None, _) => "FAIL".to_owned(),

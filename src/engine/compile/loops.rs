@@ -219,10 +219,10 @@ impl Graph {
 
     /// Forms that cover more, if those of `start` do not cover `back`.
     fn widened(&mut self, start: &Path, back: &Path) -> Option<Vec<Sym>> {
-        let mut has_grown = false;
+        let mut any_has_grown = false;
         let mut forms = Vec::new();
         for (before, after) in start.state.iter().zip(&back.state) {
-            let others_have_grown = std::mem::take(&mut has_grown);
+            let mut has_grown = false;
             let form = self.zip(before, after, &mut |graph, before, after| {
                 let is_carried = graph.is_arrival(before, start.block);
                 let form = graph.form_of(before, start.block);
@@ -246,9 +246,9 @@ impl Graph {
             });
             has_grown |= !form.has_shape_of(before);
             forms.push(if has_grown { self.levelled(form.with_room_to_grow(before)) } else { form });
-            has_grown |= others_have_grown;
+            any_has_grown |= has_grown;
         }
-        has_grown.then_some(forms)
+        any_has_grown.then_some(forms)
     }
 
     /// Forms that cover only what the loop is entered and goes round with, if those are tighter.
