@@ -5,11 +5,14 @@
 
 use std::hash::Hash;
 
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
+use super::neighbours::{each_pinned, stretch_of};
+use super::span::Span;
 use crate::error::Result;
 use crate::lang::ParameterId;
-use crate::lang::program::{Datum, Expr, Heading, Interpreter, NoDice, Program, ScopeId, Slot};
+use crate::lang::program::{Bits, Datum, Expr, Heading, Interpreter, NoDice, Program, ScopeId, Slot};
 
 pub struct Fixed {
     /// The contest, with [`Expr::Fixed`] in place of each part.
@@ -18,15 +21,22 @@ pub struct Fixed {
     parts: Vec<Part>,
     /// Empty until the first cell.
     pub values: Vec<Result<Datum>>,
-    /// What the body can see of each value.
+    /// What the body can see of each value that it reads.
     digests: Vec<u128>,
+    /// The same, with the start of its stretch for a number that neighbours need not agree on.
+    rough_digests: Vec<u128>,
 }
 
 struct Part {
     expr: Expr,
     parameters: Vec<ParameterId>,
     parts: Vec<usize>,
-    is_read_by_body: bool,
+    /// Its place among the digests, if the body reads it.
+    digest: Option<usize>,
+    /// Whether the body reads more of it than whether it fails.
+    is_seen: bool,
+    /// Whether neighbours agree on it.
+    is_pinned: bool,
 }
 
 impl Fixed {
@@ -35,12 +45,18 @@ impl Fixed {
         let mut body = program.body.clone();
         lifter.visit(&mut body);
         let mut parts = lifter.parts;
+        let mut digests = Vec::new();
         each_read(&mut body, &mut |read| {
-            if let Expr::Fixed(index) = read {
-                parts[*index].is_read_by_body = true;
+            if let Expr::Fixed(index) | Expr::Require(index) = read {
+                parts[*index].is_seen |= matches!(read, Expr::Fixed(_));
+                parts[*index].digest.get_or_insert_with(|| {
+                    digests.push(0);
+                    digests.len() - 1
+                });
             }
         });
-        Self { body, digests: vec![0; parts.len()], parts, values: Vec::new() }
+        each_pinned(&mut body, &mut |index| parts[index].is_pinned = true);
+        Self { body, parts, values: Vec::new(), rough_digests: digests.clone(), digests }
     }
 
     /// Moves to the cell with these parameters, where `changed` tells by id which differ from the last.
@@ -55,20 +71,16 @@ impl Fixed {
             let value = Interpreter::new(program, parameters, &mut NoDice, max_passes)
                 .with_fixed(&self.values)
                 .run(&part.expr);
-            self.digests[index] = match &value {
-                Err(_) => 1 << 127,
-                Ok(_) if !part.is_read_by_body => 0,
-                Ok(Datum::One(bits)) => bits.cast_unsigned().into(),
-                Ok(other) => {
-                    let mut hasher = Xxh3Default::new();
-                    other.hash(&mut hasher);
-                    hasher.digest128()
-                }
-            };
-            is_new[index] = true;
             match self.values.get_mut(index) {
+                Some(old) if matches!((&*old, &value), (Ok(old), Ok(new)) if old == new) => continue,
                 Some(old) => *old = value,
                 None => self.values.push(value),
+            }
+            is_new[index] = true;
+            if let Some(place) = part.digest {
+                self.digests[place] = part.digest_of(&self.values[index]);
+                self.rough_digests[place] = (self.stretch(index))
+                    .map_or(self.digests[place], |stretch| stretch.low.cast_unsigned().into());
             }
         }
     }
@@ -76,6 +88,38 @@ impl Fixed {
     /// Equal for two cells if they play the same game.
     pub fn key(&self) -> u128 {
         xxh3_128(bytemuck::cast_slice(&self.digests))
+    }
+
+    /// Equal for two cells if they are [neighbours](super::neighbours).
+    pub fn rough_key(&self) -> u128 {
+        xxh3_128(bytemuck::cast_slice(&self.rough_digests))
+    }
+
+    /// What a part is in the cell's neighbours, if that varies.
+    pub fn stretch(&self, part: usize) -> Option<Span> {
+        let Part { is_seen, is_pinned, .. } = self.parts[part];
+        let stretch = stretch_of(self.number(part).filter(|_| is_seen && !is_pinned)?);
+        (stretch.low < stretch.high).then_some(stretch)
+    }
+
+    /// A part's value, if that is a single one.
+    pub fn number(&self, part: usize) -> Option<Bits> {
+        if let Ok(Datum::One(bits)) = self.values[part] { Some(bits) } else { None }
+    }
+}
+
+impl Part {
+    fn digest_of(&self, value: &Result<Datum>) -> u128 {
+        match value {
+            Err(_) => 1 << 127,
+            Ok(_) if !self.is_seen => 0,
+            Ok(Datum::One(bits)) => bits.cast_unsigned().into(),
+            Ok(other) => {
+                let mut hasher = Xxh3Default::new();
+                other.hash(&mut hasher);
+                hasher.digest128()
+            }
+        }
     }
 }
 
@@ -113,6 +157,8 @@ struct Lifter {
     parts: Vec<Part>,
     /// For each slot whose `let` was lifted: what now stands for it.
     lifted: Vec<Option<Expr>>,
+    /// The part that is just a parameter, by its id. One does for all its uses.
+    of_parameters: FxHashMap<usize, usize>,
 }
 
 impl Lifter {
@@ -189,6 +235,13 @@ impl Lifter {
         ) {
             return;
         }
+        if let Expr::Parameter(id) = *expr {
+            let part = *self.of_parameters.entry(id.0).or_insert(self.parts.len());
+            if part < self.parts.len() {
+                *expr = Expr::Fixed(part);
+                return;
+            }
+        }
         let mut lifted = std::mem::replace(expr, Expr::Fixed(self.parts.len()));
         let (mut parameters, mut parts) = (Vec::new(), Vec::new());
         each_read(&mut lifted, &mut |read| match read {
@@ -196,7 +249,9 @@ impl Lifter {
             Expr::Fixed(index) | Expr::Require(index) => parts.push(*index),
             _ => {}
         });
-        self.parts.push(Part { expr: lifted, parameters, parts, is_read_by_body: false });
+        let varies = !parameters.is_empty() || parts.iter().any(|&read| !self.parts[read].is_pinned);
+        let part = Part { expr: lifted, parameters, parts, digest: None, is_seen: false, is_pinned: !varies };
+        self.parts.push(part);
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Kernel {
     /// Contests start in the first. Only a loop's last block has an exit to an earlier one, or itself.
     pub blocks: Vec<Block>,
     pub columns: usize,
+    /// The fixed parts that its cells differ in. Their values stay in the first columns.
+    pub givens: Vec<usize>,
     pub lookups: Vec<Lookup>,
     pub tables: Vec<Arc<AliasTable>>,
     /// For each measure; `None` where no contest of this cell reaches it.
@@ -43,7 +45,7 @@ pub enum Width {
 }
 
 pub struct Block {
-    /// A contest arrives with this many values, in the first columns.
+    /// A contest arrives with this many values, in the columns after the givens.
     pub inputs: usize,
     pub instructions: Vec<Instruction>,
     /// Each lane takes one, unless its contest ends here.
@@ -115,6 +117,8 @@ pub enum Action {
     Tally(u32),
     /// A block's input. It is no instruction, and occurs only while compiling.
     Arrive,
+    /// One of the kernel's givens. It too occurs only while compiling.
+    Given,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -165,6 +169,12 @@ impl Readout {
 }
 
 impl Kernel {
+    /// Whether some roll has no table, and is made a lane at a time.
+    pub fn rolls_singly(&self) -> bool {
+        let mut instructions = self.blocks.iter().flat_map(|block| &block.instructions);
+        instructions.any(|instruction| matches!(instruction.action, Action::Roll(_)))
+    }
+
     pub fn bytes(&self) -> usize {
         let instructions: usize =
             self.blocks.iter().map(|block| block.instructions.len() + block.inputs + 2).sum();

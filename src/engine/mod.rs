@@ -15,7 +15,9 @@ mod explain;
 mod fixed;
 mod kernel;
 mod lanes;
+mod neighbours;
 mod simulate;
+mod span;
 mod tally;
 
 use std::ops::Range;
@@ -27,7 +29,7 @@ pub use tally::{Basis, Bin, Bounds, Histogram, MAX_BINS, Tally};
 
 use self::cache::SharedCache;
 use self::cell::Cell;
-use self::compile::{Target, compile};
+use self::compile::{Target, bounds, compile};
 use self::dice::{DiceBox, Meter};
 use self::exact::{Solver, Unsolved};
 use self::kernel::Kernel;
@@ -73,11 +75,14 @@ pub struct Engines {
     max_passes: u32,
     set: InstructionSet,
     /// Both by the key of the cell's fixed parts.
-    kernels: Arc<SharedCache<KernelKey, Arc<Kernel>>>,
+    kernels: Arc<SharedCache<KernelKey, Result<Arc<Kernel>>>>,
     answers: Arc<SharedCache<(u128, Budget), Exact>>,
 }
 
 type KernelKey = (u128, Target);
+
+/// Roughly what an error in a cache holds.
+const ERROR_BYTES: usize = 256;
 
 impl Engines {
     pub fn new(contest: &Contest, max_passes: u32, set: InstructionSet) -> Self {
@@ -128,10 +133,11 @@ impl Engine {
     /// tallies of adjoining ranges add up to the tally of the whole.
     pub fn simulate(&mut self, seed: u64, mut trials: Range<u64>) -> Result<Tally> {
         assert!(trials.start.is_multiple_of(BATCH), "a range of trials starts with a batch");
-        let kernel = self.kernel(Target::Simulate { is_brief: trials.end < BATCH })?;
+        let kernel = self.kernel_for(trials.end)?;
         let stream = self.cell.stream(seed);
+        let givens: Vec<_> = kernel.givens.iter().filter_map(|&part| self.cell.fixed.number(part)).collect();
         let mut play = |trials: &mut Range<u64>| -> Result<Tally> {
-            let played = self.simulator.play(&kernel, &mut self.dice, stream, trials.clone());
+            let played = self.simulator.play(&kernel, &givens, &mut self.dice, stream, trials.clone());
             let played = played.map_err(|halt| self.error(halt))?;
             trials.start += played;
             let measures =
@@ -143,6 +149,10 @@ impl Engine {
         let mut tally = play(&mut trials)?;
         while !trials.is_empty() {
             tally.add(&play(&mut trials)?);
+        }
+        if !givens.is_empty() {
+            let bounds = bounds::in_cell(&kernel, &givens, self.shared.contest.measure_types());
+            tally.measures.iter_mut().zip(bounds).for_each(|(histogram, bounds)| histogram.bounds = bounds);
         }
         Ok(tally)
     }
@@ -157,7 +167,7 @@ impl Engine {
             Exact::Solved(tally) => {
                 tally.measures.iter().map(|histogram| size_of_val(&*histogram.bins) + 96).sum()
             }
-            Exact::TooBig(_) => 256,
+            Exact::TooBig(_) => ERROR_BYTES,
         };
         Ok(self.shared.answers.keep(key, answer, bytes))
     }
@@ -192,18 +202,28 @@ impl Engine {
         ))
     }
 
+    /// For a cell that is simulated so many times.
+    fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
+        // The stretches alone may make a contest too large to compile, or a roll too large for a table.
+        if trials <= neighbours::MOST_TRIALS
+            && let Ok(shared) = self.kernel(Target::Neighbours)
+            && (shared.givens.is_empty() || !shared.rolls_singly())
+        {
+            return Ok(shared);
+        }
+        self.kernel(Target::Simulate { is_brief: trials < BATCH })
+    }
+
     fn kernel(&mut self, target: Target) -> Result<Arc<Kernel>> {
-        let key = (self.cell.fixed.key(), target);
+        let fixed = &self.cell.fixed;
+        let key = (if target == Target::Neighbours { fixed.rough_key() } else { fixed.key() }, target);
         let Engines { contest, max_passes, kernels, .. } = &self.shared;
-        let last = self.last_kernel.take().filter(|(last, _)| *last == key).map(|(_, kernel)| kernel);
-        let kernel = match last.or_else(|| kernels.get(&key)) {
-            Some(kernel) => kernel,
-            None => {
-                let kernel = compile(contest, &self.cell.fixed, &mut self.dice, target, *max_passes)?;
-                let bytes = kernel.bytes();
-                kernels.keep(key, Arc::new(kernel), bytes)
-            }
-        };
+        let last = self.last_kernel.take().filter(|(last, _)| *last == key).map(|(_, kernel)| Ok(kernel));
+        let kernel = last.or_else(|| kernels.get(&key)).unwrap_or_else(|| {
+            let kernel = compile(contest, fixed, &mut self.dice, target, *max_passes);
+            let bytes = kernel.as_ref().map_or(ERROR_BYTES, Kernel::bytes);
+            kernels.keep(key, kernel.map(Arc::new), bytes)
+        })?;
         self.last_kernel = Some((key, Arc::clone(&kernel)));
         Ok(kernel)
     }

@@ -16,6 +16,7 @@ mod generated;
 mod getting_started;
 mod intervals;
 mod limits;
+mod neighbours;
 mod nothing_lost;
 mod odds_of;
 mod one_situation;

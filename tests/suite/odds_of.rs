@@ -1,6 +1,6 @@
 //! Asking the engines directly, and telling whether two answers agree.
 
-use oddsmith::engine::{Basis, Budget, DEFAULT_MAX_PASSES, Engine, Exact, Histogram, Tally};
+use oddsmith::engine::{Basis, Bounds, Budget, DEFAULT_MAX_PASSES, Engine, Exact, Histogram, Tally};
 use oddsmith::error::Place;
 use oddsmith::lang::{Contest, Rules};
 use oddsmith::stats::metrics_of;
@@ -48,7 +48,8 @@ pub fn is_likely(count: f64, trials: f64, chance: f64) -> bool {
 }
 
 /// The first place at which a simulation strays from the exact odds. It tests the chance of each
-/// value, and of being at most each value, which is what shows a small shift of a wide spread.
+/// value, and of being at most each value, which is what shows a small shift of a wide spread,
+/// and that the simulation's bounds hold every value that is not all but impossible.
 pub fn stray(simulated: &Tally, exact: &Tally) -> Option<String> {
     let Basis::Simulated { trials } = simulated.basis else { panic!("not simulated") };
     let at = |histogram: &Histogram, value: f64| {
@@ -72,5 +73,16 @@ pub fn stray(simulated: &Tally, exact: &Tally) -> Option<String> {
             }
         }
     }
-    None
+    // A table of draws leaves out what is rarer than 2⁻³².
+    out_of_bounds(simulated, exact, 1e-9)
+}
+
+/// A value that the simulation's bounds rule out, though its chance is above `least`.
+pub fn out_of_bounds(simulated: &Tally, exact: &Tally, least: f64) -> Option<String> {
+    simulated.measures.iter().zip(&exact.measures).enumerate().find_map(|(measure, (seen, truth))| {
+        let Bounds { low, high } = seen.bounds;
+        let is_outside = |value| low.is_some_and(|low| value < low) || high.is_some_and(|high| value > high);
+        let bin = truth.bins.iter().find(|bin| bin.weight > least && is_outside(bin.low))?;
+        Some(format!("measure {measure} can be {}, outside {:?}", bin.low, seen.bounds))
+    })
 }

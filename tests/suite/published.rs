@@ -40,12 +40,10 @@ fn published_odds_are_met_by_both_engines() {
                 "{found} fails {check} from {}",
                 expected["source"]
             );
-            assert_eq!(
-                stray(&engine.simulate(1, 0..100_000).unwrap(), &exact),
-                None,
-                "{}: {check}",
-                game.display()
-            );
+            for trials in [4_000, 100_000] {
+                let simulated = engine.simulate(1, 0..trials).unwrap();
+                assert_eq!(stray(&simulated, &exact), None, "{}: {check}", game.display());
+            }
         }
     }
 }

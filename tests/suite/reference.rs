@@ -121,6 +121,7 @@ fn simulation_agrees_with_every_row() {
         let (simulated, exact) = (engine.simulate(1, 0..TRIALS).unwrap(), solved(&mut engine).unwrap());
         assert!(row.agrees_with(&simulated, &exact), "{}", row.name);
         assert_eq!(stray(&simulated, &exact), None, "{}", row.name);
+        assert_eq!(stray(&engine.simulate(1, 0..4_000).unwrap(), &exact), None, "{}, briefly", row.name);
     }
 }
 
@@ -159,7 +160,10 @@ fn every_instruction_set_gives_the_same_tallies() {
             .map(|&set| {
                 let mut engine = Engines::new(&row.contest, 100_000, set).another();
                 engine.set(&settings).unwrap();
-                (engine.simulate(7, 0..20_011).unwrap(), solved(&mut engine).unwrap())
+                (
+                    [1_001, 20_011].map(|trials| engine.simulate(7, 0..trials).unwrap()),
+                    solved(&mut engine).unwrap(),
+                )
             })
             .collect();
         for (set, answer) in sets.iter().zip(&answers) {

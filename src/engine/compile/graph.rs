@@ -6,14 +6,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
 use super::tables::Table;
-use super::val::{NodeId, Span, Val};
+use super::val::{NodeId, Val};
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
 use crate::engine::lanes::Lookup;
+use crate::engine::span::Span;
 
 pub type BlockId = usize;
 
 pub struct Graph {
     pub nodes: Vec<Node>,
+    /// For each of the first nodes, which are the givens: its fixed part, and the span of that.
+    pub givens: Vec<(usize, Span)>,
     /// Those that no exit leads to were trials, and are left out of the kernel.
     pub blocks: Vec<Draft>,
     /// Where new nodes go.
@@ -53,6 +56,7 @@ impl Graph {
         const USUAL_NODES: usize = 256;
         Self {
             nodes: Vec::with_capacity(USUAL_NODES),
+            givens: Vec::new(),
             blocks: vec![Draft::default()],
             block: 0,
             tables: Vec::new(),
@@ -65,6 +69,13 @@ impl Graph {
     /// The room that it takes, in nodes.
     pub fn size(&self) -> usize {
         self.nodes.len() + self.entries / 16
+    }
+
+    /// A value that is the same in every lane, but not known until a cell is played.
+    pub fn given(&mut self, part: usize, span: Span) -> Val {
+        debug_assert_eq!(self.nodes.len(), self.givens.len());
+        self.givens.push((part, span));
+        Val::new(self.add(Action::Given, Inputs::new()), span)
     }
 
     pub fn new_block(&mut self) -> BlockId {
@@ -114,7 +125,6 @@ impl Graph {
     pub fn arithmetic(&mut self, op: Arithmetic, a: Val, b: Val) -> Val {
         use Arithmetic::{Add, And, AtMost, Equal, Less, Max, Min, Multiply, NotEqual, Or, Subtract};
         let (x, y) = (a.span, b.span);
-        let truth = |surely: bool, never: bool| Span::new(surely.into(), (!never).into());
         let (same, apart) = (a.is_same(b), x.overlap(y).is_none());
         let span = match op {
             Add | Subtract if b.known() == Some(0) => return a,
@@ -128,15 +138,9 @@ impl Graph {
             Equal | NotEqual if x == Span::TRUTH && !apart && b.known().is_some() => {
                 return if (op == Equal) == (b.is(true)) { a } else { self.not(a) };
             }
-            Add => x.plus(y),
-            Subtract => x.plus(y.negated()),
-            Multiply => x.times(y),
-            Min | And => Span::new(x.low.min(y.low), x.high.min(y.high)),
-            Max | Or => Span::new(x.low.max(y.low), x.high.max(y.high)),
-            Less => truth(x.high < y.low, same || x.low >= y.high),
-            AtMost => truth(same || x.high <= y.low, x.low > y.high),
-            Equal => truth(same, apart),
-            NotEqual => truth(apart, same),
+            Less | NotEqual if same => return Val::FALSE,
+            AtMost | Equal if same => return Val::TRUE,
+            _ => Span::after(op, x, y),
         };
         if span.low == span.high {
             return Val::constant(span.low);

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{BlockId, Graph};
 use super::paths::{Ending, Path};
-use super::val::{NodeId, Span, Sym, Val};
+use super::val::{NodeId, Sym, Val};
 use super::{Compiler, PASSES, Target};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Site};
 
 /// The most operations to which a loop is written out, if every contest takes all of its passes.
@@ -237,12 +238,7 @@ impl Graph {
                 if !keeps_growing || graph.span(both) == Span::TRUTH && is_carried {
                     return both;
                 }
-                let (was, is) = (graph.span(before), graph.span(both));
-                let span = Span::new(
-                    if is.low < was.low { Bits::MIN } else { is.low },
-                    if is.high > was.high { Bits::MAX } else { is.high },
-                );
-                Val::new(Val::PENDING, span)
+                Val::new(Val::PENDING, graph.span(before).widened(graph.span(both)))
             });
             has_grown |= !form.has_shape_of(before);
             forms.push(if has_grown { self.levelled(form.with_room_to_grow(before)) } else { form });

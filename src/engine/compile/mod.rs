@@ -4,6 +4,7 @@
 //! is constant in this cell folds away, and each value carries the span that it can lie in, which
 //! decides the checks that it needs, the size of tables and the width of lanes.
 
+pub mod bounds;
 mod graph;
 mod lists;
 mod loops;
@@ -28,14 +29,13 @@ use smallvec::smallvec;
 
 use self::graph::Graph;
 use self::paths::Ending;
-use self::val::{NodeId, Span, Sym, Val};
+use self::val::{NodeId, Sym, Val};
 use super::dice::{AliasTable, DiceBox};
 use super::fixed::Fixed;
 use super::kernel::{Action, Kernel, Readout, Width};
-use super::tally::{Bounds, on_scale};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
+use crate::lang::program::{Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
 
 /// The most nodes that compiling one cell may make, trials included.
 const MAX_NODES: usize = 1_500_000;
@@ -44,6 +44,8 @@ const MAX_NODES: usize = 1_500_000;
 pub enum Target {
     /// If it `is_brief`, so few contests will be played that compiling them takes longer.
     Simulate { is_brief: bool },
+    /// A brief simulation of the cell and any of its [neighbours](super::neighbours).
+    Neighbours,
     /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
     Exact { counts_passes: bool },
 }
@@ -64,18 +66,27 @@ pub fn compile(
     let program = contest.program();
     let mut state = vec![Sym::One(Val::FALSE); PASSES + 1];
     (0..program.measures).for_each(|_| state.extend([Sym::Unset, Sym::One(Val::FALSE)]));
+    let mut graph = Graph::new();
+    let known = (0..fixed.values.len()).map(|part| {
+        let stretch = if target == Target::Neighbours { fixed.stretch(part) } else { None };
+        match stretch {
+            Some(stretch) => Some(Sym::One(graph.given(part, stretch))),
+            None => fixed.number(part).map(|bits| Sym::One(Val::constant(bits))),
+        }
+    });
+    let known = known.collect();
     let mut compiler = Compiler {
         program,
         fixed: &fixed.values,
         dice,
         target,
         max_passes,
-        graph: Graph::new(),
+        graph,
         mask: Val::TRUE,
         first_slot: state.len(),
         state,
         parked: Vec::new(),
-        constants: vec![None; fixed.values.len()],
+        known,
         tables: Vec::new(),
         custom_dice: Vec::new(),
         loops: loops::Loops::default(),
@@ -95,17 +106,26 @@ pub fn compile(
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
     match target {
         Target::Exact { .. } => compiler.graph.pair_rolls(),
-        Target::Simulate { is_brief: false } => compiler.graph.take_shortcuts(),
+        Target::Simulate { is_brief: false } | Target::Neighbours => compiler.graph.take_shortcuts(),
         Target::Simulate { is_brief: true } => {}
     }
     let reached = compiler.graph.reached_blocks();
-    let (blocks, columns) = schedule::blocks(&compiler.graph, &reached, needless);
+    let (blocks, givens, columns) = schedule::blocks(&compiler.graph, &reached, needless);
     let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
     let safe_rounds =
         (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables);
-    let mut kernel =
-        Kernel { blocks, columns, lookups, tables, readouts, counters, width: Width::Wide, safe_rounds };
+    let mut kernel = Kernel {
+        blocks,
+        columns,
+        givens,
+        lookups,
+        tables,
+        readouts,
+        counters,
+        width: Width::Wide,
+        safe_rounds,
+    };
     kernel.width = width::needed(&kernel);
     Ok(kernel)
 }
@@ -133,8 +153,8 @@ struct Compiler<'a> {
     first_slot: usize,
     /// Paths that wait for the end of the scope that they left.
     parked: Vec<(ScopeId, Ending)>,
-    /// The fixed values that have been read.
-    constants: Vec<Option<Sym>>,
+    /// For each fixed part: its symbol, if it is a single value or has been read.
+    known: Vec<Option<Sym>>,
     tables: Vec<Arc<AliasTable>>,
     /// The kinds of die with listed faces that are in pools.
     custom_dice: Vec<Die>,
@@ -151,7 +171,7 @@ impl Compiler<'_> {
         Some(match expr {
             Expr::Literal(bits) => Val::constant(*bits),
             Expr::Local(slot) => self.state[self.first_slot + slot].val(),
-            Expr::Fixed(part) if let Ok(Datum::One(bits)) = self.fixed[*part] => Val::constant(bits),
+            Expr::Fixed(part) if let Some(Sym::One(val)) = self.known[*part] => val,
             _ => self.evaluate(expr)?.val(),
         })
     }
@@ -280,7 +300,7 @@ impl Compiler<'_> {
             self.graph.add(Action::Raise(part as u32), smallvec![self.mask.operand()]);
             return None;
         };
-        Some(self.constants[part].get_or_insert_with(|| constant(datum)).clone())
+        Some(self.known[part].get_or_insert_with(|| constant(datum)).clone())
     }
 
     /// Counts the measures at the end of the contest. Two that follow from one node share a counter.
@@ -298,7 +318,7 @@ impl Compiler<'_> {
                 self.graph.add(Action::Tally(counter as u32), inputs.into_iter().collect());
             }
             let table = self.graph.entries(value).map(|entries| (value.span.low, entries.to_vec()));
-            Some(Readout { counter, bounds: bounds(value, table.as_ref().map(|table| &*table.1), ty), table })
+            Some(Readout { counter, bounds: bounds::of(value.span, table.as_ref(), ty), table })
         });
         (readouts.collect(), counters.len())
     }
@@ -311,23 +331,5 @@ fn constant(datum: &Datum) -> Sym {
         Datum::Pool(faces) => {
             Sym::Pool(Rc::new(pools::Pool::of_numbers(faces.iter().map(|face| Val::constant(face.shown)))))
         }
-    }
-}
-
-fn bounds(value: Val, entries: Option<&[Bits]>, ty: &Type) -> Bounds {
-    let Span { low, high } = value.span;
-    match entries {
-        // A label's place on its scale says nothing, and its span may hold other measures' labels.
-        _ if matches!(ty, Type::Label(_)) => Bounds::default(),
-        Some(entries) => {
-            let values = entries.iter().map(|&bits| on_scale(bits, ty));
-            Bounds { low: values.clone().reduce(f64::min), high: values.reduce(f64::max) }
-        }
-        // The span of a decimal's bits is not a span of decimals.
-        None if *ty == Type::Decimal && low < high => Bounds::default(),
-        None => Bounds {
-            low: (low > Bits::MIN).then(|| on_scale(low, ty)),
-            high: (high < Bits::MAX).then(|| on_scale(high, ty)),
-        },
     }
 }

@@ -4,8 +4,9 @@ use smallvec::smallvec;
 
 use super::Compiler;
 use super::graph::Graph;
-use super::val::{Span, Val};
+use super::val::Val;
 use crate::engine::kernel::{Action, Arithmetic};
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Fault, Op, Site};
 
 impl Compiler<'_> {
@@ -111,11 +112,14 @@ fn is_direct(op: Op) -> bool {
     )
 }
 
-fn span_of(op: Op, a: Span, b: Span) -> Span {
+pub fn span_of(op: Op, a: Span, b: Span) -> Span {
     let over = |end: Bits, divisor: Bits| {
         if end == Bits::MIN || end == Bits::MAX { end } else { end.div_euclid(divisor) }
     };
     match op {
+        _ if (a.low, b.low) == (a.high, b.high) => {
+            op.apply(a.low, b.low).map_or(Span::ANY, |bits| Span::new(bits, bits))
+        }
         Op::DecimalCompare(_) => Span::TRUTH,
         Op::Mod if b.low >= 0 && b.high > 0 => {
             Span::new(0, if b.high == Bits::MAX { b.high } else { b.high - 1 })

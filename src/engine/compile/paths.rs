@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::Compiler;
 use super::graph::{BlockId, Edge, Graph};
-use super::val::{NodeId, Span, Sym, Val};
+use super::val::{NodeId, Sym, Val};
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
+use crate::engine::span::Span;
 use crate::error::Result;
 use crate::lang::program::{Bits, Datum, Expr, Op, ScopeId};
 
@@ -356,7 +357,7 @@ impl Graph {
                 let held = state.iter().find_map(|sym| {
                     if let Sym::One(val) = sym { (val.node == node).then_some(val.span) } else { None }
                 });
-                held.unwrap_or(Span::ANY)
+                held.or(self.givens.get(node as usize).map(|given| given.1)).unwrap_or(Span::ANY)
             }
         };
         let mut note = |operand, span| {

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use super::Compiler;
 use super::graph::Graph;
 use super::rolls::Handful;
-use super::val::{Span, Sym, Val};
+use super::val::{Sym, Val};
 use crate::engine::dice::Reading;
 use crate::engine::kernel::Arithmetic;
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, End, Expr, Fault, MAX_KEPT, PoolOp, Site};
 
 #[derive(Clone, Debug, Default)]

@@ -6,9 +6,10 @@ use smallvec::smallvec;
 
 use super::Compiler;
 use super::pools::{Part, Pool};
-use super::val::{Span, Sym, Val};
+use super::val::{Sym, Val};
 use crate::engine::dice::{Form, Meter, Question, Reading, Spans};
 use crate::engine::kernel::{Action, Arithmetic};
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
 
 /// Dice that are still in the hand. Nothing depends on when they fall, so they wait until it is

@@ -7,22 +7,22 @@ use super::graph::{BlockId, Edge, Graph};
 use super::val::NodeId;
 use crate::engine::kernel::{Action, Block, Exit, Inputs, Instruction, Operand};
 
-/// The `reached` blocks, and how many columns they use. The `needless` checks are left out.
-pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, usize) {
+/// The `reached` blocks, the givens that they read, and how many columns they use. The `needless` checks are left out.
+pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, Vec<usize>, usize) {
     let mut entrances: Vec<Vec<(BlockId, &Edge)>> = vec![Vec::new(); graph.blocks.len()];
     for &block in reached {
         graph.blocks[block].exits.iter().for_each(|edge| entrances[edge.target].push((block, edge)));
     }
     let needs = Needs::find(graph, &entrances, needless);
     let mut nodes = vec![Vec::new(); graph.blocks.len()];
-    for (id, node) in graph.nodes.iter().enumerate() {
-        if needs.is_needed[id] && node.action != Action::Arrive {
-            nodes[node.block].push(id);
-        }
+    let mut givens = Vec::new();
+    for (id, node) in graph.nodes.iter().enumerate().filter(|&(id, _)| needs.is_needed[id]) {
+        if node.action == Action::Given { givens.push(id) } else { nodes[node.block].push(id) }
     }
     let unset = vec![0; graph.nodes.len()];
     let mut layout = Layout {
         graph,
+        givens: &givens,
         inputs: needs.inputs,
         reached,
         notes: unset.clone(),
@@ -31,7 +31,7 @@ pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<B
     };
     let blocks =
         reached.iter().map(|&block| layout.block(block, std::mem::take(&mut nodes[block]))).collect();
-    (blocks, layout.most_columns)
+    (blocks, givens.iter().map(|&given| graph.givens[given].0).collect(), layout.most_columns)
 }
 
 struct Needs {
@@ -62,7 +62,9 @@ impl Needs {
         while let Some((value, block)) = reads.pop() {
             let Some(id) = value.column() else { continue };
             let node = &graph.nodes[id];
-            if node.block != block || node.action == Action::Arrive {
+            if node.action == Action::Given {
+                needs.is_needed[id] = true;
+            } else if node.block != block || node.action == Action::Arrive {
                 if needs.inputs[block].insert(id) {
                     reads
                         .extend(entrances[block].iter().map(|&(from, edge)| (handed(graph, edge, id), from)));
@@ -85,6 +87,7 @@ fn handed(graph: &Graph, edge: &Edge, input: usize) -> Operand {
 
 struct Layout<'a> {
     graph: &'a Graph,
+    givens: &'a [usize],
     inputs: Vec<BTreeSet<usize>>,
     reached: &'a [BlockId],
     /// A number for each node of the block at hand: first its turn, then its last reader.
@@ -114,11 +117,13 @@ impl Layout<'_> {
                 .for_each(|read| self.notes[read] = position);
         }
         let leaving = exits.iter().flat_map(|exit| exit.values.iter().chain([&exit.mask]));
-        leaving.filter_map(|value| value.column()).for_each(|read| self.notes[read] = KEPT_TO_THE_END);
+        let kept = leaving.filter_map(|value| value.column()).chain(self.givens.iter().copied());
+        kept.for_each(|read| self.notes[read] = KEPT_TO_THE_END);
 
         let inputs = self.inputs[block].len();
-        self.inputs[block].iter().zip(0..).for_each(|(&input, column)| self.columns[input] = column);
-        let (mut free, mut used) = (Vec::new(), inputs);
+        let held = self.givens.iter().chain(&self.inputs[block]);
+        held.zip(0..).for_each(|(&input, column)| self.columns[input] = column);
+        let (mut free, mut used) = (Vec::new(), self.givens.len() + inputs);
         let mut instructions = Vec::with_capacity(nodes.len());
         for (position, &id) in nodes.iter().enumerate() {
             let node = &graph.nodes[id];
@@ -145,7 +150,7 @@ impl Layout<'_> {
     /// Puts each node before the next roll if it can go there. Then a die that is only counted is
     /// no longer held when the next one falls, which keeps the exact engine's states few.
     fn order(&mut self, block: BlockId, nodes: &mut [usize]) {
-        self.inputs[block].iter().for_each(|&input| self.notes[input] = 0);
+        self.givens.iter().chain(&self.inputs[block]).for_each(|&input| self.notes[input] = 0);
         let (mut rolls, mut last_check) = (0, 0);
         for &id in nodes.iter() {
             let node = &self.graph.nodes[id];

@@ -6,8 +6,9 @@
 use smallvec::smallvec;
 
 use super::graph::{BlockId, Graph};
-use super::val::{NodeId, Span};
+use super::val::NodeId;
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
+use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
 /// `offset + base`, or `offset - base`.

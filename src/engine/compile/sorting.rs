@@ -2,8 +2,9 @@
 
 use super::graph::Graph;
 use super::pools::{Fallen, Pool};
-use super::val::{Span, Val};
+use super::val::Val;
 use crate::engine::kernel::Arithmetic;
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, End};
 
 /// Up to this many dice are kept in order by inserting each as it falls, so that the exact engine

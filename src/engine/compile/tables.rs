@@ -3,9 +3,10 @@
 use smallvec::smallvec;
 
 use super::graph::Graph;
-use super::val::{Span, TableId, Val};
+use super::val::{TableId, Val};
 use crate::engine::kernel::{Action, Arithmetic};
 use crate::engine::lanes::Lookup;
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Op};
 
 /// The most entries that folding works out for one operation.

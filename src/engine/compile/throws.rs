@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::Compiler;
 use super::pools::{Fallen, Part, Pool, UNREPEATABLE};
 use super::rolls::Handful;
-use super::val::{Span, Val};
+use super::val::Val;
 use crate::engine::dice::Reading;
 use crate::engine::kernel::Arithmetic;
+use crate::engine::span::Span;
 use crate::error::Error;
 use crate::lang::program::{Bits, Comparison, Die, End, Fault, Op, Site};
 

@@ -3,69 +3,9 @@
 use std::rc::Rc;
 
 use super::pools::Pool;
-use crate::engine::kernel::{NARROW_LIMIT, Operand};
+use crate::engine::kernel::Operand;
+use crate::engine::span::Span;
 use crate::lang::program::Bits;
-
-/// From one number to another, both included. The ends of `i64` mean that there is no bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
-    pub low: Bits,
-    pub high: Bits,
-}
-
-impl Span {
-    pub const ANY: Self = Self::new(Bits::MIN, Bits::MAX);
-    pub const TRUTH: Self = Self::new(0, 1);
-    pub const NARROW: Self = Self::new(-NARROW_LIMIT, NARROW_LIMIT);
-
-    pub const fn new(low: Bits, high: Bits) -> Self {
-        Self { low, high }
-    }
-
-    /// Of at least one value.
-    pub fn around(values: impl IntoIterator<Item = Bits>) -> Self {
-        values
-            .into_iter()
-            .fold(Self::new(Bits::MAX, Bits::MIN), |span, value| span.hull(Self::new(value, value)))
-    }
-
-    pub fn hull(self, other: Self) -> Self {
-        Self::new(self.low.min(other.low), self.high.max(other.high))
-    }
-
-    pub fn overlap(self, other: Self) -> Option<Self> {
-        Some(Self::new(self.low.max(other.low), self.high.min(other.high)))
-            .filter(|span| span.low <= span.high)
-    }
-
-    pub fn is_within(self, other: Self) -> bool {
-        other.low <= self.low && self.high <= other.high
-    }
-
-    pub fn count(self) -> Bits {
-        self.high.saturating_sub(self.low).saturating_add(1)
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        let end =
-            |a: Bits, b: Bits, open: Bits| if a == open || b == open { open } else { a.saturating_add(b) };
-        Self::new(end(self.low, other.low, Bits::MIN), end(self.high, other.high, Bits::MAX))
-    }
-
-    pub fn negated(self) -> Self {
-        let negated = |end: Bits| if end == Bits::MAX { Bits::MIN } else { end.saturating_neg() };
-        Self::new(negated(self.high), negated(self.low))
-    }
-
-    pub fn times(self, other: Self) -> Self {
-        let product = |a: Bits, b: Bits| {
-            Some(a.saturating_mul(b)).filter(|&product| product != -Bits::MAX).unwrap_or(Bits::MIN)
-        };
-        Self::around(
-            [self.low, self.high].into_iter().flat_map(|a| [product(a, other.low), product(a, other.high)]),
-        )
-    }
-}
 
 pub type NodeId = u32;
 pub type TableId = u32;

@@ -1,7 +1,7 @@
 //! Which of a kernel's blocks hold something that is known to be too large for 16-bit lanes.
 
-use super::val::Span;
 use crate::engine::kernel::{Action, Arithmetic, Block, Instruction, Kernel, Operand, Width};
+use crate::engine::span::Span;
 
 pub fn needed(kernel: &Kernel) -> Width {
     let fits = |bits| Span::new(bits, bits).is_within(Span::NARROW);
@@ -27,7 +27,8 @@ pub fn needed(kernel: &Kernel) -> Width {
         | Action::Roll(_)
         | Action::Rolls(_)
         | Action::Tally(_)
-        | Action::Arrive => true,
+        | Action::Arrive
+        | Action::Given => true,
     };
     let block_fits = |block: &Block| {
         block.instructions.iter().all(instruction_fits)

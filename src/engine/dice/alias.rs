@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Law, MOST_IN_A_LINE};
 use crate::engine::lanes::Words;
+use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
 /// The most words in one table.
@@ -23,6 +24,8 @@ pub struct AliasTable {
     pub last: Bits,
     /// What the outcomes stand for, if the values lie too far apart to be the outcomes themselves.
     pub values: Option<Vec<Bits>>,
+    /// Of the outcomes in each row.
+    spans: Vec<Span>,
 }
 
 impl AliasTable {
@@ -51,6 +54,7 @@ impl AliasTable {
             first,
             last,
             values: is_sparse.then_some(used),
+            spans: rows.iter().map(|row| Span::around(row.iter().map(|&(outcome, _)| outcome))).collect(),
         })
     }
 
@@ -65,8 +69,16 @@ impl AliasTable {
         self.values.as_ref().map_or(outcome, |values| values[outcome as usize])
     }
 
+    /// The outcomes that a draw from one of these rows can give.
+    pub fn span_of_rows(&self, rows: Span) -> Span {
+        let row = self.spans.get(rows.low as usize).filter(|_| rows.low == rows.high);
+        row.copied().unwrap_or(Span::new(self.first, self.last))
+    }
+
     pub fn bytes(&self) -> usize {
-        self.words.bytes() + self.values.as_ref().map_or(0, |values| 8 * values.len())
+        self.words.bytes()
+            + size_of_val(&*self.spans)
+            + self.values.as_ref().map_or(0, |values| 8 * values.len())
     }
 }
 

@@ -134,9 +134,10 @@ impl<L: Lane> Columns<L> {
                 Action::Apply(op, site) => {
                     apply(op, site, [input(0), input(1), input(2)], &mut out[..lanes])?
                 }
-                Action::Draw(_) | Action::Roll(_) | Action::Rolls(_) | Action::Tally(_) | Action::Arrive => {
+                Action::Draw(_) | Action::Roll(_) | Action::Rolls(_) | Action::Tally(_) => {
                     return Ok(&instructions[index..]);
                 }
+                Action::Arrive | Action::Given => unreachable!("these are no instructions"),
             }
         }
         Ok(&[])

@@ -27,11 +27,12 @@ impl Simulator {
         Self { narrow: Table::new(level), wide: Table::new(level), counters: Vec::new() }
     }
 
-    /// Plays the contests numbered `trials` of the cell that `stream` stands for. It gives how many
-    /// it played, which is fewer once the counters hold many values, and then [`Self::counted`] has those.
+    /// Plays the contests numbered `trials` of the cell that `givens` and `stream` stand for. It gives how
+    /// many it played, which is fewer once the counters hold many values, and then [`Self::counted`] has those.
     pub fn play(
         &mut self,
         kernel: &Kernel,
+        givens: &[Bits],
         dice: &mut DiceBox,
         stream: u64,
         trials: Range<u64>,
@@ -43,7 +44,7 @@ impl Simulator {
             let mut next = trials.start;
             while next < trials.end && !self.counters.iter().any(Counter::is_crowded) {
                 let contests = (trials.end - next).min(BATCH);
-                let mut batch = Batch::new(kernel, dice, &mut self.counters, stream, next / BATCH);
+                let mut batch = Batch::new(kernel, givens, dice, &mut self.counters, stream, next / BATCH);
                 let played = match width {
                     Width::Narrow => self.narrow.play(&mut batch, contests as usize, None),
                     Width::WideAtTheEnd => {

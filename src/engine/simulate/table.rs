@@ -13,13 +13,14 @@ use super::counter::Counter;
 use crate::engine::dice::{DiceBox, Form, Question};
 use crate::engine::kernel::{Action, Exit, Instruction, Kernel, Operand};
 use crate::engine::lanes::{Choice, Columns, GROUP, Halt, Input, LANES, Lane, Streams};
-use crate::lang::program::Fault;
+use crate::lang::program::{Bits, Fault};
 
 /// When this many lanes have been played since a contest last started, a loop may be endless.
 const SUSPICIOUS: usize = 4_096 * LANES;
 
 pub struct Batch<'a> {
     kernel: &'a Kernel,
+    givens: &'a [Bits],
     dice: &'a mut DiceBox,
     counters: &'a mut [Counter],
     streams: Streams,
@@ -34,6 +35,7 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn new(
         kernel: &'a Kernel,
+        givens: &'a [Bits],
         dice: &'a mut DiceBox,
         counters: &'a mut [Counter],
         cell: u64,
@@ -42,6 +44,7 @@ impl<'a> Batch<'a> {
         let seed_of = |stream: u64| xxh3_64([cell, batch, stream].map(u64::to_le_bytes).as_flattened());
         Self {
             kernel,
+            givens,
             dice,
             counters,
             streams: Streams::new(seed_of),
@@ -57,7 +60,8 @@ impl<'a> Batch<'a> {
     fn scout(&mut self, level: Level) -> Result<(), Halt> {
         let Some(seed) = self.scout.take() else { return Ok(()) };
         let mut counters: Vec<_> = self.counters.iter().map(|_| Counter::default()).collect();
-        let mut scout = Batch { scout: None, ..Batch::new(self.kernel, self.dice, &mut counters, seed, 0) };
+        let mut scout =
+            Batch { scout: None, ..Batch::new(self.kernel, self.givens, self.dice, &mut counters, seed, 0) };
         match Table::<i64>::new(level).play(&mut scout, 8, None) {
             Err(endless @ Halt::Fault(Fault::Passes(_), ..)) => Err(endless),
             _ => Ok(()),
@@ -94,7 +98,8 @@ impl<L: Lane> Table<L> {
         mut end: Option<&mut Table<i64>>,
     ) -> Result<(), Halt> {
         let blocks = &batch.kernel.blocks;
-        self.columns.make_room(batch.kernel.columns);
+        self.lay_out(batch);
+        end.iter_mut().for_each(|end| end.lay_out(batch));
         self.queues.resize_with(self.queues.len().max(blocks.len()), Queue::default);
         self.queues.iter_mut().for_each(|queue| queue.waiting = 0);
         let mut since_a_start = 0;
@@ -110,14 +115,14 @@ impl<L: Lane> Table<L> {
             *waiting -= lanes;
             let taken = *waiting..*waiting + lanes;
             let inputs = queue.inputs.iter().take(block.inputs).map(|values| &values[taken.clone()]);
+            let inputs = (batch.givens.len()..).zip(inputs);
             batch.block = next;
             since_a_start = if next == 0 { 0 } else { since_a_start + lanes };
             if since_a_start > SUSPICIOUS {
                 batch.scout(self.columns.level)?;
             }
             if let Some(end) = end.as_mut().filter(|_| block.exits.is_empty()) {
-                end.columns.make_room(batch.kernel.columns);
-                for (column, values) in inputs.enumerate() {
+                for (column, values) in inputs {
                     end.columns
                         .column(column)
                         .iter_mut()
@@ -128,12 +133,19 @@ impl<L: Lane> Table<L> {
                 end.run(batch, &block.instructions)?;
                 continue;
             }
-            for (column, values) in inputs.enumerate() {
+            for (column, values) in inputs {
                 self.columns.column(column)[..lanes].copy_from_slice(values);
             }
             self.columns.lanes = lanes;
             self.run(batch, &block.instructions)?;
             block.exits.iter().for_each(|exit| self.leave(exit));
+        }
+    }
+
+    fn lay_out(&mut self, batch: &Batch) {
+        self.columns.make_room(batch.kernel.columns);
+        for (column, &given) in batch.givens.iter().enumerate() {
+            self.columns.column(column).fill(L::saturated(given));
         }
     }
 

@@ -75,7 +75,11 @@ const OPERATORS: &[&str] = &["+", "+", "+", "-", "-", "*", "/", "mod", "min", "m
 fn simple() -> BoxedStrategy<Number> {
     let die =
         (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
-    prop_oneof![6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => Just(Number::Literal(20_000))].boxed()
+    let shifted = (0..3usize, 3..7i64).prop_map(|(name, less)| {
+        let sum = Number::Binary("+", Box::new(Number::Name(name)), Box::new(Number::Name(3)));
+        Number::Binary("-", Box::new(sum), Box::new(Number::Literal(less)))
+    });
+    prop_oneof![2 => shifted, 6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => Just(Number::Literal(20_000))].boxed()
 }
 
 /// A choice on the first roll, one side of which works on that roll. What the test proves of the
@@ -165,7 +169,9 @@ pub fn game() -> impl Strategy<Value = Game> {
             (test.clone(), vec(inner, 1..3)).prop_map(|(test, body)| Statement::While(test, body)),
         ]
     });
-    (0..4i64, vec(statement, 1..4)).prop_map(|(input, body)| Game { input, body })
+    // From 4 on, an input is not known when a brief simulation is compiled.
+    (prop_oneof![3 => 0..4i64, 3 => 4..9i64, 1 => -6..-3i64], vec(statement, 1..4))
+        .prop_map(|(input, body)| Game { input, body })
 }
 
 impl Display for Number {

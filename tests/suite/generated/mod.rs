@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use self::brute_force::{Play, every_play};
-use crate::odds_of::{contest_in, engine_at, solved, stray};
+use crate::odds_of::{contest_in, engine_at, out_of_bounds, solved, stray};
 
 fn config() -> Config {
     let from_environment = Config::default();
@@ -69,18 +69,7 @@ fn check_odds(
             && found.iter().zip(&expected).all(|(a, b)| a.0 == *b.0 && (a.1 - b.1).abs() < 1e-12);
         prop_assert!(is_equal, "{} is {:?}, not {:?}", measure.name, found, expected);
     }
-    for (seen, truth) in simulated.measures.iter().zip(&exact.measures) {
-        let is_inside = |value| {
-            seen.bounds.low.is_none_or(|low| low <= value)
-                && seen.bounds.high.is_none_or(|high| value <= high)
-        };
-        prop_assert!(
-            truth.bins.iter().all(|bin| is_inside(bin.low)),
-            "{:?} do not bound {:?}",
-            seen.bounds,
-            truth.bins
-        );
-    }
+    prop_assert_eq!(out_of_bounds(&simulated, &exact, 0.0), None);
     prop_assert_eq!(stray(&simulated, &exact), None);
     Ok(())
 }
@@ -94,8 +83,9 @@ proptest! {
         let contest = contest_in(&game.to_string())?;
         let mut engine = engine_at(&contest, &[]);
         check_explain(&mut engine, &plays)?;
-        // Less than a batch is compiled in another way.
-        check_odds(&contest, &mut engine, &plays, 5_000)?;
-        check_odds(&contest, &mut engine, &plays, BATCH)?;
+        // Each of these is compiled in another way.
+        for trials in [4_000, 5_000, BATCH] {
+            check_odds(&contest, &mut engine, &plays, trials)?;
+        }
     }
 }

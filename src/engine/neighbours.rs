@@ -1,0 +1,75 @@
+//! Which cells share a kernel when each is played so briefly that compiling it would be most of the work.
+//!
+//! Cells are neighbours if their fixed parts are equal, except for whole numbers that lie in the same
+//! short stretch. Their kernel knows only the stretches, and is given a cell's numbers as it is played.
+//! Stretches depend on nothing but the number, so a cell plays alike whatever else is in the grid.
+
+use super::span::Span;
+use crate::lang::program::{Bits, Expr, Heading, Op, PoolOp};
+
+/// With more trials, what a kernel of the cell's own saves in play outweighs compiling it.
+pub const MOST_TRIALS: u64 = 4_096;
+
+/// Stretches stay short, since they loosen the bounds of measures and add rows to tables.
+const LONGEST_STRETCH: Bits = 8;
+/// What is larger may be a distance or the bits of a decimal, whose neighbours never occur.
+const LARGEST: Bits = 2_047;
+
+/// Of 0, 1, 2, 3, 4-5, 6-7, 8-11, 12-15, 16-23, 24-31, 32-39 and so on, or their negatives.
+pub fn stretch_of(number: Bits) -> Span {
+    let size = number.saturating_abs();
+    if !(4..=LARGEST).contains(&size) {
+        return Span::new(number, number);
+    }
+    let length = LONGEST_STRETCH.min(1 << (size.ilog2() - 1));
+    let least = size / length * length;
+    let stretch = Span::new(least, least + length - 1);
+    if number > 0 { stretch } else { stretch.negated() }
+}
+
+/// Calls `pin` with each fixed part that decides how the contest is laid out, or that must be known
+/// for an operation to become a table. Neighbours agree on those.
+pub fn each_pinned(expr: &mut Expr, pin: &mut dyn FnMut(usize)) {
+    let is_cheap =
+        |op: Op| matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Min | Op::Max | Op::Compare(_));
+    let pinned: Vec<&Expr> = match &*expr {
+        Expr::Chain(first, links) => {
+            let start = links.first().filter(|link| !is_cheap(link.op)).map(|_| &**first);
+            links.iter().filter(|link| !is_cheap(link.op)).map(|link| &link.right).chain(start).collect()
+        }
+        Expr::Entry(_, index, _) => vec![index],
+        Expr::Assign { indexes, .. } => indexes.iter().collect(),
+        Expr::Roll(roll) => roll.keep.iter().map(|(_, kept)| kept).chain([&roll.faces]).collect(),
+        Expr::Pool(_, PoolOp::Nth | PoolOp::Best(_), how_many, _) => vec![how_many],
+        Expr::Loop(repeat) => match &repeat.heading {
+            Heading::For { ends: [.., by], .. } if repeat.ends_early => vec![by],
+            Heading::For { ends, .. } => ends.iter().collect(),
+            Heading::While(_) => Vec::new(),
+        },
+        _ => Vec::new(),
+    };
+    for operand in pinned {
+        if let Expr::Fixed(part) = operand {
+            pin(*part);
+        }
+    }
+    expr.each_part(&mut |part| each_pinned(part, pin));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_number_of_a_stretch_has_that_stretch() {
+        for number in (-LARGEST - 20..LARGEST + 20).chain([Bits::MIN, Bits::MAX]) {
+            let stretch @ Span { low, high } = stretch_of(number);
+            assert!((low..=high).contains(&number));
+            assert!((low..=high).all(|other| stretch_of(other) == stretch), "{number}");
+        }
+        assert_eq!(
+            [1, 5, 12, -12, 100].map(stretch_of),
+            [(1, 1), (4, 5), (12, 15), (-15, -12), (96, 103)].map(|(low, high)| Span::new(low, high))
+        );
+    }
+}
