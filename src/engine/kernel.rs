@@ -48,7 +48,7 @@ pub struct Block {
     /// A contest arrives with this many values, in the columns after the givens.
     pub inputs: usize,
     pub instructions: Vec<Instruction>,
-    /// Each lane takes one, unless its contest ends here.
+    /// Each lane takes one, unless its contest ends here. A constant mask stands for all that are left.
     pub exits: Vec<Exit>,
     /// Whether it starts a pass of a loop whose length the dice decide.
     pub is_open_ended: bool,
@@ -106,7 +106,7 @@ pub enum Action {
     Check(Fault, Site),
     /// `mask`. Stops the run with the error of one of the cell's fixed parts.
     Raise(u32),
-    /// `row`. A draw from one of the kernel's tables.
+    /// `row`, and a number that tells it from others like it. A draw from one of the kernel's tables.
     Draw(u32),
     /// `mask`, then a question's arguments. A roll whose law is found as the kernel runs.
     Roll(Form),

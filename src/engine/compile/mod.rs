@@ -18,31 +18,33 @@ mod shortcuts;
 mod sorting;
 mod tables;
 mod throws;
+mod travel;
 mod val;
 mod width;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
 use self::graph::Graph;
 use self::paths::Ending;
 use self::val::{NodeId, Sym, Val};
-use super::dice::{AliasTable, DiceBox};
+use super::dice::{AliasTable, DiceBox, Form, Spans};
 use super::fixed::Fixed;
 use super::kernel::{Action, Kernel, Readout, Width};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
+use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
 
 /// The most nodes that compiling one cell may make, trials included.
 const MAX_NODES: usize = 1_500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
-    /// If it `is_brief`, so few contests will be played that compiling them takes longer.
+    /// If it `is_brief`, too few contests will be played to make up for compiling a loop's first pass apart.
     Simulate { is_brief: bool },
     /// A brief simulation of the cell and any of its [neighbours](super::neighbours).
     Neighbours,
@@ -85,9 +87,10 @@ pub fn compile(
         mask: Val::TRUE,
         first_slot: state.len(),
         state,
+        draws: 0,
         parked: Vec::new(),
         known,
-        tables: Vec::new(),
+        tables: IndexMap::default(),
         custom_dice: Vec::new(),
         loops: loops::Loops::default(),
         site: Site(0),
@@ -106,15 +109,17 @@ pub fn compile(
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
     match target {
         Target::Exact { .. } => compiler.graph.pair_rolls(),
-        Target::Simulate { is_brief: false } | Target::Neighbours => compiler.graph.take_shortcuts(),
-        Target::Simulate { is_brief: true } => {}
+        Target::Simulate { .. } | Target::Neighbours => {
+            compiler.graph.take_shortcuts();
+            compiler.graph.travel_light();
+        }
     }
     let reached = compiler.graph.reached_blocks();
     let (blocks, givens, columns) = schedule::blocks(&compiler.graph, &reached, needless);
     let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
     let safe_rounds =
         (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
-    let (lookups, tables) = (compiler.graph.lookups, compiler.tables);
+    let (lookups, tables) = (compiler.graph.lookups, compiler.tables.into_values().collect());
     let mut kernel = Kernel {
         blocks,
         columns,
@@ -150,12 +155,13 @@ struct Compiler<'a> {
     /// The lanes of that block that are on the path.
     mask: Val,
     state: Vec<Sym>,
+    draws: Bits,
     first_slot: usize,
     /// Paths that wait for the end of the scope that they left.
     parked: Vec<(ScopeId, Ending)>,
     /// For each fixed part: its symbol, if it is a single value or has been read.
     known: Vec<Option<Sym>>,
-    tables: Vec<Arc<AliasTable>>,
+    tables: IndexMap<(Form, Spans), Arc<AliasTable>, FxBuildHasher>,
     /// The kinds of die with listed faces that are in pools.
     custom_dice: Vec<Die>,
     loops: loops::Loops,

@@ -18,6 +18,8 @@ pub struct Path {
     pub block: BlockId,
     pub mask: Val,
     pub state: Vec<Sym>,
+    /// No lane on it has used a draw of this number or above.
+    pub draws: Bits,
 }
 
 /// A path that waits to be merged with others.
@@ -53,11 +55,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn take_path(&mut self) -> Path {
-        Path { block: self.graph.block, mask: self.mask, state: std::mem::take(&mut self.state) }
+        Path {
+            block: self.graph.block,
+            mask: self.mask,
+            state: std::mem::take(&mut self.state),
+            draws: self.draws,
+        }
     }
 
     pub(super) fn follow(&mut self, path: Path) {
-        (self.graph.block, self.mask, self.state) = (path.block, path.mask, path.state);
+        Path { block: self.graph.block, mask: self.mask, state: self.state, draws: self.draws } = path;
     }
 
     /// Ends the current path with a value.
@@ -73,6 +80,7 @@ impl Compiler<'_> {
             block: self.graph.block,
             mask: self.graph.and(self.mask, opposite),
             state: with_room(&self.state),
+            draws: self.draws,
         };
         self.mask = self.graph.and(self.mask, condition);
         self.graph.assume(condition, false, &mut others.state);
@@ -189,6 +197,7 @@ impl Compiler<'_> {
                         }
                     }
                     later.mask = self.graph.or(path.mask, later.mask);
+                    later.draws = later.draws.max(path.draws);
                 }
                 None => paths.push(path),
             }
@@ -301,7 +310,7 @@ impl Graph {
             .zip(like)
             .map(|(form, like)| self.zip_unless_shared(form, like, &mut arrive))
             .collect();
-        Path { block: self.block, mask: Val::TRUE, state }
+        Path { block: self.block, mask: Val::TRUE, state, draws: 0 }
     }
 
     pub fn is_arrival(&self, val: Val, block: BlockId) -> bool {

@@ -8,7 +8,7 @@ use super::Compiler;
 use super::pools::{Part, Pool};
 use super::val::{Sym, Val};
 use crate::engine::dice::{Form, Meter, Question, Reading, Spans};
-use crate::engine::kernel::{Action, Arithmetic};
+use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
 
@@ -121,18 +121,20 @@ impl Compiler<'_> {
             _ => span,
         };
         let digits: Vec<_> = arguments.iter().map(|&argument| (argument, rounded(argument.span))).collect();
-        let table =
-            self.dice.table(form, digits.iter().map(|(_, span)| (span.low, span.high)).collect::<Spans>())?;
+        let spans: Spans = digits.iter().map(|(_, span)| (span.low, span.high)).collect();
+        let table = self.dice.table(form, spans.clone())?;
         let span = Span::new(table.first, table.last);
         if !span.is_within(Span::new(i32::MIN.into(), i32::MAX.into())) {
             return None;
         }
         let row = self.graph.position(&digits);
-        let outcome =
-            Val::new(self.graph.add(Action::Draw(self.tables.len() as u32), smallvec![row.operand()]), span);
-        let drawn = table.values.clone().map_or(outcome, |values| self.graph.tabled(outcome, values));
-        self.tables.push(table);
-        Some(drawn)
+        let values = table.values.clone();
+        let table = self.tables.entry((form, spans)).insert_entry(table).index();
+        // Paths that have no lane in common can use the same draw, and do so where their numbers agree.
+        let inputs = smallvec![row.operand(), Operand::Constant(self.draws)];
+        self.draws += 1;
+        let outcome = Val::new(self.graph.share(Action::Draw(table as u32), inputs), span);
+        Some(values.map_or(outcome, |values| self.graph.tabled(outcome, values)))
     }
 
     /// The span of a question that is the same in every lane, if its law is quickly found.

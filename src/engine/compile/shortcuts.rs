@@ -42,12 +42,27 @@ fn small(operand: Operand) -> Option<Bits> {
 impl Graph {
     /// The steps that are skipped are mostly read by nothing else, and drop out of the kernel.
     pub fn take_shortcuts(&mut self) {
-        for node in 0..self.nodes.len() {
-            if let Some((op, a, b)) = self.shortcut(node as NodeId) {
-                (self.nodes[node].action, self.nodes[node].inputs) =
-                    (Action::Arithmetic(op), smallvec![a, b]);
+        // A negation is turned round last, since until then its readers can see through it.
+        for find in [Self::shortcut, Self::turned_round] {
+            for node in 0..self.nodes.len() {
+                if let Some((op, a, b)) = find(self, node as NodeId) {
+                    (self.nodes[node].action, self.nodes[node].inputs) =
+                        (Action::Arithmetic(op), smallvec![a, b]);
+                }
             }
         }
+    }
+
+    /// `b - a` for `0 - (a - b)`.
+    fn turned_round(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
+        let block = self.nodes[node as usize].block;
+        let Shifted { offset: 0, is_negated: true, base } = self.shifted(Operand::Column(node), block) else {
+            return None;
+        };
+        let (Arithmetic::Subtract, a @ Operand::Column(_), b) = self.step_to(base, block)? else {
+            return None;
+        };
+        Some((Arithmetic::Subtract, b, a))
     }
 
     /// What gives a value, if that is arithmetic in this block. It is sure not to have wrapped in any
@@ -79,12 +94,6 @@ impl Graph {
             (Add, Some(number), None) => y.plus(number).node(),
             (Add, None, Some(number)) => x.plus(number).node(),
             (Subtract, None, Some(number)) => x.plus(-number).node(),
-            (Subtract, Some(0), None)
-                if let Some((Subtract, from, less)) = self.step_to(b, block)
-                    && from.column().is_some() =>
-            {
-                Some((Subtract, less, from))
-            }
             (Subtract, Some(number), None) => y.negated().plus(number).node(),
             (Multiply, Some(-1), None) => y.negated().node(),
             (Multiply, None, Some(-1)) => x.negated().node(),

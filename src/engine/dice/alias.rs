@@ -1,4 +1,4 @@
-//! Drawing from a law with 32 random bits and one look-up: Walker's alias method, in integers.
+//! Drawing from a law with one look-up: Walker's alias method, in integers.
 
 use std::sync::Arc;
 
@@ -16,8 +16,11 @@ const WHOLE: u64 = 1 << 32;
 ///
 /// The low `bits` of a random word pick a column. A table word has in its low `bits` the column's
 /// alias, and in the rest a threshold: the column stands if the random word's rest is below it.
+/// Thresholds have 16 finer bits, which are needed only when the two are equal. So a draw is as
+/// right as one of 32 bits, and nearly always takes half as many.
 pub struct AliasTable {
     pub words: Words,
+    finer: Vec<u16>,
     pub bits: u32,
     /// The outcomes of the first and the last column in use.
     pub first: Bits,
@@ -47,10 +50,16 @@ impl AliasTable {
         if used.len() > MOST_IN_A_LINE || columns * rows.len() > MOST_WORDS {
             return None;
         }
-        let words = rows.iter().flat_map(|row| row_of(row, first, columns)).collect();
+        let bits = columns.ilog2();
+        // Words are compared as signed numbers, which all vector units can do.
+        let split = |(weight, alias): (u64, usize)| {
+            ((((weight >> 16) << bits) as i16 | alias as i16) ^ i16::MIN, weight as u16)
+        };
+        let (words, finer) = rows.iter().flat_map(|row| row_of(row, first, columns)).map(split).unzip();
         Some(Self {
             words: Words::new(words),
-            bits: columns.ilog2(),
+            finer,
+            bits,
             first,
             last,
             values: is_sparse.then_some(used),
@@ -58,11 +67,14 @@ impl AliasTable {
         })
     }
 
-    /// The outcome for 32 random bits. The vector form must give the same.
-    pub fn draw(&self, row: usize, random: u32) -> Bits {
+    /// The outcome for twice 16 random bits. The vector form must give the same.
+    #[inline]
+    pub fn draw(&self, row: usize, random: i16, finer: u16) -> Bits {
         let low = (1 << self.bits) - 1;
-        let word = self.words.get((row as u32) << self.bits | random & low);
-        self.first + Bits::from(if random | low < word { random } else { word } & low)
+        let index = row << self.bits | (random & low) as usize;
+        let word = self.words.get(index);
+        let stands = (random | low, finer) < (word | low, self.finer.get(index).copied().unwrap_or(0));
+        self.first + Bits::from(if stands { random } else { word } & low)
     }
 
     pub fn value(&self, outcome: Bits) -> Bits {
@@ -77,6 +89,7 @@ impl AliasTable {
 
     pub fn bytes(&self) -> usize {
         self.words.bytes()
+            + size_of_val(&*self.finer)
             + size_of_val(&*self.spans)
             + self.values.as_ref().map_or(0, |values| 8 * values.len())
     }
@@ -94,21 +107,47 @@ fn weights(law: &Law) -> Vec<(Bits, u64)> {
     weighed.filter(|&(_, weight)| weight > 0).collect()
 }
 
-fn row_of(outcomes: &[(Bits, u64)], first: Bits, columns: usize) -> Vec<u32> {
+/// For each column: the weight with which it stands, and its alias.
+fn row_of(outcomes: &[(Bits, u64)], first: Bits, columns: usize) -> Vec<(u64, usize)> {
     let full = WHOLE / columns as u64;
     let mut weights = vec![0; columns];
     outcomes.iter().for_each(|&(outcome, weight)| weights[(outcome - first) as usize] = weight);
     // A column that is its own alias stands whatever its threshold.
-    let mut words: Vec<u32> = (0..columns as u32).collect();
+    let mut row: Vec<_> = (0..columns).map(|column| (0, column)).collect();
     let (mut light, mut heavy): (Vec<usize>, Vec<usize>) =
         (0..columns).filter(|&column| weights[column] != full).partition(|&column| weights[column] < full);
     while let (Some(column), Some(&alias)) = (light.pop(), heavy.last()) {
-        words[column] = (weights[column] * columns as u64) as u32 | alias as u32;
+        row[column] = (weights[column], alias);
         weights[alias] -= full - weights[column];
         if weights[alias] <= full {
             heavy.pop();
             light.extend((weights[alias] < full).then_some(alias));
         }
     }
-    words
+    row
+}
+
+#[cfg(test)]
+mod tests {
+    use smallvec::smallvec;
+
+    use crate::engine::dice::{DiceBox, Form, Reading};
+
+    #[test]
+    fn of_all_random_bits_each_outcome_has_its_share() {
+        let form = Form { listed: 0, explodes: false, reading: Reading::Sum };
+        let table = DiceBox::default().table(form, smallvec![(2, 2), (3, 3)]).unwrap();
+        let mut counts = [0i64; 7];
+        for random in i16::MIN..=i16::MAX {
+            // As the finer bits rise, the outcome changes once at most.
+            let [first, last] = [0, u16::MAX].map(|finer| table.draw(0, random, finer));
+            let is_last = |finer: &u16| table.draw(0, random, *finer) == last;
+            let change = i64::from((0..=u16::MAX).find(is_last).unwrap());
+            counts[first as usize] += change;
+            counts[last as usize] += (1 << 16) - change;
+        }
+        for (count, ninths) in counts.into_iter().zip([0, 0, 1, 2, 3, 2, 1]) {
+            assert!((9 * count - (ninths << 32)).abs() <= 9, "{counts:?}");
+        }
+    }
 }

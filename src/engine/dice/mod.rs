@@ -97,8 +97,9 @@ impl DiceBox {
             if left >= handful
                 && let Some(table) = self.table(question.form, spans.collect())
             {
-                total +=
-                    (0..left / handful).map(|_| table.value(table.draw(0, random.next_u32()))).sum::<Bits>();
+                let words = (0..left / handful).map(|_| random.next_u32());
+                let outcomes = words.map(|word| table.draw(0, word as i16, (word >> 16) as u16));
+                total += outcomes.map(|outcome| table.value(outcome)).sum::<Bits>();
                 left %= handful;
             }
             handful /= 2;

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Input, Lane};
+use super::{GROUP, Input, Lane};
 use crate::engine::kernel::Arithmetic;
 
 #[inline(always)]
@@ -15,42 +15,54 @@ pub(super) fn load<S: Simd, L: Lane>(simd: S, lanes: &[L]) -> L::Vector<S> {
     L::Vector::<S>::from_slice(simd, lanes)
 }
 
-/// Runs `$body` with `$name` bound to an iterator over the input's vectors, which is of a different
-/// type for a constant, so that each loop is compiled without a test inside it.
+/// Runs `$body` with `$name` bound to a function from a lane to the input's vector there. That is of
+/// a different type for a constant, so that each loop is compiled without a test inside it.
 macro_rules! with_vectors {
-    ($simd:ident, $name:ident, $body:expr) => {
+    ($simd:ident, $out:ident, $name:ident, $body:expr) => {
         match $name {
             Input::Each(column) => {
-                let $name = column.chunks_exact(L::Vector::<S>::LEN).map(
-                    #[inline(always)]
-                    |lanes| load($simd, lanes),
-                );
+                let column = &column.as_chunks::<GROUP>().0[..$out.len()];
+                let $name = inlined!(|group: usize, lane: usize| load(
+                    $simd,
+                    &column[group][lane..][..L::Vector::<S>::LEN]
+                ));
                 $body
             }
             Input::All(bits) => {
                 let all = splat::<S, L>($simd, bits);
-                let $name = (0..usize::MAX).map(
-                    #[inline(always)]
-                    move |_| all,
-                );
+                let $name = inlined!(|_: usize, _: usize| all);
                 $body
             }
         }
     };
 }
 
+macro_rules! inlined {
+    ($closure:expr) => {
+        std::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+
 /// Fills `$out` with `$result`, worked out from a vector of each named input.
 macro_rules! each_vector {
-    ($simd:ident, $out:ident, |$a:ident, $b:ident| $result:expr) => {
-        with_vectors!(
-            $simd,
-            $a,
-            with_vectors!($simd, $b, {
-                for ((lanes, $a), $b) in $out.chunks_exact_mut(L::Vector::<S>::LEN).zip($a).zip($b) {
-                    $result.store_slice(lanes);
+    ($simd:ident, $out:ident, |$($input:ident),*| $result:expr) => {{
+        let $out = $out.as_chunks_mut::<GROUP>().0;
+        each_vector!(@bind $simd, $out, [$($input)*], {
+            for group in 0..$out.len() {
+                for part in 0..GROUP / L::Vector::<S>::LEN {
+                    let lane = part * L::Vector::<S>::LEN;
+                    $(let $input = $input(group, lane);)*
+                    $result.store_slice(&mut $out[group][lane..][..L::Vector::<S>::LEN]);
                 }
-            })
-        )
+            }
+        })
+    }};
+    (@bind $simd:ident, $out:ident, [], $body:expr) => { $body };
+    (@bind $simd:ident, $out:ident, [$first:ident $($rest:ident)*], $body:expr) => {
+        with_vectors!($simd, $out, $first, each_vector!(@bind $simd, $out, [$($rest)*], $body))
     };
 }
 
@@ -101,16 +113,6 @@ pub fn saturating<S: Simd, L: Lane>(simd: S, op: Arithmetic, a: Input<L>, b: Inp
 
 #[inline(always)]
 pub fn select<S: Simd, L: Lane>(simd: S, condition: &[L], yes: Input<L>, no: Input<L>, out: &mut [L]) {
-    let (width, zero) = (L::Vector::<S>::LEN, splat::<S, L>(simd, 0));
-    with_vectors!(
-        simd,
-        yes,
-        with_vectors!(simd, no, {
-            for (((lanes, condition), yes), no) in
-                out.chunks_exact_mut(width).zip(condition.chunks_exact(width)).zip(yes).zip(no)
-            {
-                load(simd, condition).simd_eq(zero).select(no, yes).store_slice(lanes);
-            }
-        })
-    );
+    let (zero, condition) = (splat::<S, L>(simd, 0), Input::Each(condition));
+    each_vector!(simd, out, |condition, yes, no| condition.simd_eq(zero).select(no, yes));
 }

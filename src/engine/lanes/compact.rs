@@ -1,20 +1,33 @@
 //! Operations across the lanes of a column.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, i16x8, i16x32, u8x16};
+use fearless_simd::{i16x8, i16x32, u8x16};
 
 use super::arithmetic::{load, splat};
+use super::fetch::has_shuffles;
 use super::{GROUP, LANES, Lane};
 
 /// The lanes that a mask chooses.
 pub struct Choice {
-    /// A bit for each lane. Those of lanes not in use are clear.
+    /// A bit for each lane. In the groups that are used, those of lanes not in use are clear.
     groups: [u32; LANES / GROUP],
     used: usize,
     pub count: usize,
 }
 
 impl Choice {
+    pub fn all(lanes: usize) -> Self {
+        let (mut groups, used) = ([u32::MAX; LANES / GROUP], lanes.div_ceil(GROUP));
+        groups[used - 1] >>= used * GROUP - lanes;
+        Self { groups, used, count: lanes }
+    }
+
+    /// `others` are among these.
+    pub fn remove(&mut self, others: &Self) {
+        self.groups.iter_mut().zip(others.groups).for_each(|(bits, others)| *bits &= !others);
+        self.count -= others.count;
+    }
+
     /// Among the first `lanes` of a mask, which is whole groups.
     #[inline(always)]
     pub fn of<S: Simd, L: Lane>(simd: S, mask: &[L], lanes: usize) -> Self {
@@ -68,7 +81,7 @@ pub(super) fn compact_narrow<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, 
         *out = i16x32::load_array_ref(simd, group)
             .compress(SimdMask::from_bitmask(simd, bits.into()))
             .to_array();
-    } else if matches!(simd.level(), Level::Fallback(_)) {
+    } else if !has_shuffles(simd.level()) {
         compact_singly(group, bits, out);
     } else {
         for part in 0..GROUP / 8 {

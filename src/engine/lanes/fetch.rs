@@ -1,91 +1,162 @@
-//! Reading a table at sixteen places at once.
+//! Reading a table of 16-bit words for a group of lanes at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{Level, i8x32, i16x32, u8x16, u8x32, u16x32, u32x16};
 
-use super::{GROUP, Lane};
-use crate::lang::program::Bits;
+/// A shuffle of bytes reads this many entries at once.
+const PAGE: usize = 16;
+/// In a longer table, fetching each lane's entry is quicker than shuffling all pages.
+const MOST_SHUFFLED: usize = 8 * PAGE;
+/// AVX-512 permutes this many words at once.
+const SHEET: usize = 64;
 
 /// A table that any index can read: one past its end gives some word, never a fault.
 pub struct Words {
-    /// A power of two of them, and at least a group.
-    words: Vec<u32>,
+    /// A power of two of them and at least a sheet, then one more for a 32-bit read of the last.
+    words: Vec<i16>,
     used: usize,
+    /// The low and the high bytes of each page, if the table is short.
+    pages: Vec<[[u8; PAGE]; 2]>,
 }
 
 impl Words {
-    pub fn new(mut words: Vec<u32>) -> Self {
+    pub fn new(mut words: Vec<i16>) -> Self {
         let used = words.len();
-        words.resize(used.next_power_of_two().max(GROUP), 0);
-        Self { words, used }
+        words.resize(used.next_power_of_two().max(SHEET) + 1, 0);
+        let pages = words.as_chunks::<PAGE>().0.iter().take(if used <= MOST_SHUFFLED {
+            used.div_ceil(PAGE)
+        } else {
+            0
+        });
+        let pages = pages.map(|page| [0, 1].map(|byte| page.map(|word| word.to_le_bytes()[byte]))).collect();
+        Self { words, used, pages }
+    }
+
+    /// What brings any index inside the table.
+    #[inline(always)]
+    fn mask(&self) -> usize {
+        self.words.len() - 2
     }
 
     #[inline(always)]
-    pub fn get(&self, index: u32) -> u32 {
-        self.words[index as usize & (self.words.len() - 1)]
+    pub fn get(&self, index: usize) -> i16 {
+        self.words[index & self.mask()]
     }
 
     pub fn bytes(&self) -> usize {
-        4 * self.words.len()
+        size_of_val(&*self.words) + size_of_val(&*self.pages)
     }
 
+    /// The words at `rows << bits | columns`.
     #[inline(always)]
-    pub(super) fn reader(&self) -> Reader<'_> {
-        let first_page = *self.words.first_chunk().expect("there is at least a group");
-        Reader { words: &self.words, used: self.used, first_page }
-    }
-
-    /// The words, as signed numbers, at `indexes` counted from `first`.
-    #[inline(always)]
-    pub(super) fn look_up<S: Simd, L: Lane>(&self, simd: S, first: Bits, indexes: &[L], out: &mut [L]) {
-        let reader = self.reader();
-        for (out, indexes) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(indexes.as_chunks().0) {
-            let [low, high] = L::to_words(simd, indexes);
-            *out = L::from_words(
-                simd,
-                [reader.fetch(simd, low - first as u32), reader.fetch(simd, high - first as u32)],
-            );
+    pub(super) fn fetch<S: Simd>(
+        &self,
+        simd: S,
+        rows: u16x32<S>,
+        bits: u32,
+        columns: u16x32<S>,
+    ) -> i16x32<S> {
+        match simd.level() {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(avx512) if self.used <= x86::MOST_PERMUTED => {
+                let indexes = u16x32::load_array(avx512, ((rows << bits) | columns).to_array());
+                let words = x86::permuted(avx512, self, indexes.into());
+                i16x32::load_array(simd, i16x32::simd_from(avx512, words).to_array())
+            }
+            level if has_shuffles(level) && !self.pages.is_empty() => {
+                self.shuffled(simd, (rows << bits) | columns)
+            }
+            _ => {
+                let (rows, columns) = (simd.widen_u16x32(rows), simd.widen_u16x32(columns));
+                let low = self.gathered(simd, (rows.0 << bits) | columns.0);
+                simd.narrow_u32x16(low, self.gathered(simd, (rows.1 << bits) | columns.1)).cast_signed()
+            }
         }
     }
-}
 
-/// A table in the form that a loop over lanes can hold in registers.
-#[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
-    /// A power of two of them.
-    words: &'a [u32],
-    used: usize,
-    first_page: [u32; 32],
-}
-
-impl Reader<'_> {
     #[inline(always)]
-    pub fn fetch<S: Simd>(&self, simd: S, indexes: u32x16<S>) -> u32x16<S> {
+    fn shuffled<S: Simd>(&self, simd: S, indexes: u16x32<S>) -> i16x32<S> {
+        let (first, second) = simd.split_i16x32(indexes.cast_signed());
+        let indexes = simd.saturating_narrow_i16x16(first, second);
+        let places = indexes.cast_unsigned() & (PAGE as u8 - 1);
+        let (mut low, mut high) =
+            (from_page(&self.pages[0][0], places), from_page(&self.pages[0][1], places));
+        let mut before = i8x32::splat(simd, PAGE as i8 - 1);
+        for page in &self.pages[1..] {
+            let is_reached = indexes.simd_gt(before);
+            low = is_reached.select(from_page(&page[0], places), low);
+            high = is_reached.select(from_page(&page[1], places), high);
+            before += PAGE as i8;
+        }
+        let (first, second) = simd.interleave_u8x32(low, high);
+        simd.combine_u8x32(first, second).bitcast()
+    }
+
+    /// Each word is in the low half of its lane.
+    #[inline(always)]
+    fn gathered<S: Simd>(&self, simd: S, indexes: u32x16<S>) -> u32x16<S> {
+        let mut words = indexes.to_array();
         #[cfg(target_arch = "x86_64")]
-        if let Some(words) = x86::fetch(simd.level(), self, indexes.to_array()) {
+        if let Some(words) = x86::gathered(simd.level(), self, words) {
             return u32x16::load_array(simd, words);
         }
-        let mut words = indexes.to_array();
         for word in &mut words {
-            *word = self.words[*word as usize & (self.words.len() - 1)];
+            *word = self.get(*word as usize).cast_unsigned().into();
         }
         u32x16::load_array(simd, words)
     }
 }
 
-/// The portable vector types have no gather. Small tables are quicker still to permute in registers.
+#[inline(always)]
+fn from_page<S: Simd>(page: &[u8; PAGE], places: u8x32<S>) -> u8x32<S> {
+    u8x32::block_splat(u8x16::load_array_ref(places.simd, page)).swizzle_dyn_within_blocks(places)
+}
+
+/// Whether one instruction shuffles sixteen bytes.
+#[inline(always)]
+pub(super) fn has_shuffles(level: Level) -> bool {
+    match level {
+        Level::Fallback(_) => false,
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse2(_) => false,
+        _ => true,
+    }
+}
+
+/// The portable vector types have no gather, and permute only bytes.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
 
     use bytemuck::cast;
     use fearless_simd::prelude::*;
-    use fearless_simd::{Level, kernel, u32x16};
+    use fearless_simd::{Level, i16x32, kernel, u32x16};
 
-    use super::Reader;
+    use super::{SHEET, Words};
+
+    pub const MOST_PERMUTED: usize = 16 * SHEET;
+
+    kernel!(
+        #[inline(always)]
+        pub fn permuted(simd: Avx512, table: &Words, indexes: __m512i) -> __m512i {
+            let sheets = table.words.as_chunks::<SHEET>().0;
+            let from = |sheet: &[i16; SHEET]| {
+                let (low, high) =
+                    (i16x32::from_slice(simd, &sheet[..32]), i16x32::from_slice(simd, &sheet[32..]));
+                _mm512_permutex2var_epi16(low.into(), indexes, high.into())
+            };
+            let (mut words, mut sheet) = (from(&sheets[0]), 1);
+            while SHEET * sheet < table.used {
+                let reached = _mm512_cmpge_epu16_mask(indexes, _mm512_set1_epi16((SHEET * sheet) as i16));
+                words = _mm512_mask_mov_epi16(words, reached, from(&sheets[sheet]));
+                sheet += 1;
+            }
+            words
+        }
+    );
 
     #[inline(always)]
-    pub fn fetch(level: Level, table: &Reader, indexes: [u32; 16]) -> Option<[u32; 16]> {
+    pub fn gathered(level: Level, table: &Words, indexes: [u32; 16]) -> Option<[u32; 16]> {
         match level {
             Level::Avx512(avx512) => {
                 let words = with_avx512(avx512, table, u32x16::load_array(avx512, indexes).into());
@@ -101,43 +172,19 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
-        fn with_avx512(simd: Avx512, table: &Reader, indexes: __m512i) -> __m512i {
-            const MOST_PERMUTED: usize = 256;
-            if table.used > MOST_PERMUTED {
-                let inside = _mm512_and_si512(indexes, _mm512_set1_epi32(table.words.len() as i32 - 1));
-                // SAFETY: the length is a power of two, so every masked index is inside the table.
-                return unsafe { _mm512_i32gather_epi32::<4>(inside, table.words.as_ptr().cast()) };
-            }
-            let pages = table.words.as_chunks::<32>().0;
-            let from = |page: &[u32; 32]| {
-                let (low, high) =
-                    (u32x16::from_slice(simd, &page[..16]), u32x16::from_slice(simd, &page[16..]));
-                _mm512_permutex2var_epi32(low.into(), indexes, high.into())
-            };
-            let (mut words, mut page) = (from(&table.first_page), 1);
-            while 32 * page < table.used {
-                let reached = _mm512_cmpge_epu32_mask(indexes, _mm512_set1_epi32(32 * page as i32));
-                words = _mm512_mask_mov_epi32(words, reached, from(&pages[page]));
-                page += 1;
-            }
-            words
+        fn with_avx512(_token: Avx512, table: &Words, indexes: __m512i) -> __m512i {
+            let inside = _mm512_and_si512(indexes, _mm512_set1_epi32(table.mask() as i32));
+            // SAFETY: a masked index is at most that of the last word but one, so 32 bits can be read there.
+            unsafe { _mm512_i32gather_epi32::<2>(inside, table.words.as_ptr().cast()) }
         }
     );
 
     kernel!(
         #[inline(always)]
-        fn with_avx2(_token: Avx2, table: &Reader, indexes: __m256i) -> __m256i {
-            const MOST_PERMUTED: usize = 16;
-            if table.used > MOST_PERMUTED {
-                let inside = _mm256_and_si256(indexes, _mm256_set1_epi32(table.words.len() as i32 - 1));
-                // SAFETY: the length is a power of two, so every masked index is inside the table.
-                return unsafe { _mm256_i32gather_epi32::<4>(table.words.as_ptr().cast(), inside) };
-            }
-            let [low, high]: [__m256; 2] = cast(table.first_page.as_chunks::<16>().0[0]);
-            let in_high = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indexes));
-            let (low, high) =
-                (_mm256_permutevar8x32_ps(low, indexes), _mm256_permutevar8x32_ps(high, indexes));
-            _mm256_castps_si256(_mm256_blendv_ps(low, high, in_high))
+        fn with_avx2(_token: Avx2, table: &Words, indexes: __m256i) -> __m256i {
+            let inside = _mm256_and_si256(indexes, _mm256_set1_epi32(table.mask() as i32));
+            // SAFETY: a masked index is at most that of the last word but one, so 32 bits can be read there.
+            unsafe { _mm256_i32gather_epi32::<2>(table.words.as_ptr().cast(), inside) }
         }
     );
 }

@@ -10,7 +10,7 @@ mod lookup;
 mod random;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{SimdIntElement, i16x32, i32x16, u32x16};
+use fearless_simd::{SimdIntElement, i16x32, u16x32};
 
 pub use columns::{Columns, Halt};
 pub use compact::{Choice, count_each, extremes};
@@ -38,10 +38,10 @@ pub trait Lane: SimdIntElement + bytemuck::Pod + Ord + Default + Into<Bits> + Se
 
     /// The nearest value that the lane can hold.
     fn saturated(bits: Bits) -> Self;
-    /// The low 32 bits of each.
-    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2];
-    /// The words as signed numbers, which must fit.
-    fn from_words<S: Simd>(simd: S, words: [u32x16<S>; 2]) -> [Self; GROUP];
+    /// The low 16 bits of each.
+    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> u16x32<S>;
+    /// `base` plus each word, which must fit.
+    fn from_words<S: Simd>(words: i16x32<S>, base: Bits) -> [Self; GROUP];
     /// Moves the lanes whose bit is set to the front. What follows them in `out` is overwritten.
     fn compact<S: Simd>(simd: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]);
 
@@ -60,15 +60,13 @@ impl Lane for i16 {
     }
 
     #[inline(always)]
-    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2] {
-        let (low, high) = simd.widen_i16x32(i16x32::load_array_ref(simd, group));
-        [low.cast_unsigned(), high.cast_unsigned()]
+    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> u16x32<S> {
+        i16x32::load_array_ref(simd, group).cast_unsigned()
     }
 
     #[inline(always)]
-    fn from_words<S: Simd>(simd: S, [low, high]: [u32x16<S>; 2]) -> [Self; GROUP] {
-        let (low, high): (i32x16<S>, i32x16<S>) = (low.cast_signed(), high.cast_signed());
-        simd.saturating_narrow_i32x16(low, high).to_array()
+    fn from_words<S: Simd>(words: i16x32<S>, base: Bits) -> [Self; GROUP] {
+        (words + base as Self).to_array()
     }
 
     #[inline(always)]
@@ -87,19 +85,14 @@ impl Lane for i64 {
     }
 
     #[inline(always)]
-    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> [u32x16<S>; 2] {
-        [
-            u32x16::from_fn(simd, |lane| group[lane] as u32),
-            u32x16::from_fn(simd, |lane| group[16 + lane] as u32),
-        ]
+    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> u16x32<S> {
+        u16x32::from_fn(simd, |lane| group[lane] as u16)
     }
 
     #[inline(always)]
-    fn from_words<S: Simd>(_: S, words: [u32x16<S>; 2]) -> [Self; GROUP] {
-        let mut group = [0; GROUP];
-        for (lanes, words) in group.chunks_exact_mut(16).zip(words) {
-            lanes.iter_mut().zip(words.to_array()).for_each(|(lane, word)| *lane = word.cast_signed().into());
-        }
+    fn from_words<S: Simd>(words: i16x32<S>, base: Bits) -> [Self; GROUP] {
+        let mut group = [base; GROUP];
+        group.iter_mut().zip(words.to_array()).for_each(|(lane, word)| *lane += Self::from(word));
         group
     }
 

@@ -1,21 +1,25 @@
 //! Sixteen streams of xoshiro256++ side by side, and draws from tables with them.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x16, u64x8};
+use fearless_simd::{i16x32, u16x32, u64x8};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::fetch::Reader;
-use super::{GROUP, Input, Lane};
+use super::{GROUP, Input, LANES, Lane};
 use crate::engine::dice::AliasTable;
 
 const STREAMS: usize = 16;
 
-/// One step of all streams gives 32 bits to each lane of a group.
+/// One step of half the streams gives 16 bits to each lane of a group.
 pub struct Streams {
     /// By half, word of the state, and stream within the half.
     state: [[[u64; 8]; 4]; 2],
+    random: Random,
 }
+
+#[repr(align(64))]
+struct Random([[i16; GROUP]; LANES / GROUP]);
 
 type State<S> = [u64x8<S>; 4];
 
@@ -27,7 +31,7 @@ impl Streams {
             let mut seeder = SplitMix64::seed_from_u64(seed_of(stream as u64));
             state[stream / 8].iter_mut().for_each(|word| word[stream % 8] = seeder.next_u64());
         }
-        Self { state }
+        Self { state, random: Random([[0; GROUP]; LANES / GROUP]) }
     }
 
     #[inline(always)]
@@ -43,53 +47,63 @@ impl Streams {
 
     /// Fills `out`, which is whole groups, with outcomes from each lane's row of the table. Where the
     /// row is a constant, the table has only that one.
+    ///
+    /// A lane that needs more than its 16 bits takes them from `spare` and its own number. They come
+    /// from no stream, since lanes that hold nonsense would then change what the others draw.
     #[inline(always)]
-    pub fn draw<S: Simd, L: Lane>(&mut self, simd: S, table: &AliasTable, rows: Input<L>, out: &mut [L]) {
+    pub fn draw<S: Simd, L: Lane>(
+        &mut self,
+        simd: S,
+        table: &AliasTable,
+        rows: Input<L>,
+        spare: u64,
+        out: &mut [L],
+    ) {
+        let out = out.as_chunks_mut::<GROUP>().0;
+        self.fill(simd, out.len());
+        let (random, low) = (&self.random.0[..out.len()], i16x32::splat(simd, (1 << table.bits) - 1));
+        for (group, (out, random)) in out.iter_mut().zip(random).enumerate() {
+            let rows = match rows {
+                Input::Each(rows) => L::to_words(simd, &rows.as_chunks().0[group]),
+                Input::All(_) => u16x32::splat(simd, 0),
+            };
+            let random = i16x32::load_array_ref(simd, random);
+            let words = table.words.fetch(simd, rows, table.bits, (random & low).cast_unsigned());
+            let (drawn, threshold) = (random | low, words | low);
+            *out = L::from_words(drawn.simd_lt(threshold).select(random, words) & low, table.first);
+            let ties = drawn.simd_eq(threshold);
+            if ties.any_true() {
+                std::hint::cold_path();
+                let (rows, random) = (rows.to_array(), random.to_array());
+                for place in each_bit(ties.to_bitmask() as u32) {
+                    let finer = finer_bits(spare, group * GROUP + place);
+                    out[place] = L::saturated(table.draw(rows[place].into(), random[place], finer));
+                }
+            }
+        }
+    }
+
+    /// Makes random words for so many groups. The two halves take turns.
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, groups: usize) {
         let (mut low, mut high) = (self.load(simd, 0), self.load(simd, 1));
-        let groups = out.as_chunks_mut::<GROUP>().0;
-        let drawer = Drawer { words: table.words.reader(), bits: table.bits, first: table.first as u32 };
-        match rows {
-            Input::All(_) => {
-                let row = u32x16::splat(simd, 0);
-                for out in groups {
-                    *out = L::from_words(
-                        simd,
-                        [drawer.draw(simd, row, &mut low), drawer.draw(simd, row, &mut high)],
-                    );
-                }
-            }
-            Input::Each(rows) => {
-                for (out, rows) in groups.iter_mut().zip(rows.as_chunks().0) {
-                    let [first, second] = L::to_words(simd, rows);
-                    *out = L::from_words(
-                        simd,
-                        [drawer.draw(simd, first, &mut low), drawer.draw(simd, second, &mut high)],
-                    );
-                }
-            }
+        for [first, second] in self.random.0[..groups.next_multiple_of(2)].as_chunks_mut().0 {
+            *first = step(&mut low).bitcast::<i16x32<S>>().to_array();
+            *second = step(&mut high).bitcast::<i16x32<S>>().to_array();
         }
         self.store(0, low);
         self.store(1, high);
     }
 }
 
-/// A copy of what a draw needs of its table, which the compiler can then keep in registers.
-#[derive(Clone, Copy)]
-struct Drawer<'a> {
-    words: Reader<'a>,
-    bits: u32,
-    first: u32,
+fn finer_bits(spare: u64, lane: usize) -> u16 {
+    xxh3_64_with_seed(&(lane as u64).to_le_bytes(), spare) as u16
 }
 
-impl Drawer<'_> {
-    /// [`AliasTable::draw`] for sixteen lanes.
-    #[inline(always)]
-    fn draw<S: Simd>(self, simd: S, rows: u32x16<S>, state: &mut State<S>) -> u32x16<S> {
-        let random: u32x16<S> = step(state).bitcast();
-        let low = u32x16::splat(simd, (1 << self.bits) - 1);
-        let words = self.words.fetch(simd, (rows << self.bits) | (random & low));
-        ((random | low).simd_lt(words).select(random, words) & low) + self.first
-    }
+#[inline(always)]
+fn each_bit(bits: u32) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 #[inline(always)]
@@ -124,21 +138,24 @@ mod tests {
     #[test]
     fn vector_draws_are_the_scalar_draws_of_rand_xoshiro() {
         let form = Form { listed: 0, explodes: false, reading: Reading::Sum };
-        for (set, most_dice) in
-            InstructionSet::available().into_iter().flat_map(|set| [(set, 0), (set, 4), (set, 30)])
-        {
+        let sizes = |set| [0, 2, 4, 30].map(|most_dice| (set, most_dice));
+        for (set, most_dice) in InstructionSet::available().into_iter().flat_map(sizes) {
             let table = DiceBox::default().table(form, smallvec![(3, 3 + most_dice), (6, 6)]).unwrap();
-            let rows: Vec<i16> = (0..20 * GROUP as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
+            let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
             let mut drawn = vec![0; rows.len()];
             let mut streams = Streams::new(|stream| 100 + stream);
-            dispatch!(set.level, simd => streams.draw(simd, &table, Input::Each(&rows), &mut drawn));
-
             let mut scalar: Vec<_> = (100..116).map(Xoshiro256PlusPlus::seed_from_u64).collect();
-            let words = (0..rows.len() / 2).map(|pair| scalar[pair % STREAMS].next_u64());
-            let halves = words.flat_map(|word| [word as u32, (word >> 32) as u32]);
-            let expected: Vec<_> =
-                halves.zip(&rows).map(|(random, &row)| table.draw(row as usize, random) as i16).collect();
-            assert_eq!(drawn, expected, "{}", set.name);
+            // Enough draws for some lanes to need finer bits.
+            for spare in 0..40 {
+                dispatch!(set.level, simd => streams.draw(simd, &table, Input::Each(&rows), spare, &mut drawn));
+
+                let words = (0..LANES / 4).map(|four| scalar[four % STREAMS].next_u64());
+                let random = words.flat_map(|word| [0, 16, 32, 48].map(|shift| (word >> shift) as i16));
+                let draw = |(lane, random): (usize, i16)| {
+                    table.draw(rows[lane] as usize, random, finer_bits(spare, lane)) as i16
+                };
+                assert_eq!(drawn, random.enumerate().map(draw).collect::<Vec<_>>(), "{}", set.name);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Level, dispatch};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::SeedableRng;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::counter::Counter;
@@ -24,7 +24,7 @@ pub struct Batch<'a> {
     dice: &'a mut DiceBox,
     counters: &'a mut [Counter],
     streams: Streams,
-    /// For the rolls that are made a lane at a time.
+    /// For what is drawn a lane at a time.
     spare_stream: Xoshiro256PlusPlus,
     /// The block being played.
     pub block: usize,
@@ -138,7 +138,7 @@ impl<L: Lane> Table<L> {
             }
             self.columns.lanes = lanes;
             self.run(batch, &block.instructions)?;
-            block.exits.iter().for_each(|exit| self.leave(exit));
+            self.leave(&block.exits);
         }
     }
 
@@ -157,7 +157,8 @@ impl<L: Lane> Table<L> {
                     let (out, others) = self.columns.split(instruction.output);
                     let (table, rows) =
                         (&batch.kernel.tables[table as usize], others.input(instruction.inputs[0]));
-                    dispatch!(level, simd => batch.streams.draw(simd, table, rows, out));
+                    let spare = batch.spare_stream.next_u64();
+                    dispatch!(level, simd => batch.streams.draw(simd, table, rows, spare, out));
                 }
                 Action::Roll(form) => self.roll(batch, form, instruction)?,
                 Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
@@ -194,42 +195,57 @@ impl<L: Lane> Table<L> {
     fn tally(&mut self, counter: &mut Counter, instruction: &Instruction) {
         let (level, lanes) = (self.columns.level, self.columns.lanes);
         let choice = self.choice(instruction.inputs[0]);
-        match (&choice, self.columns.input(instruction.inputs[1])) {
-            (_, Input::All(value)) => counter.add(value, choice.map_or(lanes, |choice| choice.count) as u64),
-            (None, Input::Each(values)) => counter.add_all(level, &values[..lanes]),
-            (Some(choice), Input::Each(values)) => {
-                compact(level, choice, values, &mut self.reaching);
-                counter.add_all(level, &self.reaching[..choice.count]);
+        let count = choice.as_ref().map_or(lanes, |choice| choice.count);
+        match (self.columns.input(instruction.inputs[1]), choice) {
+            (Input::All(value), _) => counter.add(value, count as u64),
+            (Input::Each(values), Some(choice)) if count < lanes => {
+                compact(level, &choice, values, &mut self.reaching);
+                counter.add_all(level, &self.reaching[..count]);
+            }
+            (Input::Each(values), _) => counter.add_all(level, &values[..lanes]),
+        }
+    }
+
+    /// Adds each lane to the queue that its exit leads to.
+    fn leave(&mut self, exits: &[Exit]) {
+        let mut left = Choice::all(self.columns.lanes);
+        for exit in exits {
+            match self.choice(exit.mask) {
+                Some(choice) => {
+                    self.enqueue(exit, &choice);
+                    left.remove(&choice);
+                }
+                None => self.enqueue(exit, &left),
             }
         }
     }
 
-    /// Adds the lanes that take an exit to its target's queue.
-    fn leave(&mut self, exit: &Exit) {
-        let choice = self.choice(exit.mask);
-        let leaving = choice.as_ref().map_or(self.columns.lanes, |choice| choice.count);
+    fn enqueue(&mut self, exit: &Exit, choice: &Choice) {
+        let (queue, leaving) = (&mut self.queues[exit.target], choice.count);
         if leaving == 0 {
             return;
         }
-        let queue = &mut self.queues[exit.target];
-        queue.inputs.resize(queue.inputs.len().max(exit.values.len()), Vec::new());
+        if queue.inputs.len() < exit.values.len() {
+            queue.inputs.resize(exit.values.len(), Vec::new());
+        }
         for (column, &value) in queue.inputs.iter_mut().zip(&exit.values) {
             column.resize(column.len().max(queue.waiting + leaving + GROUP), L::default());
             let out = &mut column[queue.waiting..];
-            match (&choice, self.columns.input(value)) {
-                (_, Input::All(bits)) => out[..leaving].fill(L::saturated(bits)),
-                (Some(choice), Input::Each(values)) => compact(self.columns.level, choice, values, out),
-                (None, Input::Each(values)) => out[..leaving].copy_from_slice(&values[..leaving]),
+            match self.columns.input(value) {
+                Input::All(bits) => out[..leaving].fill(L::saturated(bits)),
+                Input::Each(values) if leaving < self.columns.lanes => {
+                    compact(self.columns.level, choice, values, out)
+                }
+                Input::Each(values) => out[..leaving].copy_from_slice(&values[..leaving]),
             }
         }
         queue.waiting += leaving;
     }
 
-    /// `None` if the mask chooses every lane.
+    /// `None` if the mask is a constant.
     fn choice(&self, mask: Operand) -> Option<Choice> {
         let (Input::Each(mask), lanes) = (self.columns.input(mask), self.columns.lanes) else { return None };
         Some(dispatch!(self.columns.level, simd => Choice::of(simd, mask, lanes)))
-            .filter(|choice| choice.count < lanes)
     }
 }
 
