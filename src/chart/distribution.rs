@@ -7,6 +7,7 @@ use super::frame::{Frame, legend, step_middle, swatch, value_title};
 use super::ruler::{Ruler, extent, tick_label};
 use super::text::{Align, Font};
 use crate::format::Scale;
+use crate::value::round_steps;
 
 #[derive(Clone, Debug)]
 pub struct Distribution {
@@ -101,10 +102,9 @@ impl Distribution {
             beyond > 0.001
         });
         let (low, high) = (values.clone().next().unwrap_or(0.0), tail.map_or(0.0, |&(value, _)| value));
-        let least = if values.clone().all(|value| value.fract() == 0.0) { 0 } else { -6 };
-        let widths = (least..308).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+        let least = if values.clone().all(|value| value.fract() == 0.0) { 1.0 } else { 1e-6 };
         let width =
-            widths.into_iter().find(|width| (high - low) / width < MOST_BARS as f64).unwrap_or(f64::MAX);
+            round_steps(least).find(|width| (high - low) / width < MOST_BARS as f64).unwrap_or(f64::MAX);
         Bins::Linear { width, last: Bins::Linear { width, last: i64::MAX - 1 }.bar(high.max(low)) }
     }
 }

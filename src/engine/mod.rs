@@ -202,16 +202,17 @@ impl Engine {
         ))
     }
 
-    /// For a cell that is simulated so many times.
+    /// For a cell that is simulated so many times. From about a batch on, what a kernel of the cell's
+    /// own saves in play outweighs compiling it.
     fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
         // The stretches alone may make a contest too large to compile, or a roll too large for a table.
-        if trials <= neighbours::MOST_TRIALS
+        if trials < BATCH
             && let Ok(shared) = self.kernel(Target::Neighbours)
             && (shared.givens.is_empty() || !shared.rolls_singly())
         {
             return Ok(shared);
         }
-        self.kernel(Target::Simulate { is_brief: trials < BATCH })
+        self.kernel(Target::Simulate)
     }
 
     fn kernel(&mut self, target: Target) -> Result<Arc<Kernel>> {

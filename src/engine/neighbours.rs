@@ -7,9 +7,6 @@
 use super::span::Span;
 use crate::lang::program::{Bits, Expr, Heading, Op, PoolOp};
 
-/// With more trials, what a kernel of the cell's own saves in play outweighs compiling it.
-pub const MOST_TRIALS: u64 = 4_096;
-
 /// Stretches stay short, since they loosen the bounds of measures and add rows to tables.
 const LONGEST_STRETCH: Bits = 8;
 /// What is larger may be a distance or the bits of a decimal, whose neighbours never occur.

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::diff_charts::heatmaps;
-use super::page::{figure, footer, masthead, page};
+use super::page::{contents_and_main, figure, footer, masthead, page};
 use super::verdicts::verdicts;
 use super::words::method;
 use crate::analysis::{Flip, Verdict};
@@ -43,15 +43,15 @@ impl DiffPage<'_> {
             ("metrics", "Every metric", metrics(diff)),
             ("basis", "What this rests on", self.basis()),
         ];
-        let sections = || sections.iter().filter(|(.., content)| !content.0.is_empty());
+        let (contents, main) = contents_and_main(&sections);
         let top = html! {
             p.lead { (diff.summary()) }
-            nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } }
+            (contents)
         };
         let title = &diff.description.title;
         let body = html! {
             (masthead("Changes between two runs", title, &top))
-            main { @for (anchor, heading, content) in sections() { section id=(anchor) { h2 { (heading) } (content) } } }
+            (main)
             (footer())
         };
         Ok(page(&format!("Changes: {title}"), &body))

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::views::{Cut, Shows, View};
+use super::views::{Shows, View, split, steps};
 use super::words::metric_title;
 use crate::analysis::{Space, thinning};
 use crate::chart::{
-    Chart, Curves, Distribution, Heatmap, Panel, Plot, Point, Series, Shading, Stacks, Steps, reaches_half,
+    Chart, Curves, Distribution, Heatmap, Panel, Plot, Point, Series, Shading, Stacks, reaches_half,
 };
 use crate::format::Scale;
 use crate::results::{Bar, Description, Row};
@@ -107,38 +107,13 @@ impl Easel<'_> {
         self.estimate(cell, metric).map(|estimate| estimate.value())
     }
 
-    fn steps(&self, cut: &Cut) -> Steps {
-        let dimension = &self.space.dimensions[cut.dimension];
-        let labels = cut.steps.iter().map(|&step| dimension.text(step)).collect();
-        Steps { title: dimension.name().to_owned(), labels, ordered: dimension.ordered }
-    }
-
-    /// Each step's value as written, and its cell; with no cut, just the cell.
-    fn split(&self, cut: Option<&Cut>, through: usize) -> Vec<(String, usize)> {
-        cut.map_or_else(
-            || vec![(String::new(), through)],
-            |cut| self.steps(cut).labels.into_iter().zip(cut.cells(self.space, through)).collect(),
-        )
-    }
-
     fn heatmap(&self, view: &View) -> Option<Plot> {
         let (columns, rows) = (view.along.as_ref()?, view.across.as_ref()?);
         let (headline, metric) = (self.description.questions.headline, self.description.headline());
-        let panel = |(value, cell): (String, usize)| {
-            let cells =
-                rows.cells(self.space, cell).into_iter().flat_map(|row| columns.cells(self.space, row));
-            let title = view
-                .panels
-                .as_ref()
-                .map(|cut| format!("{} = {value}", self.space.dimensions[cut.dimension].name()));
-            Panel {
-                title: title.unwrap_or_default(),
-                data: cells.map(|cell| self.value(cell, headline)).collect::<Vec<_>>(),
-            }
-        };
-        let panels: Vec<_> = self.split(view.panels.as_ref(), view.through).into_iter().map(panel).collect();
+        let panels = view.panels(self.space, |cell| self.value(cell, headline));
         panels.iter().flat_map(|panel| &panel.data).any(Option::is_some).then(|| {
-            let (columns, rows, shading) = (self.steps(columns), self.steps(rows), self.shading(view));
+            let (columns, rows, shading) =
+                (steps(self.space, Some(columns)), steps(self.space, Some(rows)), self.shading(view));
             Plot::Heatmap(Heatmap {
                 metric: metric.name.clone(),
                 unit: metric.scale,
@@ -165,8 +140,7 @@ impl Easel<'_> {
 
     fn curves(&self, view: &View) -> Option<Plot> {
         let headline = self.description.questions.headline;
-        let series = self
-            .split(view.across.as_ref(), view.through)
+        let series = split(self.space, view.across.as_ref(), view.through)
             .into_iter()
             .map(|(name, cell)| (name, cell, headline));
         self.lines(view, &self.description.headline().name, series)
@@ -216,14 +190,20 @@ impl Easel<'_> {
             view.across.as_ref().map_or("", |cut| self.space.dimensions[cut.dimension].name()).to_owned();
         data.iter().flat_map(|series| &series.points).any(Option::is_some).then(|| {
             let panels = vec![Panel { title: String::new(), data }];
-            Plot::Curves(Curves { metric: title.to_owned(), unit, steps: self.steps(along), legend, panels })
+            Plot::Curves(Curves {
+                metric: title.to_owned(),
+                unit,
+                steps: steps(self.space, Some(along)),
+                legend,
+                panels,
+            })
         })
     }
 
     fn stacks(&self, view: &View, index: usize) -> Option<Plot> {
         let measure = &self.description.measures[index];
-        let (labels, cells): (Vec<String>, Vec<usize>) =
-            self.split(view.along.as_ref(), view.through).into_iter().unzip();
+        let cells: Vec<usize> =
+            split(self.space, view.along.as_ref(), view.through).into_iter().map(|(_, cell)| cell).collect();
         let shares = |label| {
             let metric = self.metric(index, Statistic::Rate(label));
             cells.iter().map(|&cell| self.value(cell, metric?)).collect::<Vec<Option<f64>>>()
@@ -248,10 +228,7 @@ impl Easel<'_> {
         let shares = (0..cells.len())
             .map(|bar| parts.iter().map(|part| part.1[bar].unwrap_or(0.0)).collect())
             .collect();
-        let steps = view
-            .along
-            .as_ref()
-            .map_or(Steps { title: String::new(), labels, ordered: false }, |cut| self.steps(cut));
+        let steps = steps(self.space, view.along.as_ref());
         let parts: Vec<String> = parts.into_iter().map(|(name, _)| name).collect();
         (parts.len() > usize::from(index != self.description.headline().measure))
             .then(|| Plot::Stacks(Stacks { measure: measure.name.clone(), parts, steps, shares }))

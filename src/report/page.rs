@@ -56,6 +56,16 @@ pub fn masthead(kind: &str, title: &str, more: &Markup) -> Markup {
     }
 }
 
+/// The list of contents and the main part of a page. Each section is an anchor, a heading and its
+/// content, and the empty ones are left out.
+pub fn contents_and_main(sections: &[(&str, &str, Markup)]) -> (Markup, Markup) {
+    let sections = || sections.iter().filter(|(.., content)| !content.0.is_empty());
+    (
+        html! { nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } } },
+        html! { main { @for (anchor, heading, content) in sections() { section id=(anchor) { h2 { (heading) } (content) } } } },
+    )
+}
+
 /// A chart with its title and how to read it, laid out once for a desk and once for a phone.
 pub fn figure(id: &str, chart: &Chart) -> Markup {
     html! {

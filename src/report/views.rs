@@ -1,6 +1,7 @@
 //! What a chart shows, and of which cells.
 
 use crate::analysis::{Space, spread};
+use crate::chart::{Panel, Steps};
 
 /// A chart to be drawn: some cells around `through`, and what to show of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +51,36 @@ impl View {
             cells.into_iter().flat_map(|cell| cut.cells(space, cell)).collect()
         })
     }
+
+    /// As a heatmap's panels, each with its cells' values row by row.
+    pub fn panels<T>(&self, space: &Space, value: impl Fn(usize) -> T) -> Vec<Panel<Vec<T>>> {
+        let panel = |(label, cell): (String, usize)| {
+            let title = self
+                .panels
+                .as_ref()
+                .map(|cut| format!("{} = {label}", space.dimensions[cut.dimension].name()));
+            let rows = split(space, self.across.as_ref(), cell).into_iter();
+            let cells = rows.flat_map(|(_, row)| split(space, self.along.as_ref(), row));
+            Panel { title: title.unwrap_or_default(), data: cells.map(|(_, cell)| value(cell)).collect() }
+        };
+        split(space, self.panels.as_ref(), self.through).into_iter().map(panel).collect()
+    }
+}
+
+/// With no cut, there is one step and it has no name.
+pub fn steps(space: &Space, cut: Option<&Cut>) -> Steps {
+    let Some(cut) = cut else {
+        return Steps { title: String::new(), labels: vec![String::new()], ordered: false };
+    };
+    let dimension = &space.dimensions[cut.dimension];
+    let labels = cut.steps.iter().map(|&step| dimension.text(step)).collect();
+    Steps { title: dimension.name().to_owned(), labels, ordered: dimension.ordered }
+}
+
+/// Each step's value as written, and its cell.
+pub fn split(space: &Space, cut: Option<&Cut>, through: usize) -> Vec<(String, usize)> {
+    let cells = cut.map_or_else(|| vec![through], |cut| cut.cells(space, through));
+    steps(space, cut).labels.into_iter().zip(cells).collect()
 }
 
 impl Cut {

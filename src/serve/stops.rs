@@ -3,7 +3,7 @@
 
 use crate::analysis::spread;
 use crate::lang::{Allowed, Parameter};
-use crate::value::{Distance, Unit, Value, on_paper};
+use crate::value::{Distance, Unit, Value, on_paper, round_steps};
 
 /// A range with no more whole numbers than this stops at each.
 const MOST_EVEN: f64 = 120.0;
@@ -103,13 +103,8 @@ fn fractional(range: Option<(f64, f64)>, usual: f64, present: f64) -> Vec<f64> {
     if high - low > size * 100.0 {
         return ladder(size / 100.0, size * 1_000.0);
     }
-    let step = ladder((high - low) / 100.0, high - low).into_iter().find(|&step| is_even_step(step));
+    let step = round_steps((high - low) / 100.0).next().filter(|&step| step <= high - low);
     [step.map_or_else(Vec::new, |step| even(low, high, step)), vec![low, high]].concat()
-}
-
-/// 1, 2 or 5, times a power of ten.
-fn is_even_step(step: f64) -> bool {
-    [1.0, 2.0, 5.0, 10.0].contains(&on_paper(step / 10_f64.powf(step.log10().floor())))
 }
 
 /// The multiples of `step` from `low` to `high`.

@@ -2,7 +2,7 @@
 
 use crate::lang::ParameterId;
 use crate::sweep::{Axis, Choices, Knob, Point};
-use crate::value::{Distance, Unit, Value, on_paper};
+use crate::value::{Distance, Unit, Value, on_paper, round_steps};
 
 /// A range with no step is first tried at about this many round values,
 const ROUND_VALUES: f64 = 100.0;
@@ -125,9 +125,7 @@ impl Span {
         (span.low, span.high) = (span.amount(low), span.amount(high));
         if span.low < span.high {
             let most = on_paper((span.high - span.low) / ROUND_VALUES);
-            let power = 10_f64.powf(most.log10().floor());
-            let round = [5.0, 2.0].map(|times| on_paper(times * power)).into_iter().find(|&gap| gap <= most);
-            span.grain = round.unwrap_or(power);
+            span.grain = round_steps(most / 10.0).take_while(|&gap| gap <= most).last().unwrap_or(most);
         }
         span
     }

@@ -31,6 +31,14 @@ pub fn sum_on_paper(a: f64, b: f64) -> f64 {
     if (1e-7..1e14).contains(&size) { rounded(a + b, size, 1e14) } else { a + b }
 }
 
+/// 1, 2 and 5 times each power of ten, rising from the first that is at least `least`.
+pub fn round_steps(least: f64) -> impl Iterator<Item = f64> {
+    let (least, power) = (on_paper(least), least.log10().floor().clamp(-300.0, 300.0) as i32);
+    let steps =
+        (power..308).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| on_paper(digit * 10_f64.powi(power))));
+    steps.skip_while(move |&step| step < least)
+}
+
 /// Rounds at the decimal place that makes `size` at least `units` units.
 fn rounded(number: f64, size: f64, units: f64) -> f64 {
     // The binary exponents tell the place, or fall short of it by one or two. 1233 / 4096 is just under log₁₀ 2.
@@ -45,7 +53,7 @@ fn rounded(number: f64, size: f64, units: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::{on_paper, sum_on_paper};
+    use super::{on_paper, round_steps, sum_on_paper};
 
     #[test]
     fn binary_noise_goes_and_real_digits_stay() {
@@ -62,6 +70,12 @@ mod tests {
             let number = |rest: &str| format!("0.{lead}{rest}e{power}").parse::<f64>().unwrap();
             assert_eq!(on_paper(number("0000000073")), number("000000007"));
         }
+    }
+
+    #[test]
+    fn round_steps_start_at_the_least_that_will_do() {
+        assert_eq!(round_steps(0.1 * 0.2).take(4).collect::<Vec<_>>(), [0.02, 0.05, 0.1, 0.2]);
+        assert_eq!([1e-6, 5.1, 1_000.0].map(|least| round_steps(least).next()), [1e-6, 10.0, 1e3].map(Some));
     }
 
     #[test]

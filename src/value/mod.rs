@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use decimal::{on_paper, sum_on_paper};
+pub use decimal::{on_paper, round_steps, sum_on_paper};
 pub use distance::{Distance, Unit};
 
 /// The value of a parameter or a formula. `Display` writes it as it would be typed in a sweep.

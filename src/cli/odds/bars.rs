@@ -6,7 +6,7 @@ use crate::format::{self, Align, Scale, Table, printable};
 use crate::lang::Measure;
 use crate::results::Bar;
 use crate::stats::{Estimate, Statistic};
-use crate::value::{Kind, on_paper};
+use crate::value::{Kind, on_paper, round_steps};
 
 const LONGEST_BAR: f64 = 32.0;
 /// A d100 still gets a row for each face.
@@ -73,7 +73,7 @@ impl Section<'_> {
         let (middle, high) = rest.split_at(rest.len() - tail(&mut rest.iter().rev()).unwrap_or(0));
 
         let first = middle[0].value;
-        let width = round_width((middle[middle.len() - 1].value - first) / GROUPS);
+        let width = round_steps((middle[middle.len() - 1].value - first) / GROUPS).next().unwrap_or(f64::MAX);
         let group =
             |bar: &Bar| if middle.len() > MOST_ROWS { (bar.value / width).floor() } else { bar.value };
         let groups = middle.chunk_by(|a, b| group(a) == group(b)).map(|bars| match bars {
@@ -163,10 +163,4 @@ fn bar(share: f64) -> String {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (share * LONGEST_BAR * 8.0).round() as usize;
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
-}
-
-/// The next of 1, 2, 5, 10, 20 and so on, or a tenth of those.
-fn round_width(width: f64) -> f64 {
-    let power = 10f64.powf(width.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|step| step * power).find(|&round| round >= width).unwrap_or(10.0 * power)
 }

@@ -42,7 +42,7 @@ impl Compiler<'_> {
         });
         // In its first pass a loop's variables are mostly constants still, and many contests take no other.
         let is_peeled = !is_sure
-            && self.target == (Target::Simulate { is_brief: false })
+            && self.target == Target::Simulate
             && self.loops.depth == 0
             && repeat.size <= WRITTEN_OUT;
 

@@ -44,12 +44,13 @@ const MAX_NODES: usize = 1_500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
-    /// If it `is_brief`, too few contests will be played to make up for compiling a loop's first pass apart.
-    Simulate { is_brief: bool },
+    Simulate,
     /// A brief simulation of the cell and any of its [neighbours](super::neighbours).
     Neighbours,
     /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
-    Exact { counts_passes: bool },
+    Exact {
+        counts_passes: bool,
+    },
 }
 
 impl Target {
@@ -109,7 +110,7 @@ pub fn compile(
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
     match target {
         Target::Exact { .. } => compiler.graph.pair_rolls(),
-        Target::Simulate { .. } | Target::Neighbours => {
+        Target::Simulate | Target::Neighbours => {
             compiler.graph.take_shortcuts();
             compiler.graph.travel_light();
         }

@@ -18,7 +18,7 @@ use self::cells::Excerpt;
 use self::figures::figures;
 use self::plan::Plan;
 use super::easel::Figure;
-use super::page::{figure, footer, masthead, page, prose};
+use super::page::{contents_and_main, figure, footer, masthead, page, prose};
 use super::verdicts::verdicts_of_tables;
 use super::words;
 use crate::analysis::{Answers, Study, Verdict};
@@ -103,10 +103,9 @@ fn rows(results: &Results, cells: &FxHashSet<usize>) -> Result<FxHashMap<usize, 
     wanted.map(|row| row.map(|row| (row.cell, row))).collect()
 }
 
-/// Each section is an anchor, a heading and its content; the empty ones are left out.
 fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
     let (description, totals) = (results.description(), results.totals());
-    let sections = || sections.iter().filter(|(.., content)| !content.0.is_empty());
+    let (contents, main) = contents_and_main(sections);
     let played = match (totals.simulated_cells, totals.exact_cells) {
         (0, _) => "exactly".to_owned(),
         (_, 0) => format!("from {} contests", format::large(totals.contests as f64)),
@@ -123,11 +122,11 @@ fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
         dl.facts { @for (name, fact) in facts { div { dt { (name) } dd { (fact) } } } }
         @let measure = &description.measures[description.headline().measure];
         @if !measure.doc.is_empty() { p.note.meaning { code { (measure.name) } ": " (prose(&measure.doc)) } }
-        nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } }
+        (contents)
     };
     html! {
         (masthead("Balance report", &description.title, &top))
-        main { @for (anchor, heading, content) in sections() { section id=(anchor) { h2 { (heading) } (content) } } }
+        (main)
         (footer())
     }
 }

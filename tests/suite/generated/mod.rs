@@ -83,9 +83,8 @@ proptest! {
         let contest = contest_in(&game.to_string())?;
         let mut engine = engine_at(&contest, &[]);
         check_explain(&mut engine, &plays)?;
-        // Each of these is compiled in another way.
-        for trials in [4_000, 5_000, BATCH] {
-            check_odds(&contest, &mut engine, &plays, trials)?;
-        }
+        // Less than a batch is compiled in another way.
+        check_odds(&contest, &mut engine, &plays, 5_000)?;
+        check_odds(&contest, &mut engine, &plays, BATCH)?;
     }
 }
