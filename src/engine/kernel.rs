@@ -33,6 +33,16 @@ pub struct Kernel {
     /// If a contest could take more loop passes than allowed, and the kernel does not count them: a
     /// contest that goes back to an earlier block fewer times than this is within the limit.
     pub safe_rounds: Option<u64>,
+    /// Those that the exact engine should try, the most promising first.
+    pub layouts: &'static [Pools],
+}
+
+/// How pools whose dice must be told apart are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pools {
+    SingleDice,
+    /// How many dice show each face.
+    Heaps,
 }
 
 /// Which blocks are simulated in 64-bit lanes, and not in 16-bit ones. It changes no result.

@@ -32,7 +32,7 @@ use self::cell::Cell;
 use self::compile::{Target, bounds, compile};
 use self::dice::{DiceBox, Meter};
 use self::exact::{Solver, Unsolved};
-use self::kernel::Kernel;
+use self::kernel::{Kernel, Pools};
 use self::lanes::Halt;
 use self::simulate::Simulator;
 use crate::error::{Error, Result};
@@ -162,7 +162,7 @@ impl Engine {
         if let Some(known) = self.shared.answers.get(&key) {
             return Ok(known);
         }
-        let answer = self.solve(false, &mut Meter::new(budget.operations()))?;
+        let answer = self.solve(budget)?;
         let bytes = match &answer {
             Exact::Solved(tally) => {
                 tally.measures.iter().map(|histogram| size_of_val(&*histogram.bins) + 96).sum()
@@ -177,8 +177,25 @@ impl Engine {
         explain::story(&self.shared.contest, &self.cell, dice, self.shared.max_passes)
     }
 
-    fn solve(&mut self, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {
-        let kernel = self.kernel(Target::Exact { counts_passes })?;
+    /// Each layout has a budget of its own. Both have a quick one before either has more, since one
+    /// is often a thousand times faster than the other.
+    fn solve(&mut self, budget: Budget) -> Result<Exact> {
+        let target = |pools| Target::Exact { counts_passes: false, pools };
+        let layouts = self.kernel(target(Pools::SingleDice))?.layouts;
+        let first = (budget == Budget::Full && layouts.len() > 1).then_some(Budget::Quick);
+        let mut answer = None;
+        for budget in first.into_iter().chain([budget]) {
+            for &pools in layouts {
+                if !matches!(answer, Some(Exact::Solved(_))) && self.kernel(target(pools)).is_ok() {
+                    answer = Some(self.solve_as(pools, false, &mut Meter::new(budget.operations()))?);
+                }
+            }
+        }
+        Ok(answer.expect("single dice are among the layouts"))
+    }
+
+    fn solve_as(&mut self, pools: Pools, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {
+        let kernel = self.kernel(Target::Exact { counts_passes, pools })?;
         let limit = match self.solver.solve(&kernel, &mut self.dice, meter) {
             Ok(solution) => {
                 let measures =
@@ -191,7 +208,7 @@ impl Engine {
                 }));
             }
             Err(Unsolved::Halted(halt)) => return Err(self.error(halt)),
-            Err(Unsolved::Overran) => return self.solve(true, meter),
+            Err(Unsolved::Overran) => return self.solve_as(pools, true, meter),
             Err(Unsolved::TooMuchWork) => "it takes more work than the exact engine's budget",
             Err(Unsolved::TooManyStates) => "it has more states than the exact engine's limit of a million",
         };

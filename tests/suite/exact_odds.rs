@@ -5,6 +5,7 @@ use std::path::Path;
 use oddsmith::engine::Basis;
 use oddsmith::lang::{Contest, Rules};
 use statrs::distribution::{Binomial, DiscreteCDF};
+use statrs::function::factorial::binomial;
 
 use crate::odds_of::{contest_in, engine_at, metric, solved, stray};
 use crate::support::{Project, assert_says};
@@ -52,6 +53,45 @@ fn a_count_of_100_exploding_dice_is_binomial() {
     let [mean, sd] = exactly(&contest, &[], ["x_mean", "x_sd"]);
     assert_near(mean, 100.0 / 9.0);
     assert_near(sd, (100.0_f64 / 9.0 * 8.0 / 9.0).sqrt());
+}
+
+#[test]
+fn thirty_dice_are_pushed_if_none_shows_a_six() {
+    let push = "contest push {
+        let p = 30d6
+        if count(p == 6) == 0 { p = reroll(p in [2, 3, 4, 5]) }
+        measure hits = count(p == 6)
+        measure banes = count(p == 1)
+    }";
+    let [hits, banes] = exactly(&contest_in(push).unwrap(), &[], ["hits_mean", "banes_mean"]);
+    // With no six, four dice in five are pushed, and a sixth of those come up as any one face.
+    let gained = (5.0_f64 / 6.0).powi(30) * 30.0 * 0.8 / 6.0;
+    assert_near(hits, 5.0 + gained);
+    assert_near(banes, 5.0 + gained);
+}
+
+#[test]
+fn a_large_pool_that_is_looked_at_twice_has_the_odds_of_each_look() {
+    for look in ["highest(p, 7) + 0", "lowest(p, 7) + 0", "nth(p, 9)", "count(highest(p, 9) == 7)"] {
+        let twice = format!("contest c {{ let p = 24d8; measure x = {look}; measure ones = count(p == 1) }}");
+        let [mean, ones] = exactly(&contest_in(&twice).unwrap(), &[], ["x_mean", "ones_mean"]);
+        let once = format!("contest c {{ measure x = {} }}", look.replace("(p,", "(24d8,"));
+        assert_near(mean, exactly(&contest_in(&once).unwrap(), &[], ["x_mean"])[0]);
+        assert_near(ones, 3.0);
+    }
+}
+
+#[test]
+fn the_longest_straight_of_thirty_dice_is_found() {
+    let straight = "contest c {
+        let p = 30d10; let run = 0; let best = 0
+        for face in 1..10 { run = if count(p == face) > 0 { run + 1 } else { 0 }; best = max(best, run) }
+        measure is_whole = best == 10
+    }";
+    let [whole] = exactly(&contest_in(straight).unwrap(), &[], ["is_whole"]);
+    // By inclusion and exclusion, over the faces that are missing.
+    let term = |missing: u64| (-1.0_f64).powi(missing as i32) * binomial(10, missing) * (1.0 - missing as f64 / 10.0).powi(30);
+    assert_near(whole, (0..10).map(term).sum());
 }
 
 #[test]

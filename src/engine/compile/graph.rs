@@ -1,6 +1,7 @@
 //! The kernel as it is being built: nodes, each of which gives one value, in blocks.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
@@ -25,6 +26,10 @@ pub struct Graph {
     /// The entries of all tables and look-ups together.
     pub entries: usize,
     pub lookups: Vec<Lookup>,
+    /// For each throw of heaps: the nodes that copy their sizes, one for each face.
+    pub heaps: Vec<Range<usize>>,
+    /// Whether two or more dice have been kept in order.
+    pub has_sorted: bool,
     /// By a hash of the node. Of two with one hash, only the first is shared.
     shared: FxHashMap<u64, NodeId>,
 }
@@ -62,6 +67,8 @@ impl Graph {
             tables: Vec::new(),
             entries: 0,
             lookups: Vec::new(),
+            heaps: Vec::new(),
+            has_sorted: false,
             shared: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
         }
     }

@@ -6,6 +6,7 @@
 
 pub mod bounds;
 mod graph;
+mod heaps;
 mod lists;
 mod loops;
 mod operations;
@@ -34,7 +35,7 @@ use self::paths::Ending;
 use self::val::{NodeId, Sym, Val};
 use super::dice::{AliasTable, DiceBox, Form, Spans};
 use super::fixed::Fixed;
-use super::kernel::{Action, Kernel, Readout, Width};
+use super::kernel::{Action, Kernel, Pools, Readout, Width};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
 use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
@@ -50,12 +51,17 @@ pub enum Target {
     /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
     Exact {
         counts_passes: bool,
+        pools: Pools,
     },
 }
 
 impl Target {
     fn is_exact(self) -> bool {
         matches!(self, Self::Exact { .. })
+    }
+
+    fn has_heaps(self) -> bool {
+        matches!(self, Self::Exact { pools: Pools::Heaps, .. })
     }
 }
 
@@ -93,7 +99,10 @@ pub fn compile(
         known,
         tables: IndexMap::default(),
         custom_dice: Vec::new(),
+        has_unrepeatable_die: false,
         loops: loops::Loops::default(),
+        may_heap: false,
+        is_crowded: false,
         site: Site(0),
         refusal: None,
     };
@@ -106,10 +115,13 @@ pub fn compile(
         None => ((0..program.measures).map(|_| None).collect(), 0),
     };
     let may_overrun = compiler.loops.most_passes > u64::from(max_passes);
-    let counts_passes = may_overrun && target != Target::Exact { counts_passes: false };
+    let counts_passes = may_overrun && !matches!(target, Target::Exact { counts_passes: false, .. });
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
     match target {
-        Target::Exact { .. } => compiler.graph.pair_rolls(),
+        Target::Exact { .. } => {
+            compiler.graph.order_heaps();
+            compiler.graph.pair_rolls();
+        }
         Target::Simulate | Target::Neighbours => {
             compiler.graph.take_shortcuts();
             compiler.graph.travel_light();
@@ -120,6 +132,11 @@ pub fn compile(
     let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
     let safe_rounds =
         (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
+    let layouts: &[Pools] = match (compiler.may_heap, compiler.is_crowded && compiler.graph.has_sorted) {
+        (false, _) => &[Pools::SingleDice],
+        (true, false) => &[Pools::SingleDice, Pools::Heaps],
+        (true, true) => &[Pools::Heaps, Pools::SingleDice],
+    };
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables.into_values().collect());
     let mut kernel = Kernel {
         blocks,
@@ -131,6 +148,7 @@ pub fn compile(
         counters,
         width: Width::Wide,
         safe_rounds,
+        layouts,
     };
     kernel.width = width::needed(&kernel);
     Ok(kernel)
@@ -165,7 +183,11 @@ struct Compiler<'a> {
     tables: IndexMap<(Form, Spans), Arc<AliasTable>, FxBuildHasher>,
     /// The kinds of die with listed faces that are in pools.
     custom_dice: Vec<Die>,
+    has_unrepeatable_die: bool,
     loops: loops::Loops,
+    /// Whether some dice that were thrown singly could have been heaps, and whether they are many for their faces.
+    may_heap: bool,
+    is_crowded: bool,
     /// Roughly how far it has come.
     site: Site,
     /// Why the cell cannot be compiled.

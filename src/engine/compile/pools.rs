@@ -26,12 +26,12 @@ pub enum Part {
     Fallen(Fallen),
 }
 
-/// A place for one die in a pool. None of its values has a table.
+/// A place in a pool, for one die or for a [heap](super::heaps) of like ones. None of its values has a table.
 #[derive(Clone, Copy, Debug)]
 pub struct Fallen {
     pub face: Val,
-    /// Whether there is a die here.
-    pub present: Val,
+    /// How many dice are here.
+    pub copies: Val,
     /// As [`Die::rank`](crate::lang::program::Die::rank); 0 for a number.
     pub rank: Val,
     /// For listed faces, the kind's place among the compiler's from 1, or [`UNREPEATABLE`]; else 0.
@@ -44,7 +44,7 @@ pub const UNREPEATABLE: Bits = -1;
 impl Pool {
     pub fn of_numbers(numbers: impl Iterator<Item = Val>) -> Self {
         Self::of(
-            numbers.map(|face| Fallen { face, present: Val::TRUE, rank: Val::FALSE, custom: Val::FALSE }),
+            numbers.map(|face| Fallen { face, copies: Val::TRUE, rank: Val::FALSE, custom: Val::FALSE }),
             None,
         )
     }
@@ -98,7 +98,7 @@ impl Graph {
         loop {
             let absent = |like: Fallen| {
                 let [face, rank, custom] = [like.face, like.rank, like.custom].map(|val| self.sample(val));
-                Fallen { face, present: Val::FALSE, rank, custom }
+                Fallen { face, copies: Val::FALSE, rank, custom }
             };
             let (x, y) = match (left.next(), right.next()) {
                 (Some(x), Some(y)) => (x, y),
@@ -106,9 +106,9 @@ impl Graph {
                 (None, Some(y)) => (absent(y), y),
                 (None, None) => return Pool::of(dice, a.order.filter(|_| a.order == b.order)),
             };
-            let pairs = [(x.face, y.face), (x.present, y.present), (x.rank, y.rank), (x.custom, y.custom)];
-            let [face, present, rank, custom] = pairs.map(|(x, y)| pair(self, x, y));
-            dice.push(Fallen { face, present, rank, custom });
+            let pairs = [(x.face, y.face), (x.copies, y.copies), (x.rank, y.rank), (x.custom, y.custom)];
+            let [face, copies, rank, custom] = pairs.map(|(x, y)| pair(self, x, y));
+            dice.push(Fallen { face, copies, rank, custom });
         }
     }
 
@@ -126,26 +126,35 @@ impl Graph {
         };
         let die = Fallen {
             face: any(|die| die.face),
-            present: any(|die| die.present),
+            copies: any(|die| die.copies),
             rank: any(|die| die.rank),
             custom: any(|die| die.custom),
         };
         Sym::Pool(Rc::new(Pool::of(vec![die; pool.parts.len()], pool.order)))
     }
 
-    fn total(&mut self, terms: Vec<Val>) -> Val {
+    pub fn total(&mut self, terms: Vec<Val>) -> Val {
         terms.into_iter().fold(Val::FALSE, |total, term| {
             let term = self.plain(term);
             self.arithmetic(Arithmetic::Add, total, term)
         })
     }
 
-    pub fn passes(&mut self, die: Fallen, comparison: Comparison, targets: &[Val]) -> Val {
-        let passes = targets.iter().fold(Val::FALSE, |any, &target| {
-            let holds = self.compare(comparison, die.face, target);
+    pub fn passes(&mut self, face: Val, comparison: Comparison, targets: &[Val]) -> Val {
+        targets.iter().fold(Val::FALSE, |any, &target| {
+            let holds = self.compare(comparison, face, target);
             self.or(any, holds)
-        });
-        self.and(die.present, passes)
+        })
+    }
+
+    /// How many of a place's dice pass.
+    pub fn passing(&mut self, die: Fallen, comparison: Comparison, targets: &[Val]) -> Val {
+        let passes = self.passes(die.face, comparison, targets);
+        if die.copies.span.high <= 1 {
+            self.and(die.copies, passes)
+        } else {
+            self.select(passes, die.copies, Val::FALSE)
+        }
     }
 }
 
@@ -165,6 +174,7 @@ impl Compiler<'_> {
             let part = self.evaluate(part)?;
             joined.parts.extend_from_slice(&self.pool_of(&part).parts);
         }
+        self.require_small_join(&joined)?;
         Some(Sym::Pool(Rc::new(joined)))
     }
 
@@ -187,7 +197,7 @@ impl Compiler<'_> {
             Sym::Pool(pool) if pool.parts.len() > MAX_KEPT as usize => {
                 let size = self.len(&pool);
                 self.check(Fault::PoolSize, size, site)?;
-                Some(Sym::Pool(Rc::new(self.graph.best(&pool, End::Highest, Val::constant(MAX_KEPT)))))
+                Some(Sym::Pool(Rc::new(self.best_fallen(&pool, End::Highest, Val::constant(MAX_KEPT))?)))
             }
             other => Some(other),
         }
@@ -195,15 +205,29 @@ impl Compiler<'_> {
 
     /// Sorts the pools in variables, so that the exact engine sees the same dice as the same state.
     pub(super) fn sort_pools(&mut self) -> Option<()> {
-        for variable in &mut self.state {
-            if let Sym::Pool(pool) = variable
+        for variable in 0..self.state.len() {
+            if let Sym::Pool(pool) = &self.state[variable]
                 && pool.has_all_fallen()
                 && pool.order != Some(End::Highest)
             {
-                *pool = Rc::new(self.graph.sorted(pool));
+                self.state[variable] = Sym::Pool(Rc::new(self.sorted(&Rc::clone(pool))?));
             }
         }
         Some(())
+    }
+
+    fn sorted(&mut self, fallen: &Pool) -> Option<Pool> {
+        match self.heaps_of(fallen) {
+            Some(heaps) => Some(heaps.pool()),
+            None => self.require_single_dice(fallen).map(|()| self.graph.sorted(fallen)),
+        }
+    }
+
+    pub(super) fn best_fallen(&mut self, fallen: &Pool, end: End, kept: Val) -> Option<Pool> {
+        match self.heaps_of(fallen) {
+            Some(heaps) => Some(self.graph.best_of_heaps(heaps, end, kept).pool()),
+            None => self.require_single_dice(fallen).map(|()| self.graph.best(fallen, end, kept)),
+        }
     }
 
     pub(super) fn pool_op(&mut self, pool: &Sym, op: PoolOp, argument: &Sym, site: Site) -> Option<Sym> {
@@ -223,7 +247,8 @@ impl Compiler<'_> {
                     return Some(Sym::One(drawn));
                 }
                 let fallen = self.throw_all(&pool)?;
-                return Some(Sym::One(self.graph.largest_set(&fallen)));
+                let sorted = self.sorted(&fallen)?;
+                return Some(Sym::One(self.graph.largest_set(&sorted)));
             }
             PoolOp::Best(end) => {
                 let kept = self.check(Fault::KeptCount, arguments[0], site)?;
@@ -234,7 +259,7 @@ impl Compiler<'_> {
                 Pool::of(
                     fallen
                         .fallen()
-                        .map(|die| Fallen { present: self.graph.passes(die, comparison, &arguments), ..die }),
+                        .map(|die| Fallen { copies: self.graph.passing(die, comparison, &arguments), ..die }),
                     None,
                 )
             }
@@ -246,7 +271,10 @@ impl Compiler<'_> {
     fn sum(&mut self, pool: &Pool) -> Val {
         let terms: Vec<Val> = (pool.parts.iter())
             .map(|part| match part {
-                Part::Fallen(die) => self.graph.select(die.present, die.face, Val::FALSE),
+                Part::Fallen(die) if die.copies.span.high <= 1 => {
+                    self.graph.select(die.copies, die.face, Val::FALSE)
+                }
+                Part::Fallen(heap) => self.graph.arithmetic(Arithmetic::Multiply, heap.copies, heap.face),
                 Part::Handful(handful) => match handful.keep {
                     Some((end, kept)) => self.draw(handful, Reading::Best(end), &[kept], Val::TRUE),
                     None => self.draw(handful, Reading::Sum, &[], Val::TRUE),
@@ -258,7 +286,7 @@ impl Compiler<'_> {
 
     fn len(&mut self, pool: &Pool) -> Val {
         let terms = pool.parts.iter().map(|part| match part {
-            Part::Fallen(die) => die.present,
+            Part::Fallen(die) => die.copies,
             Part::Handful(Handful { count, keep: Some((_, kept)), .. }) => {
                 self.graph.arithmetic(Arithmetic::Min, *count, *kept)
             }
@@ -277,7 +305,7 @@ impl Compiler<'_> {
                 }
                 other => {
                     let fallen = self.throw_all(&Pool { parts: vec![other.clone()], order: None })?;
-                    terms.extend(fallen.fallen().map(|die| self.graph.passes(die, comparison, targets)));
+                    terms.extend(fallen.fallen().map(|die| self.graph.passing(die, comparison, targets)));
                 }
             }
         }
@@ -292,7 +320,7 @@ impl Compiler<'_> {
             });
         }
         let fallen = self.throw_all(pool)?;
-        Some(self.graph.best(&fallen, end, kept))
+        self.best_fallen(&fallen, end, kept)
     }
 
     fn nth(&mut self, pool: &Pool, nth: Val, site: Site) -> Option<Sym> {
@@ -305,6 +333,10 @@ impl Compiler<'_> {
             return self.check_size(Fault::Overflow, drawn, site).map(Sym::One);
         }
         let fallen = self.throw_all(pool)?;
+        if let Some(heaps) = self.heaps_of(&fallen) {
+            return Some(Sym::One(self.graph.nth_of_heaps(heaps, nth)));
+        }
+        self.require_single_dice(&fallen)?;
         let nth = Val::new(nth.node, nth.span.overlap(Span::new(1, fallen.parts.len() as Bits))?);
         let sorted = self.graph.best(&fallen, End::Highest, Val::constant(nth.span.high));
         let faces: Vec<_> =

@@ -19,20 +19,21 @@ impl Graph {
     /// The `kept` dice at one end of a pool whose dice have all fallen, in order from that end.
     pub fn best(&mut self, pool: &Pool, end: End, kept: Val) -> Pool {
         let mut dice: Vec<Fallen> =
-            pool.fallen().filter(|die| !die.present.is(false) || pool.order.is_some()).collect();
+            pool.fallen().filter(|die| !die.copies.is(false) || pool.order.is_some()).collect();
         let most = kept.span.high.min(dice.len() as Bits) as usize;
         if pool.order != Some(end) && most > 0 {
             dice = self.in_order(dice, end, most);
         }
         let kept_dice = (0..).zip(&dice[..most]).map(|(position, &die)| {
             let is_kept = self.compare(Comparison::Greater, kept, Val::constant(position));
-            Fallen { present: self.and(die.present, is_kept), ..die }
+            Fallen { copies: self.and(die.copies, is_kept), ..die }
         });
         Pool::of(kept_dice.collect::<Vec<_>>(), Some(end))
     }
 
     /// The first `most` of them are right.
     fn in_order(&mut self, mut dice: Vec<Fallen>, end: End, most: usize) -> Vec<Fallen> {
+        self.has_sorted |= most > 1;
         // An absent die is given a face that loses to all others, and is known by it afterwards.
         let faces = dice.iter().map(|die| self.span(die.face)).reduce(Span::hull).unwrap_or(Span::ANY);
         let loser = Val::constant(match end {
@@ -41,7 +42,7 @@ impl Graph {
         });
         for die in &mut dice {
             let [face, rank, custom] = [die.face, die.rank, die.custom].map(|val| self.plain(val));
-            *die = Fallen { face: self.select(die.present, face, loser), rank, custom, ..*die };
+            *die = Fallen { face: self.select(die.copies, face, loser), rank, custom, ..*die };
         }
         let mut put_in_order = |dice: &mut [Fallen], a: usize, b: usize| {
             (dice[a], dice[b]) = self.ordered(dice[a], dice[b], end)
@@ -53,7 +54,7 @@ impl Graph {
             batcher_pairs(dice.len(), |a, b| put_in_order(&mut dice, a, b));
         }
         for die in &mut dice[..most] {
-            die.present = self.compare(Comparison::NotEqual, die.face, loser);
+            die.copies = self.compare(Comparison::NotEqual, die.face, loser);
             die.face = die.face.span.overlap(faces).map_or(die.face, |span| Val::new(die.face.node, span));
         }
         dice
@@ -75,19 +76,20 @@ impl Graph {
         }
         let mut die = |op, swapped: Fallen, unswapped: Fallen| Fallen {
             face: self.arithmetic(op, a.face, b.face),
-            present: Val::TRUE,
+            copies: Val::TRUE,
             rank: self.select(swaps, swapped.rank, unswapped.rank),
             custom: self.select(swaps, swapped.custom, unswapped.custom),
         };
         (die(nearer, b, a), die(farther, a, b))
     }
 
+    /// Of a pool in which dice that show the same lie together.
     pub fn largest_set(&mut self, pool: &Pool) -> Val {
         let (mut largest, mut run, mut last) = (Val::FALSE, Val::FALSE, None);
-        for die in self.sorted(pool).fallen() {
+        for die in pool.fallen() {
             let goes_on = last.map_or(Val::FALSE, |last| self.compare(Comparison::Equal, die.face, last));
             let before = self.select(goes_on, run, Val::FALSE);
-            run = self.arithmetic(Arithmetic::Add, before, die.present);
+            run = self.arithmetic(Arithmetic::Add, before, die.copies);
             largest = self.arithmetic(Arithmetic::Max, largest, run);
             last = Some(die.face);
         }

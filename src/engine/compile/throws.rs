@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Compiler;
+use super::heaps::Heaps;
 use super::pools::{Fallen, Part, Pool, UNREPEATABLE};
 use super::rolls::Handful;
 use super::val::Val;
@@ -21,7 +22,8 @@ impl<'a> Compiler<'a> {
             [Part::Handful(only)] => only.keep.map(|(end, _)| end),
             _ => pool.order,
         };
-        Some(Pool::of(self.throw_each(pool, &mut |_, die| Some(die))?, order))
+        let fallen = Pool::of(self.throw_each(pool, &mut |_, die| Some(die))?, order);
+        Some(self.heaps_of(&fallen).map_or(fallen, Heaps::pool))
     }
 
     fn throw_each(&mut self, pool: &Pool, touch: Touch<'_, 'a>) -> Option<Vec<Fallen>> {
@@ -34,7 +36,7 @@ impl<'a> Compiler<'a> {
                 }
                 Part::Handful(handful @ Handful { keep: Some((end, kept)), .. }) => {
                     let all = Pool::of(self.throw(handful, &mut |_, die| Some(die))?, None);
-                    for die in self.graph.best(&all, *end, *kept).fallen() {
+                    for die in self.best_fallen(&all, *end, *kept)?.fallen() {
                         dice.push(touch(self, die)?);
                     }
                 }
@@ -51,10 +53,18 @@ impl<'a> Compiler<'a> {
         };
         let doubled = self.graph.arithmetic(Arithmetic::Add, sides, sides);
         let rank = self.graph.arithmetic(Arithmetic::Add, doubled, Val::constant(handful.explodes.into()));
+        let like = Fallen { face: Val::FALSE, copies: Val::FALSE, rank, custom: Val::constant(custom) };
+        if let Some(sides) = handful.heaps() {
+            if self.target.has_heaps() {
+                return Some(self.throw_heaps(&Handful { count, ..handful.clone() }, sides, like));
+            }
+            self.may_heap |= count.span.high > 1;
+            self.is_crowded |= count.span.high > (sides / 2).max(1);
+        }
         let dice = (0..count.span.high).map(|position| {
-            let present = self.graph.compare(Comparison::Greater, count, Val::constant(position));
-            let face = self.throw_one(handful, present)?;
-            touch(self, Fallen { face, present, rank, custom: Val::constant(custom) })
+            let copies = self.graph.compare(Comparison::Greater, count, Val::constant(position));
+            let face = self.throw_one(handful, copies)?;
+            touch(self, Fallen { face, copies, ..like })
         });
         dice.collect()
     }
@@ -67,6 +77,7 @@ impl<'a> Compiler<'a> {
 
     fn custom_kind(&mut self, handful: &Handful) -> Bits {
         let Some(faces) = handful.faces.iter().map(|face| face.known()).collect() else {
+            self.has_unrepeatable_die = true;
             return UNREPEATABLE;
         };
         let die = Die::custom(faces, handful.explodes);
@@ -86,10 +97,17 @@ impl<'a> Compiler<'a> {
         targets: &[Val],
         site: Site,
     ) -> Option<Pool> {
-        let sorted =
-            (pool.has_all_fallen() && pool.order != Some(End::Lowest)).then(|| self.graph.sorted(pool));
+        let thrown = if self.target.has_heaps() { Some(self.throw_all(pool)?) } else { None };
+        let pool = thrown.as_ref().unwrap_or(pool);
+        if let Some(heaps) = self.heaps_of(pool) {
+            return self.reroll_heaps(heaps, comparison, targets, site);
+        }
+        self.require_single_dice(pool)?;
+        let needs_sorting =
+            self.target.is_exact() && pool.has_all_fallen() && pool.order != Some(End::Lowest);
+        let sorted = needs_sorting.then(|| self.graph.sorted(pool));
         let dice = self.throw_each(sorted.as_ref().unwrap_or(pool), &mut |compiler, die| {
-            let passes = compiler.graph.passes(die, comparison, targets);
+            let passes = compiler.graph.passing(die, comparison, targets);
             Some(Fallen { face: compiler.again(die, passes, site)?, ..die })
         })?;
         Some(Pool::of(dice, None))
@@ -98,7 +116,9 @@ impl<'a> Compiler<'a> {
     /// The die's face, rolled again in the lanes where it is `wanted`: a draw for each kind that it may be.
     fn again(&mut self, die: Fallen, wanted: Val, site: Site) -> Option<Val> {
         let mut face = die.face;
-        for custom in die.custom.span.low..=die.custom.span.high {
+        // In a loop the span may have no bound.
+        let least = if self.has_unrepeatable_die { UNREPEATABLE } else { 0 };
+        for custom in die.custom.span.low.max(least)..=die.custom.span.high.min(self.custom_dice.len() as Bits) {
             let is_custom = self.graph.compare(Comparison::Equal, die.custom, Val::constant(custom));
             let wanted = self.graph.and(wanted, is_custom);
             for (handful, is_kind) in self.kinds(die, custom, site)? {
@@ -113,7 +133,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The kinds that a die with this `custom` value may be, each with the lanes in which it is.
-    fn kinds(&mut self, die: Fallen, custom: Bits, site: Site) -> Option<Vec<(Handful, Val)>> {
+    pub(super) fn kinds(&mut self, die: Fallen, custom: Bits, site: Site) -> Option<Vec<(Handful, Val)>> {
         let one = |faces: Rc<[Val]>, is_listed, explodes| Handful {
             count: Val::TRUE,
             faces,

@@ -1,0 +1,178 @@
+//! Pools as heaps: how many dice show each face, in place of the face of each die.
+//!
+//! The exact engine can then forget a face that the rules are done with, or never ask about, where
+//! with single dice it would hold every way that a sorted pool can lie. Not every contest can be
+//! laid out so, and for some it is slower, so the engine has both layouts.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use smallvec::smallvec;
+
+use super::Compiler;
+use super::graph::Graph;
+use super::pools::{Fallen, Part, Pool};
+use super::rolls::Handful;
+use super::val::{NodeId, Val};
+use crate::engine::dice::Reading;
+use crate::engine::kernel::{Action, Arithmetic, Operand};
+use crate::engine::span::Span;
+use crate::error::Error;
+use crate::lang::program::{Bits, Comparison, End, MAX_KEPT, Site};
+
+const MOST_SIDES: Bits = 100;
+
+/// A pool's heaps from the highest face down, no two alike. Only their sizes vary.
+pub struct Heaps(Vec<Fallen>);
+
+impl Heaps {
+    pub fn pool(self) -> Pool {
+        Pool::of(self.0, None)
+    }
+}
+
+impl Handful {
+    /// Its number of sides, if it can fall as heaps.
+    pub fn heaps(&self) -> Option<Bits> {
+        self.faces[0].known().filter(|&sides| sides <= MOST_SIDES && !self.is_listed && !self.explodes)
+    }
+}
+
+fn at_least_none(val: Val) -> Val {
+    Val::new(val.node, Span::new(val.span.low.max(0), val.span.high.max(0)))
+}
+
+impl Compiler<'_> {
+    /// Each heap in turn takes its share of the dice that are left.
+    pub(super) fn throw_heaps(&mut self, handful: &Handful, sides: Bits, like: Fallen) -> Vec<Fallen> {
+        let (mut left, mut sizes) = (handful.count, Vec::new());
+        for open in (2..=sides).rev() {
+            let rest = Handful { count: left, faces: Rc::new([Val::constant(open)]), keep: None, ..*handful };
+            let size = self.draw(&rest, Reading::Count(Comparison::Equal), &[Val::TRUE], Val::TRUE);
+            left = at_least_none(self.graph.arithmetic(Arithmetic::Subtract, left, size));
+            sizes.push(size);
+        }
+        sizes.push(left);
+        let first = self.graph.nodes.len();
+        self.graph.heaps.push(first..first + sizes.len());
+        let heap = |(face, size): (Bits, Val)| {
+            let inputs = smallvec![Operand::Constant(0), size.operand()];
+            let copy = self.graph.add(Action::Arithmetic(Arithmetic::Add), inputs);
+            Fallen {
+                face: Val::constant(face),
+                copies: Val::new(copy, Span::new(0, handful.count.span.high)),
+                ..like
+            }
+        };
+        (1..=sides).rev().zip(sizes).map(heap).collect()
+    }
+
+    /// `None` unless this is the layout of heaps, and the pool's faces are all known.
+    pub(super) fn heaps_of(&mut self, pool: &Pool) -> Option<Heaps> {
+        if !self.target.has_heaps() {
+            return None;
+        }
+        let kind =
+            |die: Fallen| Some((Reverse([die.face.known()?, die.rank.known()?, die.custom.known()?]), die));
+        let mut dice: Vec<_> = pool.fallen().map(kind).collect::<Option<_>>()?;
+        dice.sort_by_key(|(kind, _)| *kind);
+        let heaps = dice.chunk_by(|a, b| a.0 == b.0).map(|alike| Fallen {
+            copies: self.graph.total(alike.iter().map(|(_, die)| die.copies).collect()),
+            ..alike[0].1
+        });
+        Some(Heaps(heaps.collect()))
+    }
+
+    /// Gives up this layout unless each of the pool's places holds one die at most.
+    pub(super) fn require_single_dice(&mut self, pool: &Pool) -> Option<()> {
+        self.require_of_heaps(pool.fallen().all(|die| die.copies.span.high <= 1))
+    }
+
+    /// Heaps have no check on the dice in a variable, and only a join can pass that limit.
+    pub(super) fn require_small_join(&mut self, joined: &Pool) -> Option<()> {
+        let most = joined.parts.iter().map(|part| match part {
+            Part::Fallen(die) => die.copies.span.high,
+            Part::Handful(handful) => handful.count.span.high,
+        });
+        self.require_of_heaps(most.fold(0, Bits::saturating_add) <= MAX_KEPT)
+    }
+
+    fn require_of_heaps(&mut self, holds: bool) -> Option<()> {
+        if holds || !self.target.has_heaps() {
+            return Some(());
+        }
+        self.refusal = Some(Error::new("this contest's pools cannot be laid out as heaps"));
+        None
+    }
+
+    pub(super) fn reroll_heaps(
+        &mut self,
+        Heaps(mut heaps): Heaps,
+        comparison: Comparison,
+        targets: &[Val],
+        site: Site,
+    ) -> Option<Pool> {
+        let kind = |heap: &Fallen| (heap.rank.known(), heap.custom.known());
+        heaps.sort_by_key(kind);
+        let mut parts = Vec::new();
+        for alike in heaps.chunk_by_mut(|a, b| kind(a) == kind(b)) {
+            let kinds = self.kinds(alike[0], alike[0].custom.span.low, site)?;
+            // A number has no kind, and stays.
+            if let Some((handful, _)) = kinds.into_iter().find(|(_, is_kind)| is_kind.is(true)) {
+                let mut taken = Vec::new();
+                for heap in alike.iter_mut() {
+                    let passes = self.graph.passes(heap.face, comparison, targets);
+                    taken.push(self.graph.select(passes, heap.copies, Val::FALSE));
+                    heap.copies = self.graph.select(passes, Val::FALSE, heap.copies);
+                }
+                parts.push(Part::Handful(Handful { count: self.graph.total(taken), ..handful }));
+            }
+            parts.extend(alike.iter().copied().map(Part::Fallen));
+        }
+        self.throw_all(&Pool { parts, order: None })
+    }
+}
+
+impl Graph {
+    pub fn best_of_heaps(&mut self, Heaps(mut heaps): Heaps, end: End, mut kept: Val) -> Heaps {
+        let take = |heap: &mut Fallen| {
+            heap.copies = self.arithmetic(Arithmetic::Min, heap.copies, kept);
+            kept = at_least_none(self.arithmetic(Arithmetic::Subtract, kept, heap.copies));
+        };
+        match end {
+            End::Highest => heaps.iter_mut().for_each(take),
+            End::Lowest => heaps.iter_mut().rev().for_each(take),
+        }
+        Heaps(heaps)
+    }
+
+    /// The face of the last heap that is reached with fewer than `nth` dice before it.
+    pub fn nth_of_heaps(&mut self, Heaps(heaps): Heaps, nth: Val) -> Val {
+        let (mut face, mut wanted) = (Val::FALSE, nth);
+        for heap in heaps {
+            let is_reached = self.compare(Comparison::Greater, wanted, Val::FALSE);
+            face = self.select(is_reached, heap.face, face);
+            let rest = self.arithmetic(Arithmetic::Subtract, wanted, heap.copies);
+            wanted = self.arithmetic(Arithmetic::Max, rest, Val::FALSE);
+        }
+        face
+    }
+
+    /// Has each throw's heaps fall in the order in which the rules first look at them, so that few
+    /// are held at a time. All faces are equally likely, so any may have any of the sizes.
+    pub fn order_heaps(&mut self) {
+        let mut first_reader = vec![NodeId::MAX; if self.heaps.is_empty() { 0 } else { self.nodes.len() }];
+        for (reader, node) in self.nodes.iter().enumerate().take(first_reader.len()).rev() {
+            node.inputs
+                .iter()
+                .filter_map(|input| input.column())
+                .for_each(|read| first_reader[read] = reader as NodeId);
+        }
+        for throw in std::mem::take(&mut self.heaps) {
+            let sizes: Vec<_> = throw.clone().map(|heap| self.nodes[heap].inputs.clone()).collect();
+            let mut heaps: Vec<usize> = throw.collect();
+            heaps.sort_by_key(|&heap| first_reader[heap]);
+            heaps.into_iter().zip(sizes).for_each(|(heap, size)| self.nodes[heap].inputs = size);
+        }
+    }
+}
