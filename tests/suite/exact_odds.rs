@@ -82,6 +82,12 @@ fn a_large_pool_that_is_looked_at_twice_has_the_odds_of_each_look() {
 }
 
 #[test]
+fn the_middle_dice_of_a_large_pool_average_as_any_die_does() {
+    let middle = contest_in("contest c { measure x = lowest(highest(21d12, 12), 3) + 0 }").unwrap();
+    assert_near(exactly(&middle, &[], ["x_mean"])[0], 3.0 * 6.5);
+}
+
+#[test]
 fn the_longest_straight_of_thirty_dice_is_found() {
     let straight = "contest c {
         let p = 30d10; let run = 0; let best = 0
@@ -90,7 +96,9 @@ fn the_longest_straight_of_thirty_dice_is_found() {
     }";
     let [whole] = exactly(&contest_in(straight).unwrap(), &[], ["is_whole"]);
     // By inclusion and exclusion, over the faces that are missing.
-    let term = |missing: u64| (-1.0_f64).powi(missing as i32) * binomial(10, missing) * (1.0 - missing as f64 / 10.0).powi(30);
+    let term = |missing: u64| {
+        (-1.0_f64).powi(missing as i32) * binomial(10, missing) * (1.0 - missing as f64 / 10.0).powi(30)
+    };
     assert_near(whole, (0..10).map(term).sum());
 }
 

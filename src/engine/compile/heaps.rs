@@ -22,12 +22,16 @@ use crate::lang::program::{Bits, Comparison, End, MAX_KEPT, Site};
 
 const MOST_SIDES: Bits = 100;
 
-/// A pool's heaps from the highest face down, no two alike. Only their sizes vary.
-pub struct Heaps(Vec<Fallen>);
+pub struct Heaps {
+    /// From the highest face down, no two alike. Only their sizes vary.
+    heaps: Vec<Fallen>,
+    /// As a [`Pool`]'s.
+    size: Option<Val>,
+}
 
 impl Heaps {
     pub fn pool(self) -> Pool {
-        Pool::of(self.0, None)
+        Pool { size: self.size, ..Pool::of(self.heaps, None) }
     }
 }
 
@@ -38,10 +42,6 @@ impl Handful {
     }
 }
 
-fn at_least_none(val: Val) -> Val {
-    Val::new(val.node, Span::new(val.span.low.max(0), val.span.high.max(0)))
-}
-
 impl Compiler<'_> {
     /// Each heap in turn takes its share of the dice that are left.
     pub(super) fn throw_heaps(&mut self, handful: &Handful, sides: Bits, like: Fallen) -> Vec<Fallen> {
@@ -49,7 +49,7 @@ impl Compiler<'_> {
         for open in (2..=sides).rev() {
             let rest = Handful { count: left, faces: Rc::new([Val::constant(open)]), keep: None, ..*handful };
             let size = self.draw(&rest, Reading::Count(Comparison::Equal), &[Val::TRUE], Val::TRUE);
-            left = at_least_none(self.graph.arithmetic(Arithmetic::Subtract, left, size));
+            left = self.graph.less(left, size);
             sizes.push(size);
         }
         sizes.push(left);
@@ -80,7 +80,13 @@ impl Compiler<'_> {
             copies: self.graph.total(alike.iter().map(|(_, die)| die.copies).collect()),
             ..alike[0].1
         });
-        Some(Heaps(heaps.collect()))
+        Some(Heaps { heaps: heaps.collect(), size: pool.size })
+    }
+
+    /// What a pool's `size` can be set to.
+    pub(super) fn size_of(&mut self, pool: &Pool) -> Option<Val> {
+        let is_known = pool.size.is_some() || pool.fallen().all(|die| die.copies.known().is_some());
+        (self.target.has_heaps() && is_known).then(|| self.len(pool))
     }
 
     /// Gives up this layout unless each of the pool's places holds one die at most.
@@ -94,7 +100,8 @@ impl Compiler<'_> {
             Part::Fallen(die) => die.copies.span.high,
             Part::Handful(handful) => handful.count.span.high,
         });
-        self.require_of_heaps(most.fold(0, Bits::saturating_add) <= MAX_KEPT)
+        let most = joined.size.map_or_else(|| most.fold(0, Bits::saturating_add), |size| size.span.high);
+        self.require_of_heaps(most <= MAX_KEPT)
     }
 
     fn require_of_heaps(&mut self, holds: bool) -> Option<()> {
@@ -107,7 +114,7 @@ impl Compiler<'_> {
 
     pub(super) fn reroll_heaps(
         &mut self,
-        Heaps(mut heaps): Heaps,
+        Heaps { mut heaps, size }: Heaps,
         comparison: Comparison,
         targets: &[Val],
         site: Site,
@@ -129,25 +136,46 @@ impl Compiler<'_> {
             }
             parts.extend(alike.iter().copied().map(Part::Fallen));
         }
-        self.throw_all(&Pool { parts, order: None })
+        self.throw_all(&Pool { size, ..Pool::of_parts(parts) })
     }
 }
 
 impl Graph {
-    pub fn best_of_heaps(&mut self, Heaps(mut heaps): Heaps, end: End, mut kept: Val) -> Heaps {
-        let take = |heap: &mut Fallen| {
-            heap.copies = self.arithmetic(Arithmetic::Min, heap.copies, kept);
-            kept = at_least_none(self.arithmetic(Arithmetic::Subtract, kept, heap.copies));
+    pub fn best_of_heaps(&mut self, Heaps { mut heaps, size }: Heaps, end: End, kept: Val) -> Heaps {
+        let fewer = size.map(|size| self.arithmetic(Arithmetic::Min, size, kept));
+        match (end, size.zip(fewer)) {
+            (End::Highest, _) => heaps.iter_mut().fold(kept, |wanted, heap| self.take(heap, wanted).0),
+            (End::Lowest, None) => {
+                heaps.iter_mut().rev().fold(kept, |wanted, heap| self.take(heap, wanted).0)
+            }
+            // Dropping the highest goes the same way as keeping them, so that no heap waits for another.
+            (End::Lowest, Some((size, fewer))) => {
+                let dropped = self.less(size, fewer);
+                heaps.iter_mut().fold(dropped, |wanted, heap| {
+                    let (wanted, rest) = self.take(heap, wanted);
+                    heap.copies = rest;
+                    wanted
+                })
+            }
         };
-        match end {
-            End::Highest => heaps.iter_mut().for_each(take),
-            End::Lowest => heaps.iter_mut().rev().for_each(take),
-        }
-        Heaps(heaps)
+        Heaps { heaps, size: fewer }
+    }
+
+    /// Cuts a heap down to the dice that are wanted. Gives how many are still wanted, and how many it lost.
+    fn take(&mut self, heap: &mut Fallen, wanted: Val) -> (Val, Val) {
+        let all = heap.copies;
+        heap.copies = self.arithmetic(Arithmetic::Min, all, wanted);
+        (self.less(wanted, heap.copies), self.less(all, heap.copies))
+    }
+
+    /// What is left of some dice without a part of them.
+    fn less(&mut self, dice: Val, part: Val) -> Val {
+        let Val { node, span, .. } = self.arithmetic(Arithmetic::Subtract, dice, part);
+        Val::new(node, Span::new(span.low.max(0), span.high.max(0)))
     }
 
     /// The face of the last heap that is reached with fewer than `nth` dice before it.
-    pub fn nth_of_heaps(&mut self, Heaps(heaps): Heaps, nth: Val) -> Val {
+    pub fn nth_of_heaps(&mut self, Heaps { heaps, .. }: Heaps, nth: Val) -> Val {
         let (mut face, mut wanted) = (Val::FALSE, nth);
         for heap in heaps {
             let is_reached = self.compare(Comparison::Greater, wanted, Val::FALSE);

@@ -13,11 +13,13 @@ use crate::engine::kernel::Arithmetic;
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, End, Expr, Fault, MAX_KEPT, PoolOp, Site};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Pool {
     pub parts: Vec<Part>,
     /// The end from which its dice are sorted, if they are. Absent ones then come last.
     pub order: Option<End>,
+    /// In the layout of heaps: how many dice it has, if that is known without adding them up.
+    pub size: Option<Val>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +52,11 @@ impl Pool {
     }
 
     pub fn of(dice: impl IntoIterator<Item = Fallen>, order: Option<End>) -> Self {
-        Self { parts: dice.into_iter().map(Part::Fallen).collect(), order }
+        Self { order, ..Self::of_parts(dice.into_iter().map(Part::Fallen).collect()) }
+    }
+
+    pub fn of_parts(parts: Vec<Part>) -> Self {
+        Self { parts, order: None, size: None }
     }
 
     pub fn fallen(&self) -> impl Iterator<Item = Fallen> {
@@ -169,11 +175,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn join_pools(&mut self, parts: &[Expr]) -> Option<Sym> {
-        let mut joined = Pool::default();
+        let (mut joined, mut sizes) = (Vec::new(), Vec::new());
         for part in parts {
             let part = self.evaluate(part)?;
-            joined.parts.extend_from_slice(&self.pool_of(&part).parts);
+            let pool = self.pool_of(&part);
+            joined.extend_from_slice(&pool.parts);
+            sizes.push(self.size_of(&pool));
         }
+        let size = sizes.into_iter().collect::<Option<_>>().map(|sizes| self.graph.total(sizes));
+        let joined = Pool { size, ..Pool::of_parts(joined) };
         self.require_small_join(&joined)?;
         Some(Sym::Pool(Rc::new(joined)))
     }
@@ -284,7 +294,10 @@ impl Compiler<'_> {
         if let [only] = terms[..] { only } else { self.graph.total(terms) }
     }
 
-    fn len(&mut self, pool: &Pool) -> Val {
+    pub(super) fn len(&mut self, pool: &Pool) -> Val {
+        if let Some(size) = pool.size {
+            return size;
+        }
         let terms = pool.parts.iter().map(|part| match part {
             Part::Fallen(die) => die.copies,
             Part::Handful(Handful { count, keep: Some((_, kept)), .. }) => {
@@ -304,7 +317,7 @@ impl Compiler<'_> {
                     terms.push(self.draw(handful, Reading::Count(comparison), targets, Val::TRUE));
                 }
                 other => {
-                    let fallen = self.throw_all(&Pool { parts: vec![other.clone()], order: None })?;
+                    let fallen = self.throw_all(&Pool::of_parts(vec![other.clone()]))?;
                     terms.extend(fallen.fallen().map(|die| self.graph.passing(die, comparison, targets)));
                 }
             }
@@ -314,10 +327,10 @@ impl Compiler<'_> {
 
     fn best(&mut self, pool: &Pool, end: End, kept: Val) -> Option<Pool> {
         if let [Part::Handful(handful @ Handful { keep: None, .. })] = &pool.parts[..] {
-            return Some(Pool {
-                parts: vec![Part::Handful(Handful { keep: Some((end, kept)), ..handful.clone() })],
-                order: None,
-            });
+            return Some(Pool::of_parts(vec![Part::Handful(Handful {
+                keep: Some((end, kept)),
+                ..handful.clone()
+            })]));
         }
         let fallen = self.throw_all(pool)?;
         self.best_fallen(&fallen, end, kept)

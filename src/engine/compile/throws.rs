@@ -22,7 +22,8 @@ impl<'a> Compiler<'a> {
             [Part::Handful(only)] => only.keep.map(|(end, _)| end),
             _ => pool.order,
         };
-        let fallen = Pool::of(self.throw_each(pool, &mut |_, die| Some(die))?, order);
+        let size = self.size_of(pool);
+        let fallen = Pool { size, ..Pool::of(self.throw_each(pool, &mut |_, die| Some(die))?, order) };
         Some(self.heaps_of(&fallen).map_or(fallen, Heaps::pool))
     }
 
@@ -35,7 +36,10 @@ impl<'a> Compiler<'a> {
                     dice.extend(self.throw(handful, touch)?)
                 }
                 Part::Handful(handful @ Handful { keep: Some((end, kept)), .. }) => {
-                    let all = Pool::of(self.throw(handful, &mut |_, die| Some(die))?, None);
+                    let all = self.throw_all(&Pool::of_parts(vec![Part::Handful(Handful {
+                        keep: None,
+                        ..handful.clone()
+                    })]))?;
                     for die in self.best_fallen(&all, *end, *kept)?.fallen() {
                         dice.push(touch(self, die)?);
                     }
@@ -118,7 +122,9 @@ impl<'a> Compiler<'a> {
         let mut face = die.face;
         // In a loop the span may have no bound.
         let least = if self.has_unrepeatable_die { UNREPEATABLE } else { 0 };
-        for custom in die.custom.span.low.max(least)..=die.custom.span.high.min(self.custom_dice.len() as Bits) {
+        for custom in
+            die.custom.span.low.max(least)..=die.custom.span.high.min(self.custom_dice.len() as Bits)
+        {
             let is_custom = self.graph.compare(Comparison::Equal, die.custom, Val::constant(custom));
             let wanted = self.graph.and(wanted, is_custom);
             for (handful, is_kind) in self.kinds(die, custom, site)? {
