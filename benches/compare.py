@@ -136,6 +136,9 @@ def exact_odds() -> None:
     against_icepool("fights, where icepool finds only the winner", fights, "fight_winner")
     for file in PUBLISHED:
         against_icepool(file.parent.name, file, file.parent.name.replace("-", "_"))
+    for contest, most in [("push", 30), ("straight", 30), ("spread", 30), ("cancel", 16), ("widest_set", 12)]:
+        file = sweep(str(ROOT / "benches/pools.rules"), contest, grid={"size": f"6..{most}"})
+        against_icepool(f"pools: {contest}, 6 to {most} dice", file, contest)
 
 
 if __name__ == "__main__":

@@ -152,3 +152,30 @@ def shadowrun_rule_of_six(size: int, target: int) -> Metrics:
 def storyteller_ones(size: int, difficulty: int) -> Metrics:
     counts = size @ d10.map(lambda face: icepool.Vector([int(face >= difficulty), int(face == 1)]))
     return {"outcome_success": chance(counts.map(lambda hits, ones: hits > ones, star=True))}
+
+
+def push(size: int) -> Metrics:
+    faces = d6.map(lambda face: icepool.Vector([int(face == 6), int(face == 1)]))
+
+    def pushed(hits: int, banes: int) -> Odds:
+        counts = icepool.Vector([hits, banes])
+        return counts if hits > 0 or banes == size else (size - banes) @ faces + counts
+
+    end = (size @ faces).map(pushed, star=True)
+    return {"hits_mean": mean(end.marginals[0]), "banes_mean": mean(end.marginals[1])}
+
+
+def straight(size: int) -> Metrics:
+    return {"longest_mean": mean(d10.pool(size).largest_straight())}
+
+
+def spread(size: int) -> Metrics:
+    return {"spread_mean": mean(d20.pool(size)[-1, -1, -1, ..., 1, 1, 1].sum())}
+
+
+def cancel(size: int) -> Metrics:
+    return {"top_mean": mean((d6.pool(size) - d6.pool(size // 2)).highest(1).sum())}
+
+
+def widest_set(size: int) -> Metrics:
+    return {"height_mean": mean(d10.pool(size).largest_count_and_outcome().marginals[1])}

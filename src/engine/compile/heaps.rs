@@ -15,12 +15,14 @@ use super::pools::{Fallen, Part, Pool};
 use super::rolls::Handful;
 use super::val::{NodeId, Val};
 use crate::engine::dice::Reading;
-use crate::engine::kernel::{Action, Arithmetic, Operand};
+use crate::engine::kernel::{Action, Arithmetic, Operand, Pools};
 use crate::engine::span::Span;
 use crate::error::Error;
 use crate::lang::program::{Bits, Comparison, End, MAX_KEPT, Site};
 
 const MOST_SIDES: Bits = 100;
+/// Fewer dice lie in so few ways that sorting them is mostly quicker.
+const FEWEST_WORTH_HEAPING: Bits = 5;
 
 pub struct Heaps {
     /// From the highest face down, no two alike. Only their sizes vary.
@@ -43,6 +45,15 @@ impl Handful {
 }
 
 impl Compiler<'_> {
+    /// A kernel's [`layouts`](crate::engine::kernel::Kernel::layouts), once it is compiled with single dice.
+    pub(super) fn layouts(&self) -> &'static [Pools] {
+        match self.most_unheaped {
+            ..2 => &[Pools::SingleDice],
+            FEWEST_WORTH_HEAPING.. if self.graph.has_sorted => &[Pools::Heaps, Pools::SingleDice],
+            _ => &[Pools::SingleDice, Pools::Heaps],
+        }
+    }
+
     /// Each heap in turn takes its share of the dice that are left.
     pub(super) fn throw_heaps(&mut self, handful: &Handful, sides: Bits, like: Fallen) -> Vec<Fallen> {
         let (mut left, mut sizes) = (handful.count, Vec::new());

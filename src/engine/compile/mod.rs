@@ -12,6 +12,7 @@ mod loops;
 mod operations;
 mod pairing;
 mod paths;
+mod pool_operations;
 mod pools;
 mod rolls;
 mod schedule;
@@ -101,8 +102,7 @@ pub fn compile(
         custom_dice: Vec::new(),
         has_unrepeatable_die: false,
         loops: loops::Loops::default(),
-        may_heap: false,
-        is_crowded: false,
+        most_unheaped: 0,
         site: Site(0),
         refusal: None,
     };
@@ -132,11 +132,7 @@ pub fn compile(
     let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
     let safe_rounds =
         (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
-    let layouts: &[Pools] = match (compiler.may_heap, compiler.is_crowded && compiler.graph.has_sorted) {
-        (false, _) => &[Pools::SingleDice],
-        (true, false) => &[Pools::SingleDice, Pools::Heaps],
-        (true, true) => &[Pools::Heaps, Pools::SingleDice],
-    };
+    let layouts = compiler.layouts();
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables.into_values().collect());
     let mut kernel = Kernel {
         blocks,
@@ -185,9 +181,8 @@ struct Compiler<'a> {
     custom_dice: Vec<Die>,
     has_unrepeatable_die: bool,
     loops: loops::Loops,
-    /// Whether some dice that were thrown singly could have been heaps, and whether they are many for their faces.
-    may_heap: bool,
-    is_crowded: bool,
+    /// The most dice in one throw that fell singly, and could have fallen as heaps.
+    most_unheaped: Bits,
     /// Roughly how far it has come.
     site: Site,
     /// Why the cell cannot be compiled.

@@ -62,8 +62,7 @@ impl<'a> Compiler<'a> {
             if self.target.has_heaps() {
                 return Some(self.throw_heaps(&Handful { count, ..handful.clone() }, sides, like));
             }
-            self.may_heap |= count.span.high > 1;
-            self.is_crowded |= count.span.high > (sides / 2).max(1);
+            self.most_unheaped = self.most_unheaped.max(count.span.high);
         }
         let dice = (0..count.span.high).map(|position| {
             let copies = self.graph.compare(Comparison::Greater, count, Val::constant(position));

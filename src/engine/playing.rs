@@ -1,0 +1,54 @@
+//! Asking for a cell to be simulated.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::compile::{Target, bounds};
+use super::kernel::Kernel;
+use super::tally::{self, Basis, MAX_BINS, Tally};
+use super::{BATCH, Engine};
+use crate::error::Result;
+
+impl Engine {
+    /// Plays the cell's contests numbered `trials`, whose start is a multiple of [`BATCH`]. A batch's
+    /// draws depend only on the seed, the parameters' names and values, and its number and size, so the
+    /// tallies of adjoining ranges add up to the tally of the whole.
+    pub fn simulate(&mut self, seed: u64, mut trials: Range<u64>) -> Result<Tally> {
+        assert!(trials.start.is_multiple_of(BATCH), "a range of trials starts with a batch");
+        let kernel = self.kernel_for(trials.end)?;
+        let stream = self.cell.stream(seed);
+        let givens: Vec<_> = kernel.givens.iter().filter_map(|&part| self.cell.fixed.number(part)).collect();
+        let mut play = |trials: &mut Range<u64>| -> Result<Tally> {
+            let played = self.simulator.play(&kernel, &givens, &mut self.dice, stream, trials.clone());
+            let played = played.map_err(|halt| self.error(halt))?;
+            trials.start += played;
+            let measures =
+                tally::histograms(&kernel, self.shared.contest.measure_types(), MAX_BINS, |counter| {
+                    self.simulator.counted(counter)
+                });
+            Ok(Tally { basis: Basis::Simulated { trials: played }, measures })
+        };
+        let mut tally = play(&mut trials)?;
+        while !trials.is_empty() {
+            tally.add(&play(&mut trials)?);
+        }
+        if !givens.is_empty() {
+            let bounds = bounds::in_cell(&kernel, &givens, self.shared.contest.measure_types());
+            tally.measures.iter_mut().zip(bounds).for_each(|(histogram, bounds)| histogram.bounds = bounds);
+        }
+        Ok(tally)
+    }
+
+    /// For a cell that is simulated so many times. From about a batch on, what a kernel of the cell's
+    /// own saves in play outweighs compiling it.
+    fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
+        // The stretches alone may make a contest too large to compile, or a roll too large for a table.
+        if trials < BATCH
+            && let Ok(shared) = self.kernel(Target::Neighbours)
+            && (shared.givens.is_empty() || !shared.rolls_singly())
+        {
+            return Ok(shared);
+        }
+        self.kernel(Target::Simulate)
+    }
+}
