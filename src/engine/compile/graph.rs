@@ -1,11 +1,11 @@
 //! The kernel as it is being built: nodes, each of which gives one value, in blocks.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
+use super::heaps::Throw;
 use super::tables::Table;
 use super::val::{NodeId, Val};
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
@@ -26,10 +26,9 @@ pub struct Graph {
     /// The entries of all tables and look-ups together.
     pub entries: usize,
     pub lookups: Vec<Lookup>,
-    /// For each throw of heaps: the nodes that copy their sizes, one for each face.
-    pub heaps: Vec<Range<usize>>,
-    /// Whether two or more dice have been kept in order.
-    pub has_sorted: bool,
+    pub throws: Vec<Throw>,
+    /// What the nodes are to be ordered by, if not just by their numbers.
+    pub turns: Vec<usize>,
     /// By a hash of the node. Of two with one hash, only the first is shared.
     shared: FxHashMap<u64, NodeId>,
 }
@@ -67,8 +66,8 @@ impl Graph {
             tables: Vec::new(),
             entries: 0,
             lookups: Vec::new(),
-            heaps: Vec::new(),
-            has_sorted: false,
+            throws: Vec::new(),
+            turns: Vec::new(),
             shared: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
         }
     }

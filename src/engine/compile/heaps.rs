@@ -5,6 +5,7 @@
 //! laid out so, and for some it is slower, so the engine has both layouts.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::rc::Rc;
 
 use smallvec::smallvec;
@@ -13,7 +14,7 @@ use super::Compiler;
 use super::graph::Graph;
 use super::pools::{Fallen, Part, Pool};
 use super::rolls::Handful;
-use super::val::{NodeId, Val};
+use super::val::Val;
 use crate::engine::dice::Reading;
 use crate::engine::kernel::{Action, Arithmetic, Operand, Pools};
 use crate::engine::span::Span;
@@ -21,7 +22,7 @@ use crate::error::Error;
 use crate::lang::program::{Bits, Comparison, End, MAX_KEPT, Site};
 
 const MOST_SIDES: Bits = 100;
-/// Fewer dice lie in so few ways that sorting them is mostly quicker.
+/// Single dice are mostly quicker if they are fewer, or if the rules look at them only once.
 const FEWEST_WORTH_HEAPING: Bits = 5;
 
 pub struct Heaps {
@@ -29,6 +30,13 @@ pub struct Heaps {
     heaps: Vec<Fallen>,
     /// As a [`Pool`]'s.
     size: Option<Val>,
+}
+
+/// The nodes of one throw of heaps.
+pub struct Throw {
+    first: usize,
+    /// Its last ones, each of which copies a size for one face.
+    heaps: Range<usize>,
 }
 
 impl Heaps {
@@ -49,14 +57,14 @@ impl Compiler<'_> {
     pub(super) fn layouts(&self) -> &'static [Pools] {
         match self.most_unheaped {
             ..2 => &[Pools::SingleDice],
-            FEWEST_WORTH_HEAPING.. if self.graph.has_sorted => &[Pools::Heaps, Pools::SingleDice],
+            FEWEST_WORTH_HEAPING.. if self.keeps_a_pool => &[Pools::Heaps, Pools::SingleDice],
             _ => &[Pools::SingleDice, Pools::Heaps],
         }
     }
 
     /// Each heap in turn takes its share of the dice that are left.
     pub(super) fn throw_heaps(&mut self, handful: &Handful, sides: Bits, like: Fallen) -> Vec<Fallen> {
-        let (mut left, mut sizes) = (handful.count, Vec::new());
+        let (first, mut left, mut sizes) = (self.graph.nodes.len(), handful.count, Vec::new());
         for open in (2..=sides).rev() {
             let rest = Handful { count: left, faces: Rc::new([Val::constant(open)]), keep: None, ..*handful };
             let size = self.draw(&rest, Reading::Count(Comparison::Equal), &[Val::TRUE], Val::TRUE);
@@ -64,8 +72,8 @@ impl Compiler<'_> {
             sizes.push(size);
         }
         sizes.push(left);
-        let first = self.graph.nodes.len();
-        self.graph.heaps.push(first..first + sizes.len());
+        let next = self.graph.nodes.len();
+        self.graph.throws.push(Throw { first, heaps: next..next + sizes.len() });
         let heap = |(face, size): (Bits, Val)| {
             let inputs = smallvec![Operand::Constant(0), size.operand()];
             let copy = self.graph.add(Action::Arithmetic(Arithmetic::Add), inputs);
@@ -197,21 +205,30 @@ impl Graph {
         face
     }
 
-    /// Has each throw's heaps fall in the order in which the rules first look at them, so that few
-    /// are held at a time. All faces are equally likely, so any may have any of the sizes.
+    /// Has each heap fall only when the rules first look at it, so that few are held at a time. All
+    /// faces are equally likely, so the first to be looked at can have the first size drawn.
     pub fn order_heaps(&mut self) {
-        let mut first_reader = vec![NodeId::MAX; if self.heaps.is_empty() { 0 } else { self.nodes.len() }];
-        for (reader, node) in self.nodes.iter().enumerate().take(first_reader.len()).rev() {
-            node.inputs
-                .iter()
-                .filter_map(|input| input.column())
-                .for_each(|read| first_reader[read] = reader as NodeId);
+        if self.throws.is_empty() {
+            return;
         }
-        for throw in std::mem::take(&mut self.heaps) {
-            let sizes: Vec<_> = throw.clone().map(|heap| self.nodes[heap].inputs.clone()).collect();
-            let mut heaps: Vec<usize> = throw.collect();
-            heaps.sort_by_key(|&heap| first_reader[heap]);
+        self.find_turns();
+        for Throw { heaps, .. } in &self.throws {
+            let sizes: Vec<_> = heaps.clone().map(|heap| self.nodes[heap].inputs.clone()).collect();
+            let mut heaps: Vec<usize> = heaps.clone().collect();
+            heaps.sort_by_key(|&heap| self.turns[heap]);
             heaps.into_iter().zip(sizes).for_each(|(heap, size)| self.nodes[heap].inputs = size);
+        }
+        self.find_turns();
+    }
+
+    /// A throw's nodes wait for their first reader, and all others keep their place.
+    fn find_turns(&mut self) {
+        self.turns = (0..self.nodes.len()).collect();
+        self.throws.iter().for_each(|throw| self.turns[throw.first..throw.heaps.end].fill(usize::MAX));
+        for (reader, node) in self.nodes.iter().enumerate().rev() {
+            for read in node.inputs.iter().filter_map(|input| input.column()) {
+                self.turns[read] = self.turns[read].min(self.turns[reader]);
+            }
         }
     }
 }

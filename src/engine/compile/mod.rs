@@ -103,6 +103,7 @@ pub fn compile(
         has_unrepeatable_die: false,
         loops: loops::Loops::default(),
         most_unheaped: 0,
+        keeps_a_pool: false,
         site: Site(0),
         refusal: None,
     };
@@ -183,6 +184,8 @@ struct Compiler<'a> {
     loops: loops::Loops,
     /// The most dice in one throw that fell singly, and could have fallen as heaps.
     most_unheaped: Bits,
+    /// Whether some pool is in a variable, to be looked at more than once.
+    keeps_a_pool: bool,
     /// Roughly how far it has come.
     site: Site,
     /// Why the cell cannot be compiled.

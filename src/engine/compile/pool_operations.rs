@@ -78,7 +78,9 @@ impl Compiler<'_> {
 
     /// A value for a variable, which may hold no more than [`MAX_KEPT`] dice.
     pub(super) fn kept(&mut self, expr: &Expr, site: Site) -> Option<Sym> {
-        match self.settled(expr)? {
+        let value = self.settled(expr)?;
+        self.keeps_a_pool |= matches!(value, Sym::Pool(_));
+        match value {
             Sym::Pool(pool) if pool.parts.len() > MAX_KEPT as usize => {
                 let size = self.len(&pool);
                 self.check(Fault::PoolSize, size, site)?;

@@ -151,6 +151,7 @@ impl Layout<'_> {
     /// no longer held when the next one falls, which keeps the exact engine's states few.
     fn order(&mut self, block: BlockId, nodes: &mut [usize]) {
         self.givens.iter().chain(&self.inputs[block]).for_each(|&input| self.notes[input] = 0);
+        nodes.sort_by_key(|&id| self.graph.turns.get(id));
         let (mut rolls, mut last_check) = (0, 0);
         for &id in nodes.iter() {
             let node = &self.graph.nodes[id];

@@ -33,7 +33,6 @@ impl Graph {
 
     /// The first `most` of them are right.
     fn in_order(&mut self, mut dice: Vec<Fallen>, end: End, most: usize) -> Vec<Fallen> {
-        self.has_sorted |= most > 1;
         // An absent die is given a face that loses to all others, and is known by it afterwards.
         let faces = dice.iter().map(|die| self.span(die.face)).reduce(Span::hull).unwrap_or(Span::ANY);
         let loser = Val::constant(match end {

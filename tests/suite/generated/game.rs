@@ -101,6 +101,8 @@ fn pool() -> BoxedStrategy<Pool> {
         2 => (simple(), simple()).prop_map(|(count, sides)| Pool::Roll(count, sides)),
         2 => (0..=3i64, 1..=3i64).prop_map(|(count, sides)| Pool::Plain(count, sides)),
         1 => (1..=2i64).prop_map(Pool::Custom),
+        // With a throw of five, the exact engine lays all pools out as heaps.
+        2 => (1..=2i64).prop_map(|sides| Pool::Plain(5, sides)),
         4 => Just(Pool::Held),
     ];
     leaf.prop_recursive(2, 4, 2, |inner| {
