@@ -10,6 +10,7 @@ mod docs;
 mod exact_odds;
 mod expectations;
 mod findings;
+mod followers;
 mod fuzz;
 mod games;
 mod generated;

@@ -1,7 +1,8 @@
 //! What the rules prove of a measure in one cell, from the span of what is counted for it.
 
 use super::operations::span_of;
-use crate::engine::kernel::{Action, Arithmetic, Instruction, Kernel, Operand, Readout};
+use crate::engine::kernel::{Action, Arithmetic, Kernel, Operand, Readout};
+use crate::engine::lanes::Lookup;
 use crate::engine::span::Span;
 use crate::engine::tally::{Bounds, on_scale};
 use crate::lang::program::{Bits, Type};
@@ -67,7 +68,10 @@ fn counted_spans(kernel: &Kernel, givens: &[Bits]) -> Vec<Option<Span>> {
             match instruction.action {
                 Action::Tally(_) if input(0).high == 0 => {}
                 Action::Tally(counter) => counted[counter as usize] = Some(input(1)),
-                _ => columns[instruction.output] = span_after(kernel, instruction, input),
+                Action::Draw(table) => {
+                    columns[instruction.output] = kernel.tables[table as usize].span_of_rows(input(0))
+                }
+                action => columns[instruction.output] = span_after(action, &kernel.lookups, input),
             }
         }
         for exit in block.exits.iter().filter(|exit| span_in(&columns, exit.mask).high != 0) {
@@ -108,10 +112,11 @@ fn span_in(columns: &[Span], operand: Operand) -> Span {
     }
 }
 
-fn span_after(kernel: &Kernel, instruction: &Instruction, input: impl Fn(usize) -> Span) -> Span {
+/// Of what an action gives, from the span of each of its inputs.
+pub(super) fn span_after(action: Action, lookups: &[Lookup], input: impl Fn(usize) -> Span) -> Span {
     // One side of `and` or `or` may be nonsense that is no truth at all.
     let truth = |index: usize| input(index).overlap(Span::TRUTH).unwrap_or(Span::TRUTH);
-    match instruction.action {
+    match action {
         Action::Arithmetic(op @ (Arithmetic::And | Arithmetic::Or)) => Span::after(op, truth(0), truth(1)),
         Action::Arithmetic(op) | Action::Guarded(op) => Span::after(op, input(0), input(1)),
         Action::Select => match input(0) {
@@ -120,13 +125,12 @@ fn span_after(kernel: &Kernel, instruction: &Instruction, input: impl Fn(usize) 
             _ => input(1).hull(input(2)),
         },
         Action::Lookup(lookup) => {
-            let lookup = &kernel.lookups[lookup as usize];
+            let lookup = &lookups[lookup as usize];
             match reached(&lookup.values, lookup.first, input(0)) {
                 [] => Span::ANY,
                 entries => Span::around(entries.iter().copied()),
             }
         }
-        Action::Draw(table) => kernel.tables[table as usize].span_of_rows(input(0)),
         Action::Apply(op, _) => span_of(op, input(1), input(2)),
         _ => Span::ANY,
     }

@@ -5,6 +5,7 @@
 //! decides the checks that it needs, the size of tables and the width of lanes.
 
 pub mod bounds;
+mod followers;
 mod graph;
 mod heaps;
 mod lists;
@@ -31,6 +32,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
+use self::followers::Following;
 use self::graph::Graph;
 use self::paths::Ending;
 use self::val::{NodeId, Sym, Val};
@@ -97,6 +99,7 @@ pub fn compile(
         state,
         draws: 0,
         parked: Vec::new(),
+        following: vec![Following::Unmeasured; program.measures],
         known,
         tables: IndexMap::default(),
         custom_dice: Vec::new(),
@@ -175,6 +178,8 @@ struct Compiler<'a> {
     first_slot: usize,
     /// Paths that wait for the end of the scope that they left.
     parked: Vec<(ScopeId, Ending)>,
+    /// For each measure.
+    following: Vec<Following>,
     /// For each fixed part: its symbol, if it is a single value or has been read.
     known: Vec<Option<Sym>>,
     tables: IndexMap<(Form, Spans), Arc<AliasTable>, FxBuildHasher>,
@@ -315,6 +320,7 @@ impl Compiler<'_> {
             Expr::Measure(measure, value) => {
                 self.state[measure_place(*measure)] = Sym::One(self.val(value)?);
                 self.state[measure_place(*measure) + 1] = Sym::One(Val::TRUE);
+                self.note_following(*measure);
             }
             Expr::Loop(repeat) => self.repeat(repeat)?,
             _ => unreachable!("parameters have been lifted out, and only `explain` has remarks"),
@@ -338,6 +344,7 @@ impl Compiler<'_> {
             let (value, reached) =
                 (self.state[measure_place(measure)].val(), self.state[measure_place(measure) + 1].val());
             let mask = Some(self.graph.and(self.mask, reached)).filter(|&mask| !mask.is(false))?;
+            let value = self.as_follower(measure).filter(|_| value.known().is_none()).unwrap_or(value);
             let inputs = [mask.operand(), value.index().operand()];
             let next = counters.len();
             let counter = *counters.entry(inputs).or_insert(next);

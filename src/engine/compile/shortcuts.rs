@@ -5,9 +5,9 @@
 
 use smallvec::smallvec;
 
-use super::graph::{BlockId, Graph};
+use super::graph::{BlockId, Graph, Node};
 use super::val::NodeId;
-use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
+use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
@@ -42,8 +42,8 @@ fn small(operand: Operand) -> Option<Bits> {
 impl Graph {
     /// The steps that are skipped are mostly read by nothing else, and drop out of the kernel.
     pub fn take_shortcuts(&mut self) {
-        // A negation is turned round last, since until then its readers can see through it.
-        for find in [Self::shortcut, Self::turned_round] {
+        // Each of these hides what those before it look for.
+        for find in [Self::choice_shortcut, Self::shortcut, Self::turned_round] {
             for node in 0..self.nodes.len() {
                 if let Some((op, a, b)) = find(self, node as NodeId) {
                     (self.nodes[node].action, self.nodes[node].inputs) =
@@ -85,9 +85,6 @@ impl Graph {
     fn shortcut(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
         use Arithmetic::{Add, AtMost, Equal, Less, Multiply, NotEqual, Subtract};
         let block = self.nodes[node as usize].block;
-        if self.nodes[node as usize].action == Action::Select {
-            return self.choice_shortcut(&self.nodes[node as usize].inputs, block);
-        }
         let (op, a, b) = self.step_to(Operand::Column(node), block)?;
         let (x, y) = (self.shifted(a, block), self.shifted(b, block));
         match (op, small(a), small(b)) {
@@ -119,8 +116,9 @@ impl Graph {
     }
 
     /// A choice between a value and the number that it has just been compared with.
-    fn choice_shortcut(&self, inputs: &Inputs, block: BlockId) -> Option<(Arithmetic, Operand, Operand)> {
-        let (test, a, b) = self.step_to(inputs[0], block)?;
+    fn choice_shortcut(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
+        let Node { action: Action::Select, inputs, block } = &self.nodes[node as usize] else { return None };
+        let (test, a, b) = self.step_to(inputs[0], *block)?;
         let (yes, no) = (inputs[1], inputs[2]);
         small(a).or(small(b))?;
         match test {

@@ -161,6 +161,8 @@ pub fn game() -> impl Strategy<Value = Game> {
         2 => pool().prop_map(Statement::Hold),
         2 => (test.clone(), select(&["break", "continue", "return"][..])).prop_map(|(test, jump)| Statement::If(test, vec![Statement::Jump(jump)], vec![])),
         2 => (0..3usize, number).prop_map(|(measure, value)| Statement::Measure(measure, value)),
+        // Measures that follow from one another, or nearly do.
+        2 => (0..3usize, prop_oneof![guarded(), (0..2usize).prop_map(Number::Name)]).prop_map(|(measure, value)| Statement::Measure(measure, value)),
     ];
     let statement = leaf.prop_recursive(3, 8, 3, move |inner| {
         prop_oneof![
