@@ -49,6 +49,7 @@ def large_grids() -> dict[str, Path]:
     situation = {"range": ["200 yd", "1 mi", "3 mi", "10 mi", "100 mi"], "stone_ratio": [0.01, 0.1, 1, 10, 100]}
     rules = {"shrug_margin": "2..6", "accepted_miss": "1..5", "max_attempts": "2..6", "target_bonus": "0..4"}
     opposed = {"opposer_skill": "1..25", "shrug_margin": "2..6", "max_attempts": "2..6"}
+    miles = "1 mi..1000 mi by 1 mi"
     fights = {"force": "1..20", "rating": "1..20", "fixed_target": "2..6", "rating_lost": "0..4", "max_turns": "1..100"}
     return {
         "disrupt, by situation": sweep(
@@ -58,6 +59,7 @@ def large_grids() -> dict[str, Path]:
         "intercept, no two cells alike": sweep(
             "vasic", "intercept", set={"opposition": "ally", "redirect": True}, grid=skills | opposed
         ),
+        "disrupt, by two distances": sweep("vasic", "disrupt", grid={"tolerance": miles, "max_error": miles}),
         "fight": sweep("barrier", "fight", set={"target_numbers": "fixed"}, grid=fights),
         "one roll, no two cells alike": sweep(str(rolls), "roll", grid={"bonus": "1..1000", "target": "1..1000"}),
     }

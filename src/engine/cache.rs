@@ -53,29 +53,35 @@ pub struct SharedCache<K, V>([Mutex<Part<K, V>>; PARTS]);
 struct Part<K, V> {
     /// `None` marks a key whose value was made once, and not kept.
     cache: Cache<K, Option<V>>,
-    /// From then on a value is kept only when it is made again. Where no two cells are alike, that
-    /// lets each use the memory of the last, which the processor still has at hand.
-    has_overflowed: bool,
+    /// Since it was last full.
+    hits: usize,
+    /// Whether it last filled up with values that were seldom wanted again. Then a value is kept only
+    /// when it is made again, which lets each use the memory of the last while the processor has it at hand.
+    is_choosy: bool,
 }
 
 impl<K, V> Default for SharedCache<K, V> {
     fn default() -> Self {
-        Self(std::array::from_fn(|_| Mutex::new(Part { cache: Cache::default(), has_overflowed: false })))
+        Self(std::array::from_fn(|_| Mutex::new(Part { cache: Cache::default(), hits: 0, is_choosy: false })))
     }
 }
 
 impl<K: Hash + Eq, V: Clone> SharedCache<K, V> {
     pub fn get(&self, key: &K) -> Option<V> {
-        self.part(key).cache.get(key).flatten()
+        let mut part = self.part(key);
+        part.cache.get(key).flatten().inspect(|_| part.hits += 1)
     }
 
     /// As [`Cache::keep`], except that a very large value is not kept.
     pub fn keep(&self, key: K, value: V, bytes: usize) -> V {
         const MOST: usize = MOST_BYTES / PARTS;
         let mut part = self.part(&key);
-        let is_kept = bytes < MOST && (!part.has_overflowed || part.cache.entries.contains_key(&key));
+        let is_kept = bytes < MOST && (!part.is_choosy || part.cache.entries.contains_key(&key));
         let (kept, bytes) = if is_kept { (Some(value.clone()), bytes) } else { (None, 0) };
-        part.has_overflowed |= part.cache.put(key, kept, bytes, MOST);
+        let held = part.cache.entries.len();
+        if part.cache.put(key, kept, bytes, MOST) {
+            part.is_choosy = std::mem::take(&mut part.hits) < held;
+        }
         value
     }
 
@@ -91,7 +97,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_shared_cache_that_has_overflowed_keeps_only_what_comes_twice() {
+    fn a_shared_cache_that_has_filled_up_in_vain_keeps_only_what_comes_twice() {
         let cache = SharedCache::default();
         cache.keep(0, 0, 1 << 20);
         assert_eq!(cache.get(&0), Some(0));
@@ -99,5 +105,14 @@ mod tests {
         assert_eq!((cache.get(&0), cache.get(&999)), (None, None));
         cache.keep(999, 999, 1 << 20);
         assert_eq!(cache.get(&999), Some(999));
+    }
+
+    #[test]
+    fn a_shared_cache_whose_values_are_wanted_again_goes_on_keeping_them() {
+        let cache = SharedCache::default();
+        for key in 0..1_000 {
+            cache.keep(key, key, 1 << 20);
+            assert_eq!([cache.get(&key), cache.get(&key)], [Some(key); 2]);
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What the rules prove of a measure in one cell, from the span of what is counted for it.
 
+use smallvec::SmallVec;
+
 use super::operations::span_of;
 use crate::engine::kernel::{Action, Arithmetic, Kernel, Operand, Readout};
 use crate::engine::lanes::Lookup;
@@ -84,7 +86,7 @@ fn counted_spans(kernel: &Kernel, givens: &[Bits]) -> Vec<Option<Span>> {
 
 #[derive(Default)]
 struct Entrance {
-    inputs: Vec<Span>,
+    inputs: SmallVec<[Span; 8]>,
     is_waiting: bool,
     visits: usize,
 }
