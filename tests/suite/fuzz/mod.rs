@@ -26,7 +26,9 @@ const LONGEST_SAMPLE: usize = 20_000;
 fn fuzz(reader: &Reader, usual_tries: usize) {
     let search =
         std::env::var("FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
-    let mut mutator = Mutator::new(search.map_or(8, |_| UNIX_EPOCH.elapsed().unwrap().as_secs()));
+    let given = std::env::var("FUZZ_SEED").ok().map(|seed| seed.parse().unwrap());
+    let seed = given.or(search.map(|_| UNIX_EPOCH.elapsed().unwrap().as_secs())).unwrap_or(8);
+    let mut mutator = Mutator::new(seed);
     let (mut samples, mut outcomes) = ((reader.samples)(), BTreeSet::new());
     let (started, originals) = (Instant::now(), samples.len());
     let (mut tries, mut read, mut finds) = (0, 0, 0);
@@ -52,7 +54,7 @@ fn fuzz(reader: &Reader, usual_tries: usize) {
         }
     }
     eprintln!("{}: {tries} texts, {read} of them read", reader.name);
-    assert_eq!(finds, 0);
+    assert_eq!(finds, 0, "FUZZ_SEED={seed} repeats this search");
     assert!(
         read > tries / 100 && outcomes.len() > 5,
         "the texts are too alike, or too mangled, to test much"
