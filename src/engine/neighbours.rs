@@ -16,7 +16,7 @@ const LARGEST: Bits = 2_047;
 pub fn stretch_of(number: Bits) -> Span {
     let size = number.saturating_abs();
     if !(4..=LARGEST).contains(&size) {
-        return Span::new(number, number);
+        return Span::only(number);
     }
     let length = LONGEST_STRETCH.min(1 << (size.ilog2() - 1));
     let least = size / length * length;

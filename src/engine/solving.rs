@@ -58,15 +58,20 @@ impl Engine {
         let (quick, most) = (Budget::Quick.operations(), budget.operations());
         let smaller =
             [quick / 10, quick].into_iter().filter(|&operations| layouts.len() > 1 && operations < most);
-        let mut answer = None;
-        for operations in smaller.chain([most]) {
-            for &pools in layouts {
-                if !matches!(answer, Some(Exact::Solved(_))) && self.kernel(target(pools)).is_ok() {
-                    answer = Some(self.solve_as(pools, false, &mut Meter::new(operations))?);
-                }
+        let attempts = smaller
+            .chain([most])
+            .flat_map(|operations| layouts.iter().map(move |&pools| (operations, pools)));
+        let mut refusal = None;
+        for (operations, pools) in attempts {
+            if pools == Pools::Heaps && self.kernel(target(pools)).is_err() {
+                continue;
+            }
+            match self.solve_as(pools, false, &mut Meter::new(operations))? {
+                solved @ Exact::Solved(_) => return Ok(solved),
+                too_big => refusal = Some(too_big),
             }
         }
-        Ok(answer.expect("single dice are among the layouts"))
+        Ok(refusal.expect("single dice are among the layouts"))
     }
 
     fn solve_as(&mut self, pools: Pools, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {

@@ -19,11 +19,18 @@ impl Span {
         Self { low, high }
     }
 
+    pub const fn only(number: Bits) -> Self {
+        Self::new(number, number)
+    }
+
+    /// Its one number, if it has no other.
+    pub fn known(self) -> Option<Bits> {
+        (self.low == self.high).then_some(self.low)
+    }
+
     /// Of at least one value.
     pub fn around(values: impl IntoIterator<Item = Bits>) -> Self {
-        values
-            .into_iter()
-            .fold(Self::new(Bits::MAX, Bits::MIN), |span, value| span.hull(Self::new(value, value)))
+        values.into_iter().fold(Self::new(Bits::MAX, Bits::MIN), |span, value| span.hull(Self::only(value)))
     }
 
     pub fn hull(self, other: Self) -> Self {
@@ -76,7 +83,7 @@ impl Span {
     pub fn after(op: Arithmetic, x: Self, y: Self) -> Self {
         use Arithmetic::{Add, And, AtMost, Equal, Less, Max, Min, Multiply, NotEqual, Or, Subtract};
         let truth = |surely: bool, never: bool| Self::new(surely.into(), (!never).into());
-        let (are_one, apart) = (x == y && x.low == x.high, x.overlap(y).is_none());
+        let (are_one, apart) = (x == y && x.known().is_some(), x.overlap(y).is_none());
         match op {
             Add => x.plus(y),
             Subtract => x.plus(y.negated()),

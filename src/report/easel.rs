@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::views::{Shows, View, split, steps};
+use super::views::{Shows, View, cells_of, split, steps};
 use super::words::metric_title;
 use crate::analysis::{Space, thinning};
 use crate::chart::{
@@ -202,8 +202,7 @@ impl Easel<'_> {
 
     fn stacks(&self, view: &View, index: usize) -> Option<Plot> {
         let measure = &self.description.measures[index];
-        let cells: Vec<usize> =
-            split(self.space, view.along.as_ref(), view.through).into_iter().map(|(_, cell)| cell).collect();
+        let cells = cells_of(self.space, view.along.as_ref(), view.through);
         let shares = |label| {
             let metric = self.metric(index, Statistic::Rate(label));
             cells.iter().map(|&cell| self.value(cell, metric?)).collect::<Vec<Option<f64>>>()

@@ -59,9 +59,9 @@ impl View {
                 .panels
                 .as_ref()
                 .map(|cut| format!("{} = {label}", space.dimensions[cut.dimension].name()));
-            let rows = split(space, self.across.as_ref(), cell).into_iter();
-            let cells = rows.flat_map(|(_, row)| split(space, self.along.as_ref(), row));
-            Panel { title: title.unwrap_or_default(), data: cells.map(|(_, cell)| value(cell)).collect() }
+            let rows = cells_of(space, self.across.as_ref(), cell).into_iter();
+            let cells = rows.flat_map(|row| cells_of(space, self.along.as_ref(), row));
+            Panel { title: title.unwrap_or_default(), data: cells.map(&value).collect() }
         };
         split(space, self.panels.as_ref(), self.through).into_iter().map(panel).collect()
     }
@@ -77,10 +77,14 @@ pub fn steps(space: &Space, cut: Option<&Cut>) -> Steps {
     Steps { title: dimension.name().to_owned(), labels, ordered: dimension.ordered }
 }
 
+/// Each step's cell.
+pub fn cells_of(space: &Space, cut: Option<&Cut>, through: usize) -> Vec<usize> {
+    cut.map_or_else(|| vec![through], |cut| cut.cells(space, through))
+}
+
 /// Each step's value as written, and its cell.
 pub fn split(space: &Space, cut: Option<&Cut>, through: usize) -> Vec<(String, usize)> {
-    let cells = cut.map_or_else(|| vec![through], |cut| cut.cells(space, through));
-    steps(space, cut).labels.into_iter().zip(cells).collect()
+    steps(space, cut).labels.into_iter().zip(cells_of(space, cut, through)).collect()
 }
 
 impl Cut {

@@ -56,7 +56,7 @@ pub fn in_cell(kernel: &Kernel, givens: &[Bits], types: &[Type]) -> impl Iterato
 /// conditions that the dice decide, which is what makes it far quicker than compiling.
 fn counted_spans(kernel: &Kernel, givens: &[Bits]) -> Vec<Option<Span>> {
     let mut columns = vec![Span::ANY; kernel.columns];
-    columns.iter_mut().zip(givens).for_each(|(column, &given)| *column = Span::new(given, given));
+    columns.iter_mut().zip(givens).for_each(|(column, &given)| *column = Span::only(given));
     let mut counted = vec![None; kernel.counters];
     let mut entrances: Vec<_> = kernel.blocks.iter().map(|_| Entrance::default()).collect();
     entrances[0].is_waiting = true;
@@ -109,7 +109,7 @@ impl Entrance {
 
 fn span_in(columns: &[Span], operand: Operand) -> Span {
     match operand {
-        Operand::Constant(bits) => Span::new(bits, bits),
+        Operand::Constant(bits) => Span::only(bits),
         Operand::Column(column) => columns[column as usize],
     }
 }

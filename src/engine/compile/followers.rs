@@ -76,14 +76,13 @@ impl Graph {
     fn value_if(&self, val: Val, other: Val, number: Bits) -> Option<Bits> {
         let index =
             self.span_if(val.index().operand(), (other.operand(), number), FARTHEST).overlap(val.span)?;
-        let value = self.span(Val { span: index, ..val });
-        (value.low == value.high).then_some(value.low)
+        self.span(Val { span: index, ..val }).known()
     }
 
     fn span_if(&self, operand: Operand, given: (Operand, Bits), depth: usize) -> Span {
         match operand {
-            Operand::Constant(bits) => Span::new(bits, bits),
-            _ if operand == given.0 => Span::new(given.1, given.1),
+            Operand::Constant(bits) => Span::only(bits),
+            _ if operand == given.0 => Span::only(given.1),
             Operand::Column(_) if depth == 0 => Span::ANY,
             Operand::Column(node) => {
                 let node = &self.nodes[node as usize];

@@ -344,7 +344,8 @@ impl Compiler<'_> {
             let (value, reached) =
                 (self.state[measure_place(measure)].val(), self.state[measure_place(measure) + 1].val());
             let mask = Some(self.graph.and(self.mask, reached)).filter(|&mask| !mask.is(false))?;
-            let value = self.as_follower(measure).filter(|_| value.known().is_none()).unwrap_or(value);
+            let value =
+                if value.known().is_some() { value } else { self.as_follower(measure).unwrap_or(value) };
             let inputs = [mask.operand(), value.index().operand()];
             let next = counters.len();
             let counter = *counters.entry(inputs).or_insert(next);

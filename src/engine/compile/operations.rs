@@ -117,9 +117,7 @@ pub fn span_of(op: Op, a: Span, b: Span) -> Span {
         if end == Bits::MIN || end == Bits::MAX { end } else { end.div_euclid(divisor) }
     };
     match op {
-        _ if (a.low, b.low) == (a.high, b.high) => {
-            op.apply(a.low, b.low).map_or(Span::ANY, |bits| Span::new(bits, bits))
-        }
+        _ if let (Some(a), Some(b)) = (a.known(), b.known()) => op.apply(a, b).map_or(Span::ANY, Span::only),
         Op::DecimalCompare(_) => Span::TRUTH,
         Op::Mod if b.low >= 0 && b.high > 0 => {
             Span::new(0, if b.high == Bits::MAX { b.high } else { b.high - 1 })

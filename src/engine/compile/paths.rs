@@ -358,10 +358,10 @@ impl Graph {
         if facts.len() >= MOST_FACTS {
             return;
         }
-        facts.push((node, Val::constant(holds.into()).span));
+        facts.push((node, Span::only(holds.into())));
         let Some((op, a, b)) = self.arithmetic_of(condition) else { return };
         let span = |operand| match operand {
-            Operand::Constant(bits) => Span::new(bits, bits),
+            Operand::Constant(bits) => Span::only(bits),
             Operand::Column(node) => {
                 let held = state.iter().find_map(|sym| {
                     if let Sym::One(val) = sym { (val.node == node).then_some(val.span) } else { None }
@@ -380,7 +380,7 @@ impl Graph {
             }
             (Less | AtMost, _) => {
                 let (lower, higher) = if holds { (a, b) } else { (b, a) };
-                let gap = Val::constant(((op == Less) == holds).into()).span;
+                let gap = Span::only(((op == Less) == holds).into());
                 note(lower, Span::new(Bits::MIN, span(higher).high).plus(gap.negated()));
                 note(higher, Span::new(span(lower).low, Bits::MAX).plus(gap));
             }

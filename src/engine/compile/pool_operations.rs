@@ -204,10 +204,7 @@ impl Compiler<'_> {
 
     fn best(&mut self, pool: &Pool, end: End, kept: Val) -> Option<Pool> {
         if let [Part::Handful(handful @ Handful { keep: None, .. })] = &pool.parts[..] {
-            return Some(Pool::of_parts(vec![Part::Handful(Handful {
-                keep: Some((end, kept)),
-                ..handful.clone()
-            })]));
+            return Some(Pool::in_hand(Handful { keep: Some((end, kept)), ..handful.clone() }));
         }
         let fallen = self.throw_all(pool)?;
         self.best_fallen(&fallen, end, kept)

@@ -50,6 +50,10 @@ impl Pool {
         Self { order, ..Self::of_parts(dice.into_iter().map(Part::Fallen).collect()) }
     }
 
+    pub fn in_hand(handful: Handful) -> Self {
+        Self::of_parts(vec![Part::Handful(handful)])
+    }
+
     pub fn of_parts(parts: Vec<Part>) -> Self {
         Self { parts, order: None, size: None }
     }

@@ -60,7 +60,7 @@ impl Compiler<'_> {
             None => None,
         };
         let handful = Handful { count, faces: faces.into(), is_listed, explodes: roll.explodes, keep, site };
-        Some(Sym::Pool(Rc::new(Pool::of_parts(vec![Part::Handful(handful)]))))
+        Some(Sym::Pool(Rc::new(Pool::in_hand(handful))))
     }
 
     /// One draw, for the lanes of the path in which `wanted` holds.

@@ -36,7 +36,7 @@ impl Shifted {
 
 fn small(operand: Operand) -> Option<Bits> {
     let Operand::Constant(bits) = operand else { return None };
-    Span::new(bits, bits).is_within(Span::NARROW).then_some(bits)
+    Span::only(bits).is_within(Span::NARROW).then_some(bits)
 }
 
 impl Graph {

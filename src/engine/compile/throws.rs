@@ -36,10 +36,7 @@ impl<'a> Compiler<'a> {
                     dice.extend(self.throw(handful, touch)?)
                 }
                 Part::Handful(handful @ Handful { keep: Some((end, kept)), .. }) => {
-                    let all = self.throw_all(&Pool::of_parts(vec![Part::Handful(Handful {
-                        keep: None,
-                        ..handful.clone()
-                    })]))?;
+                    let all = self.throw_all(&Pool::in_hand(Handful { keep: None, ..handful.clone() }))?;
                     for die in self.best_fallen(&all, *end, *kept)?.fallen() {
                         dice.push(touch(self, die)?);
                     }

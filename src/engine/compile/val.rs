@@ -31,7 +31,7 @@ impl Val {
     pub const TRUE: Self = Self::constant(1);
 
     pub const fn constant(bits: Bits) -> Self {
-        Self { node: Self::NO_NODE, span: Span::new(bits, bits), table: None }
+        Self { node: Self::NO_NODE, span: Span::only(bits), table: None }
     }
 
     pub fn new(node: NodeId, span: Span) -> Self {
@@ -39,7 +39,7 @@ impl Val {
     }
 
     pub fn known(self) -> Option<Bits> {
-        (self.span.low == self.span.high && self.table.is_none()).then_some(self.span.low)
+        self.span.known().filter(|_| self.table.is_none())
     }
 
     /// Its index, if it has a table; else itself.

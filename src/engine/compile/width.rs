@@ -4,7 +4,7 @@ use crate::engine::kernel::{Action, Arithmetic, Block, Instruction, Kernel, Oper
 use crate::engine::span::Span;
 
 pub fn needed(kernel: &Kernel) -> Width {
-    let fits = |bits| Span::new(bits, bits).is_within(Span::NARROW);
+    let fits = |bits| Span::only(bits).is_within(Span::NARROW);
     let operand_fits =
         |operand: &Operand| if let Operand::Constant(bits) = *operand { fits(bits) } else { true };
     let instruction_fits = |Instruction { action, inputs, .. }: &Instruction| match *action {

@@ -83,7 +83,7 @@ impl AliasTable {
 
     /// The outcomes that a draw from one of these rows can give.
     pub fn span_of_rows(&self, rows: Span) -> Span {
-        let row = self.spans.get(rows.low as usize).filter(|_| rows.low == rows.high);
+        let row = rows.known().and_then(|row| self.spans.get(row as usize));
         row.copied().unwrap_or(Span::new(self.first, self.last))
     }
 
