@@ -8,7 +8,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
-use super::neighbours::{each_pinned, stretch_of};
+use super::neighbours::{bucket_of, each_pinned};
 use super::span::Span;
 use crate::error::Result;
 use crate::lang::ParameterId;
@@ -23,8 +23,8 @@ pub struct Fixed {
     pub values: Vec<Result<Datum>>,
     /// What the body can see of each value that it reads.
     digests: Vec<u128>,
-    /// The same, with the start of its stretch for a number that neighbours need not agree on.
-    rough_digests: Vec<u128>,
+    /// The same, with the start of its bucket for a number that neighbours need not agree on.
+    neighbour_digests: Vec<u128>,
 }
 
 struct Part {
@@ -56,7 +56,7 @@ impl Fixed {
             }
         });
         each_pinned(&mut body, &mut |index| parts[index].is_pinned = true);
-        Self { body, parts, values: Vec::new(), rough_digests: digests.clone(), digests }
+        Self { body, parts, values: Vec::new(), neighbour_digests: digests.clone(), digests }
     }
 
     /// Moves to the cell with these parameters, where `changed` tells by id which differ from the last.
@@ -79,8 +79,8 @@ impl Fixed {
             is_new[index] = true;
             if let Some(place) = part.digest {
                 self.digests[place] = part.digest_of(&self.values[index]);
-                self.rough_digests[place] = (self.stretch(index))
-                    .map_or(self.digests[place], |stretch| stretch.low.cast_unsigned().into());
+                self.neighbour_digests[place] = (self.bucket(index))
+                    .map_or(self.digests[place], |bucket| bucket.low.cast_unsigned().into());
             }
         }
     }
@@ -91,15 +91,15 @@ impl Fixed {
     }
 
     /// Equal for two cells if they are [neighbours](super::neighbours).
-    pub fn rough_key(&self) -> u128 {
-        xxh3_128(bytemuck::cast_slice(&self.rough_digests))
+    pub fn neighbour_key(&self) -> u128 {
+        xxh3_128(bytemuck::cast_slice(&self.neighbour_digests))
     }
 
     /// What a part is in the cell's neighbours, if that varies.
-    pub fn stretch(&self, part: usize) -> Option<Span> {
+    pub fn bucket(&self, part: usize) -> Option<Span> {
         let Part { is_seen, is_pinned, .. } = self.parts[part];
-        let stretch = stretch_of(self.number(part).filter(|_| is_seen && !is_pinned)?);
-        (stretch.low < stretch.high).then_some(stretch)
+        let bucket = bucket_of(self.number(part).filter(|_| is_seen && !is_pinned)?);
+        (bucket.low < bucket.high).then_some(bucket)
     }
 
     /// A part's value, if that is a single one.
@@ -132,13 +132,13 @@ fn each_read(expr: &mut Expr, visit: &mut dyn FnMut(&Expr)) {
 
 /// What ties an expression to the contest around it.
 #[derive(Clone, Copy, Default)]
-struct Ties {
+struct Dependencies {
     dice_or_measures: bool,
     lowest_slot: Option<Slot>,
     outermost_scope: Option<ScopeId>,
 }
 
-impl Ties {
+impl Dependencies {
     fn is_free(self) -> bool {
         !self.dice_or_measures && self.lowest_slot.is_none() && self.outermost_scope.is_none()
     }
@@ -163,7 +163,7 @@ struct Lifter {
 
 impl Lifter {
     /// Lifts the largest free parts inside `expr`, unless it is free as a whole.
-    fn visit(&mut self, expr: &mut Expr) -> Ties {
+    fn visit(&mut self, expr: &mut Expr) -> Dependencies {
         if let Expr::Local(slot) = expr
             && let Some(Some(lifted)) = self.lifted.get(*slot)
         {
@@ -171,58 +171,64 @@ impl Lifter {
         }
         let mut of_parts = Vec::new();
         expr.each_part(&mut |part| of_parts.push(self.visit(part)));
-        let mut ties = of_parts.iter().fold(Ties::default(), |all, &part| all.and(part));
+        let mut dependencies = of_parts.iter().fold(Dependencies::default(), |all, &part| all.and(part));
         match expr {
-            Expr::Let { slot, assigned: false, value, .. } if ties.is_free() && !may_be_pool(value) => {
+            Expr::Let { slot, assigned: false, value, .. }
+                if dependencies.is_free() && !may_be_pool(value) =>
+            {
                 self.lift(value);
                 self.lifted.resize(*slot, None);
                 self.lifted.push(Some(Expr::clone(value)));
                 *expr = if let Expr::Fixed(index) = **value { Expr::Require(index) } else { Expr::Nothing };
-                return ties;
+                return dependencies;
             }
             Expr::Let { slot, .. }
             | Expr::Unpack(slot, _)
             | Expr::Assign { slot, .. }
             | Expr::Local(slot) => {
-                ties = ties.and(Ties { lowest_slot: Some(*slot), ..Ties::default() });
+                dependencies =
+                    dependencies.and(Dependencies { lowest_slot: Some(*slot), ..Dependencies::default() });
             }
             Expr::Leave(scope, _) => {
-                ties = ties.and(Ties { outermost_scope: Some(*scope), ..Ties::default() })
+                dependencies = dependencies
+                    .and(Dependencies { outermost_scope: Some(*scope), ..Dependencies::default() })
             }
             Expr::Roll(_) | Expr::Measure(..) | Expr::Measured(_) | Expr::Reached(_) => {
-                ties.dice_or_measures = true
+                dependencies.dice_or_measures = true
             }
             Expr::Block(first, _) => {
                 self.lifted.truncate(*first);
-                ties.lowest_slot = ties.lowest_slot.filter(|slot| slot < first);
+                dependencies.lowest_slot = dependencies.lowest_slot.filter(|slot| slot < first);
             }
             Expr::Loop(repeat) => {
                 if let Heading::For { slot: first, .. } = &repeat.heading {
-                    ties.lowest_slot = ties.lowest_slot.filter(|slot| slot < first);
+                    dependencies.lowest_slot = dependencies.lowest_slot.filter(|slot| slot < first);
                 }
             }
-            Expr::Scope(own, _) => ties.outermost_scope = ties.outermost_scope.filter(|scope| scope < own),
+            Expr::Scope(own, _) => {
+                dependencies.outermost_scope = dependencies.outermost_scope.filter(|scope| scope < own)
+            }
             _ => {}
         }
-        if !ties.is_free() {
+        if !dependencies.is_free() {
             self.lift_parts(expr, &of_parts);
             tidy(expr);
         }
-        ties
+        dependencies
     }
 
-    fn lift_parts(&mut self, expr: &mut Expr, mut ties: &[Ties]) {
+    fn lift_parts(&mut self, expr: &mut Expr, mut dependencies: &[Dependencies]) {
         // In `skill + bonus - 3d6` the free start of the chain is one value.
-        let free_start = ties.iter().take_while(|ties| ties.is_free()).count();
+        let free_start = dependencies.iter().take_while(|dependencies| dependencies.is_free()).count();
         if let Expr::Chain(first, links) = expr
             && free_start > 1
         {
             **first = Expr::Chain(std::mem::take(first), links.drain(..free_start - 1).collect());
-            ties = &ties[free_start - 1..];
+            dependencies = &dependencies[free_start - 1..];
         }
-        let mut ties = ties.iter();
+        let mut dependencies = dependencies.iter();
         expr.each_part(&mut |part| {
-            if ties.next().is_some_and(|ties| ties.is_free()) {
+            if dependencies.next().is_some_and(|dependencies| dependencies.is_free()) {
                 self.lift(part);
             }
         });

@@ -8,16 +8,18 @@
 
 mod cache;
 mod cell;
+mod columns;
 mod compile;
 mod dice;
 mod exact;
 mod explain;
 mod fixed;
+mod intervals;
 mod kernel;
 mod lanes;
 mod neighbours;
-mod playing;
 mod simulate;
+mod simulating;
 mod solving;
 mod span;
 mod tally;
@@ -26,23 +28,21 @@ use std::sync::Arc;
 
 pub use explain::{Dice, Step, Story};
 pub use lanes::InstructionSet;
+pub use simulate::BATCH;
 pub use solving::{Budget, Exact};
 pub use tally::{Basis, Bin, Bounds, Histogram, MAX_BINS, Tally};
 
 use self::cache::SharedCache;
 use self::cell::Cell;
+use self::columns::Halt;
 use self::compile::{Target, compile};
-use self::dice::DiceBox;
+use self::dice::DiceCache;
 use self::exact::Solver;
 use self::kernel::Kernel;
-use self::lanes::Halt;
 use self::simulate::Simulator;
 use crate::error::{Error, Result};
 pub use crate::lang::DEFAULT_MAX_PASSES;
 use crate::lang::{Contest, Setting, Situation};
-
-/// Contests are simulated in batches of this many, each with random streams of its own.
-pub const BATCH: u64 = 16_384;
 
 /// Makes a contest's engines, one for each thread. They share the cells that they have compiled or solved.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Engines {
         Engine {
             shared: self.clone(),
             cell: Cell::new(&self.contest, self.max_passes),
-            dice: DiceBox::default(),
+            dice: DiceCache::default(),
             last_kernel: None,
             simulator: Simulator::new(self.set.level),
             solver: Solver::new(self.set.level),
@@ -82,7 +82,7 @@ impl Engines {
 pub struct Engine {
     shared: Engines,
     cell: Cell,
-    dice: DiceBox,
+    dice: DiceCache,
     /// A long cell is played in slices, and the shared cache may not hold its kernel.
     last_kernel: Option<(KernelKey, Arc<Kernel>)>,
     simulator: Simulator,
@@ -111,7 +111,7 @@ impl Engine {
 
     fn kernel(&mut self, target: Target) -> Result<Arc<Kernel>> {
         let fixed = &self.cell.fixed;
-        let key = (if target == Target::Neighbours { fixed.rough_key() } else { fixed.key() }, target);
+        let key = (if target == Target::Neighbours { fixed.neighbour_key() } else { fixed.key() }, target);
         let Engines { contest, max_passes, kernels, .. } = &self.shared;
         let last = self.last_kernel.take().filter(|(last, _)| *last == key).map(|(_, kernel)| Ok(kernel));
         let kernel = last.or_else(|| kernels.get(&key)).unwrap_or_else(|| {

@@ -1,27 +1,27 @@
 //! Which cells share a kernel when each is played so briefly that compiling it would be most of the work.
 //!
 //! Cells are neighbours if their fixed parts are equal, except for whole numbers that lie in the same
-//! short stretch. Their kernel knows only the stretches, and is given a cell's numbers as it is played.
-//! Stretches depend on nothing but the number, so a cell plays alike whatever else is in the grid.
+//! short bucket. Their kernel knows only the buckets, and is given a cell's numbers as it is played.
+//! Buckets depend on nothing but the number, so a cell plays alike whatever else is in the grid.
 
 use super::span::Span;
 use crate::lang::program::{Bits, Expr, Heading, Op, PoolOp};
 
-/// Stretches stay short, since they loosen the bounds of measures and add rows to tables.
-const LONGEST_STRETCH: Bits = 8;
+/// Buckets stay short, since they loosen the bounds of measures and add rows to tables.
+const LARGEST_BUCKET: Bits = 8;
 /// What is larger may be a distance or the bits of a decimal, whose neighbours never occur.
 const LARGEST: Bits = 2_047;
 
 /// Of 0, 1, 2, 3, 4-5, 6-7, 8-11, 12-15, 16-23, 24-31, 32-39 and so on, or their negatives.
-pub fn stretch_of(number: Bits) -> Span {
+pub fn bucket_of(number: Bits) -> Span {
     let size = number.saturating_abs();
     if !(4..=LARGEST).contains(&size) {
         return Span::only(number);
     }
-    let length = LONGEST_STRETCH.min(1 << (size.ilog2() - 1));
+    let length = LARGEST_BUCKET.min(1 << (size.ilog2() - 1));
     let least = size / length * length;
-    let stretch = Span::new(least, least + length - 1);
-    if number > 0 { stretch } else { stretch.negated() }
+    let bucket = Span::new(least, least + length - 1);
+    if number > 0 { bucket } else { bucket.negated() }
 }
 
 /// Calls `pin` with each fixed part that decides how the contest is laid out, or that must be known
@@ -60,12 +60,12 @@ mod tests {
     #[test]
     fn each_number_of_a_stretch_has_that_stretch() {
         for number in (-LARGEST - 20..LARGEST + 20).chain([Bits::MIN, Bits::MAX]) {
-            let stretch @ Span { low, high } = stretch_of(number);
+            let bucket @ Span { low, high } = bucket_of(number);
             assert!((low..=high).contains(&number));
-            assert!((low..=high).all(|other| stretch_of(other) == stretch), "{number}");
+            assert!((low..=high).all(|other| bucket_of(other) == bucket), "{number}");
         }
         assert_eq!(
-            [1, 5, 12, -12, 100].map(stretch_of),
+            [1, 5, 12, -12, 100].map(bucket_of),
             [(1, 1), (4, 5), (12, 15), (-15, -12), (96, 103)].map(|(low, high)| Span::new(low, high))
         );
     }

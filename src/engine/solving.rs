@@ -3,7 +3,7 @@
 use super::compile::Target;
 use super::dice::Meter;
 use super::exact::Unsolved;
-use super::kernel::Pools;
+use super::kernel::PoolLayout;
 use super::tally::{self, Basis, Tally};
 use super::{ERROR_BYTES, Engine};
 use crate::error::{Error, Result};
@@ -54,7 +54,7 @@ impl Engine {
     /// either has a large one.
     fn solve(&mut self, budget: Budget) -> Result<Exact> {
         let target = |pools| Target::Exact { counts_passes: false, pools };
-        let layouts = self.kernel(target(Pools::SingleDice))?.layouts;
+        let layouts = self.kernel(target(PoolLayout::SingleDice))?.layouts;
         let (quick, most) = (Budget::Quick.operations(), budget.operations());
         let smaller =
             [quick / 10, quick].into_iter().filter(|&operations| layouts.len() > 1 && operations < most);
@@ -63,7 +63,7 @@ impl Engine {
             .flat_map(|operations| layouts.iter().map(move |&pools| (operations, pools)));
         let mut refusal = None;
         for (operations, pools) in attempts {
-            if pools == Pools::Heaps && self.kernel(target(pools)).is_err() {
+            if pools == PoolLayout::FaceCounts && self.kernel(target(pools)).is_err() {
                 continue;
             }
             match self.solve_as(pools, false, &mut Meter::new(operations))? {
@@ -74,7 +74,7 @@ impl Engine {
         Ok(refusal.expect("single dice are among the layouts"))
     }
 
-    fn solve_as(&mut self, pools: Pools, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {
+    fn solve_as(&mut self, pools: PoolLayout, counts_passes: bool, meter: &mut Meter) -> Result<Exact> {
         let kernel = self.kernel(Target::Exact { counts_passes, pools })?;
         let limit = match self.solver.solve(&kernel, &mut self.dice, meter) {
             Ok(solution) => {

@@ -1,7 +1,10 @@
 //! The numbers that a value can be.
 
-use super::kernel::{Arithmetic, NARROW_LIMIT};
 use crate::lang::program::Bits;
+
+/// No value in a 16-bit lane is larger, or its negative smaller. The ends of the type stay free to
+/// show overflow, and to stand for any larger constant in a comparison.
+pub const NARROW_LIMIT: Bits = i16::MAX as Bits - 1;
 
 /// From one number to another, both included. The ends of `i64` mean that there is no bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,24 +79,5 @@ impl Span {
             if grown.low < self.low { Bits::MIN } else { grown.low },
             if grown.high > self.high { Bits::MAX } else { grown.high },
         )
-    }
-
-    /// Of the result of an operation on two values that have nothing to do with each other.
-    #[inline]
-    pub fn after(op: Arithmetic, x: Self, y: Self) -> Self {
-        use Arithmetic::{Add, And, AtMost, Equal, Less, Max, Min, Multiply, NotEqual, Or, Subtract};
-        let truth = |surely: bool, never: bool| Self::new(surely.into(), (!never).into());
-        let (are_one, apart) = (x == y && x.known().is_some(), x.overlap(y).is_none());
-        match op {
-            Add => x.plus(y),
-            Subtract => x.plus(y.negated()),
-            Multiply => x.times(y),
-            Min | And => Self::new(x.low.min(y.low), x.high.min(y.high)),
-            Max | Or => Self::new(x.low.max(y.low), x.high.max(y.high)),
-            Less => truth(x.high < y.low, x.low >= y.high),
-            AtMost => truth(x.high <= y.low, x.low > y.high),
-            Equal => truth(are_one, apart),
-            NotEqual => truth(apart, are_one),
-        }
     }
 }

@@ -2,15 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::operations::span_of;
-use crate::engine::kernel::{Action, Arithmetic, Kernel, Operand, Readout};
-use crate::engine::lanes::Lookup;
+use crate::engine::intervals::{self, reached};
+use crate::engine::kernel::{Action, Kernel, Operand, Readout};
 use crate::engine::span::Span;
 use crate::engine::tally::{Bounds, on_scale};
 use crate::lang::program::{Bits, Type};
 
 /// Once a block has been played this often, an input that still grows is taken to have no bound.
-const PATIENCE: usize = 2;
+const WIDENING_DELAY: usize = 2;
 
 /// `table` is a [`Readout`]'s.
 pub fn of(counted: Span, table: Option<&(Bits, Vec<Bits>)>, ty: &Type) -> Bounds {
@@ -31,16 +30,10 @@ pub fn of(counted: Span, table: Option<&(Bits, Vec<Bits>)>, ty: &Type) -> Bounds
     }
 }
 
-/// The entries that some indexes come to, where the first has the index `first`.
-fn reached(values: &[Bits], first: Bits, indexes: Span) -> &[Bits] {
-    let inside = indexes.overlap(Span::new(first, first + (values.len() - 1) as Bits));
-    inside.map_or(&[], |Span { low, high }| &values[(low - first) as usize..=(high - first) as usize])
-}
-
 /// For each measure, the bounds in one of the cells that share a kernel. The kernel's own hold for
-/// them all, and following this cell's `givens` through it often gives closer ones.
-pub fn in_cell(kernel: &Kernel, givens: &[Bits], types: &[Type]) -> impl Iterator<Item = Bounds> {
-    let counted = counted_spans(kernel, givens);
+/// them all, and derivations this cell's `uniforms` through it often gives closer ones.
+pub fn in_cell(kernel: &Kernel, uniforms: &[Bits], types: &[Type]) -> impl Iterator<Item = Bounds> {
+    let counted = counted_spans(kernel, uniforms);
     let bounds = move |readout: &Readout, ty| {
         let own = of(counted[readout.counter]?, readout.table.as_ref(), ty);
         Some(Bounds {
@@ -54,17 +47,17 @@ pub fn in_cell(kernel: &Kernel, givens: &[Bits], types: &[Type]) -> impl Iterato
 
 /// Plays the kernel with a span in each column, until no block's inputs grow. It learns nothing from
 /// conditions that the dice decide, which is what makes it far quicker than compiling.
-fn counted_spans(kernel: &Kernel, givens: &[Bits]) -> Vec<Option<Span>> {
+fn counted_spans(kernel: &Kernel, uniforms: &[Bits]) -> Vec<Option<Span>> {
     let mut columns = vec![Span::ANY; kernel.columns];
-    columns.iter_mut().zip(givens).for_each(|(column, &given)| *column = Span::only(given));
+    columns.iter_mut().zip(uniforms).for_each(|(column, &uniform)| *column = Span::only(uniform));
     let mut counted = vec![None; kernel.counters];
-    let mut entrances: Vec<_> = kernel.blocks.iter().map(|_| Entrance::default()).collect();
+    let mut entrances: Vec<_> = kernel.blocks.iter().map(|_| BlockEntry::default()).collect();
     entrances[0].is_waiting = true;
     let mut from = 0;
     while let Some(here) = (from..entrances.len()).find(|&block| entrances[block].is_waiting) {
-        let (block, entrance) = (&kernel.blocks[here], &mut entrances[here]);
-        (entrance.is_waiting, entrance.visits, from) = (false, entrance.visits + 1, here);
-        columns[givens.len()..][..block.inputs].copy_from_slice(&entrance.inputs);
+        let (block, entry) = (&kernel.blocks[here], &mut entrances[here]);
+        (entry.is_waiting, entry.visits, from) = (false, entry.visits + 1, here);
+        columns[uniforms.len()..][..block.inputs].copy_from_slice(&entry.inputs);
         for instruction in &block.instructions {
             let input = |index: usize| span_in(&columns, instruction.inputs[index]);
             match instruction.action {
@@ -73,7 +66,7 @@ fn counted_spans(kernel: &Kernel, givens: &[Bits]) -> Vec<Option<Span>> {
                 Action::Draw(table) => {
                     columns[instruction.output] = kernel.tables[table as usize].span_of_rows(input(0))
                 }
-                action => columns[instruction.output] = span_after(action, &kernel.lookups, input),
+                action => columns[instruction.output] = intervals::of_action(action, &kernel.lookups, input),
             }
         }
         for exit in block.exits.iter().filter(|exit| span_in(&columns, exit.mask).high != 0) {
@@ -85,13 +78,13 @@ fn counted_spans(kernel: &Kernel, givens: &[Bits]) -> Vec<Option<Span>> {
 }
 
 #[derive(Default)]
-struct Entrance {
+struct BlockEntry {
     inputs: SmallVec<[Span; 8]>,
     is_waiting: bool,
     visits: usize,
 }
 
-impl Entrance {
+impl BlockEntry {
     fn admit(&mut self, values: impl Iterator<Item = Span>) {
         if self.visits == 0 && !self.is_waiting {
             (self.inputs, self.is_waiting) = (values.collect(), true);
@@ -101,7 +94,7 @@ impl Entrance {
             self.inputs.iter_mut().zip(values).filter(|(input, value)| !value.is_within(**input))
         {
             let both = input.hull(value);
-            *input = if self.visits < PATIENCE { both } else { input.widened(both) };
+            *input = if self.visits < WIDENING_DELAY { both } else { input.widened(both) };
             self.is_waiting = true;
         }
     }
@@ -111,29 +104,5 @@ fn span_in(columns: &[Span], operand: Operand) -> Span {
     match operand {
         Operand::Constant(bits) => Span::only(bits),
         Operand::Column(column) => columns[column as usize],
-    }
-}
-
-/// Of what an action gives, from the span of each of its inputs.
-pub(super) fn span_after(action: Action, lookups: &[Lookup], input: impl Fn(usize) -> Span) -> Span {
-    // One side of `and` or `or` may be nonsense that is no truth at all.
-    let truth = |index: usize| input(index).overlap(Span::TRUTH).unwrap_or(Span::TRUTH);
-    match action {
-        Action::Arithmetic(op @ (Arithmetic::And | Arithmetic::Or)) => Span::after(op, truth(0), truth(1)),
-        Action::Arithmetic(op) | Action::Guarded(op) => Span::after(op, input(0), input(1)),
-        Action::Select => match input(0) {
-            Span { high: 0, .. } => input(2),
-            Span { low: 1, .. } => input(1),
-            _ => input(1).hull(input(2)),
-        },
-        Action::Lookup(lookup) => {
-            let lookup = &lookups[lookup as usize];
-            match reached(&lookup.values, lookup.first, input(0)) {
-                [] => Span::ANY,
-                entries => Span::around(entries.iter().copied()),
-            }
-        }
-        Action::Apply(op, _) => span_of(op, input(1), input(2)),
-        _ => Span::ANY,
     }
 }

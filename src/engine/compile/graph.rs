@@ -1,34 +1,35 @@
-//! The kernel as it is being built: nodes, each of which gives one value, in blocks.
+//! The kernel as it is being built, in SSA form: nodes, each of which gives one value, in blocks.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
-use super::heaps::Throw;
-use super::tables::Table;
-use super::val::{NodeId, Val};
+use super::scalar::{NodeId, Scalar};
+use crate::engine::intervals;
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
 use crate::engine::lanes::Lookup;
 use crate::engine::span::Span;
+use crate::lang::program::Bits;
 
 pub type BlockId = usize;
 
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// For each of the first nodes, which are the givens: its fixed part, and the span of that.
-    pub givens: Vec<(usize, Span)>,
-    /// Those that no exit leads to were trials, and are left out of the kernel.
-    pub blocks: Vec<Draft>,
+    /// For each of the first nodes, which are the uniforms: its fixed part, and the span of that.
+    pub uniforms: Vec<(usize, Span)>,
+    /// Those that no exit leads to are from discarded iterations over a loop, and are left out of the kernel.
+    pub blocks: Vec<GraphBlock>,
     /// Where new nodes go.
     pub block: BlockId,
-    pub tables: Vec<Table>,
+    pub tables: Vec<ValueTable>,
     /// The entries of all tables and look-ups together.
     pub entries: usize,
     pub lookups: Vec<Lookup>,
-    pub throws: Vec<Throw>,
+    pub face_count_rolls: Vec<FaceCountRoll>,
     /// What the nodes are to be ordered by, if not just by their numbers.
-    pub turns: Vec<usize>,
+    pub priorities: Vec<usize>,
     /// By a hash of the node. Of two with one hash, only the first is shared.
     shared: FxHashMap<u64, NodeId>,
 }
@@ -40,7 +41,7 @@ pub struct Node {
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct GraphBlock {
     pub exits: Vec<Edge>,
     pub is_open_ended: bool,
     /// Whether it is in a loop that has been compiled, so that more work here would be done on every pass.
@@ -50,8 +51,21 @@ pub struct Draft {
 pub struct Edge {
     pub mask: Operand,
     pub target: BlockId,
-    /// A value for each [`Action::Arrive`] of the target, in the order in which they were made.
-    pub arrivals: Vec<(NodeId, Operand)>,
+    /// A value for each [`Action::Phi`] of the target, in the order in which they were made.
+    pub phis: Vec<(NodeId, Operand)>,
+}
+
+/// A value for each index from `first` on.
+pub struct ValueTable {
+    pub first: Bits,
+    pub values: Vec<Bits>,
+}
+
+/// The nodes of one roll of face counts.
+pub struct FaceCountRoll {
+    pub first: usize,
+    /// Its last ones, each of which copies a size for one face.
+    pub copies: Range<usize>,
 }
 
 impl Graph {
@@ -60,14 +74,14 @@ impl Graph {
         const USUAL_NODES: usize = 256;
         Self {
             nodes: Vec::with_capacity(USUAL_NODES),
-            givens: Vec::new(),
-            blocks: vec![Draft::default()],
+            uniforms: Vec::new(),
+            blocks: vec![GraphBlock::default()],
             block: 0,
             tables: Vec::new(),
             entries: 0,
             lookups: Vec::new(),
-            throws: Vec::new(),
-            turns: Vec::new(),
+            face_count_rolls: Vec::new(),
+            priorities: Vec::new(),
             shared: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
         }
     }
@@ -78,14 +92,14 @@ impl Graph {
     }
 
     /// A value that is the same in every lane, but not known until a cell is played.
-    pub fn given(&mut self, part: usize, span: Span) -> Val {
-        debug_assert_eq!(self.nodes.len(), self.givens.len());
-        self.givens.push((part, span));
-        Val::new(self.add(Action::Given, Inputs::new()), span)
+    pub fn uniform(&mut self, part: usize, span: Span) -> Scalar {
+        debug_assert_eq!(self.nodes.len(), self.uniforms.len());
+        self.uniforms.push((part, span));
+        Scalar::new(self.add(Action::Uniform, Inputs::new()), span)
     }
 
     pub fn new_block(&mut self) -> BlockId {
-        self.blocks.push(Draft::default());
+        self.blocks.push(GraphBlock::default());
         self.blocks.len() - 1
     }
 
@@ -106,8 +120,8 @@ impl Graph {
         self.nodes.len() as NodeId - 1
     }
 
-    /// A node that is worked out once in its block, however often it is asked for.
-    pub fn share(&mut self, action: Action, inputs: Inputs) -> NodeId {
+    /// A node that is worked out once in its block, however often it is asked for (local value numbering).
+    pub fn value_numbered(&mut self, action: Action, inputs: Inputs) -> NodeId {
         let next = self.nodes.len() as NodeId;
         let known = *self
             .shared
@@ -128,7 +142,7 @@ impl Graph {
     }
 
     /// Arithmetic on values with no table. It does not check for overflow of whole numbers.
-    pub fn arithmetic(&mut self, op: Arithmetic, a: Val, b: Val) -> Val {
+    pub fn arithmetic(&mut self, op: Arithmetic, a: Scalar, b: Scalar) -> Scalar {
         use Arithmetic::{Add, And, AtMost, Equal, Less, Max, Min, Multiply, NotEqual, Or, Subtract};
         let (x, y) = (a.span, b.span);
         let (same, apart) = (a.is_same(b), x.overlap(y).is_none());
@@ -144,30 +158,30 @@ impl Graph {
             Equal | NotEqual if x == Span::TRUTH && !apart && b.known().is_some() => {
                 return if (op == Equal) == (b.is(true)) { a } else { self.not(a) };
             }
-            Less | NotEqual if same => return Val::FALSE,
-            AtMost | Equal if same => return Val::TRUE,
-            _ => Span::after(op, x, y),
+            Less | NotEqual if same => return Scalar::FALSE,
+            AtMost | Equal if same => return Scalar::TRUE,
+            _ => intervals::of_arithmetic(op, x, y),
         };
         if span.low == span.high {
-            return Val::constant(span.low);
+            return Scalar::constant(span.low);
         }
         let may_outgrow = matches!(op, Add | Subtract | Multiply) && !span.is_within(Span::NARROW);
         let action = if may_outgrow { Action::Guarded(op) } else { Action::Arithmetic(op) };
-        Val::new(self.share(action, smallvec![a.operand(), b.operand()]), span)
+        Scalar::new(self.value_numbered(action, smallvec![a.operand(), b.operand()]), span)
     }
 
-    pub fn and(&mut self, a: Val, b: Val) -> Val {
+    pub fn and(&mut self, a: Scalar, b: Scalar) -> Scalar {
         self.arithmetic(Arithmetic::And, a, b)
     }
 
-    pub fn or(&mut self, a: Val, b: Val) -> Val {
+    pub fn or(&mut self, a: Scalar, b: Scalar) -> Scalar {
         self.arithmetic(Arithmetic::Or, a, b)
     }
 
-    pub fn not(&mut self, truth: Val) -> Val {
+    pub fn not(&mut self, truth: Scalar) -> Scalar {
         use Arithmetic::{AtMost, Equal, Less, NotEqual};
         if let Some(bits) = truth.known() {
-            return Val::constant(1 - bits);
+            return Scalar::constant(1 - bits);
         }
         // Turning a comparison round saves nothing if its sides would have to be carried here for it.
         let is_here = self.nodes[truth.node as usize].block == self.block;
@@ -178,11 +192,11 @@ impl Graph {
             Some((NotEqual, a, b)) => (Equal, a, b),
             _ => (Equal, truth.operand(), Operand::Constant(0)),
         };
-        Val::new(self.share(Action::Arithmetic(op), smallvec![a, b]), Span::TRUTH)
+        Scalar::new(self.value_numbered(Action::Arithmetic(op), smallvec![a, b]), Span::TRUTH)
     }
 
     /// Between values with no table.
-    pub fn select(&mut self, condition: Val, yes: Val, no: Val) -> Val {
+    pub fn select(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Scalar {
         let span = yes.span.hull(no.span);
         if let Some(common) = yes.common(no) {
             return common;
@@ -196,8 +210,11 @@ impl Graph {
                 let otherwise = self.not(condition);
                 self.and(otherwise, no)
             }
-            None => Val::new(
-                self.share(Action::Select, smallvec![condition.operand(), yes.operand(), no.operand()]),
+            None => Scalar::new(
+                self.value_numbered(
+                    Action::Select,
+                    smallvec![condition.operand(), yes.operand(), no.operand()],
+                ),
                 span,
             ),
         }

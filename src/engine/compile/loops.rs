@@ -1,22 +1,23 @@
-//! Loops: written out pass by pass where that is short, and otherwise given a block that leads
+//! Loops: unrolled where that is short, and otherwise given a block that leads
 //! back to itself.
 
 use rustc_hash::FxHashMap;
 
+use super::branches::{Ending, Path};
 use super::graph::{BlockId, Graph};
-use super::paths::{Ending, Path};
-use super::val::{NodeId, Sym, Val};
+use super::scalar::{NodeId, Scalar};
+use super::symbol::Symbol;
 use super::{Compiler, PASSES, Target};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Site};
 
-/// The most operations to which a loop is written out, if every contest takes all of its passes.
-const WRITTEN_OUT: usize = 2_000;
+/// The most operations to which a loop is unrolled, if every contest takes all of its passes.
+const MOST_UNROLLED: usize = 2_000;
 /// The same if some take fewer, so that lanes would idle.
-const WRITTEN_OUT_WITH_IDLING: usize = 100;
-/// Loops within this many others settle for rough spans, since trials multiply with depth.
-const CAREFUL_DEPTH: usize = 2;
+const MOST_UNROLLED_WITH_IDLING: usize = 100;
+/// Loops within this many others settle for rough spans, since iterations multiply with depth.
+const NARROWING_DEPTH: usize = 2;
 
 #[derive(Default)]
 pub struct Loops {
@@ -24,11 +25,11 @@ pub struct Loops {
     pub most_passes: u64,
     /// The checks that are needless if that is within the limit.
     pub pass_checks: Vec<NodeId>,
-    /// The block of each pass that has been compiled, trials included.
+    /// The block of each pass that has been compiled, discarded iterations included.
     pub pass_blocks: Vec<BlockId>,
     depth: usize,
     /// For each deep loop: the forms that its variables took last time.
-    last_forms: FxHashMap<Site, Vec<Sym>>,
+    last_forms: FxHashMap<Site, Vec<Symbol>>,
 }
 
 impl Compiler<'_> {
@@ -36,7 +37,7 @@ impl Compiler<'_> {
         let origin = self.origin();
         let counted = self.start(repeat)?;
         let is_sure = !repeat.ends_early && counted.is_some_and(|(_, is_exact)| is_exact);
-        let room = if is_sure { WRITTEN_OUT } else { WRITTEN_OUT_WITH_IDLING };
+        let room = if is_sure { MOST_UNROLLED } else { MOST_UNROLLED_WITH_IDLING };
         let is_short = counted.is_some_and(|(passes, _)| {
             passes <= 1 || passes.saturating_mul(repeat.size as u64) <= room as u64
         });
@@ -44,19 +45,19 @@ impl Compiler<'_> {
         let is_peeled = !is_sure
             && self.target == Target::Simulate
             && self.loops.depth == 0
-            && repeat.size <= WRITTEN_OUT;
+            && repeat.size <= MOST_UNROLLED;
 
         let mut finished = Vec::new();
         let mut goes_on = self.test(repeat, &mut finished);
-        let mut written = 0;
+        let mut unrolled = 0;
         self.loops.depth += 1;
-        while goes_on.is_some() && (is_short || (is_peeled && written == 0)) {
+        while goes_on.is_some() && (is_short || (is_peeled && unrolled == 0)) {
             goes_on = self.pass(repeat, &mut finished);
-            written += 1;
+            unrolled += 1;
         }
         if goes_on.is_some() {
-            let most = counted.map(|(passes, _)| passes.saturating_sub(written));
-            self.go_round(repeat, most, !is_sure, &mut finished);
+            let most = counted.map(|(passes, _)| passes.saturating_sub(unrolled));
+            self.compile_cycle(repeat, most, !is_sure, &mut finished);
         }
         self.loops.depth -= 1;
         self.merge_with(None, finished, &origin).map(drop)
@@ -68,7 +69,7 @@ impl Compiler<'_> {
         let ends = [self.plain(from)?, self.plain(to)?, self.plain(by)?];
         let size = self.graph.abs(ends[2]);
         self.check(Fault::ZeroStep, size, repeat.site)?;
-        (*slot..).zip(ends).for_each(|(slot, end)| self.bind(slot, Sym::One(end)));
+        (*slot..).zip(ends).for_each(|(slot, end)| self.bind(slot, Symbol::Scalar(end)));
         let ahead = ends[1].span.plus(ends[0].span.negated());
         let Some(by) = ends[2].known() else { return Some(None) };
         let farthest = if by > 0 { ahead.high } else { ahead.negated().high };
@@ -77,8 +78,8 @@ impl Compiler<'_> {
     }
 
     /// One of a loop's own numbers. Merging paths may have put a large one in a table.
-    fn held(&mut self, place: usize) -> Val {
-        self.graph.plain(self.state[place].val())
+    fn held(&mut self, place: usize) -> Scalar {
+        self.graph.plain(self.state[place].scalar())
     }
 
     /// Sends the lanes that take no further pass to `finished`.
@@ -88,7 +89,7 @@ impl Compiler<'_> {
             Heading::For { slot, .. } => {
                 let [counter, to, by] = [0, 1, 2].map(|offset| self.held(self.first_slot + slot + offset));
                 let graph = &mut self.graph;
-                let rises = graph.compare(Comparison::Greater, by, Val::FALSE);
+                let rises = graph.compare(Comparison::Greater, by, Scalar::FALSE);
                 let (below, above) = (
                     graph.compare(Comparison::AtMost, counter, to),
                     graph.compare(Comparison::AtLeast, counter, to),
@@ -114,7 +115,7 @@ impl Compiler<'_> {
         if let Heading::For { slot, .. } = &repeat.heading {
             let counter = self.first_slot + slot;
             let (count, step) = (self.held(counter), self.held(counter + 2));
-            self.state[counter] = Sym::One(self.graph.arithmetic(Arithmetic::Add, count, step));
+            self.state[counter] = Symbol::Scalar(self.graph.arithmetic(Arithmetic::Add, count, step));
         }
         self.test(repeat, finished)?;
         self.state.truncate(slots);
@@ -123,7 +124,7 @@ impl Compiler<'_> {
 
     fn count_pass(&mut self, site: Site) -> Option<()> {
         let before = self.held(PASSES);
-        let passes = self.graph.arithmetic(Arithmetic::Add, before, Val::TRUE);
+        let passes = self.graph.arithmetic(Arithmetic::Add, before, Scalar::TRUE);
         let fault = Fault::Passes(self.max_passes);
         self.loops.pass_blocks.push(self.graph.block);
         if passes.known().is_some() {
@@ -135,27 +136,31 @@ impl Compiler<'_> {
             );
             self.loops.pass_checks.push(check);
         }
-        // Once it varies, nothing more about it is worth another trial of a loop.
-        self.state[PASSES] =
-            Sym::One(if passes.known().is_some() { passes } else { Val::new(passes.node, Span::ANY) });
+        // Once it varies, nothing more about it is worth another iteration over a loop.
+        self.state[PASSES] = Symbol::Scalar(if passes.known().is_some() {
+            passes
+        } else {
+            Scalar::new(passes.node, Span::ANY)
+        });
         Some(())
     }
 
-    /// Saves trials by marking as carried what is sure to be: the passes, and a `for` loop's counter.
-    fn seed(&self, repeat: &Loop, forms: &mut [Sym]) {
-        forms[PASSES] = Sym::One(Val::new(Val::PENDING, Span::ANY));
+    /// Saves iterations by marking as carried what is sure to be: the passes, and a `for` loop's counter.
+    fn seed(&self, repeat: &Loop, forms: &mut [Symbol]) {
+        forms[PASSES] = Symbol::Scalar(Scalar::new(Scalar::PHI, Span::ANY));
         if let Heading::For { slot, .. } = &repeat.heading {
             let [counter, to] =
-                [0, 1].map(|offset| self.graph.span(forms[self.first_slot + slot + offset].val()));
-            forms[self.first_slot + slot] = Sym::One(Val::new(Val::PENDING, counter.hull(to)));
+                [0, 1].map(|offset| self.graph.span(forms[self.first_slot + slot + offset].scalar()));
+            forms[self.first_slot + slot] = Symbol::Scalar(Scalar::new(Scalar::PHI, counter.hull(to)));
         }
     }
 
     /// Compiles the passes from here on as a block, or blocks, that lead back to their start.
     ///
-    /// Which variables change, and how far, is found by trial: a pass is compiled from the forms
-    /// assumed so far, and stands if they cover what it leads back with.
-    fn go_round(
+    /// Which variables change, and how far, is found by fixed-point iteration, with widening and then
+    /// narrowing: a pass is compiled from the forms assumed so far, and stands if they cover what it
+    /// leads back with. A variable's form is its symbol at the start of a pass.
+    fn compile_cycle(
         &mut self,
         repeat: &Loop,
         most: Option<u64>,
@@ -164,7 +169,7 @@ impl Compiler<'_> {
     ) -> Option<()> {
         self.sort_pools()?;
         let entry = self.take_path();
-        let is_careful = self.loops.depth <= CAREFUL_DEPTH;
+        let is_careful = self.loops.depth <= NARROWING_DEPTH;
         let mut forms = match self
             .loops
             .last_forms
@@ -176,8 +181,8 @@ impl Compiler<'_> {
         };
         self.seed(repeat, &mut forms);
         let (parked, ended, passes_before) = (self.parked.len(), finished.len(), self.loops.most_passes);
-        // Only what has been widened can be tightened, and that is tried once.
-        let (mut may_tighten, mut has_tightened) = (false, !is_careful);
+        // Only what has been widened can be narrowed, and that is tried once.
+        let (mut may_narrow, mut has_narrowed) = (false, !is_careful);
         let (start, back) = loop {
             self.parked.truncate(parked);
             finished.truncate(ended);
@@ -187,20 +192,20 @@ impl Compiler<'_> {
             let goes_on = self.pass(repeat, finished).and_then(|()| self.sort_pools());
             let Some(back) = goes_on.map(|()| self.take_path()) else { break (start, None) };
             if let Some(wider) = self.graph.widened(&start, &back) {
-                (forms, may_tighten) = (wider, !has_tightened);
-            } else if let Some(tighter) =
-                may_tighten.then(|| self.graph.tightened(&start, &entry, &back)).flatten()
+                (forms, may_narrow) = (wider, !has_narrowed);
+            } else if let Some(narrower) =
+                may_narrow.then(|| self.graph.narrowed(&start, &entry, &back)).flatten()
             {
-                (forms, may_tighten, has_tightened) = (tighter, false, true);
+                (forms, may_narrow, has_narrowed) = (narrower, false, true);
             } else {
                 break (start, Some(back));
             }
         };
-        self.graph.lead(&entry, &start);
+        self.graph.connect(&entry, &start);
         let mut passes = 1;
         if let Some(back) = back {
             passes = most.or_else(|| self.graph.most_passes(&start, &back)).unwrap_or(u64::MAX);
-            self.graph.lead(&back, &start);
+            self.graph.connect(&back, &start);
         }
         self.loops.most_passes = passes_before.saturating_add(passes.saturating_mul(self.loops.most_passes));
         self.graph.blocks[start.block].is_open_ended = is_open_ended;
@@ -213,19 +218,19 @@ impl Compiler<'_> {
 }
 
 impl Graph {
-    /// A value at the start of a loop's block as a form for the next trial.
-    fn form_of(&self, val: Val, block: BlockId) -> Val {
-        if self.is_arrival(val, block) { Val { node: Val::PENDING, ..val } } else { val }
+    /// A value at the start of a loop's block as a form for the next iteration.
+    fn form_of(&self, scalar: Scalar, block: BlockId) -> Scalar {
+        if self.is_phi(scalar, block) { Scalar { node: Scalar::PHI, ..scalar } } else { scalar }
     }
 
     /// Forms that cover more, if those of `start` do not cover `back`.
-    fn widened(&mut self, start: &Path, back: &Path) -> Option<Vec<Sym>> {
+    fn widened(&mut self, start: &Path, back: &Path) -> Option<Vec<Symbol>> {
         let mut any_has_grown = false;
         let mut forms = Vec::new();
         for (before, after) in start.state.iter().zip(&back.state) {
             let mut has_grown = false;
             let form = self.zip(before, after, &mut |graph, before, after| {
-                let is_carried = graph.is_arrival(before, start.block);
+                let is_carried = graph.is_phi(before, start.block);
                 let form = graph.form_of(before, start.block);
                 let is_covered = (is_carried || before.known().is_some()) && graph.covers(form, after);
                 if is_covered || !is_carried && before.is_same(after) {
@@ -238,27 +243,27 @@ impl Graph {
                 if !keeps_growing || graph.span(both) == Span::TRUTH && is_carried {
                     return both;
                 }
-                Val::new(Val::PENDING, graph.span(before).widened(graph.span(both)))
+                Scalar::new(Scalar::PHI, graph.span(before).widened(graph.span(both)))
             });
             has_grown |= !form.has_shape_of(before);
-            forms.push(if has_grown { self.levelled(form.with_room_to_grow(before)) } else { form });
+            forms.push(if has_grown { self.smashed(form.with_room_to_grow(before)) } else { form });
             any_has_grown |= has_grown;
         }
         any_has_grown.then_some(forms)
     }
 
-    /// Forms that cover only what the loop is entered and goes round with, if those are tighter.
-    fn tightened(&mut self, start: &Path, entry: &Path, back: &Path) -> Option<Vec<Sym>> {
+    /// Forms that cover only what the loop is entered and goes round with, if those are narrower.
+    fn narrowed(&mut self, start: &Path, entry: &Path, back: &Path) -> Option<Vec<Symbol>> {
         let mut has_shrunk = false;
         let mut forms = Vec::new();
         for ((form, first), later) in start.state.iter().zip(&entry.state).zip(&back.state) {
             forms.push(match (form, first, later) {
-                (&Sym::One(form), &Sym::One(first), &Sym::One(later))
-                    if self.is_arrival(form, start.block) && form.table.is_none() =>
+                (&Symbol::Scalar(form), &Symbol::Scalar(first), &Symbol::Scalar(later))
+                    if self.is_phi(form, start.block) && form.table.is_none() =>
                 {
                     let span = self.span(first).hull(self.span(later));
                     has_shrunk |= span != form.span;
-                    Sym::One(Val::new(Val::PENDING, span))
+                    Symbol::Scalar(Scalar::new(Scalar::PHI, span))
                 }
                 _ => self.zip(form, first, &mut |graph, form, _| graph.form_of(form, start.block)),
             });
@@ -267,10 +272,10 @@ impl Graph {
     }
 
     /// `state`, with the single variables that `last` carried round taken to be carried again.
-    fn carried_as_before(&mut self, state: &[Sym], last: &[Sym]) -> Vec<Sym> {
-        let form = |(now, last): (&Sym, &Sym)| match (now, last) {
-            (&Sym::One(now), &Sym::One(last)) if last.node == Val::PENDING => {
-                Sym::One(Val::new(Val::PENDING, self.span(now).hull(self.span(last))))
+    fn carried_as_before(&mut self, state: &[Symbol], last: &[Symbol]) -> Vec<Symbol> {
+        let form = |(now, last): (&Symbol, &Symbol)| match (now, last) {
+            (&Symbol::Scalar(now), &Symbol::Scalar(last)) if last.node == Scalar::PHI => {
+                Symbol::Scalar(Scalar::new(Scalar::PHI, self.span(now).hull(self.span(last))))
             }
             _ => now.clone(),
         };
@@ -279,10 +284,10 @@ impl Graph {
 
     /// A bound on the passes, from a variable that moves one way on each of them within a finite span.
     fn most_passes(&self, start: &Path, back: &Path) -> Option<u64> {
-        let bound = |(before, after): (&Sym, &Sym)| {
-            let (&Sym::One(before), &Sym::One(after)) = (before, after) else { return None };
+        let bound = |(before, after): (&Symbol, &Symbol)| {
+            let (&Symbol::Scalar(before), &Symbol::Scalar(after)) = (before, after) else { return None };
             let is_plain =
-                self.is_arrival(before, start.block) && before.table.is_none() && after.table.is_none();
+                self.is_phi(before, start.block) && before.table.is_none() && after.table.is_none();
             match self.arithmetic_of(is_plain.then(|| after.operand())?)? {
                 (Arithmetic::Add | Arithmetic::Subtract, moved, Operand::Constant(_))
                     if moved == before.operand() =>

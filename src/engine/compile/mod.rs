@@ -1,28 +1,24 @@
 //! From a program and one cell's fixed values to a [`Kernel`].
 //!
-//! The compiler runs the program once with symbols for values, along every path at once. Whatever
-//! is constant in this cell folds away, and each value carries the span that it can lie in, which
-//! decides the checks that it needs, the size of tables and the width of lanes.
+//! The compiler executes the program symbolically, along every path at once. Whatever
+//! is constant in this cell folds away, and each value carries the span that it can lie in (interval
+//! analysis), which decides the checks that it needs, the size of tables and the width of lanes.
 
 pub mod bounds;
-mod followers;
+mod branches;
+mod conditions;
+mod derived_measures;
 mod graph;
-mod heaps;
 mod lists;
 mod loops;
 mod operations;
-mod pairing;
-mod paths;
-mod pool_operations;
+mod optimise;
 mod pools;
 mod rolls;
+mod scalar;
 mod schedule;
-mod shortcuts;
-mod sorting;
-mod tables;
-mod throws;
-mod travel;
-mod val;
+mod symbol;
+mod tabulation;
 mod width;
 
 use std::rc::Rc;
@@ -32,18 +28,19 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
-use self::followers::Following;
+use self::branches::Ending;
+use self::derived_measures::Derivation;
 use self::graph::Graph;
-use self::paths::Ending;
-use self::val::{NodeId, Sym, Val};
-use super::dice::{AliasTable, DiceBox, Form, Spans};
+use self::scalar::{NodeId, Scalar};
+use self::symbol::Symbol;
+use super::dice::{AliasTable, DiceCache, QueryShape, Spans};
 use super::fixed::Fixed;
-use super::kernel::{Action, Kernel, Pools, Readout, Width};
+use super::kernel::{Action, Kernel, PoolLayout, Readout, Width};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
 use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
 
-/// The most nodes that compiling one cell may make, trials included.
+/// The most nodes that compiling one cell may make, discarded iterations over loops included.
 const MAX_NODES: usize = 1_500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +51,7 @@ pub enum Target {
     /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
     Exact {
         counts_passes: bool,
-        pools: Pools,
+        pools: PoolLayout,
     },
 }
 
@@ -63,27 +60,27 @@ impl Target {
         matches!(self, Self::Exact { .. })
     }
 
-    fn has_heaps(self) -> bool {
-        matches!(self, Self::Exact { pools: Pools::Heaps, .. })
+    fn has_face_counts(self) -> bool {
+        matches!(self, Self::Exact { pools: PoolLayout::FaceCounts, .. })
     }
 }
 
 pub fn compile(
     contest: &Contest,
     fixed: &Fixed,
-    dice: &mut DiceBox,
+    dice: &mut DiceCache,
     target: Target,
     max_passes: u32,
 ) -> Result<Kernel> {
     let program = contest.program();
-    let mut state = vec![Sym::One(Val::FALSE); PASSES + 1];
-    (0..program.measures).for_each(|_| state.extend([Sym::Unset, Sym::One(Val::FALSE)]));
+    let mut state = vec![Symbol::Scalar(Scalar::FALSE); PASSES + 1];
+    (0..program.measures).for_each(|_| state.extend([Symbol::Unset, Symbol::Scalar(Scalar::FALSE)]));
     let mut graph = Graph::new();
     let known = (0..fixed.values.len()).map(|part| {
-        let stretch = if target == Target::Neighbours { fixed.stretch(part) } else { None };
-        match stretch {
-            Some(stretch) => Some(Sym::One(graph.given(part, stretch))),
-            None => fixed.number(part).map(|bits| Sym::One(Val::constant(bits))),
+        let bucket = if target == Target::Neighbours { fixed.bucket(part) } else { None };
+        match bucket {
+            Some(bucket) => Some(Symbol::Scalar(graph.uniform(part, bucket))),
+            None => fixed.number(part).map(|bits| Symbol::Scalar(Scalar::constant(bits))),
         }
     });
     let known = known.collect();
@@ -94,18 +91,18 @@ pub fn compile(
         target,
         max_passes,
         graph,
-        mask: Val::TRUE,
+        mask: Scalar::TRUE,
         first_slot: state.len(),
         state,
         draws: 0,
         parked: Vec::new(),
-        following: vec![Following::Unmeasured; program.measures],
+        derivations: vec![Derivation::Unmeasured; program.measures],
         known,
         tables: IndexMap::default(),
         custom_dice: Vec::new(),
         has_unrepeatable_die: false,
         loops: loops::Loops::default(),
-        most_unheaped: 0,
+        most_rolled_singly: 0,
         keeps_a_pool: false,
         site: Site(0),
         refusal: None,
@@ -123,16 +120,16 @@ pub fn compile(
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
     match target {
         Target::Exact { .. } => {
-            compiler.graph.order_heaps();
-            compiler.graph.pair_rolls();
+            compiler.graph.order_face_counts();
+            compiler.graph.fuse_rolls();
         }
         Target::Simulate | Target::Neighbours => {
-            compiler.graph.take_shortcuts();
-            compiler.graph.travel_light();
+            compiler.graph.simplify_arithmetic();
+            compiler.graph.shorten_live_ranges();
         }
     }
     let reached = compiler.graph.reached_blocks();
-    let (blocks, givens, columns) = schedule::blocks(&compiler.graph, &reached, needless);
+    let (blocks, uniforms, columns) = schedule::blocks(&compiler.graph, &reached, needless);
     let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
     let safe_rounds =
         (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
@@ -141,7 +138,7 @@ pub fn compile(
     let mut kernel = Kernel {
         blocks,
         columns,
-        givens,
+        uniforms,
         lookups,
         tables,
         readouts,
@@ -166,29 +163,29 @@ fn measure_place(measure: usize) -> usize {
 struct Compiler<'a> {
     program: &'a Program,
     fixed: &'a [Result<Datum>],
-    dice: &'a mut DiceBox,
+    dice: &'a mut DiceCache,
     target: Target,
     max_passes: u32,
     /// Its current block is that of the path being compiled.
     graph: Graph,
     /// The lanes of that block that are on the path.
-    mask: Val,
-    state: Vec<Sym>,
+    mask: Scalar,
+    state: Vec<Symbol>,
     draws: Bits,
     first_slot: usize,
     /// Paths that wait for the end of the scope that they left.
     parked: Vec<(ScopeId, Ending)>,
     /// For each measure.
-    following: Vec<Following>,
+    derivations: Vec<Derivation>,
     /// For each fixed part: its symbol, if it is a single value or has been read.
-    known: Vec<Option<Sym>>,
-    tables: IndexMap<(Form, Spans), Arc<AliasTable>, FxBuildHasher>,
+    known: Vec<Option<Symbol>>,
+    tables: IndexMap<(QueryShape, Spans), Arc<AliasTable>, FxBuildHasher>,
     /// The kinds of die with listed faces that are in pools.
     custom_dice: Vec<Die>,
     has_unrepeatable_die: bool,
     loops: loops::Loops,
-    /// The most dice in one throw that fell singly, and could have fallen as heaps.
-    most_unheaped: Bits,
+    /// The most dice in one roll that were rolled singly, and could have been face counts.
+    most_rolled_singly: Bits,
     /// Whether some pool is in a variable, to be looked at more than once.
     keeps_a_pool: bool,
     /// Roughly how far it has come.
@@ -198,32 +195,32 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn val(&mut self, expr: &Expr) -> Option<Val> {
+    fn scalar(&mut self, expr: &Expr) -> Option<Scalar> {
         // These are most of a program, and need no copy of a symbol.
         Some(match expr {
-            Expr::Literal(bits) => Val::constant(*bits),
-            Expr::Local(slot) => self.state[self.first_slot + slot].val(),
-            Expr::Fixed(part) if let Some(Sym::One(val)) = self.known[*part] => val,
-            _ => self.evaluate(expr)?.val(),
+            Expr::Literal(bits) => Scalar::constant(*bits),
+            Expr::Local(slot) => self.state[self.first_slot + slot].scalar(),
+            Expr::Fixed(part) if let Some(Symbol::Scalar(scalar)) = self.known[*part] => scalar,
+            _ => self.evaluate(expr)?.scalar(),
         })
     }
 
-    fn plain(&mut self, expr: &Expr) -> Option<Val> {
-        let val = self.val(expr)?;
-        Some(self.graph.plain(val))
+    fn plain(&mut self, expr: &Expr) -> Option<Scalar> {
+        let scalar = self.scalar(expr)?;
+        Some(self.graph.plain(scalar))
     }
 
-    fn bind(&mut self, slot: Slot, value: Sym) {
-        self.state.resize(self.first_slot + slot, Sym::Unset);
+    fn bind(&mut self, slot: Slot, value: Symbol) {
+        self.state.resize(self.first_slot + slot, Symbol::Unset);
         self.state.push(value);
     }
 
-    fn evaluate(&mut self, expr: &Expr) -> Option<Sym> {
+    fn evaluate(&mut self, expr: &Expr) -> Option<Symbol> {
         Some(match expr {
-            Expr::Nothing => Sym::Unset,
-            Expr::Literal(bits) => Sym::One(Val::constant(*bits)),
+            Expr::Nothing => Symbol::Unset,
+            Expr::Literal(bits) => Symbol::Scalar(Scalar::constant(*bits)),
             Expr::Fixed(part) => self.fixed_part(*part)?,
-            Expr::Require(part) if self.fixed[*part].is_ok() => Sym::Unset,
+            Expr::Require(part) if self.fixed[*part].is_ok() => Symbol::Unset,
             Expr::Require(part) => self.fixed_part(*part)?,
             Expr::Local(slot) => self.state[self.first_slot + slot].clone(),
             Expr::Measured(measure) => self.state[measure_place(*measure)].clone(),
@@ -238,7 +235,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn work(&mut self, expr: &Expr) -> Option<Sym> {
+    fn work(&mut self, expr: &Expr) -> Option<Symbol> {
         if let Expr::Let { site, .. }
         | Expr::Assign { site, .. }
         | Expr::Pool(.., site)
@@ -257,41 +254,41 @@ impl Compiler<'_> {
         self.leave_sealed_block();
         Some(match expr {
             Expr::Chain(first, links) => {
-                let mut left = self.val(first)?;
+                let mut left = self.scalar(first)?;
                 for link in links {
-                    let right = self.val(&link.right)?;
+                    let right = self.scalar(&link.right)?;
                     left = self.apply(link.op, left, right, link.site)?;
                 }
-                Sym::One(left)
+                Symbol::Scalar(left)
             }
-            Expr::Until(stop, terms) => Sym::One(self.until(*stop, terms)?),
-            Expr::Among(value, test, list) => Sym::One(self.among(value, *test, list)?),
-            Expr::Step(list, test, value, site) => Sym::One(self.step(list, *test, value, *site)?),
+            Expr::Until(stop, terms) => Symbol::Scalar(self.short_circuit(*stop, terms)?),
+            Expr::Among(value, test, list) => Symbol::Scalar(self.among(value, *test, list)?),
+            Expr::Step(list, test, value, site) => Symbol::Scalar(self.step(list, *test, value, *site)?),
             Expr::List(entries) => {
-                Sym::List(entries.iter().map(|entry| self.settled(entry)).collect::<Option<_>>()?)
+                Symbol::List(entries.iter().map(|entry| self.forced(entry)).collect::<Option<_>>()?)
             }
             Expr::Entry(list, index, site) => {
                 let (list, index) = (self.evaluate(list)?, self.plain(index)?);
                 self.entry(list.entries(), index, *site)?
             }
             Expr::Block(first, items) => {
-                let mut value = Sym::Unset;
+                let mut value = Symbol::Unset;
                 for item in items {
                     value = self.evaluate(item)?;
                 }
                 self.state.truncate(self.first_slot + first);
                 value
             }
-            Expr::If(arms, otherwise) => self.choice(arms, otherwise)?,
+            Expr::If(arms, otherwise) => self.if_convert(arms, otherwise)?,
             Expr::Scope(scope, inside) => self.scope(*scope, inside)?,
-            Expr::Fail(fault, site) => Sym::One(self.check(*fault, Val::FALSE, *site)?),
+            Expr::Fail(fault, site) => Symbol::Scalar(self.check(*fault, Scalar::FALSE, *site)?),
             Expr::Roll(roll) => self.roll(roll)?,
             Expr::Join(parts) => self.join_pools(parts)?,
             Expr::Pool(pool, op, argument, site) => {
                 let (pool, argument) = (self.evaluate(pool)?, self.evaluate(argument)?);
                 self.pool_op(&pool, *op, &argument, *site)?
             }
-            statement => self.perform(statement).map(|()| Sym::Unset)?,
+            statement => self.perform(statement).map(|()| Symbol::Unset)?,
         })
     }
 
@@ -310,17 +307,17 @@ impl Compiler<'_> {
                 (*first..).zip(list.entries()).for_each(|(slot, entry)| self.bind(slot, entry.clone()));
             }
             Expr::Assign { slot, indexes, value, site } => {
-                let indexes: Vec<Val> =
+                let indexes: Vec<Scalar> =
                     indexes.iter().map(|index| self.plain(index)).collect::<Option<_>>()?;
                 let value = self.kept(value, *site)?;
                 let old = self.state[self.first_slot + slot].clone();
                 self.state[self.first_slot + slot] =
-                    self.replaced(&old, &indexes, Val::TRUE, &value, *site)?;
+                    self.replaced(&old, &indexes, Scalar::TRUE, &value, *site)?;
             }
             Expr::Measure(measure, value) => {
-                self.state[measure_place(*measure)] = Sym::One(self.val(value)?);
-                self.state[measure_place(*measure) + 1] = Sym::One(Val::TRUE);
-                self.note_following(*measure);
+                self.state[measure_place(*measure)] = Symbol::Scalar(self.scalar(value)?);
+                self.state[measure_place(*measure) + 1] = Symbol::Scalar(Scalar::TRUE);
+                self.note_derivation(*measure);
             }
             Expr::Loop(repeat) => self.repeat(repeat)?,
             _ => unreachable!("parameters have been lifted out, and only `explain` has remarks"),
@@ -328,7 +325,7 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn fixed_part(&mut self, part: usize) -> Option<Sym> {
+    fn fixed_part(&mut self, part: usize) -> Option<Symbol> {
         let Ok(datum) = &self.fixed[part] else {
             self.graph.add(Action::Raise(part as u32), smallvec![self.mask.operand()]);
             return None;
@@ -341,11 +338,13 @@ impl Compiler<'_> {
         self.leave_sealed_block();
         let mut counters = FxHashMap::default();
         let readouts = types.iter().enumerate().map(|(measure, ty)| {
-            let (value, reached) =
-                (self.state[measure_place(measure)].val(), self.state[measure_place(measure) + 1].val());
+            let (value, reached) = (
+                self.state[measure_place(measure)].scalar(),
+                self.state[measure_place(measure) + 1].scalar(),
+            );
             let mask = Some(self.graph.and(self.mask, reached)).filter(|&mask| !mask.is(false))?;
             let value =
-                if value.known().is_some() { value } else { self.as_follower(measure).unwrap_or(value) };
+                if value.known().is_some() { value } else { self.as_derived(measure).unwrap_or(value) };
             let inputs = [mask.operand(), value.index().operand()];
             let next = counters.len();
             let counter = *counters.entry(inputs).or_insert(next);
@@ -359,12 +358,12 @@ impl Compiler<'_> {
     }
 }
 
-fn constant(datum: &Datum) -> Sym {
+fn constant(datum: &Datum) -> Symbol {
     match datum {
-        Datum::One(bits) => Sym::One(Val::constant(*bits)),
-        Datum::List(entries) => Sym::List(entries.iter().map(constant).collect()),
-        Datum::Pool(faces) => {
-            Sym::Pool(Rc::new(pools::Pool::of_numbers(faces.iter().map(|face| Val::constant(face.shown)))))
-        }
+        Datum::One(bits) => Symbol::Scalar(Scalar::constant(*bits)),
+        Datum::List(entries) => Symbol::List(entries.iter().map(constant).collect()),
+        Datum::Pool(faces) => Symbol::Pool(Rc::new(pools::Pool::of_numbers(
+            faces.iter().map(|face| Scalar::constant(face.shown)),
+        ))),
     }
 }

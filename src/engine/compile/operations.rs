@@ -4,18 +4,19 @@ use smallvec::smallvec;
 
 use super::Compiler;
 use super::graph::Graph;
-use super::val::Val;
+use super::scalar::Scalar;
+use crate::engine::intervals;
 use crate::engine::kernel::{Action, Arithmetic};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Fault, Op, Site};
 
 impl Compiler<'_> {
-    pub(super) fn apply(&mut self, op: Op, a: Val, b: Val, site: Site) -> Option<Val> {
+    pub(super) fn apply(&mut self, op: Op, a: Scalar, b: Scalar, site: Site) -> Option<Scalar> {
         let both_known = a.known().is_some() && b.known().is_some();
         if let (Some(a), Some(b)) = (a.known(), b.known())
             && let Ok(result) = op.apply(a, b)
         {
-            return Some(Val::constant(result));
+            return Some(Scalar::constant(result));
         }
         let is_direct = is_direct(op);
         let is_wide = self.graph.is_wide(a) || self.graph.is_wide(b);
@@ -28,11 +29,12 @@ impl Compiler<'_> {
         }
         let (a, b) = (self.graph.plain(a), self.graph.plain(b));
         if !is_direct || both_known {
-            let node = self
-                .graph
-                .share(Action::Apply(op, site), smallvec![self.mask.operand(), a.operand(), b.operand()]);
+            let node = self.graph.value_numbered(
+                Action::Apply(op, site),
+                smallvec![self.mask.operand(), a.operand(), b.operand()],
+            );
             // Two constants get here only if the operation fails on them.
-            return (!both_known).then(|| Val::new(node, span_of(op, a.span, b.span)));
+            return (!both_known).then(|| Scalar::new(node, intervals::of_op(op, a.span, b.span)));
         }
         let graph = &mut self.graph;
         let result = match op {
@@ -49,35 +51,40 @@ impl Compiler<'_> {
     }
 
     /// Has the run stop where a lane on this path holds a value that the fault does not allow.
-    pub(super) fn check(&mut self, fault: Fault, val: Val, site: Site) -> Option<Val> {
+    pub(super) fn check(&mut self, fault: Fault, scalar: Scalar, site: Site) -> Option<Scalar> {
         let (low, high) = fault.allowed().into_inner();
         let allowed = Span::new(low, high);
-        if self.graph.span(val).is_within(allowed) {
-            return Some(val);
+        if self.graph.span(scalar).is_within(allowed) {
+            return Some(scalar);
         }
-        let val = self.graph.plain(val);
-        self.graph.share(Action::Check(fault, site), smallvec![self.mask.operand(), val.operand()]);
-        Some(Val::new(val.node, val.span.overlap(allowed)?))
+        let scalar = self.graph.plain(scalar);
+        self.graph
+            .value_numbered(Action::Check(fault, site), smallvec![self.mask.operand(), scalar.operand()]);
+        Some(Scalar::new(scalar.node, scalar.span.overlap(allowed)?))
     }
 
     /// As [`Self::check`], for the limits of a type. Those are not the rules' bounds on the value.
-    pub(super) fn check_size(&mut self, fault: Fault, val: Val, site: Site) -> Option<Val> {
-        if val.table.is_none() && val.span.is_within(Span::NARROW) {
-            return Some(val);
+    pub(super) fn check_size(&mut self, fault: Fault, scalar: Scalar, site: Site) -> Option<Scalar> {
+        if scalar.table.is_none() && scalar.span.is_within(Span::NARROW) {
+            return Some(scalar);
         }
-        let checked = self.check(fault, val, site)?;
+        let checked = self.check(fault, scalar, site)?;
         if checked.table.is_some() {
             return Some(checked);
         }
-        let (before, after) = (self.graph.span(val), checked.span);
+        let (before, after) = (self.graph.span(scalar), checked.span);
         let low = if before.low < after.low { Bits::MIN } else { after.low };
         let high = if before.high > after.high { Bits::MAX } else { after.high };
-        Some(if checked.known().is_some() { checked } else { Val::new(checked.node, Span::new(low, high)) })
+        Some(if checked.known().is_some() {
+            checked
+        } else {
+            Scalar::new(checked.node, Span::new(low, high))
+        })
     }
 }
 
 impl Graph {
-    pub fn compare(&mut self, comparison: Comparison, a: Val, b: Val) -> Val {
+    pub fn compare(&mut self, comparison: Comparison, a: Scalar, b: Scalar) -> Scalar {
         match comparison {
             Comparison::Equal => self.arithmetic(Arithmetic::Equal, a, b),
             Comparison::NotEqual => self.arithmetic(Arithmetic::NotEqual, a, b),
@@ -88,10 +95,10 @@ impl Graph {
         }
     }
 
-    pub fn abs(&mut self, val: Val) -> Val {
-        let negated = self.arithmetic(Arithmetic::Subtract, Val::FALSE, val);
-        let larger = self.arithmetic(Arithmetic::Max, val, negated);
-        Val::new(larger.node, Span::new(larger.span.low.max(0), larger.span.high))
+    pub fn abs(&mut self, scalar: Scalar) -> Scalar {
+        let negated = self.arithmetic(Arithmetic::Subtract, Scalar::FALSE, scalar);
+        let larger = self.arithmetic(Arithmetic::Max, scalar, negated);
+        Scalar::new(larger.node, Span::new(larger.span.low.max(0), larger.span.high))
     }
 }
 
@@ -110,22 +117,4 @@ fn is_direct(op: Op) -> bool {
             | Op::DistanceSubtract
             | Op::DistanceAbs
     )
-}
-
-pub fn span_of(op: Op, a: Span, b: Span) -> Span {
-    let over = |end: Bits, divisor: Bits| {
-        if end == Bits::MIN || end == Bits::MAX { end } else { end.div_euclid(divisor) }
-    };
-    match op {
-        _ if let (Some(a), Some(b)) = (a.known(), b.known()) => op.apply(a, b).map_or(Span::ANY, Span::only),
-        Op::DecimalCompare(_) => Span::TRUTH,
-        Op::Mod if b.low >= 0 && b.high > 0 => {
-            Span::new(0, if b.high == Bits::MAX { b.high } else { b.high - 1 })
-        }
-        Op::Divide if b.low >= 0 && b.high > 0 => Span::around(
-            [a.low, a.high].into_iter().flat_map(|end| [over(end, b.low.max(1)), over(end, b.high)]),
-        ),
-        Op::Divide => a.hull(a.negated()),
-        _ => Span::ANY,
-    }
 }

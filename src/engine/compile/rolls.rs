@@ -6,35 +6,36 @@ use smallvec::smallvec;
 
 use super::Compiler;
 use super::pools::{Part, Pool};
-use super::val::{Sym, Val};
-use crate::engine::dice::{Form, Meter, Question, Reading, Spans};
+use super::scalar::Scalar;
+use super::symbol::Symbol;
+use crate::engine::dice::{Meter, Query, QueryShape, Spans, Statistic};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
 
-/// Dice that are still in the hand. Nothing depends on when they fall, so they wait until it is
+/// Dice that are rolled lazily. Nothing depends on when that is, so they wait until it is
 /// known what is asked of them.
 #[derive(Clone, Debug)]
-pub struct Handful {
-    pub count: Val,
+pub struct PendingRoll {
+    pub count: Scalar,
     /// The number of sides alone, or each listed face.
-    pub faces: Rc<[Val]>,
+    pub faces: Rc<[Scalar]>,
     pub is_listed: bool,
     pub explodes: bool,
-    pub keep: Option<(End, Val)>,
+    pub keep: Option<(End, Scalar)>,
     pub site: Site,
 }
 
-impl Handful {
-    fn question(&self, reading: Reading, extras: &[Val]) -> (Form, Vec<Val>) {
+impl PendingRoll {
+    fn query(&self, statistic: Statistic, extras: &[Scalar]) -> (QueryShape, Vec<Scalar>) {
         let listed = if self.is_listed { self.faces.len() as u32 } else { 0 };
         let arguments = [self.count].iter().chain(&*self.faces).chain(extras).copied().collect();
-        (Form { listed, explodes: self.explodes, reading }, arguments)
+        (QueryShape { listed, explodes: self.explodes, statistic }, arguments)
     }
 }
 
 impl Compiler<'_> {
-    pub(super) fn roll(&mut self, roll: &Roll) -> Option<Sym> {
+    pub(super) fn roll(&mut self, roll: &Roll) -> Option<Symbol> {
         let site = roll.site;
         let (count, faces) = (self.plain(&roll.count)?, self.evaluate(&roll.faces)?);
         let kept = match &roll.keep {
@@ -42,8 +43,9 @@ impl Compiler<'_> {
             None => None,
         };
         let count = self.check(Fault::DiceCount, count, site)?;
-        let is_listed = matches!(faces, Sym::List(_));
-        let mut faces: Vec<Val> = faces.entries().iter().map(|face| self.graph.plain(face.val())).collect();
+        let is_listed = matches!(faces, Symbol::List(_));
+        let mut faces: Vec<Scalar> =
+            faces.entries().iter().map(|face| self.graph.plain(face.scalar())).collect();
         if !is_listed {
             faces[0] = self.check(Fault::Sides, faces[0], site)?;
         }
@@ -51,7 +53,7 @@ impl Compiler<'_> {
             let mut extreme =
                 |op| faces.iter().fold(faces[0], |extreme, &face| self.graph.arithmetic(op, extreme, face));
             let (low, top) =
-                (if is_listed { extreme(Arithmetic::Min) } else { Val::TRUE }, extreme(Arithmetic::Max));
+                (if is_listed { extreme(Arithmetic::Min) } else { Scalar::TRUE }, extreme(Arithmetic::Max));
             let spread = self.graph.arithmetic(Arithmetic::Subtract, top, low);
             self.check(Fault::EndlessDie, spread, site)?;
         }
@@ -59,59 +61,72 @@ impl Compiler<'_> {
             Some((end, kept)) => Some((end, self.check(Fault::KeptCount, kept, site)?)),
             None => None,
         };
-        let handful = Handful { count, faces: faces.into(), is_listed, explodes: roll.explodes, keep, site };
-        Some(Sym::Pool(Rc::new(Pool::in_hand(handful))))
+        let pending =
+            PendingRoll { count, faces: faces.into(), is_listed, explodes: roll.explodes, keep, site };
+        Some(Symbol::Pool(Rc::new(Pool::pending(pending))))
     }
 
     /// One draw, for the lanes of the path in which `wanted` holds.
-    pub(super) fn draw(&mut self, handful: &Handful, reading: Reading, extras: &[Val], wanted: Val) -> Val {
-        let (form, mut arguments) = handful.question(reading, extras);
+    pub(super) fn draw(
+        &mut self,
+        pending: &PendingRoll,
+        statistic: Statistic,
+        extras: &[Scalar],
+        wanted: Scalar,
+    ) -> Scalar {
+        let (shape, mut arguments) = pending.query(statistic, extras);
         if !self.target.is_exact() {
-            self.clamp_extras(handful, reading, &mut arguments[1 + handful.faces.len()..]);
-            if let Some(drawn) = self.draw_from_table(form, &arguments) {
+            self.clamp_extras(pending, statistic, &mut arguments[1 + pending.faces.len()..]);
+            if let Some(drawn) = self.draw_from_table(shape, &arguments) {
                 return drawn;
             }
         }
-        let span =
-            self.span_of_law(form, &arguments).unwrap_or_else(|| widest_span(handful, reading, extras));
+        let span = self
+            .span_of_distribution(shape, &arguments)
+            .unwrap_or_else(|| widest_span(pending, statistic, extras));
         let mask = self.graph.and(self.mask, wanted);
-        let inputs = [mask].iter().chain(&arguments).map(|val| val.operand()).collect();
-        Val::new(self.graph.add(Action::Roll(form), inputs), span)
+        let inputs = [mask].iter().chain(&arguments).map(|scalar| scalar.operand()).collect();
+        Scalar::new(self.graph.add(Action::Roll(shape), inputs), span)
     }
 
-    /// One draw in place of sorting a pool's dice, if they are all still in one hand and that is better.
-    pub(super) fn draw_ranked(&mut self, pool: &Pool, reading: Reading, extras: &[Val]) -> Option<Val> {
-        let [Part::Handful(handful @ Handful { keep: None, .. })] = &pool.parts[..] else { return None };
-        if handful.count.span.high > MAX_KEPT {
+    /// One draw in place of sorting a pool's dice, if they are all of one pending roll and that is better.
+    pub(super) fn draw_ranked(
+        &mut self,
+        pool: &Pool,
+        statistic: Statistic,
+        extras: &[Scalar],
+    ) -> Option<Scalar> {
+        let [Part::Pending(pending @ PendingRoll { keep: None, .. })] = &pool.parts[..] else { return None };
+        if pending.count.span.high > MAX_KEPT {
             return None;
         }
         if self.target.is_exact() {
-            return Some(self.draw(handful, reading, extras, Val::TRUE));
+            return Some(self.draw(pending, statistic, extras, Scalar::TRUE));
         }
-        let (form, arguments) = handful.question(reading, extras);
-        self.draw_from_table(form, &arguments)
+        let (shape, arguments) = pending.query(statistic, extras);
+        self.draw_from_table(shape, &arguments)
     }
 
     /// Brings extras to the values that make a difference, so that they need few rows.
-    fn clamp_extras(&mut self, handful: &Handful, reading: Reading, extras: &mut [Val]) {
-        let sides = handful.faces[0].span;
-        let matters = match reading {
-            Reading::Best(_) => Span::new(0, handful.count.span.high),
-            Reading::Count(_) if handful.is_listed => return,
+    fn clamp_extras(&mut self, pending: &PendingRoll, statistic: Statistic, extras: &mut [Scalar]) {
+        let sides = pending.faces[0].span;
+        let matters = match statistic {
+            Statistic::Best(_) => Span::new(0, pending.count.span.high),
+            Statistic::Count(_) if pending.is_listed => return,
             // So deep an explosion is rarer than 2⁻⁴⁸.
-            Reading::Count(_) if handful.explodes => {
+            Statistic::Count(_) if pending.explodes => {
                 Span::new(0, sides.high * (1 + 48 / Bits::from(sides.low.max(2).ilog2())))
             }
-            Reading::Count(_) => Span::new(0, sides.high + 1),
-            Reading::Sum | Reading::Nth | Reading::LargestSet => return,
+            Statistic::Count(_) => Span::new(0, sides.high + 1),
+            Statistic::Sum | Statistic::Nth | Statistic::LargestSet => return,
         };
         for extra in extras.iter_mut().filter(|extra| extra.span.count() > 16) {
-            *extra = self.graph.arithmetic(Arithmetic::Max, *extra, Val::constant(matters.low));
-            *extra = self.graph.arithmetic(Arithmetic::Min, *extra, Val::constant(matters.high));
+            *extra = self.graph.arithmetic(Arithmetic::Max, *extra, Scalar::constant(matters.low));
+            *extra = self.graph.arithmetic(Arithmetic::Min, *extra, Scalar::constant(matters.high));
         }
     }
 
-    fn draw_from_table(&mut self, form: Form, arguments: &[Val]) -> Option<Val> {
+    fn draw_from_table(&mut self, shape: QueryShape, arguments: &[Scalar]) -> Option<Scalar> {
         /// Wide spans are rounded up to this, so that neighbouring cells share their large tables.
         const STRIDE: Bits = 8;
         let rounded = |span: Span| match span.count() {
@@ -122,42 +137,42 @@ impl Compiler<'_> {
         };
         let digits: Vec<_> = arguments.iter().map(|&argument| (argument, rounded(argument.span))).collect();
         let spans: Spans = digits.iter().map(|(_, span)| (span.low, span.high)).collect();
-        let table = self.dice.table(form, spans.clone())?;
+        let table = self.dice.table(shape, spans.clone())?;
         let span = Span::new(table.first, table.last);
         if !span.is_within(Span::new(i32::MIN.into(), i32::MAX.into())) {
             return None;
         }
         let row = self.graph.position(&digits);
         let values = table.values.clone();
-        let table = self.tables.entry((form, spans)).insert_entry(table).index();
+        let table = self.tables.entry((shape, spans)).insert_entry(table).index();
         // Paths that have no lane in common can use the same draw, and do so where their numbers agree.
         let inputs = smallvec![row.operand(), Operand::Constant(self.draws)];
         self.draws += 1;
-        let outcome = Val::new(self.graph.share(Action::Draw(table as u32), inputs), span);
+        let outcome = Scalar::new(self.graph.value_numbered(Action::Draw(table as u32), inputs), span);
         Some(values.map_or(outcome, |values| self.graph.tabled(outcome, values)))
     }
 
-    /// The span of a question that is the same in every lane, if its law is quickly found.
-    fn span_of_law(&mut self, form: Form, arguments: &[Val]) -> Option<Span> {
+    /// The span of a query that is the same in every lane, if its distribution is quickly found.
+    fn span_of_distribution(&mut self, shape: QueryShape, arguments: &[Scalar]) -> Option<Span> {
         const QUICKLY: u64 = 100_000;
         let arguments = arguments.iter().map(|argument| argument.known()).collect::<Option<_>>()?;
-        let is_whole_law = self.target.is_exact() && form.reading == Reading::Sum;
-        let law = is_whole_law
-            .then(|| self.dice.law(&Question { form, arguments }, &mut Meter::new(QUICKLY)).ok())??;
-        Some(Span::new(law.low(), law.high()))
+        let is_whole_distribution = self.target.is_exact() && shape.statistic == Statistic::Sum;
+        let distribution = is_whole_distribution
+            .then(|| self.dice.distribution(&Query { shape, arguments }, &mut Meter::new(QUICKLY)).ok())??;
+        Some(Span::new(distribution.low(), distribution.high()))
     }
 }
 
-fn widest_span(handful: &Handful, reading: Reading, extras: &[Val]) -> Span {
-    let count = handful.count.span;
-    let faces = handful.faces.iter().map(|face| face.span).reduce(Span::hull).unwrap_or(Span::ANY);
-    let face = if handful.is_listed { faces } else { Span::new(1, faces.high) };
-    let die = if handful.explodes { face.times(Span::new(1, Bits::MAX)) } else { face };
-    match reading {
-        Reading::Count(_) | Reading::LargestSet => Span::new(0, count.high),
-        Reading::Nth => die,
-        Reading::Sum => count.times(die),
-        Reading::Best(_) => {
+fn widest_span(pending: &PendingRoll, statistic: Statistic, extras: &[Scalar]) -> Span {
+    let count = pending.count.span;
+    let faces = pending.faces.iter().map(|face| face.span).reduce(Span::hull).unwrap_or(Span::ANY);
+    let face = if pending.is_listed { faces } else { Span::new(1, faces.high) };
+    let die = if pending.explodes { face.times(Span::new(1, Bits::MAX)) } else { face };
+    match statistic {
+        Statistic::Count(_) | Statistic::LargestSet => Span::new(0, count.high),
+        Statistic::Nth => die,
+        Statistic::Sum => count.times(die),
+        Statistic::Best(_) => {
             Span::new(count.low.min(extras[0].span.low), count.high.min(extras[0].span.high)).times(die)
         }
     }

@@ -1,49 +1,49 @@
-//! From the graph to a kernel's blocks: drops what nothing needs, finds what each block must be
-//! handed, orders its nodes and gives them columns.
+//! From the graph to a kernel's blocks: liveness analysis and dead code elimination, then for each
+//! block instruction scheduling and register allocation, where the registers are columns.
 
 use std::collections::BTreeSet;
 
 use super::graph::{BlockId, Edge, Graph};
-use super::val::NodeId;
+use super::scalar::NodeId;
 use crate::engine::kernel::{Action, Block, Exit, Inputs, Instruction, Operand};
 
-/// The `reached` blocks, the givens that they read, and how many columns they use. The `needless` checks are left out.
+/// The `reached` blocks, the uniforms that they read, and how many columns they use. The `needless` checks are left out.
 pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, Vec<usize>, usize) {
     let mut entrances: Vec<Vec<(BlockId, &Edge)>> = vec![Vec::new(); graph.blocks.len()];
     for &block in reached {
         graph.blocks[block].exits.iter().for_each(|edge| entrances[edge.target].push((block, edge)));
     }
-    let needs = Needs::find(graph, &entrances, needless);
+    let liveness = Liveness::find(graph, &entrances, needless);
     let mut nodes = vec![Vec::new(); graph.blocks.len()];
-    let mut givens = Vec::new();
-    for (id, node) in graph.nodes.iter().enumerate().filter(|&(id, _)| needs.is_needed[id]) {
-        if node.action == Action::Given { givens.push(id) } else { nodes[node.block].push(id) }
+    let mut uniforms = Vec::new();
+    for (id, node) in graph.nodes.iter().enumerate().filter(|&(id, _)| liveness.is_live[id]) {
+        if node.action == Action::Uniform { uniforms.push(id) } else { nodes[node.block].push(id) }
     }
     let unset = vec![0; graph.nodes.len()];
-    let mut layout = Layout {
+    let mut allocator = Allocator {
         graph,
-        givens: &givens,
-        inputs: needs.inputs,
+        uniforms: &uniforms,
+        inputs: liveness.inputs,
         reached,
         notes: unset.clone(),
         columns: unset,
         most_columns: 1,
     };
     let blocks =
-        reached.iter().map(|&block| layout.block(block, std::mem::take(&mut nodes[block]))).collect();
-    (blocks, givens.iter().map(|&given| graph.givens[given].0).collect(), layout.most_columns)
+        reached.iter().map(|&block| allocator.block(block, std::mem::take(&mut nodes[block]))).collect();
+    (blocks, uniforms.iter().map(|&uniform| graph.uniforms[uniform].0).collect(), allocator.most_columns)
 }
 
-struct Needs {
-    is_needed: Vec<bool>,
-    /// For each block: its own arrivals, and the nodes of earlier blocks that it or a later one reads.
+struct Liveness {
+    is_live: Vec<bool>,
+    /// For each block: its own phis, and the nodes of earlier blocks that it or a later one reads.
     inputs: Vec<BTreeSet<usize>>,
 }
 
-impl Needs {
+impl Liveness {
     fn find(graph: &Graph, entrances: &[Vec<(BlockId, &Edge)>], needless: &[NodeId]) -> Self {
-        let mut needs = Self {
-            is_needed: vec![false; graph.nodes.len()],
+        let mut liveness = Self {
+            is_live: vec![false; graph.nodes.len()],
             inputs: vec![BTreeSet::new(); graph.blocks.len()],
         };
         let is_reached = |block: BlockId| block == 0 || !entrances[block].is_empty();
@@ -62,41 +62,41 @@ impl Needs {
         while let Some((value, block)) = reads.pop() {
             let Some(id) = value.column() else { continue };
             let node = &graph.nodes[id];
-            if node.action == Action::Given {
-                needs.is_needed[id] = true;
-            } else if node.block != block || node.action == Action::Arrive {
-                if needs.inputs[block].insert(id) {
+            if node.action == Action::Uniform {
+                liveness.is_live[id] = true;
+            } else if node.block != block || node.action == Action::Phi {
+                if liveness.inputs[block].insert(id) {
                     reads
-                        .extend(entrances[block].iter().map(|&(from, edge)| (handed(graph, edge, id), from)));
+                        .extend(entrances[block].iter().map(|&(from, edge)| (passed(graph, edge, id), from)));
                 }
-            } else if !std::mem::replace(&mut needs.is_needed[id], true) {
+            } else if !std::mem::replace(&mut liveness.is_live[id], true) {
                 reads.extend(node.inputs.iter().map(|&input| (input, block)));
             }
         }
-        needs
+        liveness
     }
 }
 
 /// What an edge hands over as one of its target's inputs.
-fn handed(graph: &Graph, edge: &Edge, input: usize) -> Operand {
+fn passed(graph: &Graph, edge: &Edge, input: usize) -> Operand {
     if graph.nodes[input].block != edge.target {
         return Operand::Column(input as NodeId);
     }
-    edge.arrivals[edge.arrivals.partition_point(|&(arrival, _)| (arrival as usize) < input)].1
+    edge.phis[edge.phis.partition_point(|&(phi, _)| (phi as usize) < input)].1
 }
 
-struct Layout<'a> {
+struct Allocator<'a> {
     graph: &'a Graph,
-    givens: &'a [usize],
+    uniforms: &'a [usize],
     inputs: Vec<BTreeSet<usize>>,
     reached: &'a [BlockId],
-    /// A number for each node of the block at hand: first its turn, then its last reader.
+    /// A number for each node of the block at hand: first its place in the order, then its last reader.
     notes: Vec<usize>,
     columns: Vec<usize>,
     most_columns: usize,
 }
 
-impl Layout<'_> {
+impl Allocator<'_> {
     fn block(&mut self, block: BlockId, mut nodes: Vec<usize>) -> Block {
         const KEPT_TO_THE_END: usize = usize::MAX;
         let graph = self.graph;
@@ -105,7 +105,7 @@ impl Layout<'_> {
             .map(|edge| Exit {
                 mask: edge.mask,
                 target: self.reached.partition_point(|&other| other < edge.target),
-                values: self.inputs[edge.target].iter().map(|&input| handed(graph, edge, input)).collect(),
+                values: self.inputs[edge.target].iter().map(|&input| passed(graph, edge, input)).collect(),
             })
             .collect();
         for (position, &id) in nodes.iter().enumerate() {
@@ -117,13 +117,13 @@ impl Layout<'_> {
                 .for_each(|read| self.notes[read] = position);
         }
         let leaving = exits.iter().flat_map(|exit| exit.values.iter().chain([&exit.mask]));
-        let kept = leaving.filter_map(|value| value.column()).chain(self.givens.iter().copied());
+        let kept = leaving.filter_map(|value| value.column()).chain(self.uniforms.iter().copied());
         kept.for_each(|read| self.notes[read] = KEPT_TO_THE_END);
 
         let inputs = self.inputs[block].len();
-        let held = self.givens.iter().chain(&self.inputs[block]);
+        let held = self.uniforms.iter().chain(&self.inputs[block]);
         held.zip(0..).for_each(|(&input, column)| self.columns[input] = column);
-        let (mut free, mut used) = (Vec::new(), self.givens.len() + inputs);
+        let (mut free, mut used) = (Vec::new(), self.uniforms.len() + inputs);
         let mut instructions = Vec::with_capacity(nodes.len());
         for (position, &id) in nodes.iter().enumerate() {
             let node = &graph.nodes[id];
@@ -148,10 +148,10 @@ impl Layout<'_> {
     }
 
     /// Puts each node before the next roll if it can go there. Then a die that is only counted is
-    /// no longer held when the next one falls, which keeps the exact engine's states few.
+    /// no longer held when the next one is rolled, which keeps the exact engine's states few.
     fn order(&mut self, block: BlockId, nodes: &mut [usize]) {
-        self.givens.iter().chain(&self.inputs[block]).for_each(|&input| self.notes[input] = 0);
-        nodes.sort_by_key(|&id| self.graph.turns.get(id));
+        self.uniforms.iter().chain(&self.inputs[block]).for_each(|&input| self.notes[input] = 0);
+        nodes.sort_by_key(|&id| self.graph.priorities.get(id));
         let (mut rolls, mut last_check) = (0, 0);
         for &id in nodes.iter() {
             let node = &self.graph.nodes[id];

@@ -27,8 +27,8 @@ pub fn needed(kernel: &Kernel) -> Width {
         | Action::Roll(_)
         | Action::Rolls(_)
         | Action::Tally(_)
-        | Action::Arrive
-        | Action::Given => true,
+        | Action::Phi
+        | Action::Uniform => true,
     };
     let block_fits = |block: &Block| {
         block.instructions.iter().all(instruction_fits)

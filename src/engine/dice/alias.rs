@@ -1,18 +1,18 @@
-//! Drawing from a law with one look-up: Walker's alias method, in integers.
+//! Drawing from a distribution with one look-up: Walker's alias method, in integers.
 
 use std::sync::Arc;
 
-use super::{Law, MOST_IN_A_LINE};
+use super::{Distribution, MOST_IN_A_LINE};
 use crate::engine::lanes::Words;
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
 /// The most words in one table.
 const MOST_WORDS: usize = 1 << 19;
-/// All of a law's weight. Each outcome's chance is right to within one part in this.
+/// All of a distribution's weight. Each outcome's chance is right to within one part in this.
 const WHOLE: u64 = 1 << 32;
 
-/// A row of `1 << bits` words for each law.
+/// A row of `1 << bits` words for each distribution.
 ///
 /// The low `bits` of a random word pick a column. A table word has in its low `bits` the column's
 /// alias, and in the rest a threshold: the column stands if the random word's rest is below it.
@@ -33,8 +33,8 @@ pub struct AliasTable {
 
 impl AliasTable {
     /// `None` if it would be too large.
-    pub(super) fn new(laws: &[Arc<Law>]) -> Option<Self> {
-        let mut rows: Vec<_> = laws.iter().map(|law| weights(law)).collect();
+    pub(super) fn new(distributions: &[Arc<Distribution>]) -> Option<Self> {
+        let mut rows: Vec<_> = distributions.iter().map(|distribution| weights(distribution)).collect();
         let mut used: Vec<Bits> = rows.iter().flatten().map(|&(value, _)| value).collect();
         used.sort_unstable();
         used.dedup();
@@ -96,10 +96,10 @@ impl AliasTable {
 }
 
 /// The values that have any weight. Rounding the running total keeps errors from adding up.
-fn weights(law: &Law) -> Vec<(Bits, u64)> {
-    let total: f64 = law.chances.iter().sum();
+fn weights(distribution: &Distribution) -> Vec<(Bits, u64)> {
+    let total: f64 = distribution.chances.iter().sum();
     let (mut running, mut given) = (0.0, 0);
-    let weighed = law.outcomes().map(|(value, chance)| {
+    let weighed = distribution.outcomes().map(|(value, chance)| {
         running += chance;
         let due = (running / total * WHOLE as f64).round() as u64;
         (value, due - std::mem::replace(&mut given, due))
@@ -131,12 +131,12 @@ fn row_of(outcomes: &[(Bits, u64)], first: Bits, columns: usize) -> Vec<(u64, us
 mod tests {
     use smallvec::smallvec;
 
-    use crate::engine::dice::{DiceBox, Form, Reading};
+    use crate::engine::dice::{DiceCache, QueryShape, Statistic};
 
     #[test]
     fn of_all_random_bits_each_outcome_has_its_share() {
-        let form = Form { listed: 0, explodes: false, reading: Reading::Sum };
-        let table = DiceBox::default().table(form, smallvec![(2, 2), (3, 3)]).unwrap();
+        let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
+        let table = DiceCache::default().table(shape, smallvec![(2, 2), (3, 3)]).unwrap();
         let mut counts = [0i64; 7];
         for random in i16::MIN..=i16::MAX {
             // As the finer bits rise, the outcome changes once at most.

@@ -1,11 +1,11 @@
-//! The laws that depend on how the dice of a pool rank among each other. `self` is one die's.
+//! The distributions that depend on how the dice of a pool rank among each other. `self` is one die's.
 //!
 //! Each goes through the faces from one end, asking how many of the dice not yet placed show each.
 
-use super::law::{Law, Meter, NEGLIGIBLE, OverBudget, add_scaled, binomial};
+use super::distribution::{Distribution, Meter, NEGLIGIBLE, OverBudget, add_scaled, binomial};
 use crate::lang::program::{Bits, End};
 
-impl Law {
+impl Distribution {
     /// Each face with its chance, and the chance of those that come after it.
     fn faces_from(&self, end: End) -> impl Iterator<Item = (Bits, f64, f64)> {
         let mut faces: Vec<_> = self.outcomes().collect();

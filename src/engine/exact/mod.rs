@@ -1,7 +1,7 @@
 //! The exact engine: the same kernel, with a weighted state in each lane in place of a contest.
 //! A roll fans each state out, variables that are no longer needed drop away, and equal states merge.
 
-mod laws;
+mod distributions;
 mod stages;
 mod states;
 
@@ -9,12 +9,13 @@ use std::collections::BTreeSet;
 
 use fearless_simd::Level;
 
-use self::laws::{Laws, Roll};
+use self::distributions::{Distributions, Roll};
 use self::stages::{Stage, stages};
 use self::states::{Scratch, States};
-use super::dice::{DiceBox, Law, Meter, OverBudget};
+use super::columns::{Columns, Halt};
+use super::dice::{DiceCache, Distribution, Meter, OverBudget};
 use super::kernel::{Action, Kernel, Operand};
-use super::lanes::{Columns, Halt, Input, LANES};
+use super::lanes::{Input, LANES};
 use crate::lang::program::Bits;
 
 pub const MAX_STATES: usize = 1_000_000;
@@ -77,14 +78,21 @@ impl Solver {
 
     /// Gives a lane to each of a state's outcomes from the one numbered `first`, as far as there are
     /// lanes, and counts them.
-    fn fan_out(&mut self, stage: &Stage, state: usize, weight: f64, law: &Law, first: usize) -> usize {
+    fn fan_out(
+        &mut self,
+        stage: &Stage,
+        state: usize,
+        weight: f64,
+        distribution: &Distribution,
+        first: usize,
+    ) -> usize {
         let start = self.weights.len();
-        let count = (law.values.len() - first).min(LANES - start);
+        let count = (distribution.values.len() - first).min(LANES - start);
         if let Some(roll) = stage.roll {
             self.columns.column(roll.output)[start..start + count]
-                .copy_from_slice(&law.values[first..first + count]);
+                .copy_from_slice(&distribution.values[first..first + count]);
         }
-        self.weights.extend(law.chances[first..first + count].iter().map(|chance| weight * chance));
+        self.weights.extend(distribution.chances[first..first + count].iter().map(|chance| weight * chance));
         self.runs.push((state, start + count));
         count
     }
@@ -108,7 +116,7 @@ impl Solver {
     pub fn solve(
         &mut self,
         kernel: &Kernel,
-        dice: &mut DiceBox,
+        dice: &mut DiceCache,
         meter: &mut Meter,
     ) -> Result<Solution, Unsolved> {
         let (stages, starts) = stages(kernel, meter)?;
@@ -117,7 +125,7 @@ impl Solver {
         waiting[0].add(Input::All(1), &[], &[1.0], &mut self.scratch);
         let solution =
             Solution { counters: (0..kernel.counters).map(|_| States::new(1)).collect(), unresolved: 0.0 };
-        let laws = Laws::new(stages.len());
+        let distributions = Distributions::new(stages.len());
         let mut work = Work {
             solver: self,
             kernel,
@@ -127,7 +135,7 @@ impl Solver {
             waiting,
             ready: [0].into(),
             values: 4,
-            laws,
+            distributions,
             solution,
             allowance: ALLOWANCE,
         };
@@ -160,7 +168,7 @@ impl Solver {
 struct Work<'a> {
     solver: &'a mut Solver,
     kernel: &'a Kernel,
-    dice: &'a mut DiceBox,
+    dice: &'a mut DiceCache,
     meter: &'a mut Meter,
     /// The first stage of each block.
     starts: Vec<usize>,
@@ -170,7 +178,7 @@ struct Work<'a> {
     ready: BTreeSet<usize>,
     /// The room that states take, in values.
     values: usize,
-    laws: Laws,
+    distributions: Distributions,
     solution: Solution,
     /// What may still be left unfollowed.
     allowance: f64,
@@ -182,14 +190,14 @@ impl Work<'_> {
         let roll = stage.roll.map(|roll| Roll::new(roll, index, &stage.state, &states.columns));
         self.solver.empty();
         for (state, &weight) in states.weights.iter().enumerate().filter(|&(_, &weight)| weight >= least) {
-            let law = match &roll {
-                Some(roll) => self.laws.find(roll, state, self.dice, self.meter)?,
-                None => Laws::NO_ROLL,
+            let distribution = match &roll {
+                Some(roll) => self.distributions.find(roll, state, self.dice, self.meter)?,
+                None => Distributions::NO_ROLL,
             };
-            self.solution.unresolved += weight * self.laws[law].lost;
+            self.solution.unresolved += weight * self.distributions[distribution].lost;
             let mut done = 0;
-            while done < self.laws[law].values.len() {
-                done += self.solver.fan_out(stage, state, weight, &self.laws[law], done);
+            while done < self.distributions[distribution].values.len() {
+                done += self.solver.fan_out(stage, state, weight, &self.distributions[distribution], done);
                 if self.solver.weights.len() == LANES {
                     self.advance(index, stage, states)?;
                 }
@@ -258,7 +266,7 @@ impl Work<'_> {
         states.add(columns.input(mask), &values, weights, scratch);
         let new = states.len() - before;
         self.values += new * (values.len() + 4);
-        if states.len() > MAX_STATES || self.values + self.laws.size > MAX_VALUES {
+        if states.len() > MAX_STATES || self.values + self.distributions.size > MAX_VALUES {
             return Err(Unsolved::TooManyStates);
         }
         // A large table is no longer in the processor's cache.

@@ -1,16 +1,16 @@
 //! The explain engine: one contest, told as an example of play.
 
+mod dice_source;
 mod narrator;
-mod throws;
 
 use std::fmt;
 
 use serde::Serialize;
 
-pub use throws::Dice;
+pub use dice_source::Dice;
 
+use self::dice_source::DiceSource;
 use self::narrator::Narrator;
-use self::throws::Thrower;
 use super::cell::Cell;
 use crate::error::Result;
 use crate::lang::Contest;
@@ -42,7 +42,7 @@ pub struct Step {
 pub fn story(contest: &Contest, cell: &Cell, dice: &Dice, max_passes: u32) -> Result<Story> {
     let contest = contest.narrated()?;
     let program = contest.program();
-    let mut narrator = Narrator::new(&contest, Thrower::new(dice, cell));
+    let mut narrator = Narrator::new(&contest, DiceSource::new(dice, cell));
     let mut interpreter = Interpreter::new(program, cell.situation.data(), &mut narrator, max_passes);
     interpreter.run(&program.body)?;
     let reached =

@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use super::throws::{Thrower, written};
+use super::dice_source::{DiceSource, written};
 use super::{Step, Story};
 use crate::error::{Place, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Datum, Player, Remark, Throw, Thrown, Topic, Type};
+use crate::lang::program::{Datum, EffectHandler, Remark, RollRequest, RollResult, Topic, Type};
 use crate::value::Value;
 
 const MOST_STEPS: usize = 10_000;
@@ -17,7 +17,7 @@ const MOST_LISTED: usize = 12;
 
 pub struct Narrator<'a> {
     contest: &'a Contest,
-    thrower: Thrower<'a>,
+    source: DiceSource<'a>,
     steps: Vec<Step>,
     untold_steps: usize,
     /// The remarks that have begun and not ended, outermost first.
@@ -42,10 +42,10 @@ struct Open {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(contest: &'a Contest, thrower: Thrower<'a>) -> Self {
+    pub fn new(contest: &'a Contest, source: DiceSource<'a>) -> Self {
         Self {
             contest,
-            thrower,
+            source,
             steps: Vec::new(),
             untold_steps: 0,
             open: Vec::new(),
@@ -60,7 +60,7 @@ impl<'a> Narrator<'a> {
             steps: self.steps,
             untold_steps: self.untold_steps,
             measures,
-            unused_dice: self.thrower.unused(),
+            unused_dice: self.source.unused(),
         }
     }
 
@@ -188,22 +188,22 @@ fn working(remark: &Remark, open: &Open, value: String) -> String {
     }
 }
 
-impl Player for Narrator<'_> {
-    fn throw(&mut self, throw: &Throw) -> Result<Thrown> {
-        let thrown = self.thrower.throw(throw)?;
+impl EffectHandler for Narrator<'_> {
+    fn roll(&mut self, request: &RollRequest) -> Result<RollResult> {
+        let rolled = self.source.roll(request)?;
         self.events += 1;
-        self.last_roll = throw.keep.is_none().then(|| throw.place.span());
+        self.last_roll = request.keep.is_none().then(|| request.place.span());
         let values = self.open.last().map_or(&[][..], |dice| &dice.values);
-        let dice = with_values(throw.place, values, Shown::Instead);
-        let result = match &thrown {
-            Thrown::Total(total) => total.to_string(),
-            Thrown::Faces(faces) if faces.len() > 1 && throw.summed && throw.keep.is_none() => {
+        let dice = with_values(request.place, values, Shown::Instead);
+        let result = match &rolled {
+            RollResult::Total(total) => total.to_string(),
+            RollResult::Faces(faces) if faces.len() > 1 && request.summed && request.keep.is_none() => {
                 format!("{} = {}", written(faces), faces.iter().sum::<i64>())
             }
-            Thrown::Faces(faces) => faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
+            RollResult::Faces(faces) => faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
         };
-        self.say(throw.place, format!("rolls {dice}: {result}"));
-        Ok(thrown)
+        self.say(request.place, format!("rolls {dice}: {result}"));
+        Ok(rolled)
     }
 
     fn begin(&mut self, remark: &Remark) {

@@ -3,7 +3,24 @@
 use fearless_simd::prelude::*;
 
 use super::{GROUP, Input, Lane};
-use crate::engine::kernel::Arithmetic;
+
+/// What vector units do directly. All of it wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Equal,
+    NotEqual,
+    /// Of truths. A false side makes it false, even if the other is nonsense.
+    And,
+    /// Of truths. A true side makes it true, even if the other is nonsense.
+    Or,
+}
 
 #[inline(always)]
 pub(super) fn splat<S: Simd, L: Lane>(simd: S, bits: i64) -> L::Vector<S> {

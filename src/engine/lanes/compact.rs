@@ -8,14 +8,14 @@ use super::fetch::has_shuffles;
 use super::{GROUP, LANES, Lane};
 
 /// The lanes that a mask chooses.
-pub struct Choice {
+pub struct Selection {
     /// A bit for each lane. In the groups that are used, those of lanes not in use are clear.
     groups: [u32; LANES / GROUP],
     used: usize,
     pub count: usize,
 }
 
-impl Choice {
+impl Selection {
     pub fn all(lanes: usize) -> Self {
         let (mut groups, used) = ([u32::MAX; LANES / GROUP], lanes.div_ceil(GROUP));
         groups[used - 1] >>= used * GROUP - lanes;

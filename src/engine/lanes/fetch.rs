@@ -49,13 +49,7 @@ impl Words {
 
     /// The words at `rows << bits | columns`.
     #[inline(always)]
-    pub(super) fn fetch<S: Simd>(
-        &self,
-        simd: S,
-        rows: u16x32<S>,
-        bits: u32,
-        columns: u16x32<S>,
-    ) -> i16x32<S> {
+    pub fn fetch<S: Simd>(&self, simd: S, rows: u16x32<S>, bits: u32, columns: u16x32<S>) -> i16x32<S> {
         match simd.level() {
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(avx512) if self.used <= x86::MOST_PERMUTED => {

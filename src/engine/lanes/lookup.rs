@@ -21,7 +21,7 @@ impl Lookup {
 
     /// The slices are whole groups. An index outside the table gives nonsense.
     #[inline(always)]
-    pub(super) fn read<S: Simd, L: Lane>(&self, simd: S, indexes: &[L], out: &mut [L]) {
+    pub fn read<S: Simd, L: Lane>(&self, simd: S, indexes: &[L], out: &mut [L]) {
         if L::IS_NARROW {
             for (out, indexes) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(indexes.as_chunks().0) {
                 let places = L::to_words(simd, indexes) - self.first as u16;

@@ -2,24 +2,21 @@
 //! and both widths of lane.
 
 mod arithmetic;
-mod columns;
 mod compact;
 mod fetch;
 mod instruction_set;
 mod lookup;
-mod random;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, i16x32, u16x32};
 
-pub use columns::{Columns, Halt};
-pub use compact::{Choice, count_each, extremes};
+pub use arithmetic::{Arithmetic, arithmetic, saturating, select};
+pub use compact::{Selection, count_each, extremes};
 pub use fetch::Words;
 pub use instruction_set::InstructionSet;
 pub use lookup::Lookup;
-pub use random::Streams;
 
-use super::kernel::NARROW_LIMIT;
+use super::span::NARROW_LIMIT;
 use crate::lang::program::Bits;
 
 /// The contests that go through a block together. Results depend on it, so it is the same everywhere.

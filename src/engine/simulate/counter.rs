@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
-use crate::engine::MAX_BINS;
 use crate::engine::lanes::{Lane, count_each, extremes};
+use crate::engine::tally::MAX_BINS;
 use crate::lang::program::Bits;
 
 /// The widest stretch of values that gets a count for each.

@@ -1,39 +1,42 @@
 //! The simulate engine: every contest is played, with random draws of its own for every roll.
 
 mod counter;
-mod table;
+mod executor;
+mod random;
 
 use std::ops::Range;
 
 use fearless_simd::Level;
 
 use self::counter::Counter;
-use self::table::{Batch, Table};
-use super::BATCH;
-use super::dice::DiceBox;
+use self::executor::{Batch, Executor};
+use super::columns::Halt;
+use super::dice::DiceCache;
 use super::kernel::{Kernel, Width};
-use super::lanes::Halt;
 use crate::lang::program::Bits;
+
+/// Contests are simulated in batches of this many, each with random streams of its own.
+pub const BATCH: u64 = 16_384;
 
 /// The scratch space of one thread.
 pub struct Simulator {
-    narrow: Table<i16>,
-    wide: Table<i64>,
+    narrow: Executor<i16>,
+    wide: Executor<i64>,
     counters: Vec<Counter>,
 }
 
 impl Simulator {
     pub fn new(level: Level) -> Self {
-        Self { narrow: Table::new(level), wide: Table::new(level), counters: Vec::new() }
+        Self { narrow: Executor::new(level), wide: Executor::new(level), counters: Vec::new() }
     }
 
-    /// Plays the contests numbered `trials` of the cell that `givens` and `stream` stand for. It gives how
+    /// Plays the contests numbered `trials` of the cell that `uniforms` and `stream` stand for. It gives how
     /// many it played, which is fewer once the counters hold many values, and then [`Self::counted`] has those.
     pub fn play(
         &mut self,
         kernel: &Kernel,
-        givens: &[Bits],
-        dice: &mut DiceBox,
+        uniforms: &[Bits],
+        dice: &mut DiceCache,
         stream: u64,
         trials: Range<u64>,
     ) -> Result<u64, Halt> {
@@ -44,7 +47,7 @@ impl Simulator {
             let mut next = trials.start;
             while next < trials.end && !self.counters.iter().any(Counter::is_crowded) {
                 let contests = (trials.end - next).min(BATCH);
-                let mut batch = Batch::new(kernel, givens, dice, &mut self.counters, stream, next / BATCH);
+                let mut batch = Batch::new(kernel, uniforms, dice, &mut self.counters, stream, next / BATCH);
                 let played = match width {
                     Width::Narrow => self.narrow.play(&mut batch, contests as usize, None),
                     Width::WideAtTheEnd => {

@@ -13,16 +13,16 @@ use crate::error::{Error, Place, Result};
 /// A pool that is only summed may join many full rolls, and here each die of it is held.
 const MAX_JOINED: usize = 1_000_000;
 
-/// Whoever throws the dice and follows the game.
-pub trait Player {
-    fn throw(&mut self, throw: &Throw) -> Result<Thrown>;
+/// What the interpreter leaves to its caller: rolling dice, and telling what happens.
+pub trait EffectHandler {
+    fn roll(&mut self, request: &RollRequest) -> Result<RollResult>;
     fn begin(&mut self, _remark: &Remark) {}
     /// `value` is `None` if a `return`, `break` or `continue` cut it short.
     fn end(&mut self, _remark: &Remark, _value: Option<&Datum>) {}
 }
 
-/// Dice to be thrown together. There is at least one.
-pub struct Throw<'a> {
+/// Dice to be rolled together. There is at least one.
+pub struct RollRequest<'a> {
     pub dice: &'a [Die],
     pub keep: Option<(End, Bits)>,
     /// Whether only the total of the kept dice matters.
@@ -30,18 +30,18 @@ pub struct Throw<'a> {
     pub place: &'a Place,
 }
 
-pub enum Thrown {
+pub enum RollResult {
     /// One for each die.
     Faces(Vec<Bits>),
-    /// Only for a throw that is summed.
+    /// Only for a roll that is summed.
     Total(Bits),
 }
 
-/// The player of programs that have no dice.
+/// The handler of programs that have no dice.
 pub struct NoDice;
 
-impl Player for NoDice {
-    fn throw(&mut self, _: &Throw) -> Result<Thrown> {
+impl EffectHandler for NoDice {
+    fn roll(&mut self, _: &RollRequest) -> Result<RollResult> {
         unreachable!("only expressions with no dice are worked out ahead")
     }
 }
@@ -57,7 +57,7 @@ pub struct Interpreter<'a, P> {
     program: &'a Program,
     parameters: &'a [Datum],
     fixed: &'a [Result<Datum>],
-    player: &'a mut P,
+    handler: &'a mut P,
     max_passes: u32,
     passes: Bits,
     /// The expressions evaluated so far.
@@ -69,13 +69,13 @@ pub struct Interpreter<'a, P> {
     pub measures: Vec<Option<Bits>>,
 }
 
-impl<'a, P: Player> Interpreter<'a, P> {
-    pub fn new(program: &'a Program, parameters: &'a [Datum], player: &'a mut P, max_passes: u32) -> Self {
+impl<'a, P: EffectHandler> Interpreter<'a, P> {
+    pub fn new(program: &'a Program, parameters: &'a [Datum], handler: &'a mut P, max_passes: u32) -> Self {
         Self {
             program,
             parameters,
             fixed: &[],
-            player,
+            handler,
             max_passes,
             passes: 0,
             steps: 0,
@@ -189,9 +189,9 @@ impl<'a, P: Player> Interpreter<'a, P> {
             Expr::Pool(pool, op, argument, site) => self.pool(pool, *op, argument, *site)?,
             Expr::Told(remark, inside) => {
                 let remark = &self.program.remarks[*remark];
-                self.player.begin(remark);
+                self.handler.begin(remark);
                 let value = self.evaluate(inside);
-                self.player.end(remark, value.as_ref().ok());
+                self.handler.end(remark, value.as_ref().ok());
                 match value {
                     Err(Stop::Error(error)) => return Err(Stop::Error(error.or_at(&remark.place))),
                     other => other?,
@@ -306,19 +306,22 @@ impl<'a, P: Player> Interpreter<'a, P> {
             self.check(Fault::EndlessDie, top - low, roll.site)?;
         }
         self.check(Fault::KeptCount, keep.map_or(0, |(_, kept)| kept), roll.site)?;
-        self.throw(vec![die; count as usize], keep, summed, roll.site)
+        self.roll_dice(vec![die; count as usize], keep, summed, roll.site)
     }
 
-    fn throw(&mut self, dice: Vec<Die>, keep: Option<(End, Bits)>, summed: bool, site: Site) -> Flow {
+    fn roll_dice(&mut self, dice: Vec<Die>, keep: Option<(End, Bits)>, summed: bool, site: Site) -> Flow {
         if dice.is_empty() {
             return Ok(Datum::Pool(Vec::new()));
         }
         let place = &self.program.sites[site.0 as usize];
-        let shown =
-            match self.player.throw(&Throw { dice: &dice, keep, summed, place }).map_err(Stop::Error)? {
-                Thrown::Total(total) => return Ok(Datum::One(total)),
-                Thrown::Faces(shown) => shown,
-            };
+        let shown = match self
+            .handler
+            .roll(&RollRequest { dice: &dice, keep, summed, place })
+            .map_err(Stop::Error)?
+        {
+            RollResult::Total(total) => return Ok(Datum::One(total)),
+            RollResult::Faces(shown) => shown,
+        };
         let faces = shown.into_iter().zip(dice).map(|(shown, die)| Face { shown, die: Some(die) }).collect();
         Ok(Datum::Pool(match keep {
             Some((end, kept)) => best(faces, end, kept),
@@ -353,7 +356,7 @@ impl<'a, P: Player> Interpreter<'a, P> {
             PoolOp::Reroll(test) => {
                 let again = faces.extract_if(.., |face| face.die.is_some() && face.passes(test, &argument));
                 let dice = again.filter_map(|face| face.die).collect();
-                faces.extend(faces_of(self.throw(dice, None, false, site)?));
+                faces.extend(faces_of(self.roll_dice(dice, None, false, site)?));
                 Datum::Pool(faces)
             }
         })

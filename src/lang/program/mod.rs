@@ -9,7 +9,7 @@ mod types;
 
 pub use datum::{Bits, Datum, Labels};
 pub use fault::{Fault, MAX_DICE, MAX_KEPT};
-pub use interpreter::{Interpreter, NoDice, Player, Throw, Thrown};
+pub use interpreter::{EffectHandler, Interpreter, NoDice, RollRequest, RollResult};
 pub use op::{Comparison, Op, decimal, decimal_bits};
 pub use pool::{Die, End, Face};
 pub use types::{LabelSet, Type};
@@ -92,7 +92,7 @@ pub enum Expr {
     Join(Vec<Expr>),
     /// A pool, what is done with it, and the number or list that this takes, if any.
     Pool(Box<Expr>, PoolOp, Box<Expr>, Site),
-    /// Evaluates its inside, telling [`Program::remarks`]' entry to the player.
+    /// Evaluates its inside, telling [`Program::remarks`]' entry to the [`EffectHandler`].
     Told(usize, Box<Expr>),
 }
 

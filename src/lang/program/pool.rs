@@ -1,4 +1,4 @@
-//! Dice, and what the pool operations mean for dice that lie on the table.
+//! Dice, and what the pool operations mean for dice that have been rolled.
 
 use std::sync::Arc;
 
@@ -57,7 +57,7 @@ impl Die {
     }
 }
 
-/// A die as it fell, or a number that has joined a pool.
+/// A die as it was rolled, or a number that has joined a pool.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Face {
     pub shown: Bits,

@@ -1,27 +1,27 @@
-//! Joining two rolls of which only the sum or the difference is looked at, as in an opposed test.
+//! Fusing two rolls of which only the sum or the difference is looked at, as in an opposed test.
 
-use super::graph::{Graph, Node};
+use crate::engine::compile::graph::{Graph, Node};
 use crate::engine::kernel::{Action, Arithmetic, Operand, Pair};
 
-/// With more variables among its arguments, a pair's law could not be looked up again quickly.
+/// With more variables among its arguments, a pair's distribution could not be looked up again quickly.
 const MOST_VARIABLES: usize = 4;
 
 impl Graph {
-    /// The rolls that are joined are then read by nothing, and drop out of the kernel.
-    pub fn pair_rolls(&mut self) {
+    /// The rolls that are fused are then read by nothing, and drop out of the kernel.
+    pub fn fuse_rolls(&mut self) {
         let mut reads = vec![0; self.nodes.len()];
         let edges = self.blocks.iter().flat_map(|block| &block.exits);
-        let handed = edges.flat_map(|edge| edge.arrivals.iter().map(|(_, value)| value).chain([&edge.mask]));
-        let operands = self.nodes.iter().flat_map(|node| &node.inputs).chain(handed);
+        let passed = edges.flat_map(|edge| edge.phis.iter().map(|(_, value)| value).chain([&edge.mask]));
+        let operands = self.nodes.iter().flat_map(|node| &node.inputs).chain(passed);
         operands.filter_map(|operand| operand.column()).for_each(|node| reads[node] += 1);
         for node in 0..self.nodes.len() {
-            if let Some(paired) = self.paired(node, &reads) {
-                self.nodes[node] = paired;
+            if let Some(fused) = self.fused(node, &reads) {
+                self.nodes[node] = fused;
             }
         }
     }
 
-    fn paired(&self, node: usize, reads: &[usize]) -> Option<Node> {
+    fn fused(&self, node: usize, reads: &[usize]) -> Option<Node> {
         let block = self.nodes[node].block;
         let (op @ (Arithmetic::Add | Arithmetic::Subtract), a, b) =
             self.arithmetic_of(Operand::Column(node as u32))?
@@ -30,15 +30,15 @@ impl Graph {
         };
         let roll = |operand: Operand| {
             let node = &self.nodes[operand.column().filter(|&node| reads[node] == 1)?];
-            let Action::Roll(form) = node.action else { return None };
-            (node.block == block).then_some((form, &node.inputs))
+            let Action::Roll(shape) = node.action else { return None };
+            (node.block == block).then_some((shape, &node.inputs))
         };
         let ((first, own), (second, others)) = (roll(a)?, roll(b)?);
         let variables =
             own[1..].iter().chain(&others[1..]).filter(|operand| operand.column().is_some()).count();
         (own[0] == others[0] && variables <= MOST_VARIABLES).then(|| Node {
             action: Action::Rolls(Pair {
-                forms: [first, second],
+                shapes: [first, second],
                 split: own.len() as u32 - 1,
                 subtracts: op == Arithmetic::Subtract,
             }),

@@ -2,9 +2,8 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::arithmetic::{arithmetic, saturating, select};
-use super::{GROUP, Input, LANES, Lane, extremes, in_whole_groups};
-use crate::engine::kernel::{Action, Instruction, Kernel, Operand};
+use super::kernel::{Action, Instruction, Kernel, Operand};
+use super::lanes::{GROUP, Input, LANES, Lane, arithmetic, extremes, in_whole_groups, saturating, select};
 use crate::lang::program::{Bits, Fault, Op, Site};
 
 /// The extra group keeps columns from all starting at the same place in a page of memory, where
@@ -137,7 +136,7 @@ impl<L: Lane> Columns<L> {
                 Action::Draw(_) | Action::Roll(_) | Action::Rolls(_) | Action::Tally(_) => {
                     return Ok(&instructions[index..]);
                 }
-                Action::Arrive | Action::Given => unreachable!("these are no instructions"),
+                Action::Phi | Action::Uniform => unreachable!("these are no instructions"),
             }
         }
         Ok(&[])

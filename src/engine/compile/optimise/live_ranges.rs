@@ -1,14 +1,14 @@
-//! Less to carry between blocks. Moving a column of simulated contests to another block's queue
-//! costs as much as several operations on it.
+//! Shortening live ranges, so that fewer values cross from block to block. Moving a column of
+//! simulated contests to another block's queue costs as much as several operations on it.
 
-use super::graph::Graph;
+use crate::engine::compile::graph::Graph;
 use crate::engine::kernel::{Action, Operand};
 
 impl Graph {
-    pub fn travel_light(&mut self) {
+    pub fn shorten_live_ranges(&mut self) {
         self.tally_early();
         // A cell's bounds are found from which of a shared kernel's masks can hold.
-        if self.givens.is_empty() {
+        if self.uniforms.is_empty() {
             self.unmask_last_exits();
         }
     }

@@ -4,25 +4,25 @@
 //! a mask says which lanes each is for. Lanes outside a mask hold nonsense, which no operation may
 //! trip over. Only loops make blocks, and a contest moves between them through their exits.
 
+mod action;
+
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::dice::{AliasTable, Form};
+pub use self::action::{Action, Pair};
+use super::dice::AliasTable;
+pub use super::lanes::Arithmetic;
 use super::lanes::Lookup;
 use super::tally::Bounds;
-use crate::lang::program::{Bits, Fault, Op, Site};
-
-/// No value in a 16-bit lane is larger, or its negative smaller. The ends of the type stay free to
-/// show overflow, and to stand for any larger constant in a comparison.
-pub const NARROW_LIMIT: Bits = i16::MAX as Bits - 1;
+use crate::lang::program::Bits;
 
 pub struct Kernel {
     /// Contests start in the first. Only a loop's last block has an exit to an earlier one, or itself.
     pub blocks: Vec<Block>,
     pub columns: usize,
     /// The fixed parts that its cells differ in. Their values stay in the first columns.
-    pub givens: Vec<usize>,
+    pub uniforms: Vec<usize>,
     pub lookups: Vec<Lookup>,
     pub tables: Vec<Arc<AliasTable>>,
     /// For each measure; `None` where no contest of this cell reaches it.
@@ -34,15 +34,15 @@ pub struct Kernel {
     /// contest that goes back to an earlier block fewer times than this is within the limit.
     pub safe_rounds: Option<u64>,
     /// Those that the exact engine should try, the most promising first.
-    pub layouts: &'static [Pools],
+    pub layouts: &'static [PoolLayout],
 }
 
 /// How pools whose dice must be told apart are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pools {
+pub enum PoolLayout {
     SingleDice,
     /// How many dice show each face.
-    Heaps,
+    FaceCounts,
 }
 
 /// Which blocks are simulated in 64-bit lanes, and not in 16-bit ones. It changes no result.
@@ -55,7 +55,7 @@ pub enum Width {
 }
 
 pub struct Block {
-    /// A contest arrives with this many values, in the columns after the givens.
+    /// A contest arrives with this many values, in the columns after the uniforms.
     pub inputs: usize,
     pub instructions: Vec<Instruction>,
     /// Each lane takes one, unless its contest ends here. A constant mask stands for all that are left.
@@ -97,64 +97,6 @@ pub struct Instruction {
     pub inputs: Inputs,
     /// Never one of the inputs.
     pub output: usize,
-}
-
-/// Each variant's comment starts with its inputs. Truths are 0 and 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Action {
-    /// `a, b`.
-    Arithmetic(Arithmetic),
-    /// `a, b`. As above, where the result may not fit a 16-bit lane.
-    Guarded(Arithmetic),
-    /// `condition, yes, no`.
-    Select,
-    /// `index`.
-    Lookup(u32),
-    /// `mask, a, b`. Any other operation, a lane at a time.
-    Apply(Op, Site),
-    /// `mask, value`. Stops the run unless the fault allows the value.
-    Check(Fault, Site),
-    /// `mask`. Stops the run with the error of one of the cell's fixed parts.
-    Raise(u32),
-    /// `row`, and a number that tells it from others like it. A draw from one of the kernel's tables.
-    Draw(u32),
-    /// `mask`, then a question's arguments. A roll whose law is found as the kernel runs.
-    Roll(Form),
-    /// `mask`, then the arguments of two questions. The sum or the difference of two rolls, which
-    /// fans an exact state out far less than one after the other.
-    Rolls(Pair),
-    /// `mask, value`. Counts it in one of the kernel's counters.
-    Tally(u32),
-    /// A block's input. It is no instruction, and occurs only while compiling.
-    Arrive,
-    /// One of the kernel's givens. It too occurs only while compiling.
-    Given,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Pair {
-    pub forms: [Form; 2],
-    /// How many of the arguments are the first question's.
-    pub split: u32,
-    pub subtracts: bool,
-}
-
-/// What vector units do directly. All of it wraps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Min,
-    Max,
-    Less,
-    AtMost,
-    Equal,
-    NotEqual,
-    /// Of truths. A false side makes it false, even if the other is nonsense.
-    And,
-    /// Of truths. A true side makes it true, even if the other is nonsense.
-    Or,
 }
 
 /// How a measure is read from a counter.

@@ -4,17 +4,17 @@ use smallvec::SmallVec;
 
 use crate::lang::program::{Bits, Comparison, Die, End};
 
-/// The part of a question that the rules' text fixes.
+/// The part of a query that the rules' text fixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Form {
+pub struct QueryShape {
     /// How many faces are listed; 0 for a numbered die.
     pub listed: u32,
     pub explodes: bool,
-    pub reading: Reading,
+    pub statistic: Statistic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reading {
+pub enum Statistic {
     Sum,
     /// The sum of as many dice from this end as the one extra argument says.
     Best(End),
@@ -27,30 +27,30 @@ pub enum Reading {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Question {
-    pub form: Form,
-    /// The number of dice; the number of sides, or each listed face; then the reading's extras.
+pub struct Query {
+    pub shape: QueryShape,
+    /// The number of dice; the number of sides, or each listed face; then the statistic's extras.
     pub arguments: SmallVec<[Bits; 4]>,
 }
 
-impl Question {
+impl Query {
     pub fn count(&self) -> Bits {
         self.arguments[0]
     }
 
     pub fn die(&self) -> Die {
-        match self.form.listed as usize {
-            0 => Die::plain(self.arguments[1], self.form.explodes),
-            listed => Die::custom(self.arguments[1..=listed].into(), self.form.explodes),
+        match self.shape.listed as usize {
+            0 => Die::plain(self.arguments[1], self.shape.explodes),
+            listed => Die::custom(self.arguments[1..=listed].into(), self.shape.explodes),
         }
     }
 
     pub fn extras(&self) -> &[Bits] {
-        &self.arguments[1 + self.form.listed.max(1) as usize..]
+        &self.arguments[1 + self.shape.listed.max(1) as usize..]
     }
 
     pub fn passes(&self, face: Bits) -> bool {
-        let Reading::Count(comparison) = self.form.reading else { return false };
+        let Statistic::Count(comparison) = self.shape.statistic else { return false };
         self.extras().iter().any(|&target| comparison.holds(face, target))
     }
 }

@@ -1,8 +1,5 @@
-//! What the compiler knows of a value.
+//! What the compiler knows of a single value.
 
-use std::rc::Rc;
-
-use super::pools::Pool;
 use crate::engine::kernel::Operand;
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
@@ -12,7 +9,7 @@ pub type TableId = u32;
 
 /// A single value, on one path through the contest. Its span holds for the lanes on that path.
 #[derive(Clone, Copy, Debug)]
-pub struct Val {
+pub struct Scalar {
     /// A value that a condition has narrowed to a constant keeps its node, so that it is known again
     /// when the paths merge.
     pub node: NodeId,
@@ -23,10 +20,10 @@ pub struct Val {
     pub table: Option<TableId>,
 }
 
-impl Val {
+impl Scalar {
     const NO_NODE: NodeId = NodeId::MAX;
     /// The node of a value that will have one once paths have been brought together.
-    pub const PENDING: NodeId = NodeId::MAX - 1;
+    pub const PHI: NodeId = NodeId::MAX - 1;
     pub const FALSE: Self = Self::constant(0);
     pub const TRUE: Self = Self::constant(1);
 
@@ -48,7 +45,7 @@ impl Val {
     }
 
     pub fn operand(self) -> Operand {
-        debug_assert!(self.table.is_none() && self.node != Self::PENDING);
+        debug_assert!(self.table.is_none() && self.node != Self::PHI);
         self.known().map_or(Operand::Column(self.node), Operand::Constant)
     }
 
@@ -58,7 +55,7 @@ impl Val {
 
     /// The one value that the two are, if they are one.
     pub fn common(self, other: Self) -> Option<Self> {
-        if self.node < Self::PENDING && (self.node, self.table) == (other.node, other.table) {
+        if self.node < Self::PHI && (self.node, self.table) == (other.node, other.table) {
             return Some(Self { span: self.span.hull(other.span), ..self });
         }
         self.known().filter(|&bits| other.known() == Some(bits)).map(Self::constant)
@@ -66,35 +63,5 @@ impl Val {
 
     pub fn is_same(self, other: Self) -> bool {
         self.common(other).is_some()
-    }
-}
-
-/// Anything that an expression can give or a slot can hold.
-#[derive(Clone, Debug)]
-pub enum Sym {
-    /// No value, or one that no lane will look at.
-    Unset,
-    One(Val),
-    List(Rc<[Sym]>),
-    Pool(Rc<Pool>),
-}
-
-impl Sym {
-    pub fn val(&self) -> Val {
-        match self {
-            Self::One(val) => *val,
-            Self::Unset => Val::FALSE,
-            Self::List(_) | Self::Pool(_) => {
-                unreachable!("the checker sums pools, and lets no list stand for one value")
-            }
-        }
-    }
-
-    /// A list's entries; a single value is a list of itself.
-    pub fn entries(&self) -> &[Self] {
-        match self {
-            Self::List(entries) => entries,
-            single => std::slice::from_ref(single),
-        }
     }
 }

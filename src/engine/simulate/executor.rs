@@ -10,9 +10,11 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::counter::Counter;
-use crate::engine::dice::{DiceBox, Form, Question};
+use super::random::Streams;
+use crate::engine::columns::{Columns, Halt};
+use crate::engine::dice::{DiceCache, Query, QueryShape};
 use crate::engine::kernel::{Action, Exit, Instruction, Kernel, Operand};
-use crate::engine::lanes::{Choice, Columns, GROUP, Halt, Input, LANES, Lane, Streams};
+use crate::engine::lanes::{GROUP, Input, LANES, Lane, Selection};
 use crate::lang::program::{Bits, Fault};
 
 /// When this many lanes have been played since a contest last started, a loop may be endless.
@@ -20,23 +22,23 @@ const SUSPICIOUS: usize = 4_096 * LANES;
 
 pub struct Batch<'a> {
     kernel: &'a Kernel,
-    givens: &'a [Bits],
-    dice: &'a mut DiceBox,
+    uniforms: &'a [Bits],
+    dice: &'a mut DiceCache,
     counters: &'a mut [Counter],
     streams: Streams,
     /// For what is drawn a lane at a time.
     spare_stream: Xoshiro256PlusPlus,
     /// The block being played.
     pub block: usize,
-    /// The seed for [`Batch::scout`], until it has been sent.
-    scout: Option<u64>,
+    /// The seed for [`Batch::probe`], until it has been used.
+    probe: Option<u64>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(
         kernel: &'a Kernel,
-        givens: &'a [Bits],
-        dice: &'a mut DiceBox,
+        uniforms: &'a [Bits],
+        dice: &'a mut DiceCache,
         counters: &'a mut [Counter],
         cell: u64,
         batch: u64,
@@ -44,33 +46,35 @@ impl<'a> Batch<'a> {
         let seed_of = |stream: u64| xxh3_64([cell, batch, stream].map(u64::to_le_bytes).as_flattened());
         Self {
             kernel,
-            givens,
+            uniforms,
             dice,
             counters,
             streams: Streams::new(seed_of),
             spare_stream: SeedableRng::seed_from_u64(seed_of(u64::MAX)),
             block: 0,
-            scout: Some(seed_of(u64::MAX - 1)),
+            probe: Some(seed_of(u64::MAX - 1)),
         }
     }
 
     /// Plays a few contests that are not counted. They meet the limit on passes far sooner than
     /// full lanes would.
     #[cold]
-    fn scout(&mut self, level: Level) -> Result<(), Halt> {
-        let Some(seed) = self.scout.take() else { return Ok(()) };
+    fn probe(&mut self, level: Level) -> Result<(), Halt> {
+        let Some(seed) = self.probe.take() else { return Ok(()) };
         let mut counters: Vec<_> = self.counters.iter().map(|_| Counter::default()).collect();
-        let mut scout =
-            Batch { scout: None, ..Batch::new(self.kernel, self.givens, self.dice, &mut counters, seed, 0) };
-        match Table::<i64>::new(level).play(&mut scout, 8, None) {
+        let mut probe = Batch {
+            probe: None,
+            ..Batch::new(self.kernel, self.uniforms, self.dice, &mut counters, seed, 0)
+        };
+        match Executor::<i64>::new(level).play(&mut probe, 8, None) {
             Err(endless @ Halt::Fault(Fault::Passes(_), ..)) => Err(endless),
             _ => Ok(()),
         }
     }
 }
 
-/// Where contests are played, in lanes of one width.
-pub struct Table<L> {
+/// Runs a kernel's blocks, in lanes of one width.
+pub struct Executor<L> {
     columns: Columns<L>,
     queues: Vec<Queue<L>>,
     /// The values of the lanes that reach a measure.
@@ -85,17 +89,17 @@ struct Queue<L> {
     inputs: Vec<Vec<L>>,
 }
 
-impl<L: Lane> Table<L> {
+impl<L: Lane> Executor<L> {
     pub fn new(level: Level) -> Self {
         Self { columns: Columns::new(level), queues: Vec::new(), reaching: vec![L::default(); LANES + GROUP] }
     }
 
-    /// Blocks with no exit are played at the `end` table, if there is one.
+    /// Blocks with no exit are run by `end`, if there is one.
     pub fn play(
         &mut self,
         batch: &mut Batch,
         mut unstarted: usize,
-        mut end: Option<&mut Table<i64>>,
+        mut end: Option<&mut Executor<i64>>,
     ) -> Result<(), Halt> {
         let blocks = &batch.kernel.blocks;
         self.lay_out(batch);
@@ -115,11 +119,11 @@ impl<L: Lane> Table<L> {
             *waiting -= lanes;
             let taken = *waiting..*waiting + lanes;
             let inputs = queue.inputs.iter().take(block.inputs).map(|values| &values[taken.clone()]);
-            let inputs = (batch.givens.len()..).zip(inputs);
+            let inputs = (batch.uniforms.len()..).zip(inputs);
             batch.block = next;
             since_a_start = if next == 0 { 0 } else { since_a_start + lanes };
             if since_a_start > SUSPICIOUS {
-                batch.scout(self.columns.level)?;
+                batch.probe(self.columns.level)?;
             }
             if let Some(end) = end.as_mut().filter(|_| block.exits.is_empty()) {
                 for (column, values) in inputs {
@@ -144,8 +148,8 @@ impl<L: Lane> Table<L> {
 
     fn lay_out(&mut self, batch: &Batch) {
         self.columns.make_room(batch.kernel.columns);
-        for (column, &given) in batch.givens.iter().enumerate() {
-            self.columns.column(column).fill(L::saturated(given));
+        for (column, &uniform) in batch.uniforms.iter().enumerate() {
+            self.columns.column(column).fill(L::saturated(uniform));
         }
     }
 
@@ -160,7 +164,7 @@ impl<L: Lane> Table<L> {
                     let spare = batch.spare_stream.next_u64();
                     dispatch!(level, simd => batch.streams.draw(simd, table, rows, spare, out));
                 }
-                Action::Roll(form) => self.roll(batch, form, instruction)?,
+                Action::Roll(shape) => self.roll(batch, shape, instruction)?,
                 Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
                 _ => {
                     instructions = self.columns.run(batch.kernel, instructions)?;
@@ -172,18 +176,18 @@ impl<L: Lane> Table<L> {
         Ok(())
     }
 
-    fn roll(&mut self, batch: &mut Batch, form: Form, instruction: &Instruction) -> Result<(), Halt> {
+    fn roll(&mut self, batch: &mut Batch, shape: QueryShape, instruction: &Instruction) -> Result<(), Halt> {
         let lanes = self.columns.lanes;
         let (out, others) = self.columns.split(instruction.output);
         let inputs: Vec<_> = instruction.inputs.iter().map(|&operand| others.input(operand)).collect();
-        let mut question = Question { form, arguments: inputs[1..].iter().map(|_| 0).collect() };
+        let mut query = Query { shape, arguments: inputs[1..].iter().map(|_| 0).collect() };
         for (lane, out) in out[..lanes].iter_mut().enumerate().filter(|&(lane, _)| inputs[0].at(lane) != 0) {
-            question
+            query
                 .arguments
                 .iter_mut()
                 .zip(&inputs[1..])
                 .for_each(|(argument, input)| *argument = input.at(lane));
-            let answer = batch.dice.roll(&question, &mut batch.spare_stream);
+            let answer = batch.dice.roll(&query, &mut batch.spare_stream);
             if !L::fits(answer) {
                 return Err(Halt::TooNarrow);
             }
@@ -194,12 +198,12 @@ impl<L: Lane> Table<L> {
 
     fn tally(&mut self, counter: &mut Counter, instruction: &Instruction) {
         let (level, lanes) = (self.columns.level, self.columns.lanes);
-        let choice = self.choice(instruction.inputs[0]);
-        let count = choice.as_ref().map_or(lanes, |choice| choice.count);
-        match (self.columns.input(instruction.inputs[1]), choice) {
+        let selection = self.selection(instruction.inputs[0]);
+        let count = selection.as_ref().map_or(lanes, |selection| selection.count);
+        match (self.columns.input(instruction.inputs[1]), selection) {
             (Input::All(value), _) => counter.add(value, count as u64),
-            (Input::Each(values), Some(choice)) if count < lanes => {
-                compact(level, &choice, values, &mut self.reaching);
+            (Input::Each(values), Some(selection)) if count < lanes => {
+                compact(level, &selection, values, &mut self.reaching);
                 counter.add_all(level, &self.reaching[..count]);
             }
             (Input::Each(values), _) => counter.add_all(level, &values[..lanes]),
@@ -208,20 +212,20 @@ impl<L: Lane> Table<L> {
 
     /// Adds each lane to the queue that its exit leads to.
     fn leave(&mut self, exits: &[Exit]) {
-        let mut left = Choice::all(self.columns.lanes);
+        let mut left = Selection::all(self.columns.lanes);
         for exit in exits {
-            match self.choice(exit.mask) {
-                Some(choice) => {
-                    self.enqueue(exit, &choice);
-                    left.remove(&choice);
+            match self.selection(exit.mask) {
+                Some(selection) => {
+                    self.enqueue(exit, &selection);
+                    left.remove(&selection);
                 }
                 None => self.enqueue(exit, &left),
             }
         }
     }
 
-    fn enqueue(&mut self, exit: &Exit, choice: &Choice) {
-        let (queue, leaving) = (&mut self.queues[exit.target], choice.count);
+    fn enqueue(&mut self, exit: &Exit, selection: &Selection) {
+        let (queue, leaving) = (&mut self.queues[exit.target], selection.count);
         if leaving == 0 {
             return;
         }
@@ -234,7 +238,7 @@ impl<L: Lane> Table<L> {
             match self.columns.input(value) {
                 Input::All(bits) => out[..leaving].fill(L::saturated(bits)),
                 Input::Each(values) if leaving < self.columns.lanes => {
-                    compact(self.columns.level, choice, values, out)
+                    compact(self.columns.level, selection, values, out)
                 }
                 Input::Each(values) => out[..leaving].copy_from_slice(&values[..leaving]),
             }
@@ -243,12 +247,12 @@ impl<L: Lane> Table<L> {
     }
 
     /// `None` if the mask is a constant.
-    fn choice(&self, mask: Operand) -> Option<Choice> {
+    fn selection(&self, mask: Operand) -> Option<Selection> {
         let (Input::Each(mask), lanes) = (self.columns.input(mask), self.columns.lanes) else { return None };
-        Some(dispatch!(self.columns.level, simd => Choice::of(simd, mask, lanes)))
+        Some(dispatch!(self.columns.level, simd => Selection::of(simd, mask, lanes)))
     }
 }
 
-fn compact<L: Lane>(level: Level, choice: &Choice, values: &[L], out: &mut [L]) {
-    dispatch!(level, simd => choice.compact(simd, values, out));
+fn compact<L: Lane>(level: Level, selection: &Selection, values: &[L], out: &mut [L]) {
+    dispatch!(level, simd => selection.compact(simd, values, out));
 }

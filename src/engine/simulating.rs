@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Engine;
 use super::compile::{Target, bounds};
 use super::kernel::Kernel;
+use super::simulate::BATCH;
 use super::tally::{self, Basis, MAX_BINS, Tally};
-use super::{BATCH, Engine};
 use crate::error::Result;
 
 impl Engine {
@@ -17,9 +18,10 @@ impl Engine {
         assert!(trials.start.is_multiple_of(BATCH), "a range of trials starts with a batch");
         let kernel = self.kernel_for(trials.end)?;
         let stream = self.cell.stream(seed);
-        let givens: Vec<_> = kernel.givens.iter().filter_map(|&part| self.cell.fixed.number(part)).collect();
+        let uniforms: Vec<_> =
+            kernel.uniforms.iter().filter_map(|&part| self.cell.fixed.number(part)).collect();
         let mut play = |trials: &mut Range<u64>| -> Result<Tally> {
-            let played = self.simulator.play(&kernel, &givens, &mut self.dice, stream, trials.clone());
+            let played = self.simulator.play(&kernel, &uniforms, &mut self.dice, stream, trials.clone());
             let played = played.map_err(|halt| self.error(halt))?;
             trials.start += played;
             let measures =
@@ -32,8 +34,8 @@ impl Engine {
         while !trials.is_empty() {
             tally.add(&play(&mut trials)?);
         }
-        if !givens.is_empty() {
-            let bounds = bounds::in_cell(&kernel, &givens, self.shared.contest.measure_types());
+        if !uniforms.is_empty() {
+            let bounds = bounds::in_cell(&kernel, &uniforms, self.shared.contest.measure_types());
             tally.measures.iter_mut().zip(bounds).for_each(|(histogram, bounds)| histogram.bounds = bounds);
         }
         Ok(tally)
@@ -42,10 +44,10 @@ impl Engine {
     /// For a cell that is simulated so many times. From about a batch on, what a kernel of the cell's
     /// own saves in play outweighs compiling it.
     fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
-        // The stretches alone may make a contest too large to compile, or a roll too large for a table.
+        // The buckets alone may make a contest too large to compile, or a roll too large for a table.
         if trials < BATCH
             && let Ok(shared) = self.kernel(Target::Neighbours)
-            && (shared.givens.is_empty() || !shared.rolls_singly())
+            && (shared.uniforms.is_empty() || !shared.rolls_singly())
         {
             return Ok(shared);
         }

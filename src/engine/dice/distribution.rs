@@ -1,15 +1,15 @@
-//! The chance of each answer to a question.
+//! The chance of each answer to a query.
 //!
 //! It takes only `+ - * /`, in a fixed order, so the result is the same on every machine.
 
-use super::{Question, Reading};
+use super::{Query, Statistic};
 use crate::lang::program::{Bits, Die};
 
 /// An exploding die is followed until less than this is left.
 const EXPLOSION_CUT: f64 = 1e-17;
 /// Smaller chances are dropped, so that no product of two is subnormal, which is slow.
 pub(super) const NEGLIGIBLE: f64 = 1e-150;
-/// The most values that a law, or the work space for one, may have.
+/// The most values that a distribution, or the work space for one, may have.
 const MOST_VALUES: usize = 1 << 22;
 
 /// Counts work in units of about a nanosecond.
@@ -39,7 +39,7 @@ impl Meter {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Law {
+pub struct Distribution {
     /// Rising, and never empty.
     pub values: Vec<Bits>,
     /// One for each value, all above 0.
@@ -50,30 +50,30 @@ pub struct Law {
     pub cost: u64,
 }
 
-impl Law {
-    pub(super) fn of(question: &Question, meter: &mut Meter) -> Result<Self, OverBudget> {
+impl Distribution {
+    pub(super) fn of(query: &Query, meter: &mut Meter) -> Result<Self, OverBudget> {
         let budget = meter.left;
-        let (count, extras) = (question.count(), question.extras());
-        let die = Self::of_die(&question.die(), meter)?;
+        let (count, extras) = (query.count(), query.extras());
+        let die = Self::of_die(&query.die(), meter)?;
         // Deep explosions of many dice make long tails that nobody could tell from none.
         let least = if die.lost > 0.0 { EXPLOSION_CUT * 1e-3 } else { NEGLIGIBLE };
-        let law = match question.form.reading {
-            Reading::Count(_) => {
+        let distribution = match query.shape.statistic {
+            Statistic::Count(_) => {
                 meter.charge((die.values.len() * extras.len()) as u64)?;
                 let share = |wanted| {
                     die.outcomes()
-                        .filter(|&(face, _)| question.passes(face) == wanted)
+                        .filter(|&(face, _)| query.passes(face) == wanted)
                         .map(|(_, chance)| chance)
                         .sum()
                 };
                 Self::dense(0, binomial(count, share(true), share(false), meter)?, NEGLIGIBLE)
             }
-            Reading::Best(end) if extras[0] < count => die.best(count, end, extras[0], least, meter)?,
-            Reading::Sum | Reading::Best(_) => die.times(count, least, meter)?,
-            Reading::Nth => die.nth(count, extras[0], least, meter)?,
-            Reading::LargestSet => die.largest_set(count, meter)?,
+            Statistic::Best(end) if extras[0] < count => die.best(count, end, extras[0], least, meter)?,
+            Statistic::Sum | Statistic::Best(_) => die.times(count, least, meter)?,
+            Statistic::Nth => die.nth(count, extras[0], least, meter)?,
+            Statistic::LargestSet => die.largest_set(count, meter)?,
         };
-        Ok(Self { lost: die.lost * count as f64, cost: budget - meter.left, ..law })
+        Ok(Self { lost: die.lost * count as f64, cost: budget - meter.left, ..distribution })
     }
 
     pub fn outcomes(&self) -> impl Iterator<Item = (Bits, f64)> + Clone {
@@ -135,13 +135,13 @@ impl Law {
         if count % 2 == 0 { Ok(even) } else { self.plus(&even, least, meter) }
     }
 
-    /// The law of the roll with its sign turned.
+    /// The distribution of the roll with its sign turned.
     pub fn negated(&self) -> Self {
         let (values, chances) = (self.values.iter().rev().map(|value| -value), self.chances.iter().rev());
         Self { values: values.collect(), chances: chances.copied().collect(), ..*self }
     }
 
-    /// The law of the sum of two rolls.
+    /// The distribution of the sum of two rolls.
     pub fn added(&self, other: &Self, meter: &mut Meter) -> Result<Self, OverBudget> {
         meter.charge(200)?;
         Ok(Self { lost: self.lost + other.lost, ..self.plus(other, NEGLIGIBLE, meter)? })

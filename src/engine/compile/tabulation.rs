@@ -1,9 +1,9 @@
-//! Folding functions of a small whole number into tables.
+//! Tabulation: folding functions of a small whole number into tables.
 
 use smallvec::smallvec;
 
-use super::graph::Graph;
-use super::val::{TableId, Val};
+use super::graph::{Graph, ValueTable};
+use super::scalar::{Scalar, TableId};
 use crate::engine::kernel::{Action, Arithmetic};
 use crate::engine::lanes::Lookup;
 use crate::engine::span::Span;
@@ -12,60 +12,57 @@ use crate::lang::program::{Bits, Op};
 /// The most entries that folding works out for one operation.
 const MOST_FOLDED: Bits = 512;
 
-pub struct Table {
-    first: Bits,
-    values: Vec<Bits>,
-}
-
 impl Graph {
     /// The value that is `values[index - index.span.low]`.
-    pub fn tabled(&mut self, index: Val, values: Vec<Bits>) -> Val {
+    pub fn tabled(&mut self, index: Scalar, values: Vec<Bits>) -> Scalar {
         if values.iter().all(|&value| value == values[0]) {
-            return Val::constant(values[0]);
+            return Scalar::constant(values[0]);
         }
         self.entries += values.len();
-        self.tables.push(Table { first: index.span.low, values });
-        Val { table: Some(self.tables.len() as TableId - 1), ..index }
+        self.tables.push(ValueTable { first: index.span.low, values });
+        Scalar { table: Some(self.tables.len() as TableId - 1), ..index }
     }
 
     /// For a value with a table: the entries that its index can reach.
-    pub fn entries(&self, val: Val) -> Option<&[Bits]> {
-        let Table { first, values } = &self.tables[val.table? as usize];
-        Some(&values[(val.span.low - first) as usize..=(val.span.high - first) as usize])
+    pub fn entries(&self, scalar: Scalar) -> Option<&[Bits]> {
+        let ValueTable { first, values } = &self.tables[scalar.table? as usize];
+        Some(&values[(scalar.span.low - first) as usize..=(scalar.span.high - first) as usize])
     }
 
     /// What it is for each value of its node, if those are few.
-    fn listed(&self, val: Val) -> Option<Vec<Bits>> {
-        match self.entries(val) {
+    fn listed(&self, scalar: Scalar) -> Option<Vec<Bits>> {
+        match self.entries(scalar) {
             Some(entries) => Some(entries.to_vec()),
-            None => (val.span.count() <= MOST_FOLDED).then(|| (val.span.low..=val.span.high).collect()),
+            None => {
+                (scalar.span.count() <= MOST_FOLDED).then(|| (scalar.span.low..=scalar.span.high).collect())
+            }
         }
     }
 
     /// The span of the value itself, not of its index.
-    pub fn span(&self, val: Val) -> Span {
-        self.entries(val).map_or(val.span, |entries| Span::around(entries.iter().copied()))
+    pub fn span(&self, scalar: Scalar) -> Span {
+        self.entries(scalar).map_or(scalar.span, |entries| Span::around(entries.iter().copied()))
     }
 
     /// Whether it is one of a few values, some of them too large for a 16-bit lane.
-    pub fn is_wide(&self, val: Val) -> bool {
-        (val.table.is_some() || val.known().is_some()) && !self.span(val).is_within(Span::NARROW)
+    pub fn is_wide(&self, scalar: Scalar) -> bool {
+        (scalar.table.is_some() || scalar.known().is_some()) && !self.span(scalar).is_within(Span::NARROW)
     }
 
     /// The same value, given by a node directly.
-    pub fn plain(&mut self, val: Val) -> Val {
-        let Some(entries) = self.entries(val) else { return val };
-        let (index, span, start) = (val.index(), self.span(val), entries[0]);
+    pub fn plain(&mut self, scalar: Scalar) -> Scalar {
+        let Some(entries) = self.entries(scalar) else { return scalar };
+        let (index, span, start) = (scalar.index(), self.span(scalar), entries[0]);
         let slope = |step: Bits| {
             span.is_within(Span::NARROW) && entries.windows(2).all(|pair| pair[1] - pair[0] == step)
         };
         let run = entries.iter().take_while(|&&entry| entry == start).count();
         if span.low == span.high {
-            Val::constant(start)
+            Scalar::constant(start)
         } else if slope(1) && index.span.is_within(Span::NARROW) {
-            self.arithmetic(Arithmetic::Add, index, Val::constant(start - index.span.low))
+            self.arithmetic(Arithmetic::Add, index, Scalar::constant(start - index.span.low))
         } else if span == Span::TRUTH && !entries[run..].contains(&start) {
-            let edge = Val::constant(index.span.low + run as Bits);
+            let edge = Scalar::constant(index.span.low + run as Bits);
             if start == 1 {
                 self.arithmetic(Arithmetic::Less, index, edge)
             } else {
@@ -79,18 +76,18 @@ impl Graph {
                 self.lookups.push(Lookup::new(index.span.low, entries.to_vec()));
                 self.entries += 2 * index.span.count() as usize;
             }
-            Val::new(self.share(Action::Lookup(lookup as u32), smallvec![index.operand()]), span)
+            Scalar::new(self.value_numbered(Action::Lookup(lookup as u32), smallvec![index.operand()]), span)
         }
     }
 
     /// A function of one value as a table, unless that would be large or the function fails somewhere.
-    pub fn mapped(&mut self, val: Val, function: impl FnMut(Bits) -> Option<Bits>) -> Option<Val> {
-        let values = self.listed(val)?.into_iter().map(function).collect::<Option<_>>()?;
-        Some(self.tabled(val.index(), values))
+    pub fn mapped(&mut self, scalar: Scalar, function: impl FnMut(Bits) -> Option<Bits>) -> Option<Scalar> {
+        let values = self.listed(scalar)?.into_iter().map(function).collect::<Option<_>>()?;
+        Some(self.tabled(scalar.index(), values))
     }
 
     /// As [`Self::mapped`], for an operation. With `across`, the two may come from different nodes.
-    pub fn folded(&mut self, op: Op, a: Val, b: Val, across: bool) -> Option<Val> {
+    pub fn folded(&mut self, op: Op, a: Scalar, b: Scalar, across: bool) -> Option<Scalar> {
         if let Some(b) = b.known() {
             return self.mapped(a, |a| op.apply(a, b).ok());
         }
@@ -99,10 +96,10 @@ impl Graph {
         }
         if a.node == b.node {
             let span = a.span.overlap(b.span)?;
-            let (left, right) = (self.listed(Val { span, ..a })?, self.listed(Val { span, ..b })?);
+            let (left, right) = (self.listed(Scalar { span, ..a })?, self.listed(Scalar { span, ..b })?);
             let values =
                 left.into_iter().zip(right).map(|(a, b)| op.apply(a, b).ok()).collect::<Option<_>>()?;
-            return Some(self.tabled(Val::new(a.node, span), values));
+            return Some(self.tabled(Scalar::new(a.node, span), values));
         }
         if !across || a.span.count().saturating_mul(b.span.count()) > MOST_FOLDED {
             return None;
@@ -117,23 +114,23 @@ impl Graph {
     }
 
     /// Numbers each combination of some values from 0, the last running fastest. Each lies in its span.
-    pub fn position(&mut self, digits: &[(Val, Span)]) -> Val {
-        let (mut position, mut offset) = (Val::FALSE, 0);
+    pub fn position(&mut self, digits: &[(Scalar, Span)]) -> Scalar {
+        let (mut position, mut offset) = (Scalar::FALSE, 0);
         for &(mut digit, span) in digits.iter().filter(|(_, span)| span.low < span.high) {
             let mut low = span.low;
             // One subtraction at the end does for all digits, while they are small.
             if low.unsigned_abs() > 4 {
-                (digit, low) = (self.arithmetic(Arithmetic::Subtract, digit, Val::constant(low)), 0);
+                (digit, low) = (self.arithmetic(Arithmetic::Subtract, digit, Scalar::constant(low)), 0);
             }
-            position = self.arithmetic(Arithmetic::Multiply, position, Val::constant(span.count()));
+            position = self.arithmetic(Arithmetic::Multiply, position, Scalar::constant(span.count()));
             position = self.arithmetic(Arithmetic::Add, position, digit);
             offset = offset * span.count() + low;
         }
-        self.arithmetic(Arithmetic::Subtract, position, Val::constant(offset))
+        self.arithmetic(Arithmetic::Subtract, position, Scalar::constant(offset))
     }
 
-    /// What can stand for either value. If they differ, its node is [`Val::PENDING`].
-    pub fn either(&mut self, a: Val, b: Val) -> Val {
+    /// What can stand for either value. If they differ, its node is [`Scalar::PHI`].
+    pub fn either(&mut self, a: Scalar, b: Scalar) -> Scalar {
         if let Some(common) = a.common(b) {
             return common;
         }
@@ -144,45 +141,48 @@ impl Graph {
             values.sort_unstable();
             values.dedup();
             if values.len() as Bits <= MOST_FOLDED {
-                return self.tabled(Val::new(Val::PENDING, Span::new(0, values.len() as Bits - 1)), values);
+                return self.tabled(Scalar::new(Scalar::PHI, Span::new(0, values.len() as Bits - 1)), values);
             }
         }
-        Val::new(Val::PENDING, self.span(a).hull(self.span(b)))
+        Scalar::new(Scalar::PHI, self.span(a).hull(self.span(b)))
     }
 
-    /// Whether `form`, from [`Self::either`], can stand for all that `val` can be.
-    pub fn covers(&self, form: Val, val: Val) -> bool {
+    /// Whether `form`, from [`Self::either`], can stand for all that `scalar` can be.
+    pub fn covers(&self, form: Scalar, scalar: Scalar) -> bool {
         match self.entries(form) {
             Some(entries) => self
-                .listed(val)
+                .listed(scalar)
                 .is_some_and(|values| values.iter().all(|value| entries.binary_search(value).is_ok())),
-            None => self.span(val).is_within(form.span),
+            None => self.span(scalar).is_within(form.span),
         }
     }
 
-    /// What the node of `form`, which covers `val`, must give to stand for it.
-    pub fn fitted(&mut self, val: Val, form: Val) -> Val {
-        let Some(entries) = self.entries(form).map(<[Bits]>::to_vec) else { return self.plain(val) };
-        let index = self.mapped(val, |value| entries.binary_search(&value).ok().map(|index| index as Bits));
+    /// What the node of `form`, which covers `scalar`, must give to stand for it.
+    pub fn fitted(&mut self, scalar: Scalar, form: Scalar) -> Scalar {
+        let Some(entries) = self.entries(form).map(<[Bits]>::to_vec) else { return self.plain(scalar) };
+        let index =
+            self.mapped(scalar, |value| entries.binary_search(&value).ok().map(|index| index as Bits));
         self.plain(index.expect("the form covers the value"))
     }
 
     /// [`Self::select`] for any values.
-    pub fn choose(&mut self, condition: Val, yes: Val, no: Val) -> Val {
+    pub fn choose(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Scalar {
         if let Some(bits) = condition.known() {
             return if bits == 0 { no } else { yes };
         }
         let form = self.either(yes, no);
-        if form.node != Val::PENDING {
+        if form.node != Scalar::PHI {
             return form;
         }
         let (yes, no) = (self.fitted(yes, form), self.fitted(no, form));
         let chosen = self.select(condition, yes, no);
-        Val { table: form.table, ..chosen }
+        Scalar { table: form.table, ..chosen }
     }
 
-    /// Some value that `val` can be.
-    pub fn sample(&self, val: Val) -> Val {
-        Val::constant(self.entries(val).map_or(0.clamp(val.span.low, val.span.high), |entries| entries[0]))
+    /// Some value that `scalar` can be.
+    pub fn sample(&self, scalar: Scalar) -> Scalar {
+        Scalar::constant(
+            self.entries(scalar).map_or(0.clamp(scalar.span.low, scalar.span.high), |entries| entries[0]),
+        )
     }
 }

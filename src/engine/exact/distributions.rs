@@ -1,11 +1,11 @@
-//! The laws that one cell's states have rolled by.
+//! The distributions that one cell's states have rolled by.
 
 use std::ops::Index;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::dice::{DiceBox, Form, Law, Meter, OverBudget, Question};
+use crate::engine::dice::{DiceCache, Distribution, Meter, OverBudget, Query, QueryShape};
 use crate::engine::kernel::{Action, Instruction, Operand, Pair};
 use crate::engine::lanes::Input;
 use crate::lang::program::Bits;
@@ -48,34 +48,34 @@ impl<'a> Roll<'a> {
     }
 }
 
-pub struct Laws {
-    laws: Vec<Arc<Law>>,
+pub struct Distributions {
+    distributions: Vec<Arc<Distribution>>,
     /// The room that they take, in values.
     pub size: usize,
     /// Those that have been charged for.
-    by_question: FxHashMap<Question, usize>,
+    by_query: FxHashMap<Query, usize>,
     /// For each stage.
     by_key: Vec<FxHashMap<u128, usize>>,
 }
 
-impl Index<usize> for Laws {
-    type Output = Law;
+impl Index<usize> for Distributions {
+    type Output = Distribution;
 
-    fn index(&self, law: usize) -> &Law {
-        &self.laws[law]
+    fn index(&self, distribution: usize) -> &Distribution {
+        &self.distributions[distribution]
     }
 }
 
-impl Laws {
-    /// The law of a state that does not roll: one sure outcome.
+impl Distributions {
+    /// The distribution of a state that does not roll: one sure outcome.
     pub const NO_ROLL: usize = 0;
 
     pub fn new(stages: usize) -> Self {
-        let sure = Law { values: vec![0], chances: vec![1.0], ..Law::default() };
+        let sure = Distribution { values: vec![0], chances: vec![1.0], ..Distribution::default() };
         Self {
-            laws: vec![Arc::new(sure)],
+            distributions: vec![Arc::new(sure)],
             size: 0,
-            by_question: FxHashMap::default(),
+            by_query: FxHashMap::default(),
             by_key: vec![FxHashMap::default(); stages],
         }
     }
@@ -85,7 +85,7 @@ impl Laws {
         &mut self,
         roll: &Roll,
         state: usize,
-        dice: &mut DiceBox,
+        dice: &mut DiceCache,
         meter: &mut Meter,
     ) -> Result<usize, OverBudget> {
         if roll.mask.at(state) == 0 {
@@ -97,9 +97,9 @@ impl Laws {
             return Ok(known);
         }
         let arguments: Vec<_> = roll.arguments.iter().map(|argument| argument.at(state)).collect();
-        let law = match roll.action {
-            Action::Roll(form) => self.of(form, &arguments, dice, meter)?,
-            Action::Rolls(Pair { forms: [first, second], split, subtracts }) => {
+        let distribution = match roll.action {
+            Action::Roll(shape) => self.of(shape, &arguments, dice, meter)?,
+            Action::Rolls(Pair { shapes: [first, second], split, subtracts }) => {
                 let (own, others) = arguments.split_at(split as usize);
                 let (first, second) =
                     (self.of(first, own, dice, meter)?, self.of(second, others, dice, meter)?);
@@ -109,30 +109,30 @@ impl Laws {
             }
             _ => unreachable!("only a roll starts a stage"),
         };
-        self.by_key[roll.stage].extend(key.map(|key| (key, law)));
-        Ok(law)
+        self.by_key[roll.stage].extend(key.map(|key| (key, distribution)));
+        Ok(distribution)
     }
 
     fn of(
         &mut self,
-        form: Form,
+        shape: QueryShape,
         arguments: &[Bits],
-        dice: &mut DiceBox,
+        dice: &mut DiceCache,
         meter: &mut Meter,
     ) -> Result<usize, OverBudget> {
         meter.charge(64 + arguments.len() as u64)?;
-        let question = Question { form, arguments: arguments.into() };
-        if let Some(&known) = self.by_question.get(&question) {
+        let query = Query { shape, arguments: arguments.into() };
+        if let Some(&known) = self.by_query.get(&query) {
             return Ok(known);
         }
-        let law = self.keep(dice.law(&question, meter)?)?;
-        self.by_question.insert(question, law);
-        Ok(law)
+        let distribution = self.keep(dice.distribution(&query, meter)?)?;
+        self.by_query.insert(query, distribution);
+        Ok(distribution)
     }
 
-    fn keep(&mut self, law: Arc<Law>) -> Result<usize, OverBudget> {
-        self.size += 2 * law.values.len() + 32;
-        self.laws.push(law);
-        if self.size > super::MAX_VALUES { Err(OverBudget) } else { Ok(self.laws.len() - 1) }
+    fn keep(&mut self, distribution: Arc<Distribution>) -> Result<usize, OverBudget> {
+        self.size += 2 * distribution.values.len() + 32;
+        self.distributions.push(distribution);
+        if self.size > super::MAX_VALUES { Err(OverBudget) } else { Ok(self.distributions.len() - 1) }
     }
 }

@@ -1,12 +1,12 @@
-//! Shorter ways to the same values. Rules are written to be read, so a level less a roll is
+//! Peephole optimisation of arithmetic. Rules are written to be read, so a level less a roll is
 //! negated, shifted and compared again, and most of those steps can be skipped.
 //!
 //! This comes after compiling, which learns from conditions as the rules wrote them.
 
 use smallvec::smallvec;
 
-use super::graph::{BlockId, Graph, Node};
-use super::val::NodeId;
+use crate::engine::compile::graph::{BlockId, Graph, Node};
+use crate::engine::compile::scalar::NodeId;
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
@@ -41,9 +41,9 @@ fn small(operand: Operand) -> Option<Bits> {
 
 impl Graph {
     /// The steps that are skipped are mostly read by nothing else, and drop out of the kernel.
-    pub fn take_shortcuts(&mut self) {
+    pub fn simplify_arithmetic(&mut self) {
         // Each of these hides what those before it look for.
-        for find in [Self::choice_shortcut, Self::shortcut, Self::turned_round] {
+        for find in [Self::select_as_arithmetic, Self::reassociated, Self::swapped_subtraction] {
             for node in 0..self.nodes.len() {
                 if let Some((op, a, b)) = find(self, node as NodeId) {
                     (self.nodes[node].action, self.nodes[node].inputs) =
@@ -54,7 +54,7 @@ impl Graph {
     }
 
     /// `b - a` for `0 - (a - b)`.
-    fn turned_round(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
+    fn swapped_subtraction(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
         let block = self.nodes[node as usize].block;
         let Shifted { offset: 0, is_negated: true, base } = self.shifted(Operand::Column(node), block) else {
             return None;
@@ -82,7 +82,7 @@ impl Graph {
         }
     }
 
-    fn shortcut(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
+    fn reassociated(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
         use Arithmetic::{Add, AtMost, Equal, Less, Multiply, NotEqual, Subtract};
         let block = self.nodes[node as usize].block;
         let (op, a, b) = self.step_to(Operand::Column(node), block)?;
@@ -116,7 +116,7 @@ impl Graph {
     }
 
     /// A choice between a value and the number that it has just been compared with.
-    fn choice_shortcut(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
+    fn select_as_arithmetic(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
         let Node { action: Action::Select, inputs, block } = &self.nodes[node as usize] else { return None };
         let (test, a, b) = self.step_to(inputs[0], *block)?;
         let (yes, no) = (inputs[1], inputs[2]);

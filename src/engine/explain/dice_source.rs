@@ -6,7 +6,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 use crate::engine::cell::Cell;
 use crate::engine::dice::below;
 use crate::error::{Error, Result};
-use crate::lang::program::{Bits, Die, Throw, Thrown};
+use crate::lang::program::{Bits, Die, RollRequest, RollResult};
 
 #[derive(Clone, Debug)]
 pub enum Dice {
@@ -35,12 +35,12 @@ impl Dice {
     }
 }
 
-pub enum Thrower<'a> {
+pub enum DiceSource<'a> {
     Random(Xoshiro256PlusPlus),
     Given { rolls: &'a [Vec<Bits>], used: usize },
 }
 
-impl<'a> Thrower<'a> {
+impl<'a> DiceSource<'a> {
     pub fn new(dice: &'a Dice, cell: &Cell) -> Self {
         match dice {
             Dice::Seeded(seed) => Self::Random(SeedableRng::seed_from_u64(cell.stream(*seed))),
@@ -48,16 +48,16 @@ impl<'a> Thrower<'a> {
         }
     }
 
-    pub fn throw(&mut self, throw: &Throw) -> Result<Thrown> {
+    pub fn roll(&mut self, request: &RollRequest) -> Result<RollResult> {
         match self {
-            Self::Random(random) => Ok(Thrown::Faces(
-                throw.dice.iter().map(|die| die.roll(|sides| below(sides, random))).collect(),
+            Self::Random(random) => Ok(RollResult::Faces(
+                request.dice.iter().map(|die| die.roll(|sides| below(sides, random))).collect(),
             )),
             Self::Given { rolls, used } => {
                 *used += 1;
                 let Some(given) = rolls.get(*used - 1) else {
                     return Err(Error::at(
-                        throw.place,
+                        request.place,
                         format!(
                             "the dice ran out: this is roll {used}, but only {} given",
                             were(rolls.len())
@@ -65,8 +65,8 @@ impl<'a> Thrower<'a> {
                     )
                     .remedy("add this roll to `--dice`, or leave `--dice` out for random ones"));
                 };
-                as_given(given, throw).map_err(|error| {
-                    error.or_at(throw.place).note(format!("this is roll {used} of those given"))
+                as_given(given, request).map_err(|error| {
+                    error.or_at(request.place).note(format!("this is roll {used} of those given"))
                 })
             }
         }
@@ -89,20 +89,20 @@ pub fn written(faces: &[Bits]) -> String {
     faces.iter().map(Bits::to_string).collect::<Vec<_>>().join("+").replace("+-", "-")
 }
 
-fn as_given(given: &[Bits], throw: &Throw) -> Result<Thrown> {
-    let count = throw.dice.len();
+fn as_given(given: &[Bits], request: &RollRequest) -> Result<RollResult> {
+    let count = request.dice.len();
     match given {
         _ if given.len() == count => {
-            match given.iter().zip(throw.dice).find(|&(&face, die)| !can_show(die, face)) {
+            match given.iter().zip(request.dice).find(|&(&face, die)| !can_show(die, face)) {
                 Some((face, _)) => Err(Error::new(format!("a die of this roll cannot show {face}")).remedy(
                     "give a face that the die has; for one that explodes, all of its rolls added up",
                 )),
-                None => Ok(Thrown::Faces(given.to_vec())),
+                None => Ok(RollResult::Faces(given.to_vec())),
             }
         }
-        [total] if throw.summed => {
-            let kept = throw.keep.map_or(count as Bits, |(_, kept)| kept.min(count as Bits));
-            let die = &throw.dice[0];
+        [total] if request.summed => {
+            let kept = request.keep.map_or(count as Bits, |(_, kept)| kept.min(count as Bits));
+            let die = &request.dice[0];
             let (low, top) = die.extremes();
             let (too_low, too_high) = (*total < kept * low, *total > kept * top);
             if (too_low && !(die.explodes && top < 0)) || (too_high && !(die.explodes && top > 0 && kept > 0))
@@ -114,13 +114,13 @@ fn as_given(given: &[Bits], throw: &Throw) -> Result<Thrown> {
                 };
                 return Err(Error::new(format!("this roll cannot come to {total}: its total {range}")));
             }
-            Ok(Thrown::Total(*total))
+            Ok(RollResult::Total(*total))
         }
         _ => {
             let example =
-                written(&throw.dice.iter().take(12).map(|die| die.extremes().0).collect::<Vec<_>>());
+                written(&request.dice.iter().take(12).map(|die| die.extremes().0).collect::<Vec<_>>());
             let or_total =
-                if throw.summed { ", or their total" } else { ", since the rules look at each die" };
+                if request.summed { ", or their total" } else { ", since the rules look at each die" };
             Err(Error::new(format!("this roll has {count} dice, but {} given", were(given.len())))
                 .remedy(format!("give its faces, as in `{example}`{or_total}")))
         }

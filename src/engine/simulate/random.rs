@@ -6,8 +6,8 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{GROUP, Input, LANES, Lane};
 use crate::engine::dice::AliasTable;
+use crate::engine::lanes::{GROUP, Input, LANES, Lane};
 
 const STREAMS: usize = 16;
 
@@ -131,16 +131,16 @@ mod tests {
     use smallvec::smallvec;
 
     use super::*;
-    use crate::engine::dice::{DiceBox, Form, Reading};
+    use crate::engine::dice::{DiceCache, QueryShape, Statistic};
     use crate::engine::lanes::InstructionSet;
 
     /// The sizes take each way of fetching: one register, several, and memory.
     #[test]
     fn vector_draws_are_the_scalar_draws_of_rand_xoshiro() {
-        let form = Form { listed: 0, explodes: false, reading: Reading::Sum };
+        let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
         let sizes = |set| [0, 2, 4, 30].map(|most_dice| (set, most_dice));
         for (set, most_dice) in InstructionSet::available().into_iter().flat_map(sizes) {
-            let table = DiceBox::default().table(form, smallvec![(3, 3 + most_dice), (6, 6)]).unwrap();
+            let table = DiceCache::default().table(shape, smallvec![(3, 3 + most_dice), (6, 6)]).unwrap();
             let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
             let mut drawn = vec![0; rows.len()];
             let mut streams = Streams::new(|stream| 100 + stream);

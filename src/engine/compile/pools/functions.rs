@@ -1,0 +1,240 @@
+//! What the rules do with pools. Each operation becomes a draw or plain arithmetic, which both
+//! engines run as it is.
+
+use std::rc::Rc;
+
+use super::{Part, Pool, Rolled};
+use crate::engine::compile::Compiler;
+use crate::engine::compile::graph::Graph;
+use crate::engine::compile::rolls::PendingRoll;
+use crate::engine::compile::scalar::Scalar;
+use crate::engine::compile::symbol::Symbol;
+use crate::engine::dice::Statistic;
+use crate::engine::kernel::Arithmetic;
+use crate::engine::span::Span;
+use crate::lang::program::{Bits, Comparison, End, Expr, Fault, MAX_KEPT, PoolOp, Site};
+
+impl Graph {
+    pub fn total(&mut self, terms: Vec<Scalar>) -> Scalar {
+        terms.into_iter().fold(Scalar::FALSE, |total, term| {
+            let term = self.plain(term);
+            self.arithmetic(Arithmetic::Add, total, term)
+        })
+    }
+
+    pub fn passes(&mut self, face: Scalar, comparison: Comparison, targets: &[Scalar]) -> Scalar {
+        targets.iter().fold(Scalar::FALSE, |any, &target| {
+            let holds = self.compare(comparison, face, target);
+            self.or(any, holds)
+        })
+    }
+
+    /// How many of a place's dice pass.
+    pub fn passing(&mut self, die: Rolled, comparison: Comparison, targets: &[Scalar]) -> Scalar {
+        let passes = self.passes(die.face, comparison, targets);
+        if die.copies.span.high <= 1 {
+            self.and(die.copies, passes)
+        } else {
+            self.select(passes, die.copies, Scalar::FALSE)
+        }
+    }
+}
+
+impl Compiler<'_> {
+    fn pool_of(&mut self, value: &Symbol) -> Rc<Pool> {
+        match value {
+            Symbol::Pool(pool) => Rc::clone(pool),
+            numbers => Rc::new(Pool::of_numbers(
+                numbers.entries().iter().map(|number| self.graph.plain(number.scalar())),
+            )),
+        }
+    }
+
+    pub fn join_pools(&mut self, parts: &[Expr]) -> Option<Symbol> {
+        let (mut joined, mut sizes) = (Vec::new(), Vec::new());
+        for part in parts {
+            let part = self.evaluate(part)?;
+            let pool = self.pool_of(&part);
+            joined.extend_from_slice(&pool.parts);
+            sizes.push(self.size_of(&pool));
+        }
+        let size = sizes.into_iter().collect::<Option<_>>().map(|sizes| self.graph.total(sizes));
+        let joined = Pool { size, ..Pool::of_parts(joined) };
+        self.require_small_join(&joined)?;
+        Some(Symbol::Pool(Rc::new(joined)))
+    }
+
+    /// The value with any dice in it rolled, so that it can be merged with another or read twice.
+    pub fn force(&mut self, value: Symbol) -> Option<Symbol> {
+        match &value {
+            Symbol::Pool(pool) if !pool.is_all_rolled() => Some(Symbol::Pool(Rc::new(self.roll_all(pool)?))),
+            _ => Some(value),
+        }
+    }
+
+    pub fn forced(&mut self, expr: &Expr) -> Option<Symbol> {
+        let value = self.evaluate(expr)?;
+        self.force(value)
+    }
+
+    /// A value for a variable, which may hold no more than [`MAX_KEPT`] dice.
+    pub fn kept(&mut self, expr: &Expr, site: Site) -> Option<Symbol> {
+        let value = self.forced(expr)?;
+        self.keeps_a_pool |= matches!(value, Symbol::Pool(_));
+        match value {
+            Symbol::Pool(pool) if pool.parts.len() > MAX_KEPT as usize => {
+                let size = self.len(&pool);
+                self.check(Fault::PoolSize, size, site)?;
+                Some(Symbol::Pool(Rc::new(self.best_of_rolled(
+                    &pool,
+                    End::Highest,
+                    Scalar::constant(MAX_KEPT),
+                )?)))
+            }
+            other => Some(other),
+        }
+    }
+
+    /// Sorts the pools in variables, so that the exact engine sees the same dice as the same state.
+    pub fn sort_pools(&mut self) -> Option<()> {
+        for variable in 0..self.state.len() {
+            if let Symbol::Pool(pool) = &self.state[variable]
+                && pool.is_all_rolled()
+                && pool.order != Some(End::Highest)
+            {
+                self.state[variable] = Symbol::Pool(Rc::new(self.sorted(&Rc::clone(pool))?));
+            }
+        }
+        Some(())
+    }
+
+    fn sorted(&mut self, rolled: &Pool) -> Option<Pool> {
+        match self.face_counts_of(rolled) {
+            Some(groups) => Some(groups.pool()),
+            None => self.require_single_dice(rolled).map(|()| self.graph.sorted(rolled)),
+        }
+    }
+
+    pub fn best_of_rolled(&mut self, rolled: &Pool, end: End, kept: Scalar) -> Option<Pool> {
+        match self.face_counts_of(rolled) {
+            Some(groups) => Some(self.graph.best_of_face_counts(groups, end, kept).pool()),
+            None => self.require_single_dice(rolled).map(|()| self.graph.best(rolled, end, kept)),
+        }
+    }
+
+    pub fn pool_op(&mut self, pool: &Symbol, op: PoolOp, argument: &Symbol, site: Site) -> Option<Symbol> {
+        let pool = self.pool_of(pool);
+        let arguments: Vec<Scalar> =
+            argument.entries().iter().map(|entry| self.graph.plain(entry.scalar())).collect();
+        let pool = match op {
+            PoolOp::Sum => {
+                let sum = self.sum(&pool);
+                return self.check_size(Fault::Overflow, sum, site).map(Symbol::Scalar);
+            }
+            PoolOp::Len => return Some(Symbol::Scalar(self.len(&pool))),
+            PoolOp::Count(comparison) => {
+                return self.count(&pool, comparison, &arguments).map(Symbol::Scalar);
+            }
+            PoolOp::Nth => return self.nth(&pool, arguments[0], site),
+            PoolOp::LargestSet => {
+                if let Some(drawn) = self.draw_ranked(&pool, Statistic::LargestSet, &[]) {
+                    return Some(Symbol::Scalar(drawn));
+                }
+                let rolled = self.roll_all(&pool)?;
+                let sorted = self.sorted(&rolled)?;
+                return Some(Symbol::Scalar(self.graph.largest_set(&sorted)));
+            }
+            PoolOp::Best(end) => {
+                let kept = self.check(Fault::KeptCount, arguments[0], site)?;
+                self.best(&pool, end, kept)?
+            }
+            PoolOp::Keep(comparison) => {
+                let rolled = self.roll_all(&pool)?;
+                Pool::of(
+                    rolled
+                        .rolled()
+                        .map(|die| Rolled { copies: self.graph.passing(die, comparison, &arguments), ..die }),
+                    None,
+                )
+            }
+            PoolOp::Reroll(comparison) => self.reroll(&pool, comparison, &arguments, site)?,
+        };
+        Some(Symbol::Pool(Rc::new(pool)))
+    }
+
+    fn sum(&mut self, pool: &Pool) -> Scalar {
+        let terms: Vec<Scalar> = (pool.parts.iter())
+            .map(|part| match part {
+                Part::Rolled(die) if die.copies.span.high <= 1 => {
+                    self.graph.select(die.copies, die.face, Scalar::FALSE)
+                }
+                Part::Rolled(group) => self.graph.arithmetic(Arithmetic::Multiply, group.copies, group.face),
+                Part::Pending(pending) => match pending.keep {
+                    Some((end, kept)) => self.draw(pending, Statistic::Best(end), &[kept], Scalar::TRUE),
+                    None => self.draw(pending, Statistic::Sum, &[], Scalar::TRUE),
+                },
+            })
+            .collect();
+        if let [only] = terms[..] { only } else { self.graph.total(terms) }
+    }
+
+    pub fn len(&mut self, pool: &Pool) -> Scalar {
+        if let Some(size) = pool.size {
+            return size;
+        }
+        let terms = pool.parts.iter().map(|part| match part {
+            Part::Rolled(die) => die.copies,
+            Part::Pending(PendingRoll { count, keep: Some((_, kept)), .. }) => {
+                self.graph.arithmetic(Arithmetic::Min, *count, *kept)
+            }
+            Part::Pending(pending) => pending.count,
+        });
+        let terms = terms.collect();
+        self.graph.total(terms)
+    }
+
+    fn count(&mut self, pool: &Pool, comparison: Comparison, targets: &[Scalar]) -> Option<Scalar> {
+        let mut terms = Vec::new();
+        for part in &pool.parts {
+            match part {
+                Part::Pending(pending) if pending.keep.is_none() => {
+                    terms.push(self.draw(pending, Statistic::Count(comparison), targets, Scalar::TRUE));
+                }
+                other => {
+                    let rolled = self.roll_all(&Pool::of_parts(vec![other.clone()]))?;
+                    terms.extend(rolled.rolled().map(|die| self.graph.passing(die, comparison, targets)));
+                }
+            }
+        }
+        Some(self.graph.total(terms))
+    }
+
+    fn best(&mut self, pool: &Pool, end: End, kept: Scalar) -> Option<Pool> {
+        if let [Part::Pending(pending @ PendingRoll { keep: None, .. })] = &pool.parts[..] {
+            return Some(Pool::pending(PendingRoll { keep: Some((end, kept)), ..pending.clone() }));
+        }
+        let rolled = self.roll_all(pool)?;
+        self.best_of_rolled(&rolled, end, kept)
+    }
+
+    fn nth(&mut self, pool: &Pool, nth: Scalar, site: Site) -> Option<Symbol> {
+        let nth = self.check(Fault::NthBelowOne, nth, site)?;
+        let size = self.len(pool);
+        let past_end = self.graph.arithmetic(Arithmetic::Subtract, nth, size);
+        self.check(Fault::NthPastEnd, past_end, site)?;
+        let nth = Scalar::new(nth.node, nth.span.overlap(Span::new(1, size.span.high))?);
+        if let Some(drawn) = self.draw_ranked(pool, Statistic::Nth, &[nth]) {
+            return self.check_size(Fault::Overflow, drawn, site).map(Symbol::Scalar);
+        }
+        let rolled = self.roll_all(pool)?;
+        if let Some(groups) = self.face_counts_of(&rolled) {
+            return Some(Symbol::Scalar(self.graph.nth_of_face_counts(groups, nth)));
+        }
+        self.require_single_dice(&rolled)?;
+        let nth = Scalar::new(nth.node, nth.span.overlap(Span::new(1, rolled.parts.len() as Bits))?);
+        let sorted = self.graph.best(&rolled, End::Highest, Scalar::constant(nth.span.high));
+        let faces: Vec<_> =
+            sorted.rolled().skip(nth.span.low as usize - 1).map(|die| Symbol::Scalar(die.face)).collect();
+        Some(self.pick(&faces, nth))
+    }
+}
