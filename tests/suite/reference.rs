@@ -43,7 +43,7 @@ fn rows() -> Vec<Row> {
             }
         }
     }
-    assert_eq!(rows.len(), 300);
+    assert_eq!(rows.len(), 326);
     rows
 }
 
@@ -133,6 +133,7 @@ fn a_one_point_change_to_a_rule_breaks_that_agreement() {
         ("disrupt", "shrug_margin", "4"),
         ("disrupt", "disrupt_default", "-3"),
         ("disrupt", "accepted_miss", "3"),
+        ("rescue", "guide_default", "-3"),
         ("fight", "rating_lost", "1"),
     ] {
         let row = rows.iter().find(|row| row.contest.name() == contest && row.set.is_empty()).unwrap();
