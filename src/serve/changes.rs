@@ -1,8 +1,8 @@
 //! The changes from the sweep file, written so that a designer can keep them.
 
-use toml::{Table, Value as Toml};
+use toml::Value as Toml;
 
-use super::scene::Edited;
+use super::edited::Edited;
 use crate::format::shell_word;
 use crate::lang::Rules;
 use crate::sweep::{Axis, CASE, Sweep};
@@ -23,7 +23,7 @@ pub fn command(sweep: &Sweep) -> String {
 /// Lines for `[set]` and `[grid]`, after a comment for each line of the file that must make way.
 pub fn lines(edited: &Edited) -> String {
     let (before, sweep) = (&edited.version.sweep, &edited.sweep);
-    let (mut comments, mut set, mut grid) = (String::new(), Table::new(), Table::new());
+    let (mut comments, mut set, mut grid) = (String::new(), toml::Table::new(), toml::Table::new());
     for (name, text) in
         edited.version.overrides.set.iter().chain(&edited.changes).filter(|(name, _)| name != CASE)
     {

@@ -7,13 +7,10 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::memo::Memo;
-use super::odds::Odds;
-use crate::analysis::Verdict;
-use crate::error::{Error, Result, Source};
-use crate::results::Description;
-use crate::run::{Player, lock};
-use crate::sweep::{EngineChoice, Overrides, Sweep};
+use super::version::Version;
+use crate::error::{Error, Result};
+use crate::run::lock;
+use crate::sweep::Overrides;
 
 /// An editor may empty or move a file before it writes it. That is no mistake if it is over this soon.
 const SAVING: Duration = Duration::from_millis(80);
@@ -22,41 +19,28 @@ const MOST_PINNED: usize = 4;
 pub struct Files {
     path: PathBuf,
     overrides: Overrides,
-    latest: Mutex<Look>,
+    latest: Mutex<Status>,
     /// The least lately wanted first.
     pinned: Mutex<VecDeque<Arc<Version>>>,
 }
 
 /// The files as they stand.
 #[derive(Clone)]
-pub struct Look {
+pub struct Status {
     /// The last that could be read.
     pub version: Arc<Version>,
     /// What is wrong with them now.
     pub mistake: Option<Error>,
 }
 
-/// One reading of the files, and what has been worked out from it.
-pub struct Version {
-    /// The same for the same files and options, also after a restart.
-    pub name: String,
-    /// With the command line's overrides.
-    pub sweep: Sweep,
-    pub overrides: Overrides,
-    pub description: Description,
-    pub player: Player,
-    pub odds: Memo<Odds>,
-    pub verdicts: Memo<Vec<Verdict>>,
-}
-
 impl Files {
     pub fn open(path: &Path, overrides: Overrides) -> Result<Self> {
-        let latest = Mutex::new(Look { version: Version::read(path, &overrides)?, mistake: None });
+        let latest = Mutex::new(Status { version: Version::read(path, &overrides)?, mistake: None });
         Ok(Self { path: path.to_owned(), overrides, latest, pinned: Mutex::default() })
     }
 
-    /// After a mistake they are read at every look, since its remedy may be a file that is not yet known.
-    pub fn look(&self) -> Look {
+    /// After a mistake they are read at every call, since its remedy may be a file that is not yet known.
+    pub fn status(&self) -> Status {
         let mut latest = lock(&self.latest);
         if latest.mistake.is_some() || !latest.version.is_on_disk() {
             let read = || Version::read(&self.path, &self.overrides);
@@ -71,7 +55,7 @@ impl Files {
                 read()
             });
             match version {
-                Ok(version) => *latest = Look { version, mistake: None },
+                Ok(version) => *latest = Status { version, mistake: None },
                 Err(error) => latest.mistake = Some(error),
             }
         }
@@ -91,35 +75,11 @@ impl Files {
     }
 }
 
-impl Look {
+impl Status {
     pub fn stamp(&self) -> String {
         match &self.mistake {
             Some(error) => format!("{}-{:x}", self.version.name, xxh3_64(error.to_string().as_bytes())),
             None => self.version.name.clone(),
         }
-    }
-}
-
-impl Version {
-    fn read(path: &Path, overrides: &Overrides) -> Result<Arc<Self>> {
-        let sweep = Sweep::load(path, EngineChoice::Auto, overrides)?;
-        let description = Description::of(&sweep)?;
-        Ok(Arc::new(Self {
-            name: format!("{:012x}", description.fingerprint() >> 16),
-            player: Player::new(&sweep)?,
-            overrides: overrides.clone(),
-            sweep,
-            description,
-            odds: Memo::new(),
-            verdicts: Memo::new(),
-        }))
-    }
-
-    /// Texts are compared, since a file's time can be too coarse to show a second save.
-    fn is_on_disk(&self) -> bool {
-        let rules = self.sweep.rules().files().iter().map(|file| (file.path.as_deref(), &file.source));
-        rules.chain([(self.sweep.path(), self.sweep.source())]).all(|(path, source)| {
-            path.is_none_or(|path| Source::read(path).is_ok_and(|saved| saved.text == source.text))
-        })
     }
 }

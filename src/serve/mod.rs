@@ -1,26 +1,28 @@
 //! The live workbench: a page on this machine whose charts follow its controls and the files.
 //!
 //! ```text
-//! address ─ wish ─┐
-//! files ─ version ┴─▶ scene ─ odds ─▶ frames ─ page ─▶ browser
+//! address ────────┐
+//! files ─ version ┴─▶ edited ─ slice ─ refinement ─ page ─▶ updates ─▶ browser
 //! ```
 //!
 //! The page's address holds all of its state, so the server keeps only what it can make again, and
 //! the versions of the files that were pinned.
 
+mod address;
 mod changes;
+mod edited;
 mod files;
-mod frames;
+mod full_grid;
 mod guard;
 mod memo;
-mod odds;
 mod page;
 mod pin;
+mod refinement;
 mod routes;
-mod scene;
+mod slice;
 mod stops;
-mod whole;
-mod wish;
+mod updates;
+mod version;
 mod workers;
 
 use std::io::{self, ErrorKind};
@@ -63,7 +65,7 @@ impl Workbench {
     pub fn serve(self) -> Result<()> {
         let serve = async {
             self.listener.set_nonblocking(true)?;
-            // A frame must not wait for the one before it to be acknowledged.
+            // An update must not wait for the one before it to be acknowledged.
             let listener = tokio::net::TcpListener::from_std(self.listener)?
                 .tap_io(|stream| drop(stream.set_nodelay(true)));
             axum::serve(listener, routes::router(self.files)).await

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::files::Version;
-use super::scene::{Edited, Scene};
-use super::wish::Settings;
+use super::address::Settings;
+use super::edited::Edited;
+use super::slice::Slice;
+use super::version::Version;
 use crate::error::Result;
 use crate::run::Watch;
 use crate::sweep::{Assignment, Axis, CASE};
 
 pub struct Pin {
-    pub scene: Scene,
+    pub slice: Slice,
     /// For each cell on show, the pinned cell at the same place in the plot, if there is one.
     pub under: FxHashMap<usize, usize>,
     /// How the present state differs: `action_penalty -2 → -1`.
@@ -25,7 +26,7 @@ impl Pin {
     pub fn new(
         version: Arc<Version>,
         settings: &Settings,
-        now: &Scene,
+        now: &Slice,
         cells: &[usize],
         watch: Watch<'_>,
     ) -> Result<Self> {
@@ -36,7 +37,7 @@ impl Pin {
             let axis = now.axis(index);
             if edited.long_axis(&axis.name).is_some_and(|own| is_written_alike(own, axis)) {
                 alike.push(index);
-            } else if let Some(parameter) = edited.spreadable(&axis.name) {
+            } else if let Some(parameter) = edited.plottable(&axis.name) {
                 let positions: BTreeSet<usize> =
                     cells.iter().map(|&cell| grid.position(cell, index)).collect();
                 let values =
@@ -44,10 +45,10 @@ impl Pin {
                 sweep = sweep.with_axis(parameter.id, &values.collect::<Vec<_>>())?;
             }
         }
-        let mut scene = Scene::of(edited, sweep, &[], &settings.at)?;
-        let pinned = scene.sweep.grid();
+        let mut slice = Slice::of(edited, sweep, &[], &settings.at)?;
+        let pinned = slice.sweep.grid();
         let under = |cell: usize| {
-            now.plotted.iter().try_fold(scene.cell, |under, &index| {
+            now.plotted.iter().try_fold(slice.cell, |under, &index| {
                 let (axis, position) = (now.axis(index), grid.position(cell, index));
                 // Rules that lacked the parameter gave the same odds all along it.
                 let Some(own) = pinned.axis_named(&axis.name) else { return Some(under) };
@@ -56,9 +57,9 @@ impl Pin {
             })
         };
         let under: FxHashMap<_, _> = cells.iter().filter_map(|&cell| Some((cell, under(cell)?))).collect();
-        scene.cell = under.get(&now.cell).copied().unwrap_or(scene.cell);
-        scene.sweep.enter(scene.cell, &mut scene.situation)?;
-        Ok(Self { causes: causes(&scene, now), scene, under })
+        slice.cell = under.get(&now.cell).copied().unwrap_or(slice.cell);
+        slice.sweep.enter(slice.cell, &mut slice.situation)?;
+        Ok(Self { causes: causes(&slice, now), slice, under })
     }
 }
 
@@ -67,7 +68,7 @@ fn is_written_alike(a: &Axis, b: &Axis) -> bool {
     a == b || a.count() == b.count() && (0..a.count()).all(|position| a.text(position) == b.text(position))
 }
 
-fn causes(then: &Scene, now: &Scene) -> Vec<String> {
+fn causes(then: &Slice, now: &Slice) -> Vec<String> {
     let is_plotted = |name: &str| now.plotted.iter().any(|&axis| now.axis(axis).name == name);
     let names = now.description.parameters.iter().map(|parameter| parameter.name.as_str());
     let moved = [CASE].into_iter().chain(names).filter(|name| !is_plotted(name)).filter_map(|name| {
@@ -79,14 +80,14 @@ fn causes(then: &Scene, now: &Scene) -> Vec<String> {
 }
 
 /// A value in the chosen cell, or its expression if it differs from cell to cell.
-fn setting(scene: &Scene, name: &str) -> Option<String> {
-    if let Some(axis) = scene.sweep.grid().axis_named(name) {
-        return Some(scene.axis(axis).value(scene.sweep.grid().position(scene.cell, axis)).to_string());
+fn setting(slice: &Slice, name: &str) -> Option<String> {
+    if let Some(axis) = slice.sweep.grid().axis_named(name) {
+        return Some(slice.axis(axis).value(slice.sweep.grid().position(slice.cell, axis)).to_string());
     }
-    let parameter = scene.sweep.rules().parameter_named(name)?;
+    let parameter = slice.sweep.rules().parameter_named(name)?;
     let follows = |fixed: &&Assignment| {
-        fixed.parameter() == parameter.id && scene.sweep.varying().contains(&parameter.id)
+        fixed.parameter() == parameter.id && slice.sweep.varying().contains(&parameter.id)
     };
-    let expression = scene.sweep.fixed().iter().find(follows).map(|fixed| fixed.place.text().to_owned());
-    Some(expression.unwrap_or_else(|| scene.situation.value(parameter.id).to_string()))
+    let expression = slice.sweep.fixed().iter().find(follows).map(|fixed| fixed.place.text().to_owned());
+    Some(expression.unwrap_or_else(|| slice.situation.value(parameter.id).to_string()))
 }

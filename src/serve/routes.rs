@@ -13,12 +13,12 @@ use axum::{Router, middleware};
 use futures_util::stream;
 use tokio::sync::mpsc;
 
+use super::address::Address;
+use super::edited::Edited;
 use super::files::Files;
-use super::frames::{self, Frame};
-use super::scene::Edited;
-use super::wish::Wish;
+use super::updates::{self, Update};
 use super::workers::Workers;
-use super::{guard, page, whole};
+use super::{full_grid, guard, page};
 use crate::error::{Error, Result};
 use crate::report::{Report, write_csv};
 use crate::results::Results;
@@ -36,7 +36,7 @@ pub fn router(files: Files) -> Router {
     let pages = Router::new()
         .route("/", get(Html(page::shell())))
         .route("/stamp", get(stamp))
-        .route("/frames", get(frames))
+        .route("/updates", get(updates))
         .route("/report.html", get(report))
         .route("/cells.csv", get(csv));
     let with_asset =
@@ -49,28 +49,28 @@ pub fn router(files: Files) -> Router {
 
 /// A word that changes whenever the files do.
 async fn stamp(State(server): Shared) -> Result<String, StatusCode> {
-    let look = tokio::task::spawn_blocking(move || server.files.look().stamp());
-    look.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+    let status = tokio::task::spawn_blocking(move || server.files.status().stamp());
+    status.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }
 
-/// A line of JSON for each frame, as it is ready. A request has only a handful.
-async fn frames(State(server): Shared, Query(pairs): Pairs) -> Result<Response, Refusal> {
-    let wish = Wish::read(pairs).map_err(refusal(StatusCode::BAD_REQUEST))?;
-    let (sender, mut receiver) = mpsc::unbounded_channel::<Frame>();
+/// A line of JSON for each update, as it is ready. A request has only a handful.
+async fn updates(State(server): Shared, Query(pairs): Pairs) -> Result<Response, Refusal> {
+    let address = Address::read(pairs).map_err(refusal(StatusCode::BAD_REQUEST))?;
+    let (sender, mut receiver) = mpsc::unbounded_channel::<Update>();
     tokio::spawn(async move {
         let (shared, out) = (Arc::clone(&server), sender.clone());
-        let work = server
-            .workers
-            .run(move |watch| frames::answer(&shared.files, &wish, watch, |frame| drop(out.send(frame))));
+        let work = server.workers.run(move |watch| {
+            updates::answer(&shared.files, &address, watch, |update| drop(out.send(update)))
+        });
         tokio::select! {
             done = work => if let Err(error) = done {
-                drop(sender.send(Frame::failed(&error)));
+                drop(sender.send(Update::failed(&error)));
             },
             () = sender.closed() => {}
         }
     });
-    let line = |frame: Frame| Ok::<_, Infallible>(frame.line());
-    let lines = stream::poll_fn(move |context| receiver.poll_recv(context).map(|frame| frame.map(line)));
+    let line = |update: Update| Ok::<_, Infallible>(update.line());
+    let lines = stream::poll_fn(move |context| receiver.poll_recv(context).map(|update| update.map(line)));
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
 }
 
@@ -94,15 +94,15 @@ async fn download(
     kind: &'static str,
     write: fn(&Results) -> Result<Vec<u8>>,
 ) -> Result<Response, Refusal> {
-    let wish = Wish::read(pairs).map_err(refusal(StatusCode::BAD_REQUEST))?;
+    let address = Address::read(pairs).map_err(refusal(StatusCode::BAD_REQUEST))?;
     let shared = Arc::clone(&server);
     let bytes = server.workers.run(move |watch| {
-        let look = shared.files.look();
-        let edited = Edited::new(look.version, &wish.now.changes, watch)?;
+        let status = shared.files.status();
+        let edited = Edited::new(status.version, &address.now.changes, watch)?;
         // A file is kept and passed on, so it must not quietly be of something else than was asked for.
-        match look.mistake.or_else(|| edited.refused.first().map(|refused| refused.error.clone())) {
+        match status.mistake.or_else(|| edited.refused.first().map(|refused| refused.error.clone())) {
             Some(error) => Err(error),
-            None => write(&whole::results(&edited, watch)?),
+            None => write(&full_grid::results(&edited, watch)?),
         }
     });
     let bytes = bytes.await.map_err(refusal(StatusCode::UNPROCESSABLE_ENTITY))?;

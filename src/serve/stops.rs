@@ -8,7 +8,7 @@ use crate::value::{Distance, Unit, Value, on_paper, round_steps};
 /// A range with no more whole numbers than this stops at each.
 const MOST_EVEN: f64 = 120.0;
 /// The round figures between 1 and 10.
-const RUNGS: [f64; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 7.0];
+const ROUND_FIGURES: [f64; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 7.0];
 const MOST_ON_AN_AXIS: usize = 13;
 
 /// Whether the rules allow it only one value.
@@ -90,7 +90,7 @@ fn whole(range: Option<(f64, f64)>, usual: f64, present: f64) -> Vec<f64> {
     if high - low <= MOST_EVEN {
         return even(low, high, 1.0);
     }
-    [even(usual - 12.0, usual + 12.0, 1.0), ladder(1.0, low.abs().max(high.abs())), vec![low, high]]
+    [even(usual - 12.0, usual + 12.0, 1.0), round_figures(1.0, low.abs().max(high.abs())), vec![low, high]]
         .concat()
         .into_iter()
         .filter(|amount| (low..=high).contains(amount))
@@ -101,7 +101,7 @@ fn fractional(range: Option<(f64, f64)>, usual: f64, present: f64) -> Vec<f64> {
     let size = if usual == 0.0 { 1.0 } else { usual.abs() };
     let (low, high) = range.unwrap_or(((usual - size).min(present), (usual + size).max(present)));
     if high - low > size * 100.0 {
-        return ladder(size / 100.0, size * 1_000.0);
+        return round_figures(size / 100.0, size * 1_000.0);
     }
     let step = round_steps((high - low) / 100.0).next().filter(|&step| step <= high - low);
     [step.map_or_else(Vec::new, |step| even(low, high, step)), vec![low, high]].concat()
@@ -113,10 +113,10 @@ fn even(low: f64, high: f64, step: f64) -> Vec<f64> {
 }
 
 /// Zero, and the round figures of either sign whose sizes lie from `least` to `most`.
-fn ladder(least: f64, most: f64) -> Vec<f64> {
+fn round_figures(least: f64, most: f64) -> Vec<f64> {
     let power = |size: f64| size.log10().floor().clamp(-300.0, 300.0) as i32;
-    let sizes =
-        (power(least)..=power(most)).flat_map(|power| RUNGS.map(|rung| on_paper(rung * 10_f64.powi(power))));
+    let sizes = (power(least)..=power(most))
+        .flat_map(|power| ROUND_FIGURES.map(|rung| on_paper(rung * 10_f64.powi(power))));
     sizes
         .filter(|size| (on_paper(least)..=most).contains(size))
         .flat_map(|size| [size, -size])

@@ -16,7 +16,7 @@ const AT_ONCE: usize = 4;
 const LONGEST: Duration = Duration::from_secs(120);
 
 pub fn runtime() -> io::Result<Runtime> {
-    // One thread more, so that a look at the files never waits for the odds.
+    // One thread more, so that checking the files never waits for the odds.
     Builder::new_current_thread()
         .max_blocking_threads(AT_ONCE + 1)
         .thread_keep_alive(Duration::from_secs(1))
@@ -27,9 +27,9 @@ pub fn runtime() -> io::Result<Runtime> {
 pub struct Workers(Arc<Semaphore>);
 
 /// Cancels the work when whoever waits for it goes.
-struct Leash(Arc<AtomicBool>);
+struct CancelOnDrop(Arc<AtomicBool>);
 
-impl Drop for Leash {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -47,7 +47,7 @@ impl Workers {
     ) -> Result<T> {
         let turn = Arc::clone(&self.0).acquire_owned().await.expect("the semaphore is never closed");
         let cancel = Arc::new(AtomicBool::new(false));
-        let _leash = Leash(Arc::clone(&cancel));
+        let _cancel_on_drop = CancelOnDrop(Arc::clone(&cancel));
         let job = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(Watch { cancel: Some(&cancel), progress: None })
@@ -65,7 +65,7 @@ impl Workers {
 }
 
 /// Fails once the work is no longer wanted.
-pub fn go_on(watch: Watch<'_>) -> Result<()> {
+pub fn check_cancelled(watch: Watch<'_>) -> Result<()> {
     match watch.cancel {
         Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Error::new("the work was cancelled")),
         _ => Ok(()),

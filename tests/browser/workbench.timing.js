@@ -26,7 +26,7 @@ async function time(page, act) {
       });
     window.pressed = null;
     addEventListener("keydown", (event) => (window.pressed = performance.timeOrigin + event.timeStamp), { once: true });
-    window.painted = Promise.all([["rough", "sharp", "done"], ["sharp", "done"], ["done"]].map(painted));
+    window.painted = Promise.all([["rough", "judging", "done"], ["judging", "done"], ["done"]].map(painted));
   });
   const acted = Date.now();
   await act();

@@ -72,10 +72,10 @@ impl Served {
     }
 
     #[track_caller]
-    fn frames(&self, query: &str) -> Frames {
-        let (status, body) = self.get(&format!("/frames?{query}"));
+    fn updates(&self, query: &str) -> Updates {
+        let (status, body) = self.get(&format!("/updates?{query}"));
         assert_eq!(status, 200, "{body}");
-        Frames(body.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+        Updates(body.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
     }
 
     /// `run` with these options: a metric in every cell.
@@ -94,13 +94,13 @@ impl Drop for Served {
     }
 }
 
-struct Frames(Vec<Json>);
+struct Updates(Vec<Json>);
 
-impl Frames {
+impl Updates {
     fn stages(&self) -> Vec<&str> {
         self.0
             .iter()
-            .map(|frame| frame["stage"].as_str().unwrap())
+            .map(|update| update["stage"].as_str().unwrap())
             .filter(|&stage| stage != "begun")
             .collect()
     }
@@ -110,7 +110,7 @@ impl Frames {
         self.0
             .iter()
             .rev()
-            .find_map(|frame| frame["panes"][id].as_str())
+            .find_map(|update| update["panes"][id].as_str())
             .unwrap_or_else(|| panic!("{id}: {:?}", self.0))
     }
 
@@ -127,7 +127,7 @@ impl Frames {
 }
 
 #[test]
-fn sharpened_numbers_equal_those_of_run() {
+fn final_numbers_equal_those_of_run() {
     let methods = [
         ("trials = 70_000\n", "simulate", &["rough", "rough", "done"][..]),
         ("trials = 500\n", "simulate", &["done"]),
@@ -137,10 +137,10 @@ fn sharpened_numbers_equal_those_of_run() {
     ];
     for (effort, engine, stages) in methods {
         let served = Served::start(&format!("{effort}{GRID}"), &["--engine", engine, "--seed", "7"]);
-        let frames = served.frames("set.target=12&metric=wound_mean");
-        assert_eq!(frames.stages(), stages, "{effort} {engine}");
+        let updates = served.updates("set.target=12&metric=wound_mean");
+        assert_eq!(updates.stages(), stages, "{effort} {engine}");
         let of_run = served.run(&["--set", "target=12", "--engine", engine, "--seed", "7"], "wound_mean");
-        assert_eq!(frames.values(), of_run, "{effort} {engine}");
+        assert_eq!(updates.values(), of_run, "{effort} {engine}");
     }
 }
 
@@ -151,16 +151,16 @@ fn auto_simulates_what_is_too_big_just_as_run_does() {
         "game.rules",
         RULES.replace("d20 +", "(if skill == 0 { d20 } else { mod(d1000 * d1000 * d1000, 20) }) +"),
     );
-    let frames = served.frames("");
-    assert_says(frames.pane("quality"), &["20,000 contests in 1 of 2 cells"]);
-    assert_eq!(frames.values(), served.run(&["--engine", "auto"], "hit"));
+    let updates = served.updates("");
+    assert_says(updates.pane("quality"), &["20,000 contests in 1 of 2 cells"]);
+    assert_eq!(updates.values(), served.run(&["--engine", "auto"], "hit"));
 }
 
 #[test]
 fn a_setting_that_is_only_plotted_has_the_numbers_of_an_axis() {
     let served = Served::start("trials = 2_000\nengine = \"simulate\"\n", &[]);
-    assert_eq!(served.frames("").values(), served.run(&[], "hit"));
-    assert_eq!(served.frames("x=luck&set.luck=3").values(), served.run(&["--set", "luck=-3..9"], "hit"));
+    assert_eq!(served.updates("").values(), served.run(&[], "hit"));
+    assert_eq!(served.updates("x=luck&set.luck=3").values(), served.run(&["--set", "luck=-3..9"], "hit"));
 }
 
 #[test]
@@ -170,65 +170,65 @@ fn six_axes_plot_two_and_hold_the_rest_where_the_address_says() {
     let served = Served::start(&format!("{GRID}{more}{cases}"), &[]);
     let held = ["case=easy", "luck=5", "reach=3 mi", "style=wild one"].map(|setting| ["--set", setting]);
     let of_run = served.run(&[held.as_flattened(), &["--engine", "auto"]].concat(), "hit");
-    assert_eq!(served.frames("at.case=easy&at.luck=5&at.reach=3+mi&at.style=wild+one").values(), of_run);
+    assert_eq!(served.updates("at.case=easy&at.luck=5&at.reach=3+mi&at.style=wild+one").values(), of_run);
 }
 
 #[test]
 fn the_copied_lines_make_the_same_sweep_as_the_changes() {
     let served = Served::start("", &["--set", "target=11"]);
     let changes = "set.style=wild+one&set.reach=3+mi&set.steps=[4,+5,+6]&set.luck=skill+-+1&set.armour=[0,+2]&set.skill=1..3";
-    let frames = served.frames(changes);
-    assert_says(&frames.to_copy("flags"), &["--set target=11 --set 'style=wild one'"]);
-    served.project.write("game.toml", format!("{HEAD}{}", frames.to_copy("lines")));
-    assert_eq!(frames.values(), served.run(&["--engine", "auto"], "hit"));
+    let updates = served.updates(changes);
+    assert_says(&updates.to_copy("flags"), &["--set target=11 --set 'style=wild one'"]);
+    served.project.write("game.toml", format!("{HEAD}{}", updates.to_copy("lines")));
+    assert_eq!(updates.values(), served.run(&["--engine", "auto"], "hit"));
 }
 
 #[test]
 fn a_difference_that_is_only_noise_is_not_shown_as_a_change() {
     let served = Served::start(&format!("trials = 5_000\nengine = \"simulate\"\n{GRID}"), &[]);
     let pin = format!("pin={}", served.get("/stamp").1);
-    let changed_squares = |frames: &Frames| frames.pane("heatmap").matches("points)\"").count();
+    let changed_squares = |updates: &Updates| updates.pane("heatmap").matches("points)\"").count();
     // This changes the dice that are drawn, and not the odds.
-    let frames = served.frames(&format!("{pin}&set.reach=2+mi"));
-    assert_says(frames.pane("metrics"), &["within noise"]);
-    assert_eq!(changed_squares(&frames), 0);
-    assert_eq!(changed_squares(&served.frames(&format!("{pin}&set.luck=4"))), 15);
+    let updates = served.updates(&format!("{pin}&set.reach=2+mi"));
+    assert_says(updates.pane("metrics"), &["within noise"]);
+    assert_eq!(changed_squares(&updates), 0);
+    assert_eq!(changed_squares(&served.updates(&format!("{pin}&set.luck=4"))), 15);
 }
 
 #[test]
 fn a_pinned_row_keeps_its_place_when_the_const_that_names_it_changes() {
     let served = Served::start("[grid]\nluck = [0, \"target\"]\n", &[]);
     served.project.write("game.rules", RULES.replace("roll >= target", "roll >= 30"));
-    let frames = served.frames(&format!("pin={}&set.target=17", served.get("/stamp").1));
-    assert_says(frames.pane("heatmap"), &["luck = target: 55.0% (+10.0 points)"]);
+    let updates = served.updates(&format!("pin={}&set.target=17", served.get("/stamp").1));
+    assert_says(updates.pane("heatmap"), &["luck = target: 55.0% (+10.0 points)"]);
 }
 
 #[test]
 fn a_save_that_spoils_part_of_the_address_leaves_the_rest_working() {
     let served = Served::start(GRID, &[]);
     served.project.write("game.rules", RULES.replace("luck", "fortune"));
-    let frames =
-        served.frames("set.luck=3&set.target=14&x=luck&metric=gone&at.skill=99&measure=gone&pin=gone");
+    let updates =
+        served.updates("set.luck=3&set.target=14&x=luck&metric=gone&at.skill=99&measure=gone&pin=gone");
     assert_says(
-        frames.pane("notices"),
+        updates.pane("notices"),
         &["The change to luck is left out", "The files that were pinned are gone"],
     );
-    assert_eq!(frames.values(), served.run(&["--set", "target=14", "--engine", "auto"], "hit"));
+    assert_eq!(updates.values(), served.run(&["--set", "target=14", "--engine", "auto"], "hit"));
     assert_eq!(served.get("/cells.csv?set.luck=3").0, 422);
 }
 
 #[test]
 fn a_used_file_that_is_missing_is_found_when_it_is_made() {
     let served = Served::start(GRID, &[]);
-    let good = served.frames("").values();
+    let good = served.updates("").values();
     served
         .project
         .write("game.rules", format!("use \"more.rules\"\n{}", RULES.replace("d20 +", "d20 + edge +")));
-    let frames = served.frames("");
-    assert_says(frames.pane("notices"), &["more.rules"]);
-    assert_eq!((frames.values(), served.get("/report.html").0), (good, 422));
+    let updates = served.updates("");
+    assert_says(updates.pane("notices"), &["more.rules"]);
+    assert_eq!((updates.values(), served.get("/report.html").0), (good, 422));
     served.project.write("more.rules", "const edge = 30");
-    assert_eq!(served.frames("").values(), [1.0; 15]);
+    assert_eq!(served.updates("").values(), [1.0; 15]);
 }
 
 #[test]
@@ -245,13 +245,13 @@ fn a_foreign_host_or_origin_is_refused() {
         format!("{host}Origin: http://127.0.0.1:1\r\n"),
     ];
     for headers in &foreign {
-        for path in ["/", "/frames", "/stamp", "/cells.csv", "/workbench.js"] {
+        for path in ["/", "/updates", "/stamp", "/cells.csv", "/workbench.js"] {
             assert_eq!(served.request("GET", path, headers).0, 403, "{path} {headers}");
         }
     }
-    assert_eq!(served.request("GET", "/frames", &format!("{host}Sec-Fetch-Site: cross-site\r\n")).0, 403);
+    assert_eq!(served.request("GET", "/updates", &format!("{host}Sec-Fetch-Site: cross-site\r\n")).0, 403);
     let own = format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n");
-    assert_eq!(served.request("GET", "/frames", &own).0, 200);
+    assert_eq!(served.request("GET", "/updates", &own).0, 200);
 }
 
 #[test]
@@ -269,12 +269,12 @@ fn bad_and_oversized_requests_are_refused_and_the_server_lives_on() {
     let host = served.host();
     let many: String = (0..201).map(|number| format!("set.p{number}=1&")).collect();
     let refusals = [
-        (served.get("/frames?colour=red"), 400, "`colour`"),
-        (served.get("/frames?width=-1"), 400, "`width`"),
-        (served.get(&format!("/frames?{many}")), 400, "limit of 200"),
-        (served.get(&format!("/frames?set.luck={}", "1".repeat(20_000))), 414, "16 KB"),
-        (served.request("GET", "/frames", &format!("{host}Content-Length: 999999999999\r\n")), 413, "body"),
-        (served.request("POST", "/frames", &host), 405, ""),
+        (served.get("/updates?colour=red"), 400, "`colour`"),
+        (served.get("/updates?width=-1"), 400, "`width`"),
+        (served.get(&format!("/updates?{many}")), 400, "limit of 200"),
+        (served.get(&format!("/updates?set.luck={}", "1".repeat(20_000))), 414, "16 KB"),
+        (served.request("GET", "/updates", &format!("{host}Content-Length: 999999999999\r\n")), 413, "body"),
+        (served.request("POST", "/updates", &host), 405, ""),
         (served.request("GET", "/", &format!("{host}Cookie: {}\r\n", "a".repeat(600_000))), 431, ""),
         (served.request("\0\u{1}", "", ""), 400, ""),
         (served.get("/cells.csv?set.luck=1..10000"), 422, "150,000 cells"),
@@ -285,16 +285,16 @@ fn bad_and_oversized_requests_are_refused_and_the_server_lives_on() {
     }
     let nested = format!("{}1{}", "(".repeat(5_000), ")".repeat(5_000));
     for value in [&*nested, "1..999999999", "1/0", "%00", "%ff", "d6", "luck", ""] {
-        assert_says(served.frames(&format!("set.luck={value}")).pane("notices"), &["is left out"]);
+        assert_says(served.updates(&format!("set.luck={value}")).pane("notices"), &["is left out"]);
     }
-    assert_eq!(served.frames("width=0&cell_width=4000000000&roll=18446744073709551615").values().len(), 15);
+    assert_eq!(served.updates("width=0&cell_width=4000000000&roll=18446744073709551615").values().len(), 15);
 }
 
 #[test]
 fn of_long_axes_only_what_can_be_drawn_is_played() {
-    let frames =
-        Served::start("[grid]\nluck = \"1..2000\"\nreach = \"1 mi..2000 mi by 1 mi\"\n", &[]).frames("");
-    assert_eq!(frames.values().len(), 51 * 31);
+    let updates =
+        Served::start("[grid]\nluck = \"1..2000\"\nreach = \"1 mi..2000 mi by 1 mi\"\n", &[]).updates("");
+    assert_eq!(updates.values().len(), 51 * 31);
 }
 
 #[test]
@@ -324,7 +324,8 @@ mod resources {
         /// Starts on a state and reads until its first odds. Dropping the connection is what the page
         /// does at the next change.
         fn begin(&self, query: &str, waits: bool) -> TcpStream {
-            let stream = self.send(format!("GET /frames?{query} HTTP/1.1\r\n{}\r\n", self.host()).as_bytes());
+            let stream =
+                self.send(format!("GET /updates?{query} HTTP/1.1\r\n{}\r\n", self.host()).as_bytes());
             if waits {
                 assert!(
                     BufReader::new(&stream).lines().any(|line| line.unwrap().contains("\"stage\":\"rough\""))

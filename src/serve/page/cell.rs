@@ -2,9 +2,9 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::desk::option;
-use super::picture::Picture;
+use super::form::option;
 use super::plots::is_noise;
+use super::shown::Shown;
 use super::{Pane, change};
 use crate::chart::NARROW;
 use crate::format::Scale;
@@ -13,43 +13,43 @@ use crate::value::Kind;
 
 const MOST_METRICS: usize = 30;
 
-pub fn cell(picture: &Picture, easel: &Easel) -> [Pane; 2] {
-    let place = picture.space.with(picture.scene.cell, &[]);
-    let roll = picture.wish.roll.is_none().then_some("1");
+pub fn cell(shown: &Shown, easel: &Easel) -> [Pane; 2] {
+    let place = shown.space.with(shown.slice.cell, &[]);
+    let roll = shown.address.roll.is_none().then_some("1");
     let cell = html! {
         .top {
-            h3 { @if place.is_empty() { "This situation" } @else { "The chosen cell" } (picture.rough_tag()) }
+            h3 { @if place.is_empty() { "This situation" } @else { "The chosen cell" } (shown.rough_tag()) }
             button.link #show-story type="button" data-change=(change([("roll".to_owned(), roll)])) {
                 @if roll.is_some() { "Play one contest" } @else { "Hide the contest" }
             }
         }
         p.note #place { (place.trim_start_matches(" with ")) }
-        (distribution(picture, easel))
+        (distribution(shown, easel))
     };
-    [("cell", cell), ("metrics", metrics(picture))]
+    [("cell", cell), ("metrics", metrics(shown))]
 }
 
-fn metrics(picture: &Picture) -> Markup {
-    let (description, cell) = (&picture.scene.description, picture.scene.cell);
+fn metrics(shown: &Shown) -> Markup {
+    let (description, cell) = (&shown.slice.description, shown.slice.cell);
     let mut metrics = main_metrics(description);
     metrics.truncate(MOST_METRICS);
     metrics.sort_unstable();
     let is_simulated =
-        metrics.iter().filter_map(|&index| picture.now.estimate(cell, index)).any(|one| !one.is_exact());
+        metrics.iter().filter_map(|&index| shown.now.estimate(cell, index)).any(|one| !one.is_exact());
     html! {
         .scroll { table.figures.full {
             thead { tr {
                 th.words { "Metric" } th { "Value" }
-                @if picture.compares() { th { "Since the pin" } } @else if is_simulated { th { "95% interval" } }
+                @if shown.compares() { th { "Since the pin" } } @else if is_simulated { th { "95% interval" } }
             } }
             tbody {
                 @for index in metrics {
-                    @let (metric, estimate) = (&description.metrics[index], picture.now.estimate(cell, index));
+                    @let (metric, estimate) = (&description.metrics[index], shown.now.estimate(cell, index));
                     tr aria-current=[(index == description.questions.headline).then_some("true")] {
                         th { button type="button" title="Plot it" data-change=(change([("metric".to_owned(), Some(&*metric.name))])) { (metric.name) } }
                         td { (estimate.map_or("not reached".to_owned(), |one| metric.scale.show(one.value()))) }
-                        @if picture.compares() {
-                            (since_pin(picture, index, metric.scale))
+                        @if shown.compares() {
+                            (since_pin(shown, index, metric.scale))
                         } @else if is_simulated {
                             td.faint { (estimate.map(|one| interval(one, metric.scale)).unwrap_or_default()) }
                         }
@@ -60,9 +60,9 @@ fn metrics(picture: &Picture) -> Markup {
     }
 }
 
-fn since_pin(picture: &Picture, metric: usize, scale: Scale) -> Markup {
+fn since_pin(shown: &Shown, metric: usize, scale: Scale) -> Markup {
     html! {
-        @match picture.difference(picture.scene.cell, metric) {
+        @match shown.difference(shown.slice.cell, metric) {
             None => td.faint { "–" },
             Some(difference) if is_noise(difference) => td.faint { "within noise" },
             Some(difference) if difference.value == 0.0 => td.faint { "same" },
@@ -74,12 +74,12 @@ fn since_pin(picture: &Picture, metric: usize, scale: Scale) -> Markup {
 }
 
 /// Of the measure that was picked; or else the plotted one if it is an amount, or a distance, or any amount.
-fn distribution(picture: &Picture, easel: &Easel) -> Markup {
-    let (description, cell) = (&picture.scene.description, picture.scene.cell);
+fn distribution(shown: &Shown, easel: &Easel) -> Markup {
+    let (description, cell) = (&shown.slice.description, shown.slice.cell);
     let (measures, plotted) = (&description.measures, description.headline().measure);
     let is_amount = |index: usize| Scale::of(measures[index].kind) != Scale::Rate;
     let rank = |&index: &usize| {
-        let is_picked = Some(&measures[index].name) == picture.wish.measure.as_ref();
+        let is_picked = Some(&measures[index].name) == shown.address.measure.as_ref();
         (!is_picked, !is_amount(index), index != plotted, measures[index].kind != Kind::Distance)
     };
     let index = (0..measures.len()).min_by_key(rank).unwrap_or(plotted);
@@ -93,7 +93,7 @@ fn distribution(picture: &Picture, easel: &Easel) -> Markup {
         #distribution {
             @match (easel.figure(&View::of(shows, cell)), bars.first()) {
                 (Some(figure), _) => .chart role="img" aria-label=(figure.chart.title) title=(figure.chart.plot.how_to_read()) {
-                    (PreEscaped(figure.chart.plot.draw(picture.wish.cell_width.unwrap_or(NARROW)).svg()))
+                    (PreEscaped(figure.chart.plot.draw(shown.address.cell_width.unwrap_or(NARROW)).svg()))
                 },
                 (None, Some(only)) => p.empty { "It is always " (Scale::of(measure.kind).show(only.value)) " here." },
                 (None, None) => p.empty { "No contest here reached it." },

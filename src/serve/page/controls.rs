@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::change;
-use super::desk::option;
+use super::form::option;
 use crate::analysis::Space;
 use crate::lang::{Allowed, Parameter, Role};
 use crate::report::{Cut, prose};
 use crate::results::{Origin, ParameterInfo};
-use crate::serve::scene::Scene;
+use crate::serve::slice::Slice;
 use crate::serve::{changes, stops};
 use crate::sweep::CASE;
 use crate::value::{Kind, Value};
@@ -16,7 +16,7 @@ use crate::value::{Kind, Value};
 const MOST_STOPS: usize = 201;
 
 /// What a control can be moved to, and where it is.
-struct Dial {
+struct Widget {
     /// The part of the address that it sets.
     key: String,
     kind: Kind,
@@ -27,16 +27,16 @@ struct Dial {
     usual: Option<String>,
 }
 
-pub fn controls(scene: &Scene, space: &Space) -> Markup {
-    let parameters = &scene.description.parameters;
+pub fn controls(slice: &Slice, space: &Space) -> Markup {
+    let parameters = &slice.description.parameters;
     let named = |name: &str| parameters.iter().find(|parameter| parameter.name == name);
-    let axes = scene.sweep.grid().axes.iter().map(|axis| match named(&axis.name) {
-        Some(info) => control(scene, space, info),
-        None => cases(scene, space),
+    let axes = slice.sweep.grid().axes.iter().map(|axis| match named(&axis.name) {
+        Some(info) => control(slice, space, info),
+        None => cases(slice, space),
     });
     let of_role = |role| {
         let others = parameters.iter().filter(|info| info.role == role && info.origin != Origin::Axis);
-        others.map(|info| control(scene, space, info)).collect::<Vec<_>>()
+        others.map(|info| control(slice, space, info)).collect::<Vec<_>>()
     };
     let groups = [
         ("axes", "Axes", "where to look", axes.collect()),
@@ -53,44 +53,44 @@ pub fn controls(scene: &Scene, space: &Space) -> Markup {
     }
 }
 
-fn cases(scene: &Scene, space: &Space) -> Markup {
-    let Some(dial) = Dial::of_axis(scene, space, CASE) else { return html! {} };
-    let case = scene.description.cases.iter().find(|case| case.name == dial.text);
+fn cases(slice: &Slice, space: &Space) -> Markup {
+    let Some(widget) = Widget::of_axis(slice, space, CASE) else { return html! {} };
+    let case = slice.description.cases.iter().find(|case| case.name == widget.text);
     let settings = case.iter().flat_map(|case| &case.settings).map(|(name, text)| format!("{name} = {text}"));
     html! {
         .control data-name=(CASE) {
-            .top { label for={ "value-" (CASE) } { (CASE) } (plot_tag(scene, CASE)) (dial.field(CASE, false)) }
+            .top { label for={ "value-" (CASE) } { (CASE) } (plot_tag(slice, CASE)) (widget.field(CASE, false)) }
             p.note { (settings.collect::<Vec<_>>().join(", ")) }
         }
     }
 }
 
-fn control(scene: &Scene, space: &Space, info: &ParameterInfo) -> Markup {
-    let (name, edited) = (&info.name, &scene.edited);
-    let Some(parameter) = scene.sweep.rules().parameter_named(name) else { return html! {} };
-    let mut dial =
-        Dial::of_axis(scene, space, name).unwrap_or_else(|| Dial::of_parameter(scene, parameter, info));
+fn control(slice: &Slice, space: &Space, info: &ParameterInfo) -> Markup {
+    let (name, edited) = (&info.name, &slice.edited);
+    let Some(parameter) = slice.sweep.rules().parameter_named(name) else { return html! {} };
+    let mut widget =
+        Widget::of_axis(slice, space, name).unwrap_or_else(|| Widget::of_parameter(slice, parameter, info));
     let refused = edited.refused.iter().find(|refused| refused.name == *name);
     if let Some(refused) = refused {
-        dial.text.clone_from(&refused.text);
+        widget.text.clone_from(&refused.text);
     }
     let is_changed = refused.is_some() || edited.changes.iter().any(|(changed, _)| changed == name);
     let key = || format!("set.{name}");
-    let borrowed = scene.plotted.iter().map(|&axis| scene.axis(axis)).find(|axis| axis.name == *name);
+    let plotted = slice.plotted.iter().map(|&axis| slice.axis(axis)).find(|axis| axis.name == *name);
     html! {
         .control.changed[is_changed] data-name=(name) {
             .top {
                 label for={ "value-" (name) } { (name) }
-                (plot_tag(scene, name))
+                (plot_tag(slice, name))
                 button.undo type="button" disabled[!is_changed] data-change=(change([(key(), None)]))
                     data-then={ "value-" (name) } title="Undo" aria-label={ "Undo the change to " (name) } { "↺" }
-                (dial.field(name, refused.is_some()))
+                (widget.field(name, refused.is_some()))
             }
-            (dial.slider(name))
-            @let remarks = remarks(parameter, info, scene.names_parameters(&info.text));
+            (widget.slider(name))
+            @let remarks = remarks(parameter, info, slice.names_parameters(&info.text));
             p.note hidden[info.doc.is_empty() && remarks.is_empty()] { (prose(&info.doc)) " " span.range { (remarks) } }
             @if let Some(assumed) = &info.assumed { p.note { span.tag.bad { "assumed" } " " (prose(assumed)) } }
-            @if let Some(axis) = borrowed.filter(|_| edited.long_axis(name).is_none()) {
+            @if let Some(axis) = plotted.filter(|_| edited.long_axis(name).is_none()) {
                 p.note {
                     "Only plotted: verdicts and downloads keep its one value. "
                     button.link type="button" data-change=(change([(key(), Some(&*changes::spread_text(axis)))]))
@@ -101,8 +101,8 @@ fn control(scene: &Scene, space: &Space, info: &ParameterInfo) -> Markup {
     }
 }
 
-fn plot_tag(scene: &Scene, name: &str) -> Markup {
-    let which = scene.plotted.iter().position(|&axis| scene.axis(axis).name == name);
+fn plot_tag(slice: &Slice, name: &str) -> Markup {
+    let which = slice.plotted.iter().position(|&axis| slice.axis(axis).name == name);
     html! { span.tag hidden[which.is_none()] { @if which == Some(0) { "across" } @else if which.is_some() { "down" } } }
 }
 
@@ -129,13 +129,13 @@ fn end(value: &Value) -> String {
     short.ok().filter(|short| short.len() + 4 < text.len()).unwrap_or(text)
 }
 
-impl Dial {
+impl Widget {
     /// It moves the chosen cell along the axis, which changes no setting.
-    fn of_axis(scene: &Scene, space: &Space, name: &str) -> Option<Self> {
+    fn of_axis(slice: &Slice, space: &Space, name: &str) -> Option<Self> {
         let index = space.dimensions.iter().position(|dimension| dimension.name() == name)?;
         let dimension = &space.dimensions[index];
         let (steps, here) =
-            (Cut::around(space, index, MOST_STOPS, scene.cell).steps, dimension.step_of(scene.cell));
+            (Cut::around(space, index, MOST_STOPS, slice.cell).steps, dimension.step_of(slice.cell));
         Some(Self {
             key: format!("at.{name}"),
             kind: dimension.axis.kind(),
@@ -146,16 +146,16 @@ impl Dial {
         })
     }
 
-    fn of_parameter(scene: &Scene, parameter: &Parameter, info: &ParameterInfo) -> Self {
-        let version = &scene.edited.version;
-        let present = scene.situation.value(parameter.id);
+    fn of_parameter(slice: &Slice, parameter: &Parameter, info: &ParameterInfo) -> Self {
+        let version = &slice.edited.version;
+        let present = slice.situation.value(parameter.id);
         let before = version.description.parameters.iter().find(|before| before.name == info.name);
         let usual = before.and_then(|before| before.value.as_ref());
         let stops = stops::stops(parameter, usual.unwrap_or(&parameter.default), &present);
         // A value that follows another is not the same as that value once the other moves.
-        let is_plain = before.is_some_and(|before| !scene.names_parameters(&before.text));
+        let is_plain = before.is_some_and(|before| !slice.names_parameters(&before.text));
         let is_written =
-            info.origin == Origin::Set && present.number().is_some() && scene.names_parameters(&info.text);
+            info.origin == Origin::Set && present.number().is_some() && slice.names_parameters(&info.text);
         Self {
             key: format!("set.{}", info.name),
             kind: present.kind(),

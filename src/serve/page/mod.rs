@@ -6,20 +6,20 @@
 
 mod cell;
 mod controls;
-mod desk;
+mod form;
 mod notices;
-mod picture;
+mod one_contest;
 mod plots;
-mod story;
+mod shown;
 mod verdicts;
 
 use maud::{Markup, html};
 use serde_json::Value as Json;
 
-pub use desk::desk;
+pub use form::form;
 pub use notices::{failure, notices};
-pub use picture::Picture;
-pub use story::story;
+pub use one_contest::one_contest;
+pub use shown::Shown;
 pub use verdicts::verdicts;
 
 use crate::report::{STYLE, document};
@@ -43,7 +43,7 @@ pub const ASSETS: [(&str, &str, &str); 7] = [
     ("/workbench.css", CSS, LAYOUT),
     ("/workbench.js", SCRIPT, include_str!("script/workbench.js")),
     ("/address.js", SCRIPT, include_str!("script/address.js")),
-    ("/feed.js", SCRIPT, include_str!("script/feed.js")),
+    ("/updates.js", SCRIPT, include_str!("script/updates.js")),
     ("/panes.js", SCRIPT, include_str!("script/panes.js")),
     ("/export.js", SCRIPT, include_str!("script/export.js")),
 ];

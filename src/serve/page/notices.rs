@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{Pane, change};
 use crate::error::Error;
-use crate::serve::scene::Edited;
+use crate::serve::edited::Edited;
 
 /// `lost_pin` says that the pinned version of the files is no longer at hand.
 pub fn notices(mistake: Option<&Error>, edited: &Edited, lost_pin: bool) -> [Pane; 2] {

@@ -3,7 +3,7 @@
 
 use maud::{Markup, html};
 
-use super::picture::Picture;
+use super::shown::Shown;
 use super::{Pane, change};
 use crate::chart::{Area, Chart, Curves, Drawing, Heatmap, Panel, Plot, Series, Shading, Steps, WIDE};
 use crate::lang::Role;
@@ -13,53 +13,53 @@ use crate::stats::{Difference, Estimate};
 
 const MOST_OFFERS: usize = 8;
 
-pub fn plots(picture: &Picture, easel: &Easel) -> [Pane; 2] {
-    let [over_both, along_one] = picture.views;
-    let width = picture.wish.width.unwrap_or(WIDE);
+pub fn plots(shown: &Shown, easel: &Easel) -> [Pane; 2] {
+    let [over_both, along_one] = shown.views;
+    let width = shown.address.width.unwrap_or(WIDE);
     let curves = easel.figure(along_one).map(|figure| figure.chart);
     let heatmap = match over_both.across {
         Some(_) => easel.figure(over_both).map(|figure| figure.chart),
-        None => curves.as_ref().and_then(|chart| strip(chart, easel.shading(along_one))),
+        None => curves.as_ref().and_then(|chart| one_row_heatmap(chart, easel.shading(along_one))),
     };
     let Some(mut heatmap) = heatmap else {
         let instead = match over_both.along {
             Some(_) => {
                 html! { p.empty { "No contest in these cells reached " b { (easel.description.headline().name) } "." } }
             }
-            None => lone_value(picture),
+            None => lone_value(shown),
         };
         return [("heatmap", instead), ("curves", html! {})];
     };
-    let shows_change = picture.compares() && !picture.wish.shows_values;
+    let shows_change = shown.compares() && !shown.address.shows_values;
     if shows_change {
-        subtract_pin(picture, &mut heatmap);
+        subtract_pin(shown, &mut heatmap);
     }
     let drawing = heatmap.plot.draw(width);
     let curves = curves.map(|mut chart| {
-        if picture.compares() {
-            set_against_pin(picture, &mut chart);
+        if shown.compares() {
+            set_against_pin(shown, &mut chart);
         }
-        picture.figure(&chart, &chart.plot.draw(width), &html! {})
+        shown.figure(&chart, &chart.plot.draw(width), &html! {})
     });
-    let squares = squares(picture, &drawing, shows_change);
-    [("heatmap", picture.figure(&heatmap, &drawing, &squares)), ("curves", curves.unwrap_or_default())]
+    let squares = squares(shown, &drawing, shows_change);
+    [("heatmap", shown.figure(&heatmap, &drawing, &squares)), ("curves", curves.unwrap_or_default())]
 }
 
 /// With no axis, the one figure that there is.
-fn lone_value(picture: &Picture) -> Markup {
-    let Picture { scene, .. } = picture;
-    let (description, index) = (&scene.description, scene.description.questions.headline);
+fn lone_value(shown: &Shown) -> Markup {
+    let Shown { slice, .. } = shown;
+    let (description, index) = (&slice.description, slice.description.questions.headline);
     let (metric, value) =
-        (description.headline(), picture.now.estimate(scene.cell, index).map(|one| one.value()));
+        (description.headline(), shown.now.estimate(slice.cell, index).map(|one| one.value()));
     let show = |value: Option<f64>| value.map_or("not reached".to_owned(), |value| metric.scale.show(value));
     let mut offers: Vec<_> =
-        description.parameters.iter().filter(|one| scene.edited.spreadable(&one.name).is_some()).collect();
+        description.parameters.iter().filter(|one| slice.edited.plottable(&one.name).is_some()).collect();
     offers.sort_by_key(|parameter| (parameter.origin == Origin::Default, parameter.role == Role::Const));
     html! {
-        h3 { (metric_title(description, metric)) (picture.rough_tag()) }
+        h3 { (metric_title(description, metric)) (shown.rough_tag()) }
         p.lone data-value=[value] {
             (show(value))
-            @if picture.compares() { small { " was " (show(picture.then(scene.cell, index).map(|one| one.value()))) } }
+            @if shown.compares() { small { " was " (show(shown.then(slice.cell, index).map(|one| one.value()))) } }
         }
         @if !offers.is_empty() {
             p.chips {
@@ -74,7 +74,7 @@ fn lone_value(picture: &Picture) -> Markup {
 }
 
 /// A lone curve as a heatmap of one row, so that its cells too can be read and chosen.
-fn strip(chart: &Chart, shading: Shading) -> Option<Chart> {
+fn one_row_heatmap(chart: &Chart, shading: Shading) -> Option<Chart> {
     let Plot::Curves(Curves { metric, unit, steps, panels, .. }) = &chart.plot else { return None };
     let data = panels.first()?.data.first()?.points.iter().map(|point| Some(point.as_ref()?.value)).collect();
     let heatmap = Heatmap {
@@ -89,10 +89,10 @@ fn strip(chart: &Chart, shading: Shading) -> Option<Chart> {
 }
 
 /// The heatmap's cells, row by row.
-fn rows(picture: &Picture) -> Vec<Vec<usize>> {
-    let View { along, across, through, .. } = &picture.views[0];
-    let firsts = across.as_ref().map_or(vec![*through], |cut| cut.cells(picture.space, *through));
-    let row = |first| along.as_ref().map_or(vec![first], |cut| cut.cells(picture.space, first));
+fn rows(shown: &Shown) -> Vec<Vec<usize>> {
+    let View { along, across, through, .. } = &shown.views[0];
+    let firsts = across.as_ref().map_or(vec![*through], |cut| cut.cells(shown.space, *through));
+    let row = |first| along.as_ref().map_or(vec![first], |cut| cut.cells(shown.space, first));
     firsts.into_iter().map(row).collect()
 }
 
@@ -101,13 +101,13 @@ pub fn is_noise(difference: Difference) -> bool {
     difference.interval.is_some() && difference.sign().is_none()
 }
 
-fn subtract_pin(picture: &Picture, chart: &mut Chart) {
+fn subtract_pin(shown: &Shown, chart: &mut Chart) {
     let Plot::Heatmap(heatmap) = &mut chart.plot else { return };
-    let metric = picture.scene.description.questions.headline;
+    let metric = shown.slice.description.questions.headline;
     let differences: Vec<_> =
-        rows(picture).concat().into_iter().map(|cell| picture.difference(cell, metric)).collect();
-    let shown = |difference: Difference| if is_noise(difference) { 0.0 } else { difference.value };
-    heatmap.panels[0].data = differences.iter().map(|difference| difference.map(shown)).collect();
+        rows(shown).concat().into_iter().map(|cell| shown.difference(cell, metric)).collect();
+    let drawn = |difference: Difference| if is_noise(difference) { 0.0 } else { difference.value };
+    heatmap.panels[0].data = differences.iter().map(|difference| difference.map(drawn)).collect();
     heatmap.shading = Shading::Diverging;
     chart.title = format!("The change in {} since the pin", heatmap.metric);
     "change".clone_into(&mut heatmap.metric);
@@ -120,28 +120,28 @@ fn subtract_pin(picture: &Picture, chart: &mut Chart) {
 }
 
 /// Twice as many curves could not be read, so only the one through the chosen cell stays.
-fn set_against_pin(picture: &Picture, chart: &mut Chart) {
-    let (Plot::Curves(curves), Some(along)) = (&mut chart.plot, &picture.views[1].along) else { return };
-    let Picture { scene, space, .. } = picture;
-    let (cells, metric) = (along.cells(space, scene.cell), scene.description.questions.headline);
+fn set_against_pin(shown: &Shown, chart: &mut Chart) {
+    let (Plot::Curves(curves), Some(along)) = (&mut chart.plot, &shown.views[1].along) else { return };
+    let Shown { slice, space, .. } = shown;
+    let (cells, metric) = (along.cells(space, slice.cell), slice.description.questions.headline);
     let series = |name: &str, estimate: &dyn Fn(usize) -> Option<Estimate>| Series {
         name: name.to_owned(),
         points: cells.iter().map(|&cell| estimate(cell).map(point)).collect(),
     };
     curves.panels[0].data = vec![
-        series("now", &|cell| picture.now.estimate(cell, metric)),
-        series("pinned", &|cell| picture.then(cell, metric)),
+        series("now", &|cell| shown.now.estimate(cell, metric)),
+        series("pinned", &|cell| shown.then(cell, metric)),
     ];
     curves.legend.clear();
     chart.title = format!("Now and as pinned, by {}", curves.steps.title);
     chart.subtitle =
-        format!("The line through the chosen cell{}.", space.with(scene.cell, &scene.plotted[..1]));
+        format!("The line through the chosen cell{}.", space.with(slice.cell, &slice.plotted[..1]));
 }
 
 /// A button over each square. Only the chosen one is a tab stop, and the arrow keys reach the rest.
-fn squares(picture: &Picture, drawing: &Drawing, shows_change: bool) -> Markup {
-    let (scene, rows) = (picture.scene, rows(picture));
-    let (metric, scale) = (scene.description.questions.headline, scene.description.headline().scale);
+fn squares(shown: &Shown, drawing: &Drawing, shows_change: bool) -> Markup {
+    let (slice, rows) = (shown.slice, rows(shown));
+    let (metric, scale) = (slice.description.questions.headline, slice.description.headline().scale);
     let (width, height) = drawing.size();
     let place = |Area { x, y, width: across, height: down }| {
         let [x, across] = [x, across].map(|length| length * 100.0 / f64::from(width));
@@ -152,13 +152,13 @@ fn squares(picture: &Picture, drawing: &Drawing, shows_change: bool) -> Markup {
         .squares role="radiogroup" aria-label="The chosen cell" data-columns=(rows[0].len()) {
             @for spot in &drawing.spots {
                 @let cell = rows[spot.row][spot.column];
-                @let texts: Vec<_> = scene.plotted.iter().map(|&axis| (&scene.axis(axis).name, scene.text(cell, axis))).collect();
+                @let texts: Vec<_> = slice.plotted.iter().map(|&axis| (&slice.axis(axis).name, slice.text(cell, axis))).collect();
                 @let name = texts.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>().join(", ");
                 @let parts = texts.iter().map(|(name, text)| (format!("at.{name}"), Some(&**text)));
-                @let value = picture.now.estimate(cell, metric).map(|estimate| estimate.value());
-                @let difference = picture.difference(cell, metric).filter(|&one| shows_change && !is_noise(one));
-                button type="button" role="radio" style=(place(spot.area)) aria-checked=(cell == scene.cell)
-                    tabindex=(if cell == scene.cell { 0 } else { -1 }) data-value=[value]
+                @let value = shown.now.estimate(cell, metric).map(|estimate| estimate.value());
+                @let difference = shown.difference(cell, metric).filter(|&one| shows_change && !is_noise(one));
+                button type="button" role="radio" style=(place(spot.area)) aria-checked=(cell == slice.cell)
+                    tabindex=(if cell == slice.cell { 0 } else { -1 }) data-value=[value]
                     data-change=(change(parts.chain([("roll".to_owned(), Some("1"))])))
                     title={
                         (name) ": " (value.map_or("not reached".to_owned(), |value| scale.show(value)))

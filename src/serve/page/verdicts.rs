@@ -9,7 +9,7 @@ use super::notices::message;
 use crate::analysis::{Outcome, Verdict};
 use crate::error::Result;
 use crate::report;
-use crate::serve::scene::Edited;
+use crate::serve::edited::Edited;
 
 const MOST_NAMED: usize = 3;
 

@@ -12,7 +12,7 @@ let timer = 0;
  * Sets parts of the state; null takes a part out.
  * @param {Record<string, string | null>} parts
  */
-export function update(parts) {
+export function setParts(parts) {
   for (const [key, value] of Object.entries(parts)) {
     if (value === null) state.delete(key);
     else state.set(key, value);

@@ -7,7 +7,7 @@ const shown = new WeakMap();
  * The fields that are being dragged or typed in, which keep their values.
  * @type {Set<Element>}
  */
-export const inHand = new Set();
+export const beingEdited = new Set();
 
 /** @param {string} id */
 export function element(id) {
@@ -60,7 +60,7 @@ function isSameThing(old, fresh) {
  * @param {HTMLElement} fresh
  */
 function match(old, fresh) {
-  if (inHand.has(old)) return;
+  if (beingEdited.has(old)) return;
   const chosen = fresh instanceof HTMLSelectElement ? fresh.value : "";
   if (old instanceof HTMLDetailsElement) fresh.toggleAttribute("open", old.open);
   if (!old.isEqualNode(fresh)) {

@@ -1,12 +1,12 @@
-// Turns what the designer does into changes of the address, and frames into the page.
+// Turns what the designer does into changes of the address, and updates into the page.
 
-import { copySettings, state, update } from "./address.js";
+import { copySettings, state, setParts } from "./address.js";
 import { copy, download, say } from "./export.js";
-import { Feed } from "./feed.js";
-import { element, fill, inHand } from "./panes.js";
+import { Updater } from "./updates.js";
+import { element, fill, beingEdited } from "./panes.js";
 
 const search = /** @type {HTMLInputElement} */ (element("search"));
-const feed = new Feed({ query, outdate, draw, complain });
+const updater = new Updater({ query, outdate, draw, showTrouble });
 let askedWidths = "";
 /** @type {string | null} The controls' markup for the present state, once it has come. */
 let controls = null;
@@ -27,12 +27,12 @@ function outdate() {
 }
 
 /**
- * A frame of an earlier state may still keep the charts moving, but they stay marked as stale.
- * @param {import("./feed.js").Frame} frame
+ * An update of an earlier state may still keep the charts moving, but they stay marked as stale.
+ * @param {import("./updates.js").Update} update
  * @param {boolean} isCurrent
  */
-function draw(frame, isCurrent) {
-  for (const [id, html] of Object.entries(frame.panes)) {
+function draw(update, isCurrent) {
+  for (const [id, html] of Object.entries(update.panes)) {
     const pane = element(id);
     const isResult = pane.classList.contains("result");
     if (isCurrent && id === "controls") drawControls(html);
@@ -40,8 +40,8 @@ function draw(frame, isCurrent) {
     if (isCurrent && isResult) pane.ariaBusy = "false";
   }
   if (!isCurrent) return;
-  document.body.dataset.stage = frame.stage;
-  if ("heading" in frame.panes) document.title = `${element("heading").textContent} · Oddsmith workbench`;
+  document.body.dataset.stage = update.stage;
+  if ("heading" in update.panes) document.title = `${element("heading").textContent} · Oddsmith workbench`;
 }
 
 /** @param {string} html */
@@ -52,7 +52,7 @@ function drawControls(html) {
 }
 
 /** @param {string | null} trouble */
-function complain(trouble) {
+function showTrouble(trouble) {
   element("offline").hidden = trouble === null;
   if (trouble === null) return;
   if (element("trouble").textContent !== trouble) element("trouble").textContent = trouble;
@@ -61,8 +61,8 @@ function complain(trouble) {
 
 /** @param {Record<string, string | null>} parts */
 function change(parts) {
-  update(parts);
-  feed.refresh();
+  setParts(parts);
+  updater.refresh();
 }
 
 /** Hides the controls that lack some word of the search, in their name, doc or choices. */
@@ -78,14 +78,14 @@ function filter() {
 
 /** @param {HTMLInputElement | HTMLSelectElement} field */
 function take(field) {
-  const { key, usual, stopKey, stops = "[]", field: twin } = field.dataset;
+  const { key, usual, stopKey, stops = "[]", field: textField } = field.dataset;
   if (key === undefined) return;
   let value = field.value.trim();
   if (field instanceof HTMLInputElement && field.type === "checkbox") value = String(field.checked);
-  if (twin !== undefined) {
+  if (textField !== undefined) {
     value = JSON.parse(stops)[Number(field.value)];
     field.ariaValueText = value;
-    /** @type {HTMLInputElement} */ (element(twin)).value = value;
+    /** @type {HTMLInputElement} */ (element(textField)).value = value;
   }
   // On an axis, one of its own values moves along it, and anything else replaces it.
   if (stopKey !== undefined && JSON.parse(stops).includes(value)) change({ [stopKey]: value });
@@ -143,13 +143,13 @@ function moveFrom(square, event) {
 document.addEventListener("input", ({ target }) => {
   if (target === search) filter();
   else if (target instanceof HTMLInputElement && target.type === "range") take(target);
-  else if (target instanceof HTMLInputElement && target.type === "text") inHand.add(target);
+  else if (target instanceof HTMLInputElement && target.type === "text") beingEdited.add(target);
 });
 
 document.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLSelectElement && "axis" in target.dataset) pickAxis(target);
   else if (target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type !== "range")) {
-    inHand.delete(target);
+    beingEdited.delete(target);
     take(target);
   }
 });
@@ -170,21 +170,21 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("pointerdown", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.type === "range") inHand.add(target);
+  if (target instanceof HTMLInputElement && target.type === "range") beingEdited.add(target);
 });
 
-document.addEventListener("focusout", ({ target }) => target instanceof Element && inHand.delete(target));
+document.addEventListener("focusout", ({ target }) => target instanceof Element && beingEdited.delete(target));
 
 // A slider with no range gets new stops around where it was let go.
 for (const ending of ["pointerup", "pointercancel"]) {
   document.addEventListener(ending, () => {
-    const slider = [...inHand].find((field) => field.matches("[type=range]"));
+    const slider = [...beingEdited].find((field) => field.matches("[type=range]"));
     if (!slider) return;
-    inHand.delete(slider);
+    beingEdited.delete(slider);
     if (controls !== null) drawControls(controls);
   });
 }
 
-// The first call, which comes at once, asks for the first frames.
-new ResizeObserver(() => askedWidths !== JSON.stringify(widths()) && feed.refresh()).observe(element("results"));
-void feed.watch();
+// The first call, which comes at once, asks for the first updates.
+new ResizeObserver(() => askedWidths !== JSON.stringify(widths()) && updater.refresh()).observe(element("results"));
+void updater.watch();

@@ -8,34 +8,34 @@ use crate::chart::{Chart, Drawing};
 use crate::engine::Basis;
 use crate::format::{self, counted};
 use crate::report::{Easel, View};
-use crate::serve::odds::Sheet;
+use crate::serve::address::Address;
 use crate::serve::pin::Pin;
-use crate::serve::scene::Scene;
-use crate::serve::wish::Wish;
+use crate::serve::refinement::Refinement;
+use crate::serve::slice::Slice;
 use crate::stats::{Confidence, Difference, Estimate};
 
 /// The chance that any difference which is shown as real is only noise.
 const ERROR: f64 = 0.01;
 
-pub struct Picture<'a> {
-    pub scene: &'a Scene,
+pub struct Shown<'a> {
+    pub slice: &'a Slice,
     pub space: &'a Space<'a>,
     /// The heatmap's and the curves'.
     pub views: &'a [View; 2],
-    pub now: &'a Sheet<'a>,
-    pub pinned: Option<(&'a Pin, &'a Sheet<'a>)>,
-    pub wish: &'a Wish,
-    pub is_sharp: bool,
+    pub now: &'a Refinement<'a>,
+    pub pinned: Option<(&'a Pin, &'a Refinement<'a>)>,
+    pub address: &'a Address,
+    pub is_final: bool,
 }
 
-impl Picture<'_> {
+impl Shown<'_> {
     /// `is_superseded` says that the files have since been saved with a mistake.
     pub fn panes(&self, is_superseded: bool) -> [Pane; 5] {
-        let (odds, chosen) = (self.now.odds(), self.scene.cell);
+        let (odds, chosen) = (self.now.odds(), self.slice.cell);
         let rows = odds.iter().map(|(&cell, odds)| (cell, odds.row.clone())).collect();
         let histograms = odds[&chosen].histograms.iter().map(|bars| (chosen, bars.clone())).collect();
         let easel =
-            Easel { description: &self.scene.description, space: self.space, rows: &rows, histograms };
+            Easel { description: &self.slice.description, space: self.space, rows: &rows, histograms };
         let [heatmap, curves] = plots::plots(self, &easel);
         let [cell, metrics] = cell::cell(self, &easel);
         [("quality", self.quality(is_superseded)), heatmap, curves, cell, metrics]
@@ -48,20 +48,20 @@ impl Picture<'_> {
 
     /// What a metric was in a cell when it was pinned.
     pub(super) fn then(&self, cell: usize, metric: usize) -> Option<Estimate> {
-        let (pin, sheet) = self.pinned?;
-        let metric = pin.scene.description.metric_named(&self.scene.description.metrics[metric].name).ok()?;
-        sheet.estimate(*pin.under.get(&cell)?, metric)
+        let (pin, refinement) = self.pinned?;
+        let metric = pin.slice.description.metric_named(&self.slice.description.metrics[metric].name).ok()?;
+        refinement.estimate(*pin.under.get(&cell)?, metric)
     }
 
-    /// The intervals of all that one picture compares hold together.
+    /// The intervals of all that one page compares hold together.
     pub(super) fn difference(&self, cell: usize, metric: usize) -> Option<Difference> {
         let confidence =
-            Confidence::shared(ERROR, self.now.odds().len() + self.scene.description.metrics.len());
+            Confidence::shared(ERROR, self.now.odds().len() + self.slice.description.metrics.len());
         Some(self.now.estimate(cell, metric)?.minus(&self.then(cell, metric)?, confidence))
     }
 
     pub(super) fn rough_tag(&self) -> Markup {
-        html! { @if !self.is_sharp { " " span.tag.rough { "rough" } } }
+        html! { @if !self.is_final { " " span.tag.rough { "rough" } } }
     }
 
     /// A chart under its title. `over` lies on top of it.
@@ -94,8 +94,8 @@ impl Picture<'_> {
         });
         html! {
             @if is_superseded { span.tag.bad { "Last good version" } " " }
-            @match (self.is_sharp, effort) {
-                (false, effort) => { span.tag.rough { "Rough" } " " (effort.unwrap_or_default()) " and sharpening…" }
+            @match (self.is_final, effort) {
+                (false, effort) => { span.tag.rough { "Rough" } " " (effort.unwrap_or_default()) " and refining…" }
                 (true, Some(effort)) => { span.tag { "Simulated" } " " (effort) }
                 (true, None) => span.tag.good { "Exact odds" },
             }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 const MOST_CHANGES: usize = 200;
 
 #[derive(Debug, Default)]
-pub struct Wish {
+pub struct Address {
     pub now: Settings,
     /// The version of the files that was pinned, if anything is.
     pub pin: Option<String>,
@@ -36,28 +36,28 @@ pub struct Settings {
     pub at: IndexMap<String, String>,
 }
 
-impl Wish {
+impl Address {
     pub fn read(pairs: Vec<(String, String)>) -> Result<Self> {
-        let mut wish = Self::default();
+        let mut address = Self::default();
         for (key, value) in pairs {
             let not_a_number = |_| Error::new(format!("`{key}` in the address should be a whole number"));
             match key.as_str() {
-                "metric" => wish.metric = Some(value),
-                "x" => wish.x = Some(value),
-                "y" => wish.y = Some(value),
-                "measure" => wish.measure = Some(value),
-                "pin" => wish.pin = Some(value),
-                "show" => wish.shows_values = value == "values",
-                "roll" => wish.roll = Some(value.parse().map_err(not_a_number)?),
-                "width" => wish.width = Some(value.parse().map_err(not_a_number)?),
-                "cell_width" => wish.cell_width = Some(value.parse().map_err(not_a_number)?),
+                "metric" => address.metric = Some(value),
+                "x" => address.x = Some(value),
+                "y" => address.y = Some(value),
+                "measure" => address.measure = Some(value),
+                "pin" => address.pin = Some(value),
+                "show" => address.shows_values = value == "values",
+                "roll" => address.roll = Some(value.parse().map_err(not_a_number)?),
+                "width" => address.width = Some(value.parse().map_err(not_a_number)?),
+                "cell_width" => address.cell_width = Some(value.parse().map_err(not_a_number)?),
                 _ => match key.strip_prefix("pin.") {
-                    Some(key) => wish.pinned.add(key, value)?,
-                    None => wish.now.add(&key, value)?,
+                    Some(key) => address.pinned.add(key, value)?,
+                    None => address.now.add(&key, value)?,
                 },
             }
         }
-        Ok(wish)
+        Ok(address)
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::scene::Scene;
+use super::slice::Slice;
+use super::version::CellOdds;
 use crate::engine::{BATCH, Basis};
 use crate::error::{Error, Result};
 use crate::format;
@@ -22,28 +23,22 @@ const MOST_ESTIMATES: usize = 2_000_000;
 /// A cell with more bars than this is played again when it is chosen.
 const MOST_BARS_KEPT: usize = 256;
 
-pub struct Odds {
-    pub row: Row,
-    /// For each measure. The chosen cell always has them.
-    pub histograms: Option<Vec<Vec<Bar>>>,
-}
-
-/// Some cells of a scene, on their way to being sharp.
-pub struct Sheet<'a> {
-    scene: &'a Scene,
-    /// What sets the scene's sweep apart from others of its version.
+/// The odds of some cells of a slice, which each pass refines until they are final.
+pub struct Refinement<'a> {
+    slice: &'a Slice,
+    /// What sets the slice's sweep apart from others of its version.
     options: String,
-    odds: FxHashMap<usize, Arc<Odds>>,
-    /// The cells that are not yet sharp.
+    odds: FxHashMap<usize, Arc<CellOdds>>,
+    /// The cells that are not yet final.
     rough: Vec<usize>,
     passes: u32,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(scene: &'a Scene, mut cells: Vec<usize>) -> Result<Self> {
+impl<'a> Refinement<'a> {
+    pub fn new(slice: &'a Slice, mut cells: Vec<usize>) -> Result<Self> {
         cells.sort_unstable();
         cells.dedup();
-        let metrics = scene.sweep.metrics().len();
+        let metrics = slice.sweep.metrics().len();
         if cells.len() * metrics > MOST_ESTIMATES {
             let cause = format!(
                 "{} of {} are too much to plot",
@@ -52,25 +47,26 @@ impl<'a> Sheet<'a> {
             );
             return Err(Error::new(cause).remedy("plot shorter axes, or only one"));
         }
-        let options = scene.sweep.options().join(" ");
-        let mut sheet = Self { scene, options, odds: FxHashMap::default(), rough: Vec::new(), passes: 0 };
+        let options = slice.sweep.options().join(" ");
+        let mut refinement =
+            Self { slice, options, odds: FxHashMap::default(), rough: Vec::new(), passes: 0 };
         for cell in cells {
-            match scene.edited.version.odds.get(&sheet.key(cell)) {
-                Some(odds) if cell != scene.cell || odds.histograms.is_some() => {
-                    drop(sheet.odds.insert(cell, odds))
+            match slice.edited.version.odds.get(&refinement.key(cell)) {
+                Some(odds) if cell != slice.cell || odds.histograms.is_some() => {
+                    drop(refinement.odds.insert(cell, odds))
                 }
-                _ => sheet.rough.push(cell),
+                _ => refinement.rough.push(cell),
             }
         }
-        Ok(sheet)
+        Ok(refinement)
     }
 
-    pub fn is_sharp(&self) -> bool {
+    pub fn is_final(&self) -> bool {
         self.rough.is_empty()
     }
 
     /// After the first pass every cell has odds.
-    pub fn odds(&self) -> &FxHashMap<usize, Arc<Odds>> {
+    pub fn odds(&self) -> &FxHashMap<usize, Arc<CellOdds>> {
         &self.odds
     }
 
@@ -80,39 +76,39 @@ impl<'a> Sheet<'a> {
 
     /// One more pass over the rough cells. The first only simulates, as that is sure to be quick, and
     /// the second gives the exact engine its turn.
-    pub fn sharpen(&mut self, watch: Watch<'_>) -> Result<()> {
-        let (wanted, mut sweep) = (self.scene.sweep.method, self.scene.sweep.clone());
+    pub fn refine(&mut self, watch: Watch<'_>) -> Result<()> {
+        let (wanted, mut sweep) = (self.slice.sweep.method, self.slice.sweep.clone());
         let trials = ROUGH_TRIALS * GROWTH.pow(self.passes);
-        let is_worth_a_look = match wanted.effort {
+        let is_preview = match wanted.effort {
             Effort::Trials(all) => trials * 4 <= all,
             Effort::Precision(_) => trials <= BATCH,
         };
-        if is_worth_a_look {
+        if is_preview {
             sweep.method.effort = Effort::Trials(trials);
         }
         if self.passes != 1 {
             sweep.method.engine = EngineChoice::Simulate;
         }
-        let is_last = !is_worth_a_look && (self.passes > 0 || wanted.engine == EngineChoice::Simulate);
+        let is_last = !is_preview && (self.passes > 0 || wanted.engine == EngineChoice::Simulate);
         self.passes += 1;
         for cells in std::mem::take(&mut self.rough).chunks(CELLS_AT_ONCE) {
-            for played in self.scene.edited.version.player.cells(&sweep, cells, watch)? {
-                self.note(&played, is_last || matches!(played.tally.basis, Basis::Exact { .. }));
+            for played in self.slice.edited.version.player.cells(&sweep, cells, watch)? {
+                self.record(&played, is_last || matches!(played.tally.basis, Basis::Exact { .. }));
             }
         }
         Ok(())
     }
 
-    fn note(&mut self, played: &Played, is_sharp: bool) {
+    fn record(&mut self, played: &Played, is_final: bool) {
         let Played { cell, tally } = played;
         let bars: usize = tally.measures.iter().map(|histogram| histogram.bins.len()).sum();
-        let keeps_bars = *cell == self.scene.cell || is_sharp && bars <= MOST_BARS_KEPT;
-        let estimates = summarise(self.scene.sweep.metrics(), tally);
+        let keeps_bars = *cell == self.slice.cell || is_final && bars <= MOST_BARS_KEPT;
+        let estimates = summarise(self.slice.sweep.metrics(), tally);
         let bytes = size_of_val(&*estimates) + usize::from(keeps_bars) * bars * size_of::<Bar>();
         let row = Row { cell: *cell, case_values: Vec::new(), basis: tally.basis, estimates };
-        let odds = Arc::new(Odds { row, histograms: keeps_bars.then(|| played.histograms()) });
-        if is_sharp {
-            self.scene.edited.version.odds.keep(self.key(*cell), &odds, bytes);
+        let odds = Arc::new(CellOdds { row, histograms: keeps_bars.then(|| played.histograms()) });
+        if is_final {
+            self.slice.edited.version.odds.keep(self.key(*cell), &odds, bytes);
         } else {
             self.rough.push(*cell);
         }

@@ -4,38 +4,39 @@ use maud::{Markup, html};
 
 use super::{Pane, change, controls};
 use crate::analysis::Space;
+use crate::serve::address::Address;
 use crate::serve::changes;
+use crate::serve::edited::Edited;
 use crate::serve::pin::Pin;
-use crate::serve::scene::{Edited, Scene};
-use crate::serve::wish::Wish;
+use crate::serve::slice::Slice;
 
-pub fn desk(scene: &Scene, space: &Space, pin: Option<&Pin>, wish: &Wish) -> [Pane; 6] {
+pub fn form(slice: &Slice, space: &Space, pin: Option<&Pin>, address: &Address) -> [Pane; 6] {
     [
-        ("heading", html! { h1 { (scene.sweep.title()) } }),
-        ("pin", pin_buttons(scene, wish)),
-        ("export", export(&scene.edited)),
-        ("controls", controls::controls(scene, space)),
-        ("pickers", pickers(scene, wish)),
-        ("changes", list_of_changes(&scene.edited, pin)),
+        ("heading", html! { h1 { (slice.sweep.title()) } }),
+        ("pin", pin_buttons(slice, address)),
+        ("export", export(&slice.edited)),
+        ("controls", controls::controls(slice, space)),
+        ("pickers", pickers(slice, address)),
+        ("changes", list_of_changes(&slice.edited, pin)),
     ]
 }
 
-fn pin_buttons(scene: &Scene, wish: &Wish) -> Markup {
+fn pin_buttons(slice: &Slice, address: &Address) -> Markup {
     html! {
-        button.button.primary #set-pin type="button" data-pin=(scene.edited.version.name)
+        button.button.primary #set-pin type="button" data-pin=(slice.edited.version.name)
             title="Remember this state, and show how the odds differ from it" {
-            @if wish.pin.is_some() { "Pin anew" } @else { "Pin" }
+            @if address.pin.is_some() { "Pin anew" } @else { "Pin" }
         }
-        @if wish.pin.is_some() {
+        @if address.pin.is_some() {
             button.button #back-to-pin type="button" title="Go back to the pinned settings" { "Back to the pin" }
             button.button #unpin type="button" data-then="set-pin" { "Unpin" }
         }
     }
 }
 
-fn pickers(scene: &Scene, wish: &Wish) -> Markup {
-    let description = &scene.description;
-    let [x, y] = [0, 1].map(|which| scene.plotted.get(which).map_or("", |&axis| &scene.axis(axis).name));
+fn pickers(slice: &Slice, address: &Address) -> Markup {
+    let description = &slice.description;
+    let [x, y] = [0, 1].map(|which| slice.plotted.get(which).map_or("", |&axis| &slice.axis(axis).name));
     html! {
         .controls {
             label {
@@ -48,14 +49,14 @@ fn pickers(scene: &Scene, wish: &Wish) -> Markup {
                     }
                 }
             }
-            label { "Across" select #x data-axis data-was=(x) { (axis_options(scene, x)) } }
-            label { "Down" select #y data-axis data-was=(y) disabled[x.is_empty()] { (axis_options(scene, y)) } }
-            @if wish.pin.is_some() && !x.is_empty() {
+            label { "Across" select #x data-axis data-was=(x) { (axis_options(slice, x)) } }
+            label { "Down" select #y data-axis data-was=(y) disabled[x.is_empty()] { (axis_options(slice, y)) } }
+            @if address.pin.is_some() && !x.is_empty() {
                 label {
                     "Heatmap"
                     select #show data-key="show" data-usual="difference" {
-                        option value="difference" selected[!wish.shows_values] { "difference from the pin" }
-                        option value="values" selected[wish.shows_values] { "values" }
+                        option value="difference" selected[!address.shows_values] { "difference from the pin" }
+                        option value="values" selected[address.shows_values] { "values" }
                     }
                 }
             }
@@ -63,13 +64,13 @@ fn pickers(scene: &Scene, wish: &Wish) -> Markup {
     }
 }
 
-fn axis_options(scene: &Scene, chosen: &str) -> Markup {
-    let edited = &scene.edited;
+fn axis_options(slice: &Slice, chosen: &str) -> Markup {
+    let edited = &slice.edited;
     let is_axis = |name: &&str| edited.long_axis(name).is_some();
     let axes = edited.sweep.grid().axes.iter().map(|axis| &*axis.name).filter(is_axis);
-    let parameters = scene.description.parameters.iter().map(|parameter| &*parameter.name);
+    let parameters = slice.description.parameters.iter().map(|parameter| &*parameter.name);
     let mut others: Vec<&str> =
-        parameters.filter(|name| !is_axis(name) && edited.spreadable(name).is_some()).collect();
+        parameters.filter(|name| !is_axis(name) && edited.plottable(name).is_some()).collect();
     others.sort_unstable();
     html! {
         option value="" selected[chosen.is_empty()] { "nothing" }

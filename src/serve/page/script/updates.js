@@ -1,19 +1,19 @@
-// Asks the server for the frames of the present state, and watches for saved files.
+// Asks the server for the updates of the present state, and watches for saved files.
 
 /**
- * @typedef {object} Frame
- * @property {"begun" | "rough" | "sharp" | "done" | "failed"} stage
+ * @typedef {object} Update
+ * @property {"begun" | "rough" | "judging" | "done" | "failed"} stage
  * @property {string | null} stamp
  * @property {Record<string, string>} panes
  */
 
 /** A slider in motion would cancel every answer before it came, so each gets this long to show something. */
-const GRACE_MS = 150;
-/** A rough answer waits until this long after the request, so that a quick sharp one comes with no flicker. */
-const PATIENCE_MS = 70;
-const BETWEEN_LOOKS_MS = 200;
+const LEAST_REQUEST_MS = 150;
+/** A rough answer waits until this long after the request, so that a quick final one comes with no flicker. */
+const ROUGH_DELAY_MS = 70;
+const BETWEEN_POLLS_MS = 200;
 
-export class Feed {
+export class Updater {
   /** @type {{ abort: AbortController, started: number, hasOdds: boolean } | null} */
   #request = null;
   /** Whether the state has changed since the request was made. */
@@ -27,8 +27,8 @@ export class Feed {
    * @param {object} page
    * @param {() => URLSearchParams} page.query
    * @param {() => void} page.outdate Marks all results as stale.
-   * @param {(frame: Frame, isCurrent: boolean) => void} page.draw
-   * @param {(trouble: string | null) => void} page.complain
+   * @param {(update: Update, isCurrent: boolean) => void} page.draw
+   * @param {(trouble: string | null) => void} page.showTrouble
    */
   constructor(page) {
     this.page = page;
@@ -38,7 +38,7 @@ export class Feed {
     this.page.outdate();
     this.#isBehind = true;
     clearTimeout(this.#timer);
-    const wait = this.#request?.hasOdds === false ? this.#request.started + GRACE_MS - performance.now() : 0;
+    const wait = this.#request?.hasOdds === false ? this.#request.started + LEAST_REQUEST_MS - performance.now() : 0;
     if (wait > 0) this.#timer = setTimeout(() => this.#ask(), wait);
     else void this.#ask();
   }
@@ -46,7 +46,7 @@ export class Feed {
   /** Polls, where a stream would hold one of the browser's six connections for each tab. */
   async watch() {
     for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, this.#isLost ? 1000 : BETWEEN_LOOKS_MS));
+      await new Promise((resolve) => setTimeout(resolve, this.#isLost ? 1000 : BETWEEN_POLLS_MS));
       try {
         const stamp = await (await fetch("stamp")).text();
         if (this.#isLost || (this.#stamp !== null && stamp !== this.#stamp)) {
@@ -63,7 +63,7 @@ export class Feed {
   #lose() {
     this.#isLost = true;
     this.page.outdate();
-    this.page.complain("The workbench has stopped. This page goes on when oddsmith serve is started again.");
+    this.page.showTrouble("The workbench has stopped. This page goes on when oddsmith serve is started again.");
   }
 
   async #ask() {
@@ -72,7 +72,7 @@ export class Feed {
     const request = { abort: new AbortController(), started: performance.now(), hasOdds: false };
     this.#request = request;
     this.#isBehind = false;
-    /** @type {Frame} What has come and is not yet drawn. */
+    /** @type {Update} What has come and is not yet drawn. */
     const held = { stage: "begun", stamp: null, panes: {} };
     let holding = 0;
     const draw = () => {
@@ -83,16 +83,16 @@ export class Feed {
       if (request.hasOdds && this.#isBehind) void this.#ask();
     };
     try {
-      const response = await fetch(`frames?${this.page.query()}`, { signal: request.abort.signal });
-      this.page.complain(response.ok ? null : await response.text());
+      const response = await fetch(`updates?${this.page.query()}`, { signal: request.abort.signal });
+      this.page.showTrouble(response.ok ? null : await response.text());
       if (!response.ok || !response.body) return;
-      for await (const frame of frames(response.body)) {
-        this.#stamp = frame.stamp ?? this.#stamp;
-        held.stage = frame.stage;
-        Object.assign(held.panes, frame.panes);
+      for await (const update of updates(response.body)) {
+        this.#stamp = update.stamp ?? this.#stamp;
+        held.stage = update.stage;
+        Object.assign(held.panes, update.panes);
         clearTimeout(holding);
-        const wait = request.started + PATIENCE_MS - performance.now();
-        if (wait > 0 && (frame.stage === "begun" || frame.stage === "rough")) holding = setTimeout(draw, wait);
+        const wait = request.started + ROUGH_DELAY_MS - performance.now();
+        if (wait > 0 && (update.stage === "begun" || update.stage === "rough")) holding = setTimeout(draw, wait);
         else draw();
       }
     } catch (error) {
@@ -105,9 +105,9 @@ export class Feed {
 
 /**
  * @param {ReadableStream<Uint8Array<ArrayBuffer>>} body
- * @returns {AsyncGenerator<Frame>}
+ * @returns {AsyncGenerator<Update>}
  */
-async function* frames(body) {
+async function* updates(body) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::changes;
-use super::scene::Edited;
+use super::edited::Edited;
 use crate::analysis::Verdict;
 use crate::error::{Error, Result};
 use crate::format;

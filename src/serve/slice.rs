@@ -1,40 +1,22 @@
-//! From what a page asks for to the cells that it shows.
+//! The slice of the grid that a page shows: up to two axes, through a chosen cell.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::files::Version;
+use super::address::Address;
+use super::edited::Edited;
 use super::stops;
-use super::wish::Wish;
 use crate::analysis::{Space, fineness};
 use crate::chart::{Curves, Heatmap};
-use crate::error::{Error, Place, Result};
+use crate::error::{Place, Result};
 use crate::lang::{Parameter, Situation};
 use crate::report::{Cut, Shows, View};
 use crate::results::Description;
-use crate::run::Watch;
-use crate::sweep::{Axis, Overrides, Sweep};
-use crate::value::{Kind, Value};
+use crate::sweep::{Axis, Sweep};
+use crate::value::Value;
 
-/// A version's sweep with the page's changes.
-pub struct Edited {
-    pub version: Arc<Version>,
-    pub sweep: Sweep,
-    /// Those that were made: each a name, and a value as typed.
-    pub changes: Vec<(String, String)>,
-    /// Those that could not be. A saved file can spoil a change, and the rest must still show.
-    pub refused: Vec<Refused>,
-}
-
-pub struct Refused {
-    pub name: String,
-    pub text: String,
-    pub error: Error,
-}
-
-pub struct Scene {
+pub struct Slice {
     pub edited: Edited,
     /// The edited sweep, with a further axis for each plotted parameter that had none.
     pub sweep: Sweep,
@@ -48,64 +30,12 @@ pub struct Scene {
     pub situation: Situation,
 }
 
-impl Edited {
-    pub fn new(version: Arc<Version>, changes: &IndexMap<String, String>, watch: Watch<'_>) -> Result<Self> {
-        let with = |set: &[(String, String)]| {
-            version.sweep.with(&Overrides { set: set.into(), ..Overrides::default() })
-        };
-        let all: Vec<(String, String)> = changes.clone().into_iter().collect();
-        if let Ok(sweep) = with(&all) {
-            return Ok(Self { version, sweep, changes: all, refused: Vec::new() });
-        }
-        let (mut sweep, mut changes, mut refused) = (version.sweep.clone(), Vec::new(), Vec::new());
-        for (name, text) in all {
-            super::workers::go_on(watch)?;
-            changes.push((name.clone(), text.clone()));
-            match with(&changes) {
-                Ok(changed) => sweep = changed,
-                Err(error) => {
-                    changes.pop();
-                    refused.push(Refused { name, text, error });
-                }
-            }
-        }
-        Ok(Self { version, sweep, changes, refused })
-    }
-
-    /// The axis with this name, if it has more than one value.
-    pub fn long_axis(&self, name: &str) -> Option<&Axis> {
-        self.sweep.grid().axes.iter().find(|axis| axis.name == name && axis.count() > 1)
-    }
-
-    /// A parameter that matters and could be made an axis.
-    pub fn spreadable(&self, name: &str) -> Option<&Parameter> {
-        let parameter = self.sweep.rules().parameter_named(name)?;
-        let varies = parameter.default.kind() != Kind::List && !stops::is_fixed(parameter);
-        (varies && self.sweep.parameters().contains(&parameter.id)).then_some(parameter)
-    }
-
-    /// What is wished for, if it still exists; or else the finest axes.
-    fn names_to_plot(&self, wish: &Wish) -> Vec<String> {
-        let mut axes: Vec<&Axis> = self.sweep.grid().axes.iter().filter(|axis| axis.count() > 1).collect();
-        axes.sort_by_key(|axis| Reverse(fineness(axis)));
-        let exists = |name: &&str| {
-            name.is_empty() || self.long_axis(name).is_some() || self.spreadable(name).is_some()
-        };
-        let [x, y] = [&wish.x, &wish.y].map(|name| name.as_deref().filter(exists));
-        let mut usual =
-            axes.iter().map(|axis| axis.name.as_str()).filter(|&name| Some(name) != x && Some(name) != y);
-        let mut names = Vec::from([x.or_else(|| usual.next()), y.or_else(|| usual.next())]);
-        names.dedup();
-        names.into_iter().flatten().filter(|name| !name.is_empty()).map(str::to_owned).collect()
-    }
-}
-
-impl Scene {
-    pub fn new(edited: Edited, wish: &Wish) -> Result<Self> {
-        let names = edited.names_to_plot(wish);
-        let (mut sweep, mut at) = (edited.sweep.clone(), wish.now.at.clone());
+impl Slice {
+    pub fn new(edited: Edited, address: &Address) -> Result<Self> {
+        let names = names_to_plot(&edited, address);
+        let (mut sweep, mut at) = (edited.sweep.clone(), address.now.at.clone());
         let lacking = names.iter().filter(|name| edited.long_axis(name).is_none());
-        for parameter in lacking.filter_map(|name| edited.spreadable(name)) {
+        for parameter in lacking.filter_map(|name| edited.plottable(name)) {
             let value = usual_value(&edited.sweep, parameter)?;
             let values = stops::axis(parameter, &value);
             sweep = sweep.with_axis(parameter.id, &values)?;
@@ -113,12 +43,13 @@ impl Scene {
                 at.insert(parameter.name.clone(), value.to_string());
             }
         }
-        let mut scene = Self::of(edited, sweep, &names, &at)?;
-        if let Some(metric) = wish.metric.as_ref().and_then(|name| scene.description.metric_named(name).ok())
+        let mut slice = Self::of(edited, sweep, &names, &at)?;
+        if let Some(metric) =
+            address.metric.as_ref().and_then(|name| slice.description.metric_named(name).ok())
         {
-            scene.description.questions.headline = metric;
+            slice.description.questions.headline = metric;
         }
-        Ok(scene)
+        Ok(slice)
     }
 
     /// `at` has values as written. On an axis that it lacks, the chosen cell is the most ordinary.
@@ -180,4 +111,18 @@ fn usual_value(sweep: &Sweep, parameter: &Parameter) -> Result<Value> {
     let mut situation = Situation::new(sweep.rules());
     sweep.enter(Space::of(&Description::of(sweep)?).home, &mut situation)?;
     Ok(situation.value(parameter.id))
+}
+
+/// The axes that the address names, if they still exist; or else the finest axes.
+fn names_to_plot(edited: &Edited, address: &Address) -> Vec<String> {
+    let mut axes: Vec<&Axis> = edited.sweep.grid().axes.iter().filter(|axis| axis.count() > 1).collect();
+    axes.sort_by_key(|axis| Reverse(fineness(axis)));
+    let exists =
+        |name: &&str| name.is_empty() || edited.long_axis(name).is_some() || edited.plottable(name).is_some();
+    let [x, y] = [&address.x, &address.y].map(|name| name.as_deref().filter(exists));
+    let mut usual =
+        axes.iter().map(|axis| axis.name.as_str()).filter(|&name| Some(name) != x && Some(name) != y);
+    let mut names = Vec::from([x.or_else(|| usual.next()), y.or_else(|| usual.next())]);
+    names.dedup();
+    names.into_iter().flatten().filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }

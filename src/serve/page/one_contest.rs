@@ -12,7 +12,7 @@ const MOST_STEPS: usize = 500;
 const DEEPEST: usize = 8;
 
 /// `played` is a seed and the contest that it gave.
-pub fn story(played: Option<(u64, Result<Story>)>) -> Pane {
+pub fn one_contest(played: Option<(u64, Result<Story>)>) -> Pane {
     let roll = |seed: Option<&str>| change([("roll".to_owned(), seed)]);
     let markup = html! {
         @if let Some((seed, story)) = &played {

@@ -1,0 +1,53 @@
+//! One reading of the sweep and its rules, and what has been worked out from it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::memo::Memo;
+use crate::analysis::Verdict;
+use crate::error::{Result, Source};
+use crate::results::{Bar, Description, Row};
+use crate::run::Player;
+use crate::sweep::{EngineChoice, Overrides, Sweep};
+
+pub struct Version {
+    /// The same for the same files and options, also after a restart.
+    pub name: String,
+    /// With the command line's overrides.
+    pub sweep: Sweep,
+    pub overrides: Overrides,
+    pub description: Description,
+    pub player: Player,
+    pub odds: Memo<CellOdds>,
+    pub verdicts: Memo<Vec<Verdict>>,
+}
+
+pub struct CellOdds {
+    pub row: Row,
+    /// For each measure. The chosen cell always has them.
+    pub histograms: Option<Vec<Vec<Bar>>>,
+}
+
+impl Version {
+    pub fn read(path: &Path, overrides: &Overrides) -> Result<Arc<Self>> {
+        let sweep = Sweep::load(path, EngineChoice::Auto, overrides)?;
+        let description = Description::of(&sweep)?;
+        Ok(Arc::new(Self {
+            name: format!("{:012x}", description.fingerprint() >> 16),
+            player: Player::new(&sweep)?,
+            overrides: overrides.clone(),
+            sweep,
+            description,
+            odds: Memo::new(),
+            verdicts: Memo::new(),
+        }))
+    }
+
+    /// Texts are compared, since a file's time can be too coarse to show a second save.
+    pub fn is_on_disk(&self) -> bool {
+        let rules = self.sweep.rules().files().iter().map(|file| (file.path.as_deref(), &file.source));
+        rules.chain([(self.sweep.path(), self.sweep.source())]).all(|(path, source)| {
+            path.is_none_or(|path| Source::read(path).is_ok_and(|saved| saved.text == source.text))
+        })
+    }
+}
