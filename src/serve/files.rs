@@ -19,7 +19,8 @@ const MOST_PINNED: usize = 4;
 pub struct Files {
     path: PathBuf,
     overrides: Overrides,
-    latest: Mutex<Status>,
+    /// With the rules files that there were when they were last read.
+    latest: Mutex<(Status, Vec<PathBuf>)>,
     /// The least lately wanted first.
     pinned: Mutex<VecDeque<Arc<Version>>>,
 }
@@ -35,14 +36,19 @@ pub struct Status {
 
 impl Files {
     pub fn open(path: &Path, overrides: Overrides) -> Result<Self> {
-        let latest = Mutex::new(Status { version: Version::read(path, &overrides)?, mistake: None });
+        let version = Version::read(path, &overrides)?;
+        let listing = version.rules_beside();
+        let latest = Mutex::new((Status { version, mistake: None }, listing));
         Ok(Self { path: path.to_owned(), overrides, latest, pinned: Mutex::default() })
     }
 
     /// After a mistake they are read at every call, since its remedy may be a file that is not yet known.
     pub fn status(&self) -> Status {
-        let mut latest = lock(&self.latest);
-        if latest.mistake.is_some() || !latest.version.is_on_disk() {
+        let (latest, listed) = &mut *lock(&self.latest);
+        // Listed before they are read, so that a file made in between is noticed next time.
+        let listing = latest.version.rules_beside();
+        if latest.mistake.is_some() || listing != *listed || !latest.version.is_on_disk() {
+            *listed = listing;
             let read = || Version::read(&self.path, &self.overrides);
             let is_known = |error: &Error| {
                 latest.mistake.as_ref().is_some_and(|old| old.to_string() == error.to_string())

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::changes;
 use super::edited::Edited;
+use super::slice::Slice;
 use crate::analysis::Verdict;
 use crate::error::{Error, Result};
 use crate::format;
@@ -39,8 +40,8 @@ fn key(edited: &Edited) -> String {
 }
 
 /// Every cell, in memory.
-pub fn results(edited: &Edited, watch: Watch<'_>) -> Result<Results> {
-    let Edited { version, sweep, .. } = edited;
+pub fn results(slice: &Slice, watch: Watch<'_>) -> Result<Results> {
+    let (version, sweep) = (&slice.edited.version, &slice.sweep);
     let use_run = |error: Error| error.remedy(format!("use `{}`", changes::command(sweep)));
     refuse_past_limit("the sweep has", sweep.grid().cells()).map_err(use_run)?;
     let (mut played, mut bins) = (Vec::new(), 0);

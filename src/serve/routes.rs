@@ -16,6 +16,7 @@ use tokio::sync::mpsc;
 use super::address::Address;
 use super::edited::Edited;
 use super::files::Files;
+use super::slice::Slice;
 use super::updates::{self, Update};
 use super::workers::Workers;
 use super::{full_grid, guard, page};
@@ -87,7 +88,7 @@ async fn csv(server: Shared, pairs: Pairs) -> Result<Response, Refusal> {
     download(server, pairs, "text/csv; charset=utf-8", write).await
 }
 
-/// The whole sweep with the page's changes, as `write` gives it.
+/// The whole sweep as the page plots it, as `write` gives it.
 async fn download(
     State(server): Shared,
     Query(pairs): Pairs,
@@ -102,7 +103,7 @@ async fn download(
         // A file is kept and passed on, so it must not quietly be of something else than was asked for.
         match status.mistake.or_else(|| edited.refused.first().map(|refused| refused.error.clone())) {
             Some(error) => Err(error),
-            None => write(&full_grid::results(&edited, watch)?),
+            None => write(&full_grid::results(&Slice::new(edited, &address)?, watch)?),
         }
     });
     let bytes = bytes.await.map_err(refusal(StatusCode::UNPROCESSABLE_ENTITY))?;

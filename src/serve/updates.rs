@@ -80,7 +80,7 @@ pub fn answer(files: &Files, address: &Address, watch: Watch<'_>, send: impl Fn(
     let pin = pin.map_err(in_the_pin)?;
     let mut then = pin
         .as_ref()
-        .map(|pin| Refinement::new(&pin.slice, pin.under.values().copied().collect()))
+        .map(|pin| Refinement::new(&pin.slice, pin.counterparts.values().copied().collect()))
         .transpose()?;
     let mut now = Refinement::new(&slice, cells)?;
     let mut story = Some(page::one_contest(address.roll.map(|roll| (roll, play_one_contest(&slice, roll)))));

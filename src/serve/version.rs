@@ -1,6 +1,7 @@
 //! One reading of the sweep and its rules, and what has been worked out from it.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::memo::Memo;
@@ -41,6 +42,17 @@ impl Version {
             odds: Memo::new(),
             verdicts: Memo::new(),
         }))
+    }
+
+    /// Every rules file in the folders of these rules. A new one can take the place of a bundled set.
+    pub fn rules_beside(&self) -> Vec<PathBuf> {
+        let files = self.sweep.rules().files().iter();
+        let folders: BTreeSet<&Path> = files.filter_map(|file| file.path.as_deref()?.parent()).collect();
+        let entries = folders.into_iter().filter_map(|folder| Path::new(".").join(folder).read_dir().ok());
+        let mut paths: Vec<PathBuf> = entries.flatten().flatten().map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rules")));
+        paths.sort_unstable();
+        paths
     }
 
     /// Texts are compared, since a file's time can be too coarse to show a second save.

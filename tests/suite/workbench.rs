@@ -78,6 +78,13 @@ impl Served {
         Updates(body.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
     }
 
+    /// The part of an address that pins the files as they stand.
+    fn pin(&self) -> String {
+        let pin = format!("pin={}", self.get("/stamp").1);
+        self.updates(&pin);
+        pin
+    }
+
     /// `run` with these options: a metric in every cell.
     fn run(&self, options: &[&str], metric: &str) -> Vec<f64> {
         self.project.ok(&[&["run", "game.toml", "--no-report", "--out", "out"], options].concat());
@@ -118,6 +125,15 @@ impl Updates {
     fn values(&self) -> Vec<f64> {
         let values = self.pane("heatmap").split("data-value=\"").skip(1);
         values.map(|rest| rest.split('"').next().unwrap().parse().unwrap()).collect()
+    }
+
+    /// The change since the pin that each square shows, row by row.
+    fn changes(&self) -> Vec<&str> {
+        let heatmap = self.pane("heatmap");
+        heatmap
+            .match_indices(" points)\"")
+            .map(|(end, _)| heatmap[..end].rsplit_once('(').unwrap().1)
+            .collect()
     }
 
     fn to_copy(&self, id: &str) -> String {
@@ -186,13 +202,118 @@ fn the_copied_lines_make_the_same_sweep_as_the_changes() {
 #[test]
 fn a_difference_that_is_only_noise_is_not_shown_as_a_change() {
     let served = Served::start(&format!("trials = 5_000\nengine = \"simulate\"\n{GRID}"), &[]);
-    let pin = format!("pin={}", served.get("/stamp").1);
-    let changed_squares = |updates: &Updates| updates.pane("heatmap").matches("points)\"").count();
+    let pin = served.pin();
     // This changes the dice that are drawn, and not the odds.
     let updates = served.updates(&format!("{pin}&set.reach=2+mi"));
     assert_says(updates.pane("metrics"), &["within noise"]);
-    assert_eq!(changed_squares(&updates), 0);
-    assert_eq!(changed_squares(&served.updates(&format!("{pin}&set.luck=4"))), 15);
+    assert_eq!(updates.changes().len(), 0);
+    assert_eq!(served.updates(&format!("{pin}&set.luck=4")).changes().len(), 15);
+}
+
+#[test]
+fn a_pin_is_compared_in_the_same_cell_wherever_the_other_axes_are_moved() {
+    let cases = "[[case]]\nname = \"near\"\n[[case]]\nname = \"far\"\nreach = \"3 mi\"\n";
+    let served = Served::start(&format!("{GRID}luck = [0, 4]\n{cases}"), &[]);
+    let pin = format!("x=skill&y=armour&{}&pin.at.luck=0&pin.at.case=near", served.pin());
+    for moved in ["at.luck=4", "at.case=far", "set.luck=3", "set.luck=[2,+5]&at.luck=5", "set.case=far"] {
+        assert_says(served.updates(&format!("{pin}&{moved}")).pane("changes"), &["nothing has changed"]);
+        let updates = served.updates(&format!("{pin}&{moved}&set.target=14"));
+        assert_eq!(updates.changes(), ["+5.0"; 15], "{moved}");
+        assert_says(updates.pane("changes"), &["<span>target 15 → 14</span>"]);
+    }
+}
+
+#[test]
+fn a_pin_cannot_be_compared_along_a_renamed_parameter() {
+    for (sweep, plot, reason) in [
+        (GRID, "", "the pinned axis skill is gone"),
+        (GRID, "&x=armour&y=", "the pinned axis skill is gone"),
+        ("", "&x=talent", "talent is new, and skill is gone"),
+    ] {
+        let served = Served::start(sweep, &[]);
+        let pin = served.pin();
+        served.project.write("game.rules", RULES.replace("skill", "talent"));
+        served.project.write("game.toml", format!("{HEAD}{}", sweep.replace("skill", "talent")));
+        let updates = served.updates(&format!("{pin}{plot}"));
+        assert_says(updates.pane("changes"), &["cannot be compared", reason]);
+        assert!(updates.changes().is_empty() && !updates.values().is_empty());
+    }
+}
+
+#[test]
+fn a_new_parameter_is_compared_with_the_pinned_odds_all_along_it() {
+    let served = Served::start("", &[]);
+    let pin = served.pin();
+    served
+        .project
+        .write("game.rules", format!("input edge = 1 in 1..2{}", RULES.replace("d20", "d20 + edge")));
+    assert_eq!(served.updates(&format!("{pin}&x=edge")).changes(), ["+5.0", "+10.0"]);
+}
+
+#[test]
+fn a_value_that_the_pinned_rules_refuse_has_no_difference() {
+    let served = Served::start("[grid]\narmour = \"4..5\"\n", &[]);
+    let pin = served.pin();
+    served.project.write("game.rules", RULES.replace("0..5", "0..9"));
+    assert_eq!(served.updates(&format!("{pin}&set.armour=5..7&set.luck=4")).changes(), ["+20.0"]);
+    assert_says(served.updates(&format!("{pin}&set.armour=6..7")).pane("changes"), &["none of these cells"]);
+}
+
+#[test]
+fn a_renamed_metric_shows_its_values_and_no_changes() {
+    let served = Served::start(GRID, &[]);
+    let pin = served.pin();
+    served.project.write("game.rules", RULES.replace("measure hit", "measure struck"));
+    let updates = served.updates(&pin);
+    assert_says(updates.pane("heatmap"), &["The pinned rules have no such metric"]);
+    assert!(!updates.pane("curves").contains("pinned"));
+}
+
+#[test]
+fn fixing_a_setting_at_its_value_in_the_chosen_cell_moves_the_other_cells() {
+    let cases = "[[case]]\nname = \"a\"\nluck = 0\n[[case]]\nname = \"b\"\nluck = 1\n";
+    for (default, sweep, at, cause) in [
+        ("skill", "[grid]\nskill = \"0..1\"\n", "at.skill=0", "luck skill → 0"),
+        ("0", cases, "at.case=a", "luck as each case has it → 0"),
+    ] {
+        let served = Served::start(sweep, &[]);
+        served.project.write("game.rules", RULES.replace("luck = 0", &format!("luck = {default}")));
+        let updates = served.updates(&format!("{}&{at}&set.luck=0", served.pin()));
+        assert_says(updates.pane("changes"), &[cause]);
+        assert_eq!(updates.changes().last(), Some(&"-5.0"));
+    }
+}
+
+#[test]
+fn the_copied_command_and_the_downloads_have_the_plotted_settings_and_metric() {
+    let served = Served::start("trials = 2_000\nengine = \"simulate\"\n", &[]);
+    for plot in ["x=luck&set.luck=3", "x=reach", "x=style"] {
+        let query = format!("{plot}&metric=wound_mean");
+        let updates = served.updates(&query);
+        let command = updates.to_copy("command");
+        let stretches = command.split(['\'', '"']).enumerate();
+        let words: Vec<&str> = stretches
+            .flat_map(|(at, text)| if at % 2 == 1 { vec![text] } else { text.split_whitespace().collect() })
+            .collect();
+        assert_eq!(updates.values(), served.run(&words[3..], "wound_mean"), "{command}");
+        let table = served.project.ok(&["table", "out"]);
+        assert_eq!(served.get(&format!("/cells.csv?{query}")), (200, table), "{command}");
+    }
+}
+
+#[test]
+fn a_file_saved_beside_the_rules_takes_the_place_of_the_bundled_set_until_it_is_removed() {
+    let served = Served::start("", &[]);
+    served.project.write("game.rules", "use gurps\ncontest strike { measure hit = margin(10) >= 0 }");
+    let (stamp, odds) = (served.get("/stamp"), served.updates("").values());
+    assert!((odds[0] - 0.5).abs() < 1e-12);
+    for (die, chance) in [("d10", 1.0), ("d40", 0.25)] {
+        served.project.write("gurps.rules", format!("fn margin(level) {{ return level - {die} }}"));
+        assert_ne!(served.get("/stamp"), stamp);
+        assert!((served.updates("").values()[0] - chance).abs() < 1e-12);
+    }
+    std::fs::remove_file(served.project.path("gurps.rules")).unwrap();
+    assert_eq!(served.updates("").values(), odds);
 }
 
 #[test]

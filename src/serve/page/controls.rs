@@ -92,7 +92,7 @@ fn control(slice: &Slice, space: &Space, info: &ParameterInfo) -> Markup {
             @if let Some(assumed) = &info.assumed { p.note { span.tag.bad { "assumed" } " " (prose(assumed)) } }
             @if let Some(axis) = plotted.filter(|_| edited.long_axis(name).is_none()) {
                 p.note {
-                    "Only plotted: verdicts and downloads keep its one value. "
+                    "Only plotted: the verdicts keep its one value. "
                     button.link type="button" data-change=(change([(key(), Some(&*changes::spread_text(axis)))]))
                         data-then={ "value-" (name) } { "Add it to the grid" }
                 }

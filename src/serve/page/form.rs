@@ -7,14 +7,14 @@ use crate::analysis::Space;
 use crate::serve::address::Address;
 use crate::serve::changes;
 use crate::serve::edited::Edited;
-use crate::serve::pin::Pin;
+use crate::serve::pin::{Pin, Since};
 use crate::serve::slice::Slice;
 
 pub fn form(slice: &Slice, space: &Space, pin: Option<&Pin>, address: &Address) -> [Pane; 6] {
     [
         ("heading", html! { h1 { (slice.sweep.title()) } }),
         ("pin", pin_buttons(slice, address)),
-        ("export", export(&slice.edited)),
+        ("export", export(slice)),
         ("controls", controls::controls(slice, space)),
         ("pickers", pickers(slice, address)),
         ("changes", list_of_changes(&slice.edited, pin)),
@@ -103,19 +103,27 @@ fn list_of_changes(edited: &Edited, pin: Option<&Pin>) -> Markup {
         @if let Some(pin) = pin {
             p.chips {
                 span.faint { "Since the pin" }
-                span { @if pin.causes.is_empty() { "nothing has changed" } @else { (pin.causes.join(", ")) } }
+                span { @match &pin.since {
+                    Since::Same => "nothing has changed",
+                    Since::SameHere => "nothing has changed in these cells",
+                    Since::Changed(causes) => (causes.join(", ")),
+                    Since::Incomparable(reason) => { b { "the two cannot be compared: " } (reason) ". Pin anew." }
+                } }
             }
         }
     }
 }
 
-fn export(edited: &Edited) -> Markup {
+fn export(slice: &Slice) -> Markup {
+    let edited = &slice.edited;
     let texts = [
         ("flags", "The changes as flags", changes::flags(edited)),
         ("lines", "The changes as lines for the sweep", changes::lines(edited)),
-        ("command", "The command that gives these numbers", changes::command(&edited.sweep)),
+        ("command", "The command that gives these numbers", changes::command(&slice.sweep)),
     ];
     let name = edited.sweep.name();
+    let plotted = slice.plotted.iter().map(|&axis| slice.axis(axis).name.as_str());
+    let added: Vec<&str> = plotted.filter(|name| edited.long_axis(name).is_none()).collect();
     html! {
         @for (id, heading, text) in texts {
             .copy {
@@ -125,6 +133,12 @@ fn export(edited: &Edited) -> Markup {
             }
         }
         h2 { "The whole sweep, with the changes" }
+        @if !added.is_empty() {
+            p.note {
+                "The command and the downloads also vary " (added.join(" and "))
+                " as plotted, so their expectations cover more cells than those on this page."
+            }
+        }
         p.downloads {
             button.button type="button" data-download="report.html" data-name={ (name) ".html" } { "Download the report" }
             button.button type="button" data-download="cells.csv" data-name={ (name) ".csv" } { "Download the CSV" }

@@ -30,13 +30,15 @@ pub fn plots(shown: &Shown, easel: &Easel) -> [Pane; 2] {
         };
         return [("heatmap", instead), ("curves", html! {})];
     };
-    let shows_change = shown.compares() && !shown.address.shows_values;
+    let shows_change = shown.compares_plotted() && !shown.address.shows_values;
     if shows_change {
         subtract_pin(shown, &mut heatmap);
+    } else if shown.compares() && !shown.compares_plotted() {
+        heatmap.subtitle += " The pinned rules have no such metric, so these are values and not changes.";
     }
     let drawing = heatmap.plot.draw(width);
     let curves = curves.map(|mut chart| {
-        if shown.compares() {
+        if shown.compares_plotted() {
             set_against_pin(shown, &mut chart);
         }
         shown.figure(&chart, &chart.plot.draw(width), &html! {})
@@ -59,7 +61,7 @@ fn lone_value(shown: &Shown) -> Markup {
         h3 { (metric_title(description, metric)) (shown.rough_tag()) }
         p.lone data-value=[value] {
             (show(value))
-            @if shown.compares() { small { " was " (show(shown.then(slice.cell, index).map(|one| one.value()))) } }
+            @if shown.compares_plotted() { small { " was " (show(shown.then(slice.cell, index).map(|one| one.value()))) } }
         }
         @if !offers.is_empty() {
             p.chips {

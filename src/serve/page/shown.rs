@@ -9,7 +9,7 @@ use crate::engine::Basis;
 use crate::format::{self, counted};
 use crate::report::{Easel, View};
 use crate::serve::address::Address;
-use crate::serve::pin::Pin;
+use crate::serve::pin::{Pin, Since};
 use crate::serve::refinement::Refinement;
 use crate::serve::slice::Slice;
 use crate::stats::{Confidence, Difference, Estimate};
@@ -43,14 +43,21 @@ impl Shown<'_> {
 
     /// Whether there is a pin, and anything has changed since.
     pub(super) fn compares(&self) -> bool {
-        self.pinned.is_some_and(|(pin, _)| !pin.causes.is_empty())
+        self.pinned.is_some_and(|(pin, _)| matches!(pin.since, Since::Changed(_)))
+    }
+
+    /// Whether it does, and the pinned rules have the plotted metric.
+    pub(super) fn compares_plotted(&self) -> bool {
+        let name = &self.slice.description.headline().name;
+        self.compares()
+            && self.pinned.is_some_and(|(pin, _)| pin.slice.description.metric_named(name).is_ok())
     }
 
     /// What a metric was in a cell when it was pinned.
     pub(super) fn then(&self, cell: usize, metric: usize) -> Option<Estimate> {
         let (pin, refinement) = self.pinned?;
         let metric = pin.slice.description.metric_named(&self.slice.description.metrics[metric].name).ok()?;
-        refinement.estimate(*pin.under.get(&cell)?, metric)
+        refinement.estimate(*pin.counterparts.get(&cell)?, metric)
     }
 
     /// The intervals of all that one page compares hold together.
