@@ -32,7 +32,7 @@ use crate::error::Result;
 #[derive(Parser)]
 #[command(name = "oddsmith", version, max_term_width = 100)]
 #[command(
-    after_help = "Example:\n  oddsmith init my-game && cd my-game\n  oddsmith run sweeps/disruption.toml"
+    after_help = "Example:\n  oddsmith init my-game\n  cd my-game\n  oddsmith run sweeps/disruption.toml"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -87,7 +87,8 @@ pub enum Exit {
 
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    // The shells of Windows leave `sweeps/*.toml` for the program to expand.
+    match Cli::parse_from(wild::args_os()).command.run() {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             output::error(&error);

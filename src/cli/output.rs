@@ -1,7 +1,7 @@
 //! Results go to stdout, and messages to stderr. Neither minds a reader that has gone.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
 use serde::Serialize;
 
@@ -62,14 +62,12 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     writeln!(out).and_then(|()| out.flush()).map_err(failed)
 }
 
-/// A line on stderr.
+/// A line on stderr, which keeps its colours only where they are wanted and can be shown.
 pub fn message(text: impl Display) {
     // With stderr gone there is nowhere left to complain.
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(anstream::stderr(), "{text}");
 }
 
 pub fn error(error: &Error) {
-    let coloured =
-        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    message(error.render(coloured));
+    message(error.render(true));
 }

@@ -1,10 +1,12 @@
 //! Figures as a designer reads them, the same in the terminal, in charts and on pages.
 
+mod shell;
 mod table;
 
 use std::path::{Component, Path};
 use std::time::Duration;
 
+pub use shell::shell_word;
 pub use table::{Align, Table};
 
 use crate::value::{Kind, on_paper};
@@ -141,12 +143,6 @@ pub fn direct(path: &Path) -> String {
 /// A designer's text with nothing in it that a terminal would act on.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-/// A word as a POSIX shell must be given it.
-pub fn shell_word(word: &str) -> String {
-    let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=./:,@".contains(c));
-    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 fn grouped(digits: &str) -> String {

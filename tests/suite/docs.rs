@@ -11,12 +11,14 @@
 //!
 //! Blocks of other kinds are not run.
 
+use std::path::MAIN_SEPARATOR;
+
 use oddsmith::lang::Rules;
 
 use crate::support::{Project, assert_says, repository};
 
 fn page(path: &str) -> String {
-    std::fs::read_to_string(repository(path)).unwrap()
+    std::fs::read_to_string(repository(path)).unwrap().replace("\r\n", "\n")
 }
 
 /// Each block's kind and text.
@@ -25,13 +27,11 @@ pub fn blocks(path: &str) -> Vec<(String, String)> {
     page(path).split("```").skip(1).step_by(2).filter_map(block).collect()
 }
 
-/// A command's words, of which some may be in single quotes.
-fn words(command: &str) -> Vec<&str> {
-    let quoted = [false, true].into_iter().cycle();
-    let stretches = command.split('\'').zip(quoted);
-    stretches
-        .flat_map(|(text, is_quoted)| if is_quoted { vec![text] } else { text.split_whitespace().collect() })
-        .collect()
+/// A command's words, of which some may be in single or double quotes.
+pub fn words(command: &str) -> Vec<&str> {
+    let Some(start) = command.find(['\'', '"']) else { return command.split_whitespace().collect() };
+    let (quoted, rest) = command[start + 1..].split_once(&command[start..=start]).expect("quotes are paired");
+    [words(&command[..start]), vec![quoted], words(rest)].concat()
 }
 
 fn run(project: &Project, example: &str, sweep: &mut Option<String>) {
@@ -44,7 +44,8 @@ fn run(project: &Project, example: &str, sweep: &mut Option<String>) {
     }
     let ran = project.run(&args);
     assert_eq!(ran.status == Some(2), shown.starts_with("error:"), "`{command}`: {ran:?}");
-    let printed = ran.stdout + &ran.stderr;
+    // The pages show paths with `/`.
+    let [printed, shown] = [&(ran.stdout + &ran.stderr), shown].map(|text| text.replace(MAIN_SEPARATOR, "/"));
     let mut rest = printed.as_str();
     for stretch in shown.split("…\n").map(str::trim_end) {
         rest = rest

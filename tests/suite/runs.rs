@@ -239,7 +239,7 @@ fn the_stored_command_repeats_the_run() {
     let first = project
         .tables("first", &["--set", "case=plain", "--set", "ratio=1,000", "--trials", "1e3", "--seed", "5"]);
     let command = project.results("first").description().command.clone();
-    let options: Vec<&str> = command.strip_prefix("oddsmith run s.toml ").unwrap().split(' ').collect();
+    let options = crate::docs::words(command.strip_prefix("oddsmith run s.toml ").unwrap());
     assert!(project.tables("again", &options) == first);
 }
 

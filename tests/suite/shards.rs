@@ -31,7 +31,7 @@ fn three_shards_merged_in_any_order_are_the_unsharded_tables() {
     let project = Project::duel(SWEEP);
     let whole = project.tables("whole", &[]);
     let shards = ["1/3", "2/3", "3/3"].map(|part| shard(&project, part, &[]));
-    assert_eq!(shards[1], "reports/s.shard-2-of-3");
+    assert_eq!(project.path(&shards[1]), project.path("reports/s.shard-2-of-3"));
     for order in [[0, 1, 2], [2, 0, 1], [1, 2, 0]] {
         project
             .ok(&[&["merge", "--no-report", "--out", "merged"][..], &order.map(|i| shards[i].as_str())]
