@@ -38,6 +38,8 @@ pub struct Draft {
     pub metrics: Vec<Metric>,
     pub method: Method,
     pub names_engine: bool,
+    /// Whether its results may be kept as tables, as those of a lone situation never are.
+    pub has_tables: bool,
     pub set: Vec<Assignment>,
     pub cases: Vec<Case>,
     pub axes: Vec<Spread>,
@@ -66,6 +68,7 @@ impl Draft {
             path: None,
             method: read_method(&root)?,
             names_engine: root.get("engine").is_some(),
+            has_tables: true,
             named: lines.named,
             asked: Asked::read(&root, &contest, &metrics)?,
             source,

@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions};
+pub use refusals::column_key;
 
 use self::draft::Draft;
 use self::layout::{Change, Layout};
@@ -147,7 +148,7 @@ impl Sweep {
         for (parameter, key) in &keys {
             refusals::unread(&self.draft, &read, *parameter, key)?;
         }
-        refusals::colliding_columns(&sweep.draft, &sweep.layout, !sweep.questions.finds.is_empty())?;
+        refusals::colliding_columns(&sweep.draft, &sweep.layout, &sweep.questions)?;
         sweep.layout.check_expressions(self.rules())?;
         sweep.method.effort = overrides.trials.map_or(self.method.effort, Effort::Trials);
         sweep.method.seed = overrides.seed.unwrap_or(self.method.seed);

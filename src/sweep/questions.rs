@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stats::Metric;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Questions {
     /// The metric that summaries and charts lead with.
@@ -14,6 +16,13 @@ pub struct Questions {
     pub ignore_below: f64,
     /// A sentence for each question of the file that an override has left without its cells.
     pub set_aside: Vec<String>,
+}
+
+impl Questions {
+    /// The columns that a `compare` adds to the cells' CSV: the headline's difference and its interval.
+    pub fn change_columns(&self, metrics: &[Metric]) -> [String; 3] {
+        ["", "_low", "_high"].map(|end| format!("{}_change{end}", metrics[self.headline].name))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Questions;
 use super::draft::Draft;
 use super::layout::Layout;
 use crate::error::{Error, Place, Result, nearest};
@@ -25,8 +26,13 @@ pub fn unread(draft: &Draft, read: &[ParameterId], parameter: ParameterId, key: 
         .remedy(remedy))
 }
 
-/// Refuses a sweep in whose tables two columns would have one name.
-pub fn colliding_columns(draft: &Draft, layout: &Layout, has_finds: bool) -> Result<()> {
+/// What tells columns apart in DuckDB, SQLite and a spreadsheet's look-ups, which ignore letter case.
+pub fn column_key(name: &str) -> String {
+    name.to_lowercase()
+}
+
+/// Refuses a sweep in whose tables two columns would have one name, in any letter case.
+pub fn colliding_columns(draft: &Draft, layout: &Layout, questions: &Questions) -> Result<()> {
     let own = "Oddsmith itself".to_owned();
     let fixed = CELL_COLUMNS.map(|name| (name.to_owned(), own.clone()));
     let axes =
@@ -39,8 +45,10 @@ pub fn colliding_columns(draft: &Draft, layout: &Layout, has_finds: bool) -> Res
         let owner = format!("the measure `{}`", draft.contest.measures()[metric.measure].name);
         metric.columns().map(move |column| (column, owner.clone()))
     });
-    distinct(draft, fixed.into_iter().chain(axes()).chain(cases).chain(metrics))?;
-    if has_finds {
+    let changes = (!questions.compare.is_empty()).then(|| questions.change_columns(&draft.metrics));
+    let changes = changes.into_iter().flatten().map(|column| (column, "`compare`".to_owned()));
+    distinct(draft, fixed.into_iter().chain(axes()).chain(cases).chain(metrics).chain(changes))?;
+    if !questions.finds.is_empty() {
         distinct(draft, ANSWER_COLUMNS.map(|name| (name.to_owned(), own.clone())).into_iter().chain(axes()))?;
     }
     Ok(())
@@ -50,19 +58,29 @@ pub fn colliding_columns(draft: &Draft, layout: &Layout, has_finds: bool) -> Res
 fn distinct(draft: &Draft, columns: impl Iterator<Item = (String, String)>) -> Result<()> {
     let mut owners = FxHashMap::default();
     for (column, owner) in columns {
-        if let Some(first) = owners.insert(column.clone(), owner.clone()) {
-            let cause = format!(
-                "two columns of the results would be named `{column}`: one for {first}, and one for {owner}"
+        let key = if draft.has_tables { column_key(&column) } else { column.clone() };
+        if let Some((first, first_owner)) = owners.insert(key, (column.clone(), owner.clone())) {
+            let error = if first == column {
+                Error::new(format!(
+                    "two columns of the results would be named `{column}`: one for {first_owner}, and one for {owner}"
+                ))
+            } else {
+                Error::new(format!(
+                    "two columns of the results would differ only in letter case: `{first}` for {first_owner}, and `{column}` for {owner}"
+                ))
+                .note("DuckDB and spreadsheets would give one's figures for the other")
+            };
+            let error = error.remedy("rename one of them");
+            return Err(
+                match draft.named.iter().rfind(|(_, key)| [&*first, &*column].contains(&key.text())) {
+                    Some((_, key)) => error.or_at(key),
+                    None => error.note(format!(
+                        "in the contest `{}` of {}",
+                        draft.contest.name(),
+                        draft.rules.files()[0].source.name
+                    )),
+                },
             );
-            let error = Error::new(cause).remedy("rename one of them");
-            return Err(match draft.named.iter().find(|(_, key)| key.text() == column) {
-                Some((_, key)) => error.or_at(key),
-                None => error.note(format!(
-                    "in the contest `{}` of {}",
-                    draft.contest.name(),
-                    draft.rules.files()[0].source.name
-                )),
-            });
         }
     }
     Ok(())

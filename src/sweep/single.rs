@@ -20,6 +20,7 @@ impl Sweep {
             contest: contest.clone(),
             method: Method { engine: EngineChoice::Auto, ..Method::default() },
             names_engine: true,
+            has_tables: false,
             set: Vec::new(),
             cases: Vec::new(),
             axes: Vec::new(),

@@ -253,3 +253,33 @@ proptest! {
         prop_assert_eq!(axis(&line), (0..=steps).map(|i| decimal(first + i * step)).collect::<Vec<_>>().join(", "));
     }
 }
+
+#[test]
+fn columns_that_differ_only_in_letter_case_are_refused() {
+    let find = "[[find]]\nmetric = 'hit'\nalong = 'Status'\nreaches = 0.5";
+    for (measures, lines, named) in [
+        ("measure Hit = d6 > 1", String::new(), ["`Hit`", "`hit`"]),
+        ("measure r = if d2 == 1 { \"É\" } else { \"é\" }", String::new(), ["`r_É`", "`r_é`"]),
+        ("measure Trials = d6 > 1", String::new(), ["`Trials`", "`trials`"]),
+        ("", "[measure]\nHIT_low = 'hit'".into(), ["`HIT_low`", "`hit_low`"]),
+        ("", "[grid]\nStatus = [1, 2]\nstatus = [1, 2]".into(), ["`Status`", "`status`"]),
+        ("measure status = d6 > 1", "[[case]]\nname = 'a'\nStatus = 1".into(), ["`Status`", "`status`"]),
+        ("", format!("[grid]\nStatus = [1, 2]\n{find}"), ["`Status`", "Oddsmith itself"]),
+        (
+            "measure Hit_change = d6 > 1",
+            "compare = { status = 1 }\n[grid]\nstatus = [1, 2]".into(),
+            ["`Hit_change`", "`compare`"],
+        ),
+    ] {
+        let rules = format!(
+            "input status = 0\ninput Status = 0\ncontest g {{\nmeasure hit = d6 > status + Status\n{measures}\n}}"
+        );
+        let project = Project::with(&[
+            ("g.rules", &rules),
+            ("s.toml", &format!("rules = 'g.rules'\ncontest = 'g'\n{lines}")),
+        ]);
+        assert_says(&project.refused(&["run", "s.toml"]), &["only in letter case", named[0], named[1]]);
+        // One situation has no table to be misread.
+        project.ok(&["odds", "g.rules"]);
+    }
+}
