@@ -32,13 +32,56 @@ async function openReport(t, options) {
   page.on("request", (request) => request.url() !== address && errors.push(`loaded ${request.url()}`));
   page.on("dialog", (dialog) => errors.push(`ran a script: ${dialog.message()}`) && dialog.dismiss());
   await page.goto(address);
-  return { page, errors };
+  return { page, errors, folder };
 }
 
 const firstRow = (page) => page.locator("#cells-rows tr").first().locator("td").allTextContents();
 
+async function downloaded(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#cells-download")]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+test("the download is the file that `table` prints", async (t) => {
+  const folder = folderWith(t, {
+    "game.rules": `
+      input bonus = 0
+      input reach = 1 mi
+      input style = "+1" in ["+1", "1/2", "épée, long"]
+      contest game {
+        measure damage = d6 + int(reach > 1 mi)
+        measure hit = d20 + bonus + int(style != "+1") > 20
+      }`,
+    "game.toml": `
+      rules = "game.rules"
+      contest = "game"
+      engine = "exact"
+      headline = "hit"
+      compare = { bonus = 1 }
+      [grid]
+      style = ["épée, long", "+1", "1/2"]
+      bonus = "1..3"
+      [[case]]
+      name = "01"
+      reach = "200 yd"`,
+  });
+  const { page, errors } = await openBrowser(t);
+  for (const [options, mark] of [
+    [[], "\ufeff"],
+    [["--set", "style=1/2"], ""],
+  ]) {
+    oddsmith(folder, "run", "game.toml", "--out", "out", ...options);
+    await page.goto(pathToFileURL(join(folder, "out/report.html")).href);
+    assert.deepEqual((await firstRow(page)).slice(2), ["1", "10.0%"]);
+    const csv = await downloaded(page);
+    assert.equal(csv, oddsmith(folder, "table", "out"));
+    assert.match(csv, new RegExp(`^${mark}cell,case,.*,damage_p99,.*,hit_change_high\n0,'01,`));
+  }
+  assert.deepEqual(errors, []);
+});
+
 test("the table sorts, filters, pages and downloads, with no error in the console", async (t) => {
-  const { page, errors } = await openReport(t);
+  const { page, errors, folder } = await openReport(t);
   const count = page.locator("#cells-count");
   assert.equal(await count.textContent(), "Rows 1 to 20 of 30");
   await page.getByRole("button", { name: "Next" }).click();
@@ -54,9 +97,8 @@ test("the table sorts, filters, pages and downloads, with no error in the consol
   assert.equal(await count.textContent(), "Rows 1 to 2 of 2");
   assert.deepEqual(await firstRow(page), [HOSTILE, "9", "50.0%"]);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#cells-download")]);
-  const lines = ["\ufeffstyle,bonus,hit,hit_low,hit_high", `'${HOSTILE},9,0.5,0.5,0.5`, "plain,9,0.45,0.45,0.45", ""];
-  assert.equal(readFileSync(await download.path(), "utf8"), lines.join("\n"));
+  const [names, ...lines] = oddsmith(folder, "table", "out").split("\n");
+  assert.equal(await downloaded(page), [names, lines[15 + 8], lines[8], ""].join("\n"));
   assert.deepEqual(errors, []);
 });
 

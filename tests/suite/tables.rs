@@ -79,3 +79,60 @@ fn a_wrong_axis_or_metric_is_refused_with_the_nearest_name() {
     assert_says(&project.refused(&["table", "out", "--metric", "hits"]), &["did you mean `hit`?"]);
     assert_says(&project.refused(&["table", "out", "--rows", "range", "--columns", "range"]), &["both"]);
 }
+
+/// A run with an axis `style` of these labels.
+fn labelled(labels: &[&str]) -> Project {
+    let rules = format!(
+        "input style = {:?} in {labels:?}\ninput bonus = 0\ninput keen = false\n\
+         contest game {{ measure hit = d6 + bonus + int(keen) > 3 or style == {0:?} }}",
+        labels[0]
+    );
+    let sweep = format!("engine = 'exact'\n[grid]\nstyle = {labels:?}\nbonus = [-1]\nkeen = [true]");
+    ran(&rules, &sweep, &["--no-report"]).0
+}
+
+#[test]
+fn labels_stay_text_in_a_spreadsheet_and_plain_ones_stay_as_they_are() {
+    let risky =
+        ["+1", "01", "1e3", "1/2", "=1+1", "7", "1-2", "3:2", "50%", "$5", "May 4", "TRUE", "#N/A", "'tis"];
+    let plain = ["2d6", "1 mi", "e4", "may", "2 swords", "a, b"];
+    let project = labelled(&[&risky[..], &plain].concat());
+    let wanted: Vec<String> =
+        risky.iter().map(|label| format!("'{label}")).chain(plain.map(String::from)).collect();
+    let records = |options: &[&str]| -> Vec<csv::StringRecord> {
+        let text = project.ok(&[&["table", "out", "--format", "csv"], options].concat());
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+        reader.records().map(Result::unwrap).collect()
+    };
+    let cells = records(&[]);
+    assert_eq!(Vec::from_iter(cells[1..].iter().map(|row| &row[1])), wanted);
+    assert_eq!([&cells[1][2], &cells[1][3]], ["-1", "true"]);
+    let down = records(&["--rows", "style", "--columns", "bonus"]);
+    assert_eq!(Vec::from_iter(down[1..].iter().map(|row| &row[0])), wanted);
+    assert_eq!(&down[0][1], "-1");
+    let across = records(&["--rows", "keen", "--columns", "style"]);
+    assert_eq!(Vec::from_iter(across[0].iter().skip(1)), wanted);
+    assert_eq!(&across[1][0], "true");
+}
+
+#[test]
+fn csv_has_a_byte_order_mark_just_where_it_has_text_beyond_ascii() {
+    let by_case = "[[case]]\nname = 'a'\n[[case]]\nname = 'b'\nstance = 'épée'";
+    let project = Project::duel(&format!("trials = 10\n{by_case}"));
+    project.tables("out", &[]);
+    assert!(project.ok(&["table", "out"]).starts_with("\u{feff}cell,"));
+    for (label, mark) in [("épée", "\u{feff}"), ("sword", "")] {
+        let project = labelled(&["axe", label]);
+        assert!(project.ok(&["table", "out"]).starts_with(&format!("{mark}cell,")));
+        let look_up = project.ok(&["table", "out", "--rows", "style", "--format", "csv"]);
+        assert!(look_up.starts_with(&format!("{mark}style,")));
+    }
+}
+
+#[test]
+fn values_that_differ_only_in_letter_case_can_head_rows_of_a_csv_but_not_columns() {
+    let project = labelled(&["A", "a"]);
+    let refusal = project.refused(&["table", "out", "--columns", "style", "--format", "csv"]);
+    assert_says(&refusal, &["`A` and `a`", "letter case", "--rows"]);
+    assert_says(&project.ok(&["table", "out", "--rows", "style", "--format", "csv"]), &["\nA,", "\na,"]);
+}

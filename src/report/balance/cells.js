@@ -4,21 +4,21 @@
  * @typedef {object} Axis
  * @property {string} name
  * @property {string[]} labels Its values, as the designer wrote them.
- * @property {string[]} fields The same, as fields of a CSV file.
  *
  * @typedef {object} Metric
  * @property {string} name
  * @property {"rate" | "number" | "miles"} unit
  * @property {number} width How many figures it has in a row: its value, then any interval.
+ * @property {number} fromEnd Where they start in a line of the CSV file, in fields from its end.
  *
- * @typedef {[number[], (number | null)[][]]} Row A position on each axis, and each metric's figures.
+ * @typedef {[number[], (number | null)[][], string]} Row A position on each axis, each metric's figures, and a line of CSV.
  *
  * @typedef {object} Cells
  * @property {string} file The name to download it under.
  * @property {string} heading The CSV file's first line.
  * @property {Axis[]} axes
  * @property {Metric[]} metrics
- * @property {Row[]} rows
+ * @property {[number[], string][]} rows The figures are read from the lines.
  */
 
 const PAGE = 20;
@@ -33,6 +33,8 @@ function element(id) {
 
 /** @type {Cells} */
 const cells = JSON.parse(element("cells-data").textContent);
+/** @type {Row[]} */
+const all = cells.rows.map(([positions, text]) => [positions, figuresIn(text), text]);
 const filters = [...element("cells-filters").querySelectorAll("select")];
 const headings = [...element("cells").querySelectorAll("th")];
 const previous = /** @type {HTMLButtonElement} */ (element("cells-previous"));
@@ -40,8 +42,20 @@ const next = /** @type {HTMLButtonElement} */ (element("cells-next"));
 
 /** @type {{ column: number, sign: number } | undefined} */
 let order;
-let chosen = cells.rows;
+let chosen = all;
 let first = 0;
+
+/**
+ * Only the first fields of a line can hold a comma.
+ * @param {string} text
+ */
+function figuresIn(text) {
+  const fields = text.split(",");
+  return cells.metrics.map(({ fromEnd, width }) => {
+    const start = fields.length - fromEnd;
+    return fields.slice(start, start + width).map((field) => (field ? Number(field) : null));
+  });
+}
 
 /**
  * @param {number | null} value
@@ -52,7 +66,8 @@ function show(value, metric) {
   if (metric.unit !== "rate") {
     return (Math.abs(value) < 100 ? figure : whole).format(value) + (metric.unit === "miles" ? " mi" : "");
   }
-  if (value === 0 || value === 1) return `${value * 100}%`;
+  // A sum of exact chances may fall a rounding short of 1.
+  if (value === 0 || value > 1 - 1e-12) return `${Math.round(value) * 100}%`;
   if (value < 0.0005) return "<0.1%";
   return value >= 0.9995 ? ">99.9%" : percent.format(value);
 }
@@ -88,7 +103,7 @@ function draw() {
 /** Filters and sorts afresh. Rows with no value go last, whichever the direction. */
 function choose() {
   const wanted = filters.filter((filter) => filter.value).map((f) => [Number(f.name), Number(f.value)]);
-  chosen = cells.rows.filter(([positions]) => wanted.every(([axis, at]) => positions[axis] === at));
+  chosen = all.filter(([positions]) => wanted.every(([axis, at]) => positions[axis] === at));
   if (order) {
     const { column, sign } = order;
     /** @param {Row} row */
@@ -101,10 +116,9 @@ function choose() {
 }
 
 function download() {
-  const lines = chosen.map(([positions, figures]) =>
-    [...positions.map((at, axis) => cells.axes[axis].fields[at]), ...figures.flat()].join(","),
-  );
-  const file = new Blob(["\ufeff", [cells.heading, ...lines, ""].join("\n")], { type: "text/csv" });
+  const text = [cells.heading, ...chosen.map((row) => row[2]), ""].join("\n");
+  // As in every CSV file of Oddsmith's, only text beyond ASCII has a byte-order mark.
+  const file = new Blob([/\P{ASCII}/u.test(text) ? "\ufeff" : "", text], { type: "text/csv" });
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });
   link.download = cells.file;
   link.click();

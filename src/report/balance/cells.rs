@@ -4,40 +4,49 @@ use maud::{Markup, PreEscaped, html};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
+use crate::analysis::Comparison;
 use crate::format;
-use crate::report::table::csv::{csv_line, field, text};
+use crate::report::table::csv::{CellsCsv, csv_line};
 use crate::report::words::main_metrics;
 use crate::results::{Description, Row};
-use crate::stats::{Estimate, Metric, equal};
+use crate::stats::{Estimate, equal};
 
 const SCRIPT: &str = include_str!("cells.js");
 
-/// The table holds about this many figures, which keeps a page well under 5 MB.
-const MOST_FIGURES: usize = 140_000;
+/// The table's rows take at most about this much, which keeps a page under 5 MB.
+const MOST_BYTES: usize = 3_000_000;
+const BYTES_OF_A_FIGURE: usize = 20;
 const MOST_METRICS: usize = 40;
 /// An axis with more values than this among the rows has no filter.
 const MOST_CHOICES: usize = 500;
 /// Longer values are cut short.
 const LONGEST_TEXT: usize = 200;
 
-/// The cells and metrics that the page has room for.
-pub struct Excerpt {
+/// The cells that the page has room for, and the metrics that it shows of them.
+pub struct Excerpt<'a> {
     /// Rising.
     pub cells: Vec<usize>,
     metrics: Vec<usize>,
+    comparison: Option<&'a Comparison>,
 }
 
-impl Excerpt {
+impl<'a> Excerpt<'a> {
     pub fn of(description: &Description) -> Self {
         let mut metrics = main_metrics(description);
         metrics.truncate(MOST_METRICS);
         let all = description.grid.cells();
-        let most = MOST_FIGURES / (3 * metrics.len() + 4 * description.grid.axes.len());
+        let most = (MOST_BYTES / bytes_of_a_row(description)).max(1);
         // A stride that shares no factor with the count of cells meets every value of every axis.
         let is_coprime =
             |&stride: &usize| (2..=stride).all(|factor| stride % factor != 0 || !all.is_multiple_of(factor));
         let stride = (all.div_ceil(most)..).find(is_coprime).unwrap_or(1);
-        Self { cells: (0..all).step_by(stride).collect(), metrics }
+        Self { cells: (0..all).step_by(stride).collect(), metrics, comparison: None }
+    }
+
+    /// The download then has the comparison's columns.
+    #[allow(dead_code)]
+    pub fn comparing(self, comparison: Option<&'a Comparison>) -> Self {
+        Self { comparison, ..self }
     }
 
     pub fn table(mut self, description: &Description, rows: &FxHashMap<usize, Row>) -> Markup {
@@ -66,8 +75,8 @@ impl Excerpt {
             p.note {
                 @if self.cells.len() < grid.cells() {
                     "This table has " (format::count(self.cells.len())) " of the " (format::count(grid.cells()))
-                    " situations, evenly spread. The rest are in cells.parquet, with every other metric. "
-                } @else { "Metrics that never vary, and further percentiles, are left to cells.parquet. " }
+                    " situations, evenly spread. The rest are in cells.parquet. The download has every metric. "
+                } @else { "Metrics that never vary, and further percentiles, are left to the download and cells.parquet. " }
                 span.on-screen { "Click a heading to sort; point at a figure for its 95% interval. " }
                 @if has_rough_means { "A mean marked ~ rests on too few rare events to have an interval." }
             }
@@ -111,41 +120,42 @@ impl Excerpt {
 
     fn data(&self, description: &Description, used: &[Vec<usize>], rows: &FxHashMap<usize, Row>) -> Json {
         let grid = &description.grid;
-        let metrics = || self.metrics.iter().map(|&metric| &description.metrics[metric]);
+        let csv = CellsCsv { description, comparison: self.comparison };
         let axes = grid.axes.iter().zip(used).map(|(axis, used)| {
             let labels: Vec<String> = used.iter().map(|&position| short(axis.text(position))).collect();
-            let fields: Vec<String> =
-                used.iter().map(|&position| csv_line([field(&axis.value(position))])).collect();
-            json!({ "name": axis.name, "labels": labels, "fields": fields })
+            json!({ "name": axis.name, "labels": labels })
         });
         let ranks: Vec<FxHashMap<usize, usize>> =
             used.iter().map(|used| used.iter().copied().zip(0..).collect()).collect();
         let rows = self.cells.iter().filter_map(|cell| rows.get(cell)).map(|row| {
             let ranks: Vec<usize> =
                 grid.positions(row.cell).iter().zip(&ranks).map(|(at, ranks)| ranks[at]).collect();
-            let figures =
-                self.metrics.iter().zip(metrics()).map(|(&at, metric)| figures(metric, row.estimates[at]));
-            json!([ranks, figures.collect::<Vec<_>>()])
+            json!([ranks, csv_line(csv.record(row))])
         });
-        let names = grid.axes.iter().map(|axis| axis.name.clone()).chain(metrics().flat_map(Metric::columns));
-        let about = |metric: &Metric| json!({ "name": metric.name, "unit": metric.scale, "width": metric.columns().count() });
+        let changes = if self.comparison.is_some() { 3 } else { 0 };
+        let about = |&at: &usize| {
+            let onward = description.metrics[at..].iter().map(|metric| metric.columns().count());
+            let (metric, from_end) = (&description.metrics[at], onward.sum::<usize>() + changes);
+            json!({ "name": metric.name, "unit": metric.scale, "width": metric.columns().count(), "fromEnd": from_end })
+        };
         json!({
             "file": format!("{}.csv", description.name),
-            "heading": csv_line(names.map(|name| text(&name))),
+            "heading": csv_line(csv.headings()),
             "axes": axes.collect::<Vec<_>>(),
-            "metrics": metrics().map(about).collect::<Vec<_>>(),
+            "metrics": self.metrics.iter().map(about).collect::<Vec<_>>(),
             "rows": rows.collect::<Vec<_>>(),
         })
     }
 }
 
-/// A value and, if the metric has them, its interval's ends, each to six digits.
-fn figures(metric: &Metric, estimate: Option<Estimate>) -> Vec<Option<f64>> {
-    let interval = estimate.and_then(|estimate| estimate.interval());
-    let all =
-        [estimate.map(|one| one.value()), interval.map(|ends| ends.low), interval.map(|ends| ends.high)];
-    let rounded = all.into_iter().map(|figure| format!("{:.5e}", figure?).parse().ok());
-    rounded.take(metric.columns().count()).collect()
+/// About the most that a row takes in the page, with every column of the CSV.
+fn bytes_of_a_row(description: &Description) -> usize {
+    let figures = CellsCsv { description, comparison: None }.headings().count() + description.grid.axes.len();
+    let labelled = description.grid.axes.iter().filter(|axis| axis.value(0).number().is_none());
+    let labels = labelled.filter_map(|axis| axis.values().map(|value| value.to_string().len()).max());
+    let settings =
+        description.cases.iter().map(|case| case.settings.iter().map(|(_, text)| text.len()).sum());
+    BYTES_OF_A_FIGURE * figures + labels.sum::<usize>() + settings.max().unwrap_or(0)
 }
 
 fn short(mut text: String) -> String {

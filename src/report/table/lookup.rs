@@ -2,13 +2,18 @@
 
 use std::io::Write;
 
-use super::csv::{self, failed, write_csv};
+use rustc_hash::FxHashMap;
+
+use super::csv::{failed, write_csv};
 use super::sheet::{Format, write_sheet};
+use super::spreadsheet;
 use crate::analysis::{Layout, Pivot, aligned, combinations};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::report::words::{main_metrics, metric_title};
 use crate::results::{Results, Row};
+use crate::sweep::{Axis, Grid, column_key};
+use crate::value::Kind;
 
 /// One look-up table is held in memory whole, so it has at most this many entries.
 const MOST_ENTRIES: usize = 1_000_000;
@@ -60,7 +65,7 @@ impl Lookup {
         results.each_estimate(self.metric, |_, estimate| values.push(estimate.map(|one| one.value())))?;
         let shown = aligned(metric.scale, &values);
         let entry = |cell: usize| match (format, values[cell]) {
-            (Format::Csv, Some(value)) => csv::figure(Some(value)),
+            (Format::Csv, Some(value)) => spreadsheet::figure(Some(value)),
             _ => shown(cell),
         };
         let tables = combinations(grid, &others, 0).map(|through| {
@@ -70,7 +75,7 @@ impl Lookup {
             (held.collect(), layout.fill(grid, through, &metric.name, entry))
         });
         if format == Format::Csv {
-            return write_as_one(tables, out);
+            return write_as_one(grid, tables, out);
         }
         let captioned = tables.map(|(held, table): (Held, Pivot)| {
             Ok((
@@ -109,18 +114,53 @@ impl Lookup {
 type Held<'a> = Vec<(&'a String, String)>;
 
 /// A spreadsheet wants one table, so what tells the tables apart becomes its first columns.
-fn write_as_one<'a>(tables: impl Iterator<Item = (Held<'a>, Pivot)>, out: impl Write) -> Result<()> {
-    let mut writer = ::csv::Writer::from_writer(out);
-    for (number, (held, table)) in tables.enumerate() {
-        if number == 0 {
-            let names = held.iter().map(|&(name, _)| name).chain(&table.row_axes).chain(&table.columns);
-            writer.write_record(names.map(|name| csv::text(name))).map_err(failed)?;
-        }
+fn write_as_one<'a>(
+    grid: &Grid,
+    tables: impl Iterator<Item = (Held<'a>, Pivot)>,
+    mut out: impl Write,
+) -> Result<()> {
+    let mut tables = tables.peekable();
+    let Some((held, first)) = tables.peek() else { return Ok(()) };
+    let names: Vec<String> = held.iter().map(|&(name, _)| name).chain(&first.row_axes).cloned().collect();
+    refuse_alike(names.iter().chain(&first.columns))?;
+    let axis_named = |name: &String| grid.axis_named(name).map(|axis| &grid.axes[axis]);
+    let (side, top) = (
+        Vec::from_iter(names.iter().filter_map(axis_named)),
+        first.column_axis.as_ref().and_then(axis_named),
+    );
+    let mut headings: Vec<String> = names.iter().map(|name| spreadsheet::text(name)).collect();
+    headings.extend(first.columns.iter().map(|text| as_written(top.map_or(Kind::Label, Axis::kind), text)));
+    let is_ascii = headings.iter().all(|heading| heading.is_ascii())
+        && side.iter().all(|axis| (0..axis.count()).all(|at| axis.text(at).is_ascii()));
+    out.write_all(spreadsheet::byte_order_mark(is_ascii)).map_err(failed)?;
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(headings).map_err(failed)?;
+    for (held, table) in tables {
         for (headings, entries) in table.rows {
-            let headings = held.iter().map(|(_, text)| text).chain(&headings).map(|text| csv::text(text));
+            let headings = held.iter().map(|(_, text)| text).chain(&headings);
+            let headings = headings.zip(&side).map(|(text, axis)| as_written(axis.kind(), text));
             let entries = entries.into_iter().map(|entry| if entry == "–" { String::new() } else { entry });
             writer.write_record(headings.chain(entries)).map_err(failed)?;
         }
     }
     writer.flush().map_err(failed)
+}
+
+/// An axis's value in the designer's spelling, which is text unless it is a plain number or truth.
+fn as_written(kind: Kind, text: &str) -> String {
+    let is_plain = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+    if is_plain && kind != Kind::Label { text.to_owned() } else { spreadsheet::text(text) }
+}
+
+fn refuse_alike<'a>(columns: impl Iterator<Item = &'a String>) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for column in columns {
+        if let Some(first) = seen.insert(column_key(column), column) {
+            return Err(Error::new(format!(
+                "the columns `{first}` and `{column}` would be one to a program that ignores letter case"
+            ))
+            .remedy("put that axis down the side, with --rows"));
+        }
+    }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 pub(super) mod csv;
 mod lookup;
 mod sheet;
+mod spreadsheet;
 
 pub use csv::write_csv;
 pub use lookup::{Lookup, write_cells};
