@@ -7,6 +7,7 @@ mod completions;
 mod describe;
 mod diff;
 mod explain;
+mod index;
 mod init;
 mod merge;
 mod odds;

@@ -1,5 +1,6 @@
-//! What `run` and `merge` do once a sweep's tables are staged: answers, report, commit and summary.
+//! What `run` and `merge` do once a sweep's tables are staged: answers, report, commit, index and summary.
 
+use super::index;
 use super::options::Voice;
 use super::summary::{Playing, Summary};
 use crate::analysis::Answers;
@@ -24,32 +25,37 @@ impl Outputs {
     }
 }
 
-/// Gives the report's entry in an index, if there is a report.
+/// Stages the charts and the page, with its entry for an index.
+pub fn stage_report(answers: &Answers<'_>, folder: &Folder) -> Result<()> {
+    let mut report = Report::with(answers)?;
+    report.html += &IndexEntry::new(answers.results.description(), report.lead.take()).comment();
+    report.write(folder.staging())
+}
+
 pub fn publish(
     folder: &Folder,
     outputs: Outputs,
     voice: Voice,
     playing: Option<Playing<'_>>,
     commit: impl FnOnce() -> Result<()>,
-) -> Result<Option<IndexEntry>> {
+) -> Result<()> {
     let results = Results::open(folder.staging())?;
     let (description, totals) = (results.description(), results.totals());
     let answers = Answers::of(&results)?;
     answers.write(folder.staging())?;
-    let report = (!outputs.no_report).then(|| Report::with(&answers)).transpose()?;
-    if let Some(report) = &report {
-        report.write(folder.staging())?;
+    if !outputs.no_report {
+        stage_report(&answers, folder)?;
     }
     commit()?;
+    index::refresh_beside(folder.path())?;
     Summary {
         description,
         totals,
         folder,
         shard: None,
         answers: Some(&answers),
-        has_report: report.is_some(),
+        has_report: !outputs.no_report,
         playing,
     }
-    .print(voice)?;
-    Ok(report.map(|report| IndexEntry::new(&description.name, description, report.lead)))
+    .print(voice)
 }

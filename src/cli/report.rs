@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::options::Voice;
-use super::{Exit, answers, output};
+use super::{Exit, answers, index, output, publish};
 use crate::analysis::Answers;
 use crate::error::Result;
-use crate::report::{REPORT_FILE, Report};
+use crate::report::REPORT_FILE;
 use crate::results::{Folder, Results, Stale};
 
 /// Rebuild a run's report and charts from its stored tables
@@ -32,11 +32,13 @@ pub fn run(args: Args) -> Result<Exit> {
     // Claiming makes a folder, so a wrong name is refused first. Only then are the tables sure to stay.
     Results::open(&args.folder)?;
     let folder = Folder::claim(&args.folder)?;
+    folder.make_sure_of([REPORT_FILE])?;
     let results = Results::open(&args.folder)?;
     let found = Answers::of(&results)?;
     found.write(folder.staging())?;
-    Report::with(&found)?.write(folder.staging())?;
+    publish::stage_report(&found, &folder)?;
     folder.commit(Stale::AllButTables)?;
+    index::refresh_beside(&args.folder)?;
     let page = args.folder.join(REPORT_FILE);
     if args.voice.json {
         output::print_json(&Rebuilt { report: page.display().to_string(), answers: &found })?;

@@ -7,11 +7,11 @@ use super::options::{Play, Voice};
 use super::progress::Bar;
 use super::publish::{self, Outputs};
 use super::summary::{Playing, Summary};
-use super::{Exit, output};
+use super::{Exit, index, output};
 use crate::error::{Error, Result};
-use crate::format::{self, counted, printable};
-use crate::report::{INDEX_FILE, IndexEntry, index_page};
-use crate::results::{Folder, Shard, Stale};
+use crate::format::{self, counted, printable, shell_word};
+use crate::report::INDEX_FILE;
+use crate::results::{Folder, Shard};
 use crate::run::{Forecast, Job, Progress, Watch};
 use crate::sweep::{EngineChoice, Sweep};
 
@@ -55,28 +55,25 @@ pub fn run(args: Args) -> Result<Exit> {
     let jobs = sweeps.iter().zip(&folders).map(|(sweep, folder)| args.prepare(sweep, folder));
     let jobs = jobs.collect::<Result<Vec<_>>>()?;
     let is_several = sweeps.len() > 1;
-    let index = (is_several && args.shard.is_none() && !args.outputs.no_report)
-        .then(|| claim_index(args.root()))
-        .transpose()?;
-
-    let mut entries = Vec::new();
+    let has_index = is_several && args.shard.is_none() && !args.outputs.no_report;
+    if has_index {
+        index::make_sure_of(args.root())?;
+    }
     for (i, (job, folder)) in jobs.into_iter().zip(&folders).enumerate() {
         match (is_several && args.voice.json, i) {
             (true, _) => output::print(if i == 0 { "[\n" } else { ",\n" })?,
             (false, 1..) if !args.voice.quiet => output::print("\n")?,
             _ => {}
         }
-        entries.extend(args.finish(job, folder)?);
+        args.finish(job, folder)?;
     }
     if is_several && args.voice.json {
         output::print("]\n")?;
     }
-    if let Some(index) = index {
-        let page = index.staging().join(INDEX_FILE);
-        std::fs::write(&page, index_page(&entries)).map_err(|error| Error::file("write", &page, error))?;
-        index.commit(Stale::None)?;
+    if has_index {
+        index::write(args.root())?;
         if !args.voice.json && !args.voice.quiet {
-            output::print(format_args!("\nAll reports: {}\n", index.path().join(INDEX_FILE).display()))?;
+            output::print(format_args!("\nAll reports: {}\n", args.root().join(INDEX_FILE).display()))?;
         }
     }
     Ok(Exit::Fine)
@@ -87,9 +84,13 @@ impl Args {
         self.out.as_deref().unwrap_or(Path::new(REPORTS))
     }
 
+    fn names_its_folder(&self) -> bool {
+        self.out.is_some() && self.sweeps.len() == 1
+    }
+
     fn folder(&self, sweep: &Sweep) -> PathBuf {
         match (&self.out, self.shard) {
-            (Some(out), _) if self.sweeps.len() == 1 => out.clone(),
+            (Some(out), _) if self.names_its_folder() => out.clone(),
             (_, Some(shard)) => {
                 self.root().join(format!("{}.shard-{}-of-{}", sweep.name(), shard.number(), shard.of()))
             }
@@ -99,6 +100,9 @@ impl Args {
 
     fn prepare<'a>(&self, sweep: &'a Sweep, folder: &'a Folder) -> Result<Job<'a>> {
         let job = Job::new(sweep, self.shard.unwrap_or(Shard::WHOLE), folder)?;
+        if !self.names_its_folder() {
+            refuse_to_replace_another(&job, folder.path())?;
+        }
         if self.shard.is_none() {
             self.outputs.make_sure_of(job.description(), folder)?;
         }
@@ -106,7 +110,7 @@ impl Args {
     }
 
     /// Plays a job, puts its files in place and says what came of it.
-    fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<Option<IndexEntry>> {
+    fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<()> {
         let started = Instant::now();
         let name = printable(&job.description().name);
         if !self.voice.quiet
@@ -128,6 +132,7 @@ impl Args {
         };
         let description = job.description().clone();
         job.commit()?;
+        index::refresh_beside(folder.path())?;
         let summary = Summary {
             description: &description,
             totals: &totals,
@@ -137,13 +142,16 @@ impl Args {
             has_report: false,
             playing,
         };
-        summary.print(self.voice).map(|()| None)
+        summary.print(self.voice)
     }
 }
 
+/// On Windows and macOS, letter case does not tell folders apart.
 fn refuse_namesakes(sweeps: &[Sweep]) -> Result<()> {
     for (i, sweep) in sweeps.iter().enumerate() {
-        if let Some(earlier) = sweeps[..i].iter().find(|earlier| earlier.name() == sweep.name()) {
+        if let Some(earlier) =
+            sweeps[..i].iter().find(|earlier| earlier.name().to_lowercase() == sweep.name().to_lowercase())
+        {
             let (first, second) = (&earlier.source().name, &sweep.source().name);
             return Err(Error::new(format!(
                 "{first} and {second} have the same name, so they would share a folder"
@@ -154,10 +162,16 @@ fn refuse_namesakes(sweeps: &[Sweep]) -> Result<()> {
     Ok(())
 }
 
-fn claim_index(root: &Path) -> Result<Folder> {
-    let folder = Folder::claim(root)?;
-    folder.make_sure_of([INDEX_FILE])?;
-    Ok(folder)
+/// For a folder that is named after its sweep, and not by the designer.
+fn refuse_to_replace_another(job: &Job<'_>, folder: &Path) -> Result<()> {
+    let Some(other) = job.other_sweep() else { return Ok(()) };
+    let (sweep, folder) = (&job.sweep().source().name, folder.display().to_string());
+    Err(Error::new(format!("{folder} holds the results of another sweep file than {sweep}"))
+        .note(printable(&format!("they are of \"{}\", from `{}`", other.title, other.command)))
+        .remedy(format!(
+            "to keep both, rename this sweep or give --out a new folder; to replace them, run it alone with --out {}",
+            shell_word(&folder)
+        )))
 }
 
 /// `1,560 cells and 15.6 billion contests will take about 40 s`; nothing for a short run.

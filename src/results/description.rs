@@ -3,7 +3,7 @@
 //! This is stored as JSON in every table. Stored results must open in every later release, so a
 //! field here, or in a type that it holds, is never renamed, and a new one needs a default.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ use crate::lang::{Allowed, Assumption, Measure, Parameter, ParameterId, Role, Ru
 use crate::stats::Metric;
 use crate::sweep::{Assignment, Case, Grid, Method, Questions, Sweep};
 use crate::value::{Kind, Value};
+
+const RUN: &str = "oddsmith run";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Description {
@@ -196,6 +198,16 @@ impl Description {
         self.grid.axis_named(name).ok_or_else(unknown)
     }
 
+    /// The sweep file as the command names it.
+    pub fn sweep_path(&self) -> &str {
+        let words = self.command.strip_prefix(RUN).unwrap_or_default().trim_start();
+        let (words, end) = match words.chars().next() {
+            Some(quote @ ('"' | '\'')) => (&words[1..], quote),
+            _ => (words, ' '),
+        };
+        words.split(end).next().unwrap_or_default()
+    }
+
     pub fn headline(&self) -> &Metric {
         &self.metrics[self.questions.headline]
     }
@@ -243,10 +255,10 @@ impl ParameterInfo {
 fn command(sweep: &Sweep) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let path = match sweep.path().map(|path| path.strip_prefix(&here).unwrap_or(path)) {
-        Some(path) if path.is_relative() => path.display().to_string(),
+        Some(path) if !path.has_root() => path.display().to_string().replace(MAIN_SEPARATOR, "/"),
         _ => without_folder(&sweep.source().name),
     };
-    [vec!["oddsmith run".to_owned(), shell_word(&path)], sweep.options()].concat().join(" ")
+    [vec![RUN.to_owned(), shell_word(&path)], sweep.options()].concat().join(" ")
 }
 
 fn without_folder(path: &str) -> String {

@@ -5,9 +5,9 @@ mod cells;
 mod description;
 mod distributions;
 mod folder;
-mod manifest;
 mod merge;
 mod parquet;
+mod provenance;
 mod record;
 mod shard;
 mod stored;
@@ -20,6 +20,7 @@ pub use description::{CaseColumn, CaseInfo, Description, Origin, ParameterInfo, 
 pub use folder::{Folder, Stale, replace_file};
 pub use merge::Shards;
 pub use parquet::FORMAT;
+pub use provenance::Provenance;
 pub use record::{Bar, Played, Row, Totals};
 pub use shard::Shard;
 pub use writer::Tables;

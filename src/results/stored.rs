@@ -19,7 +19,7 @@ pub(super) struct Stored {
 
 impl Stored {
     pub fn open(path: &Path) -> Result<(Description, Self)> {
-        folder::settle(path)?;
+        folder::finish_commit(path)?;
         if !path.join(cells::FILE).exists() {
             return Err(Error::new(format!(
                 "there are no results in {}: it has no {}",

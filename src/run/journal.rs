@@ -37,13 +37,20 @@ impl Journal {
         self.folder.join("under-way")
     }
 
-    /// Hands on the finished cells in order, and cuts off whatever follows the last sound frame.
-    pub fn replay(&self, mut take: impl FnMut(Vec<Played>) -> Result<()>) -> Result<()> {
+    /// Hands on the finished cells, which are the first so many of `due`, and cuts off whatever follows
+    /// the last sound frame.
+    pub fn replay(
+        &self,
+        mut due: impl Iterator<Item = usize>,
+        mut take: impl FnMut(Vec<Played>) -> Result<()>,
+    ) -> Result<()> {
         let path = self.finished_path();
         let Ok(file) = File::options().read(true).write(true).open(&path) else { return Ok(()) };
         let mut reader = BufReader::new(&file);
         let mut sound = 0;
-        while let Some((cells, length)) = read_frame(&mut reader) {
+        while let Some((cells, length)) = read_frame(&mut reader)
+            && cells.iter().all(|played| due.next() == Some(played.cell))
+        {
             take(cells)?;
             sound += length;
         }

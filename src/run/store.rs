@@ -7,7 +7,7 @@ use super::schedule::{Schedule, Start};
 use super::{Forecast, Player, Progress, Watch};
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::results::{Description, Folder, Shard, Stale, TABLES, Tables, Totals};
+use crate::results::{Description, Folder, Provenance, Shard, Stale, TABLES, Tables, Totals};
 use crate::sweep::{Effort, Sweep};
 
 /// A sweep, or one shard of it, on its way into a folder: [`Job::play`], then [`Job::commit`].
@@ -37,6 +37,15 @@ impl<'a> Job<'a> {
         &self.description
     }
 
+    fn provenance(&self) -> Option<Provenance<'_>> {
+        Some(Provenance { folder: self.folder, path: self.sweep.path()?, description: &self.description })
+    }
+
+    /// The results that this would replace, if they came from another sweep file.
+    pub fn other_sweep(&self) -> Option<Description> {
+        self.provenance()?.other_sweep()
+    }
+
     pub fn cells(&self) -> usize {
         self.shard.cells(self.sweep.grid().cells()).count()
     }
@@ -51,7 +60,7 @@ impl<'a> Job<'a> {
         let (sweep, cells) = (self.sweep, self.cells());
         let mut tables = Tables::create(self.folder.staging(), &self.description, self.shard)?;
         let mut done = 0;
-        self.journal.replay(|played| {
+        self.journal.replay(self.shard.cells(sweep.grid().cells()), |played| {
             done += played.len();
             tables.add(sweep, played)
         })?;
@@ -70,6 +79,7 @@ impl<'a> Job<'a> {
         }
         let starts = left.map(|cell| Start { cell, tally: under_way.remove(&cell) });
         self.player.drive(Schedule::new(sweep, starts, done, cells).with_snapshots(), watch, |handover| {
+            self.folder.make_sure_of_lock()?;
             if !handover.is_last {
                 self.journal.record(&handover.finished, handover.snapshot.as_deref())?;
             }
@@ -82,6 +92,6 @@ impl<'a> Job<'a> {
     pub fn commit(self) -> Result<()> {
         self.folder.commit(Stale::All)?;
         self.journal.discard();
-        Ok(())
+        self.provenance().map_or(Ok(()), Provenance::record)
     }
 }

@@ -53,3 +53,37 @@ fn a_wildcard_names_every_sweep_that_it_matches() {
     project.ok(&["run", "*.toml", "--no-report"]);
     assert!(project.path("reports/s").exists() && project.path("reports/t").exists());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_disk_without_locks_a_run_works_and_gives_way_to_a_later_one() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
+    let project = Project::duel("trials = 1e12");
+    project.write(
+        "no-locks.c",
+        "#include <errno.h>\nint flock(int file, int how) { errno = ENOLCK; return -1; }\n",
+    );
+    let mut compiler = Command::new("cc");
+    compiler.args(["-shared", "-fPIC", "no-locks.c", "-o", "no-locks.so"]).current_dir(project.path(""));
+    assert!(compiler.status().unwrap().success());
+    let run = |options: &[&str]| {
+        let mut command =
+            project.command(&[&["run", "s.toml", "--no-report", "--out", "out"], options].concat());
+        command.env("LD_PRELOAD", project.path("no-locks.so")).stderr(Stdio::piped());
+        command
+    };
+    let mut earlier = run(&[]).spawn().unwrap();
+    let (mut messages, mut said) = (BufReader::new(earlier.stderr.take().unwrap()), String::new());
+    // It has the folder by the time it says how long it will take.
+    messages.read_line(&mut said).unwrap();
+    let later = Ran::from(run(&["--trials", "100"]).output().unwrap());
+    if later.status != Some(0) {
+        earlier.kill().unwrap();
+    }
+    messages.read_to_string(&mut said).unwrap();
+    assert_eq!(earlier.wait().unwrap().code(), Some(2), "{later:?}");
+    assert_says(&said, &["in use by another run"]);
+    assert!(project.stored("out") == project.tables("locked", &["--trials", "100"]));
+}

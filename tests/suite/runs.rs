@@ -252,3 +252,59 @@ fn a_large_grid_is_shown_as_a_cut_through_its_two_longest_axes() {
     let squeezed = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_says(&squeezed, &["With bonus = 0", "skill \\ foe 9 10 11 12", " 10 54.6% 45.4% 36.3% 27.9% "]);
 }
+
+#[test]
+fn the_index_always_lists_the_reports_that_are_in_its_folder() {
+    let project = Project::with(&[(
+        "g.rules",
+        "input n = 0\nconst edge = 3\ncontest g { measure won = d6 + int(n > 9) > edge }",
+    )]);
+    for name in ["a", "b", "c"] {
+        let sweep = format!(
+            "title = '{name} --> <i>'\nrules = 'g.rules'\ncontest = 'g'\nengine = 'exact'\n[grid]\nn = '0..9'"
+        );
+        project.write(&format!("{name}.toml"), sweep);
+    }
+    let index = || project.read("reports/index.html");
+    let afresh = |args: &[&str]| {
+        project.ok(&[&["run", "--out", "fresh"], args].concat());
+        let index = project.read("fresh/index.html");
+        std::fs::remove_dir_all(project.path("fresh")).unwrap();
+        index
+    };
+    let listed = || {
+        ["a", "b", "c"]
+            .map(|name| index().contains(&format!("{name}/report.html\">{name} --&gt; &lt;i&gt;<")))
+    };
+    project.ok(&["run", "a.toml", "b.toml", "c.toml"]);
+    let first = index();
+    project.ok(&["run", "b.toml", "a.toml"]);
+    assert!(index() == first && listed() == [true; 3]);
+
+    project.write("a.toml", project.read("a.toml") + "\n[set]\nedge = 6");
+    project.ok(&["run", "a.toml"]);
+    assert!(index() != first && index() == afresh(&["a.toml", "b.toml", "c.toml"]));
+
+    project.ok(&["run", "b.toml", "--no-report"]);
+    assert_eq!(listed(), [true, false, true]);
+    std::fs::remove_dir_all(project.path("reports/c")).unwrap();
+    project.ok(&["report", "reports/b"]);
+    assert_eq!(listed(), [true, true, false]);
+    project.ok(&["run", "c.toml", "--shard", "1/1", "--out", "shard"]);
+    project.ok(&["merge", "shard", "--out", "reports/c"]);
+    assert_eq!(listed(), [true; 3]);
+
+    // A report of an earlier release has only its title to give.
+    let page = project.read("reports/c/report.html");
+    project.write("reports/c/report.html", page.split_inclusive("</html>").next().unwrap());
+    project.ok(&["report", "reports/a"]);
+    assert_eq!(listed(), [true; 3]);
+}
+
+#[test]
+fn a_run_leaves_a_designers_own_index_alone() {
+    let project = Project::duel("trials = 10");
+    project.write("index.html", "mine");
+    project.ok(&["run", "s.toml", "--out", "out"]);
+    assert!(project.read("index.html") == "mine" && !project.path(".oddsmith").exists());
+}

@@ -1,15 +1,20 @@
 //! The list of the files that Oddsmith wrote in a folder: the only ones that it replaces or deletes.
+//!
+//! Uploads and copies often drop hidden folders, so each page ends with a copy of the list, as a comment.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Component, Path};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::parquet;
 use crate::error::{Error, Result};
+use crate::results::parquet;
+
+const COPY_STARTS: &str = "\n<!--oddsmith.files\n";
+const COPY_ENDS: &str = "-->\n";
 
 /// Each file's name within the folder, with `/` between its parts, and a hash by which to tell
 /// whether it has been edited since.
@@ -20,31 +25,80 @@ pub fn is_table(name: &str) -> bool {
     name.ends_with(".parquet")
 }
 
-/// Tables say for themselves who wrote them, and are too big to hash twice. Carriage returns do not
-/// count, since git adds them to a committed report on some systems.
+fn is_page(name: &str) -> bool {
+    name.ends_with(".html")
+}
+
+/// A file without its carriage returns, which git adds to a committed report on some systems.
+fn contents(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = fs::read(path)?;
+    bytes.retain(|&byte| byte != b'\r');
+    Ok(bytes)
+}
+
+/// A page without the copy of the list that it ends with, and that copy.
+fn split_page(page: &[u8]) -> Option<(&str, &str)> {
+    let (body, rest) = str::from_utf8(page).ok()?.rsplit_once(COPY_STARTS)?;
+    rest.split_once(COPY_ENDS).and_then(|(copy, after)| after.is_empty().then_some((body, copy)))
+}
+
+/// Tables say for themselves who wrote them, and are too big to hash twice.
 fn hash(folder: &Path, name: &str) -> io::Result<u64> {
     if is_table(name) {
         return Ok(0);
     }
-    let mut bytes = fs::read(folder.join(name))?;
-    bytes.retain(|&byte| byte != b'\r');
-    Ok(xxh3_64(&bytes))
+    let bytes = contents(&folder.join(name))?;
+    Ok(xxh3_64(split_page(&bytes).filter(|_| is_page(name)).map_or(&bytes, |(body, _)| body.as_bytes())))
 }
 
 impl Manifest {
-    /// A missing list is empty. Lines that make no sense, or lead out of the folder, give no rights.
+    /// A missing list is empty.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             read => read.map_err(|error| Error::file("read", path, error))?,
         };
+        Ok(Self::parse(&String::from_utf8_lossy(&bytes)))
+    }
+
+    /// Lines that make no sense, or lead out of the folder, give no rights.
+    fn parse(text: &str) -> Self {
         let entry = |line: &str| {
             let (hash, name) = line.split_once(' ')?;
             let is_inside = !name.is_empty()
                 && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
             is_inside.then_some((name.to_owned(), u64::from_str_radix(hash, 16).ok()?))
         };
-        Ok(Self(String::from_utf8_lossy(&bytes).lines().filter_map(entry).collect()))
+        Self(text.lines().filter_map(entry).collect())
+    }
+
+    /// What the copies in a folder's pages say of the files that are there.
+    pub fn within_pages(folder: &Path) -> Self {
+        let mut manifest = Self::default();
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let pages =
+            entries.filter(|entry| entry.file_name().to_str().is_some_and(is_page) && entry.path().is_file());
+        for page in pages.filter_map(|page| contents(&page.path()).ok()) {
+            if let Some((_, copy)) = split_page(&page) {
+                manifest.update(&Self::parse(copy), folder);
+            }
+        }
+        manifest
+    }
+
+    /// Ends each listed page with the list, less the tables: a page is the same whether or not they came with it.
+    pub fn copy_into_pages(&self, folder: &Path) -> Result<()> {
+        let copy = Self(self.0.clone().into_iter().filter(|(name, _)| !is_table(name)).collect());
+        let ending = format!("{COPY_STARTS}{copy}{COPY_ENDS}");
+        self.names().filter(|name| is_page(name)).map(|name| folder.join(name)).try_for_each(|path| {
+            let append = || {
+                let mut file = File::options().write(true).open(&path)?;
+                file.seek(SeekFrom::End(0))?;
+                file.write_all(ending.as_bytes())?;
+                file.sync_data()
+            };
+            append().map_err(|error| Error::file("write", &path, error))
+        })
     }
 
     /// Lists a folder's files, and has each written through to the disk.

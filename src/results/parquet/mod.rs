@@ -6,7 +6,7 @@ mod seal;
 mod write;
 
 pub use column::Column;
-pub use read::{Frame, Reader, is_own};
+pub use read::{Frame, Reader, is_own, metadata};
 pub use write::Writer;
 
 /// The version of the stored format. It rises only when an older program would misread a table.

@@ -40,6 +40,11 @@ pub fn is_own(path: &Path) -> Option<bool> {
     Some(entry(&layout, FORMAT_KEY).is_some() && layout.created_by.as_deref() == Some("Polars"))
 }
 
+/// An entry of a table's metadata, for which the table is neither read nor checked.
+pub fn metadata(path: &Path, key: &str) -> Option<String> {
+    entry(&read_metadata(&mut File::open(path).ok()?).ok()?, key).map(str::to_owned)
+}
+
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
         let mut file = File::open(path).map_err(|error| Error::file("read", path, error))?;
