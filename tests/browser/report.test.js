@@ -102,6 +102,18 @@ test("the table sorts, filters, pages and downloads, with no error in the consol
   assert.deepEqual(errors, []);
 });
 
+test("the table tells rare from rarer", async (t) => {
+  const folder = folderWith(t, {
+    "game.rules": "input n = 1\ncontest game { measure hit = (n)d6 == n\n measure miss = (n)d6 > n }",
+    "game.toml": 'rules = "game.rules"\ncontest = "game"\nengine = "exact"\n[grid]\nn = [1, 5, 10]',
+  });
+  oddsmith(folder, "run", "game.toml", "--out", "out");
+  const { page } = await openBrowser(t);
+  await page.goto(pathToFileURL(join(folder, "out/report.html")).href);
+  const shown = ["1", "16.7%", "83.3%", "5", "0.013%", "99.987%", "10", "1 in 60.5 million", "all but 1 in 60.5 million"];
+  assert.deepEqual(await page.locator("#cells-rows td").allTextContents(), shown);
+});
+
 test("on a phone the page fits, and its charts are laid out for that width", async (t) => {
   const { page, errors } = await openReport(t, { viewport: { width: 375, height: 700 } });
   assert.equal(await page.locator("h1").textContent(), "<script>alert(2)</script>");

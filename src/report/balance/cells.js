@@ -22,7 +22,7 @@
  */
 
 const PAGE = 20;
-const percent = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
+const large = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
@@ -57,6 +57,13 @@ function figuresIn(text) {
   });
 }
 
+/** @param {number} rate */
+function oneIn(rate) {
+  const odds = 1 / rate;
+  if (odds >= 1e15) return odds.toExponential(1).replace("+", "");
+  return (odds < 1e6 ? whole : large).format(odds);
+}
+
 /**
  * @param {number | null} value
  * @param {Metric} metric
@@ -67,9 +74,11 @@ function show(value, metric) {
     return (Math.abs(value) < 100 ? figure : whole).format(value) + (metric.unit === "miles" ? " mi" : "");
   }
   // A sum of exact chances may fall a rounding short of 1.
-  if (value === 0 || value > 1 - 1e-12) return `${Math.round(value) * 100}%`;
-  if (value < 0.0005) return "<0.1%";
-  return value >= 0.9995 ? ">99.9%" : percent.format(value);
+  if (value === 0 || value > 1 - 1e-14) return `${Math.round(value) * 100}%`;
+  // Rare is told from rarer, as in the rest of the report.
+  const rest = Math.min(value, 1 - value);
+  if (rest < 1e-5) return `${value < 0.5 ? "" : "all but "}1 in ${oneIn(rest)}`;
+  return `${(value * 100).toFixed(rest < 0.000995 ? 1 - Math.floor(Math.log10(rest * 100)) : 1)}%`;
 }
 
 /** @param {Row} row */
