@@ -24,6 +24,7 @@ const VASIC: &[(&str, &str)] = sweeps![
     "guide-rescue",
     "journey-error",
     "self-opposition",
+    "town-guide",
     "watcher-reach",
     "watcher-sight",
     "tuning/house-rule"
