@@ -39,6 +39,15 @@ fn results_of_format_1_still_open_with_their_figures() {
 }
 
 #[test]
+fn results_with_columns_that_differ_only_in_letter_case_still_open() {
+    let project = fixture("format-1-letter-case");
+    let results = project.results("old");
+    assert_eq!([values(&results, "Hit"), values(&results, "hit")], [[Some(0.25)], [Some(0.75)]]);
+    project.ok(&["report", "old"]);
+    assert_says(&project.ok(&["table", "old"]), &[",Hit,Hit_low,Hit_high,hit,"]);
+}
+
+#[test]
 fn results_of_format_1_still_give_a_report_and_a_table() {
     let project = fixture("format-1");
     assert_says(&project.ok(&["report", "old"]), &["Skill needed"]);
