@@ -45,6 +45,7 @@ impl Play {
             trials: self.trials,
             seed: self.seed,
             engine: self.engine,
+            headline: None,
         })
     }
 }

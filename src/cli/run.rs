@@ -13,7 +13,7 @@ use crate::format::{self, counted, printable, shell_word};
 use crate::report::INDEX_FILE;
 use crate::results::{Folder, Shard};
 use crate::run::{Forecast, Job, Progress, Watch};
-use crate::sweep::{EngineChoice, Sweep};
+use crate::sweep::{EngineChoice, Overrides, Sweep};
 
 const REPORTS: &str = "reports";
 
@@ -36,6 +36,9 @@ pub struct Args {
     /// Play only part I of N, for `merge` to join with the others
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// The metric that the summary and the report lead with [default: the sweep's]
+    #[arg(long, value_name = "METRIC")]
+    headline: Option<String>,
     #[command(flatten)]
     play: Play,
     #[command(flatten)]
@@ -46,7 +49,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     // Every fault that can be found without playing is found before the first sweep is played.
-    let overrides = args.play.start()?;
+    let overrides = Overrides { headline: args.headline.clone(), ..args.play.start()? };
     let load = |path: &PathBuf| Sweep::load(path, EngineChoice::Simulate, &overrides);
     let sweeps = args.sweeps.iter().map(load).collect::<Result<Vec<_>>>()?;
     refuse_namesakes(&sweeps)?;

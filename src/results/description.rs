@@ -161,6 +161,7 @@ impl Description {
             (self.method.seed != other.method.seed, "another seed"),
             (self.method.effort != other.method.effort, "other trials or another precision"),
             (self.method != other.method, "another engine"),
+            (self.questions.headline != other.questions.headline, "another headline"),
             (
                 self.grid != other.grid || self.cases != other.cases || self.parameters != other.parameters,
                 "other settings",
@@ -169,7 +170,7 @@ impl Description {
         differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
 
-    /// A hash of all that [`Self::difference`] looks at.
+    /// A hash of all that decides the tallies.
     pub fn fingerprint(&self) -> u64 {
         let texts: Vec<&str> = self.rules.iter().map(|file| file.text.as_str()).collect();
         let input = (

@@ -21,7 +21,7 @@ const CLAIMS: [&str; 5] = ["between", "at_least", "at_most", "rises_with", "fall
 
 /// The questions of a file. Axes are still named, since overrides may change the grid.
 pub struct Asked {
-    headline: usize,
+    pub headline: usize,
     ignore_below: f64,
     compare: Vec<Wanted>,
     finds: Vec<AskedFind>,

@@ -71,6 +71,8 @@ pub struct Overrides {
     pub trials: Option<u64>,
     pub seed: Option<u64>,
     pub engine: Option<EngineChoice>,
+    /// A metric's name.
+    pub headline: Option<String>,
 }
 
 /// Reads a count as people type one: `100000`, `100_000`, `100,000` or `1e5`.

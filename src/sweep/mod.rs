@@ -23,7 +23,7 @@ pub use refusals::column_key;
 use self::draft::Draft;
 use self::layout::{Change, Layout};
 use self::values::Spread;
-use crate::error::{Error, Place, Result, Source};
+use crate::error::{Error, Place, Result, Source, suggest};
 use crate::format::shell_word;
 use crate::lang::{Contest, ParameterId, Rules, Setting, Situation};
 use crate::stats::Metric;
@@ -148,6 +148,13 @@ impl Sweep {
         for (parameter, key) in &keys {
             refusals::unread(&self.draft, &read, *parameter, key)?;
         }
+        if let Some(name) = &overrides.headline {
+            let names = || self.metrics().iter().map(|metric| metric.name.as_str());
+            let unknown =
+                || Error::new(format!("the contest has no metric `{name}`")).remedy(suggest(name, names()));
+            Arc::make_mut(&mut sweep.questions).headline =
+                names().position(|known| known == name).ok_or_else(unknown)?;
+        }
         refusals::colliding_columns(&sweep.draft, &sweep.layout, &sweep.questions)?;
         sweep.layout.check_expressions(self.rules())?;
         sweep.method.effort = overrides.trials.map_or(self.method.effort, Effort::Trials);
@@ -188,7 +195,8 @@ impl Sweep {
             sweep.layout = Arc::new(Layout::new(&self.draft, &sweep.changes)?);
             // Fitting visits every cell, which a search through thousands of values cannot afford.
             if is_asked_about || sweep.grid() != self.grid() || sweep.varying() != self.varying() {
-                sweep.questions = Arc::new(self.draft.asked.fit(&sweep.layout, self.rules(), false)?);
+                let fitted = self.draft.asked.fit(&sweep.layout, self.rules(), false)?;
+                sweep.questions = Arc::new(Questions { headline: self.questions.headline, ..fitted });
             }
         }
         Ok(sweep)
@@ -296,6 +304,8 @@ impl Sweep {
         };
         let seed = (own.seed != file.seed).then(|| format!("--seed {}", own.seed));
         let engine = (own.engine != file.engine).then(|| format!("--engine {}", own.engine));
-        changes.chain(trials).chain(seed).chain(engine).collect()
+        let headline = (self.questions.headline != self.draft.asked.headline)
+            .then(|| format!("--headline {}", shell_word(&self.metrics()[self.questions.headline].name)));
+        changes.chain(trials).chain(seed).chain(engine).chain(headline).collect()
     }
 }

@@ -308,3 +308,20 @@ fn a_run_leaves_a_designers_own_index_alone() {
     project.ok(&["run", "s.toml", "--out", "out"]);
     assert!(project.read("index.html") == "mine" && !project.path(".oddsmith").exists());
 }
+
+#[test]
+fn another_headline_can_be_asked_for_and_outlasts_a_change_of_the_grid() {
+    let project = Project::duel("trials = 100");
+    project.tables("out", &["--headline", "lead_mean"]);
+    let results = project.results("out");
+    assert_eq!(results.description().headline().name, "lead_mean");
+    assert_eq!(results.description().command, "oddsmith run s.toml --headline lead_mean");
+    assert_says(
+        &project.refused(&["run", "s.toml", "--headline", "lead_men"]),
+        &["did you mean `lead_mean`?"],
+    );
+    let led = load(&project).with(&Overrides { headline: Some("decisive".into()), ..Overrides::default() });
+    let set = vec![("skill".to_owned(), "8..9".to_owned())];
+    let sweep = led.unwrap().with(&Overrides { set, ..Overrides::default() }).unwrap();
+    assert_eq!(sweep.options(), ["--set skill=8..9", "--headline decisive"]);
+}
