@@ -4,13 +4,13 @@ use std::path::Path;
 
 use crate::error::{Error, Place, Result, nearest};
 use crate::format::printable;
-use crate::lang::{BUNDLED, Contest, Rules};
+use crate::lang::{BUNDLED, Contest, Rules, in_words};
 use crate::sweep::Sweep;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Subject {
-    /// A bundled rule set (vasic, barrier), a .rules file, or a roll such as '4d6kh3 >= 15'
+    /// A bundled rule set (vasic, barrier), a .rules file, or a roll such as "4d6kh3 >= 15"
     #[arg(value_name = "RULES|ROLL", allow_hyphen_values = true, value_parser = no_option)]
     rules: String,
     /// A contest of the rules; it may be left out if they have only one
@@ -52,10 +52,15 @@ impl Subject {
         }
     }
 
+    /// How a roll was read, in words.
+    fn reading(&self) -> Option<String> {
+        self.is_roll().then(|| in_words(&Place::whole("the roll", &self.rules)).ok())?
+    }
+
     /// What was played, from where, and with which settings.
     pub fn heading(&self, sweep: &Sweep) -> String {
-        if self.is_roll() {
-            return printable(self.rules.trim());
+        if let Some(reading) = self.reading() {
+            return format!("{}\nRead as: {}.", printable(self.rules.trim()), printable(&reading));
         }
         let mut heading = format!("{}, from {}", sweep.contest().name(), origin(sweep.rules()));
         for (position, assignment) in sweep.fixed().iter().enumerate() {

@@ -1,7 +1,5 @@
 //! Text that a designer wrote, and places in it.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -9,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Error, Result, nearest};
+use super::{Error, Result};
 
 /// The most that a rules or sweep file may hold.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -38,51 +36,17 @@ impl Source {
         Arc::new(Self { name: name.into(), text, line_ends: OnceLock::new() })
     }
 
-    /// Reads a rules or sweep file.
-    pub fn read(path: &Path) -> Result<Arc<Self>> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(path, &error))?;
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(Error::file("read", path, "it is over the limit of 1 MB"));
-        }
+    /// The text of the file at `path`.
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<Self>> {
         let not_text = |offset: usize| {
             let line = bytes[..offset].split(|&byte| byte == b'\n').count();
             Error::file("read", path, format!("line {line} is not UTF-8 text"))
                 .remedy("save the file again as plain text, with the encoding UTF-8")
         };
-        let text = str::from_utf8(&bytes).map_err(|error| not_text(error.valid_up_to()))?;
+        let text = str::from_utf8(bytes).map_err(|error| not_text(error.valid_up_to()))?;
         // Plain letters saved as UTF-16 pass for UTF-8, with a zero after each.
         text.find('\0')
             .map_or_else(|| Ok(Self::new(path.display().to_string(), text)), |zero| Err(not_text(zero)))
-    }
-
-    /// The names of the files beside `path`, in order.
-    pub fn neighbours(path: &Path) -> Vec<String> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort();
-        names
-    }
-}
-
-/// For a missing file, it offers one with a like name, or with a further ending, as Notepad adds `.txt`.
-fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
-    if cause.kind() != std::io::ErrorKind::NotFound {
-        return Error::file("read", path, cause);
-    }
-    let error = Error::file("read", path, "there is no such file");
-    let (typed, others) = (path.file_name().unwrap_or_default().to_string_lossy(), Source::neighbours(path));
-    let ending = path.extension().map_or(".toml".to_owned(), |ending| format!(".{}", ending.display()));
-    let stems = others.iter().filter_map(|other| other.strip_suffix(&ending));
-    if others.contains(&format!("{typed}.txt")) {
-        error.remedy(format!("there is a `{typed}.txt`: rename it, without the `.txt`"))
-    } else if let Some(stem) = nearest(typed.trim_end_matches(&ending), stems) {
-        error.remedy(format!("did you mean `{}`?", path.with_file_name(format!("{stem}{ending}")).display()))
-    } else {
-        error
     }
 }
 

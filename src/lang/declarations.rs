@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ParameterId;
-use super::check::arity;
+use super::check::builtin;
 use super::program::Labels;
 use super::syntax::ast::{self, Name};
 use crate::error::{Error, Result};
@@ -35,7 +35,7 @@ impl Declarations {
         let parameters = (0..all.parameters.len()).map(|index| Declared::Parameter(ParameterId(index)));
         for declared in parameters.chain((0..all.functions.len()).map(Declared::Function)) {
             let name = all.name(declared).clone();
-            if matches!(declared, Declared::Function(_)) && arity(name.text()).is_some() {
+            if matches!(declared, Declared::Function(_)) && builtin(name.text()).is_some() {
                 return Err(Error::at(&name, format!("`{}` is a built-in function", name.text()))
                     .remedy("give yours another name"));
             }

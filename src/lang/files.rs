@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Loader;
 use super::syntax::{MAX_NESTING, ast, parse_file};
 use crate::error::{Error, Place, Result, Source, suggest};
 
@@ -24,13 +25,13 @@ pub struct RulesFile {
 
 impl RulesFile {
     /// A bundled name, or a path ending in `.rules`, taken from `folder`.
-    pub(super) fn named(name: &str, folder: &Path) -> Result<Self> {
+    pub(super) fn named(loader: &dyn Loader, name: &str, folder: &Path) -> Result<Self> {
         let is_path = Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rules"));
         if is_path {
-            return Self::read(&folder.join(name));
+            return Self::read(loader, &loader.spelt(folder, Path::new(name))?);
         }
         Self::bundled(name).map_err(|error| {
-            if folder.join(format!("{name}.rules")).is_file() {
+            if loader.bytes(&folder.join(format!("{name}.rules")), 0).is_ok() {
                 error.remedy(format!("for your own file, write `{name}.rules`"))
             } else {
                 error.note("a rules file of your own has a name that ends in `.rules`")
@@ -38,8 +39,8 @@ impl RulesFile {
         })
     }
 
-    fn read(path: &Path) -> Result<Self> {
-        Ok(Self { source: Source::read(path)?, path: Some(path.to_owned()) })
+    fn read(loader: &dyn Loader, path: &Path) -> Result<Self> {
+        Ok(Self { source: loader.source(path)?, path: Some(path.to_owned()) })
     }
 
     fn bundled(name: &str) -> Result<Self> {
@@ -51,57 +52,63 @@ impl RulesFile {
         Ok(Self { source: Source::new(format!("{name}.rules"), text), path: None })
     }
 
+    /// Where a path in quotes leads from this file.
+    pub(super) fn path_to(&self, loader: &dyn Loader, quoted: &str) -> Result<PathBuf> {
+        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        loader.spelt(folder, Path::new(&quoted.trim_matches('"').replace('\\', "/")))
+    }
+
     /// What `use name` or `use "path"` in this file means.
-    fn used(&self, name: &str) -> Result<Self> {
-        let folder = self.path.as_deref().and_then(Path::parent);
+    fn used(&self, loader: &dyn Loader, name: &str) -> Result<Self> {
         if name.starts_with('"') {
-            let path = folder.unwrap_or(Path::new("")).join(name.trim_matches('"').replace('\\', "/"));
-            return Self::read(&path)
+            return Self::read(loader, &self.path_to(loader, name)?)
                 .map_err(|error| error.or_remedy("give the path from this file's folder"));
         }
-        let Some(beside) = folder.map(|folder| folder.join(format!("{name}.rules"))) else {
+        let Some((own, folder)) = self.path.as_deref().and_then(|own| Some((own, own.parent()?))) else {
             return Self::bundled(name);
         };
-        if beside.exists() {
-            return Self::read(&beside);
+        let typed = format!("{name}.rules");
+        match loader.name_like(folder, &typed)?.map(|file| folder.join(file)) {
+            // House rules may be named after the bundled set that they use.
+            Some(beside) if beside == own => Self::bundled(name).or_else(|_| Ok(self.clone())),
+            Some(beside) => Self::read(loader, &beside),
+            None => Self::bundled(name).map_err(|error| {
+                let files = loader.names_beside(own);
+                let stems = files.iter().filter_map(|file| file.strip_suffix(".rules"));
+                error
+                    .note(format!("nor is there a file {}", folder.join(typed).display()))
+                    .remedy(suggest(name, stems.chain(BUNDLED.map(|(name, _)| name))))
+            }),
         }
-        Self::bundled(name).map_err(|error| {
-            let own = Source::neighbours(&beside);
-            let known = own
-                .iter()
-                .filter_map(|file| file.strip_suffix(".rules"))
-                .chain(BUNDLED.map(|(name, _)| name));
-            error.note(format!("nor is there a file {}", beside.display())).remedy(suggest(name, known))
-        })
     }
 
     /// Equal for two ways to the same file.
-    fn identity(&self) -> (Option<PathBuf>, String) {
+    fn identity(&self, loader: &dyn Loader) -> (Option<PathBuf>, String) {
         match &self.path {
-            Some(path) => (Some(path.canonicalize().unwrap_or_else(|_| path.clone())), String::new()),
+            Some(path) => (Some(loader.identity(path)), String::new()),
             None => (None, self.source.name.clone()),
         }
     }
 }
 
 /// `root`, then each file that it uses, once.
-pub fn with_all_used(root: RulesFile) -> Result<Vec<(RulesFile, ast::File)>> {
-    let mut reader = Reader::default();
+pub fn with_all_used(loader: &dyn Loader, root: RulesFile) -> Result<Vec<(RulesFile, ast::File)>> {
+    let mut reader = Reader { loader, files: Vec::new(), identities: Vec::new(), open: Vec::new() };
     reader.read(root)?;
     Ok(reader.files)
 }
 
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    loader: &'a dyn Loader,
     files: Vec<(RulesFile, ast::File)>,
     identities: Vec<(Option<PathBuf>, String)>,
     /// The files whose uses are being read, outermost first.
     open: Vec<usize>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn read(&mut self, file: RulesFile) -> Result<()> {
-        let identity = file.identity();
+        let identity = file.identity(self.loader);
         if let Some(known) = self.identities.iter().position(|other| *other == identity) {
             let Some(start) = self.open.iter().position(|&open| open == known) else { return Ok(()) };
             let circle = self.open[start..]
@@ -123,7 +130,9 @@ impl Reader {
         self.identities.push(identity);
         self.files.push((file.clone(), parsed));
         for name in uses {
-            file.used(name.text()).and_then(|used| self.read(used)).map_err(|error| error.or_at(&name))?;
+            file.used(self.loader, name.text())
+                .and_then(|used| self.read(used))
+                .map_err(|error| error.or_at(&name))?;
         }
         self.open.pop();
         Ok(())

@@ -4,8 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::ParameterId;
-use super::check::{BUILTINS, arity};
+use super::check::{BUILTINS, builtin};
 use super::declarations::{Declarations, Declared, declared_twice};
+use super::lost::refuse_lost_lines;
 use super::scoped::Scoped;
 use super::syntax::ast::{Expr, ExprKind, Function, Limits, Name, Statement, StatementKind};
 use super::syntax::is_die;
@@ -103,6 +104,7 @@ impl<'a> Names<'a> {
         self.in_function = true;
         self.declare(&function.parameters)?;
         self.block(&function.body)?;
+        refuse_lost_lines(self.declared, function)?;
         Ok(self.mentions)
     }
 
@@ -197,16 +199,7 @@ impl<'a> Names<'a> {
 
     fn expression(&mut self, expr: &'a Expr) -> Result<()> {
         match &expr.kind {
-            ExprKind::Literal(_) => Ok(()),
             ExprKind::Name(name) => self.read(name),
-            ExprKind::List(parts) | ExprKind::All(parts) | ExprKind::Any(parts) => self.each(parts),
-            ExprKind::Entry(first, second) | ExprKind::Test(first, _, second) => {
-                self.each([&**first, second])
-            }
-            ExprKind::Negative(inner) | ExprKind::Not(inner) => self.expression(inner),
-            ExprKind::Arithmetic(first, rest) => {
-                self.each([&**first].into_iter().chain(rest.iter().map(|(_, term)| term)))
-            }
             ExprKind::Call(name, arguments) => {
                 self.call(name, arguments.len())?;
                 self.each(arguments)
@@ -218,8 +211,7 @@ impl<'a> Names<'a> {
                 }
                 otherwise.iter().try_for_each(|block| self.block(block))
             }
-            ExprKind::Dice(dice) => self
-                .each(dice.count.iter().chain([&dice.faces]).chain(dice.keep.iter().map(|(_, kept)| kept))),
+            _ => self.each(expr.parts()),
         }
     }
 
@@ -283,15 +275,15 @@ impl<'a> Names<'a> {
             let parameters: Vec<_> =
                 self.declared.functions[index].parameters.iter().map(Name::text).collect();
             (parameters.len()..=parameters.len(), format!("{text}({})", parameters.join(", ")))
-        } else if let Some((takes, example)) = arity(text) {
-            (takes, example.to_owned())
+        } else if let Some(builtin) = builtin(text) {
+            (builtin.takes.clone(), builtin.example.to_owned())
         } else {
             let own = self.declared.functions.iter().map(|function| function.name.text());
             let remedy = match text {
                 "sum" | "total" => {
                     "a pool counts as its sum wherever a number is wanted: `3d6 + 2`".to_owned()
                 }
-                _ => suggest(text, own.chain(BUILTINS.map(|builtin| builtin.0))),
+                _ => suggest(text, own.chain(BUILTINS.iter().map(|builtin| builtin.name))),
             };
             return Err(Error::at(name, format!("there is no function called `{text}`")).remedy(remedy));
         };

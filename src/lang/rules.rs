@@ -11,7 +11,7 @@ use super::defaults::{Defaults, defaults};
 use super::files::with_all_used;
 use super::program::Type;
 use super::syntax::{ast, parse_as_contest};
-use super::{Parameter, ParameterId, RulesFile, names};
+use super::{Loader, Memory, Parameter, ParameterId, RulesFile, names};
 use crate::error::{Error, Place, Result, Source};
 
 /// A rules file and all that it uses, checked. Cheap to clone.
@@ -32,13 +32,13 @@ impl Rules {
     pub const ROLL: &str = "roll";
 
     /// Reads a bundled rule set by name, or a path ending in `.rules`, taken from `folder`.
-    pub fn load(name: &str, folder: &Path) -> Result<Self> {
-        Self::from_file(RulesFile::named(name, folder)?)
+    pub fn load_from(loader: &dyn Loader, name: &str, folder: &Path) -> Result<Self> {
+        Self::from_file(loader, RulesFile::named(loader, name, folder)?)
     }
 
     /// Rules from a text, which may `use` the bundled sets.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::from_file(RulesFile { source: Source::new(name, text), path: None })
+        Self::from_file(&Memory::default(), RulesFile { source: Source::new(name, text), path: None })
     }
 
     /// Rules with the one contest [`Rules::ROLL`], which measures an expression as `result`.
@@ -48,12 +48,12 @@ impl Rules {
         Self::checked(vec![file], vec![ast::File { contests: vec![contest], ..ast::File::default() }])
     }
 
-    fn from_file(root: RulesFile) -> Result<Self> {
-        let (files, parsed) = with_all_used(root)?.into_iter().unzip();
+    fn from_file(loader: &dyn Loader, root: RulesFile) -> Result<Self> {
+        let (files, parsed) = with_all_used(loader, root)?.into_iter().unzip();
         Self::checked(files, parsed)
     }
 
-    fn checked(files: Vec<RulesFile>, parsed: Vec<ast::File>) -> Result<Self> {
+    pub(super) fn checked(files: Vec<RulesFile>, parsed: Vec<ast::File>) -> Result<Self> {
         let declared = Declarations::new(parsed)?;
         let order = names::check_all(&declared)?;
         let mut admitted = IndexSet::new();

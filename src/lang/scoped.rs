@@ -42,6 +42,11 @@ impl<'a, T> Scoped<'a, T> {
             .map(|&position| &self.entries[position].1)
     }
 
+    /// Outermost first, from the position `first`.
+    pub fn values_from(&self, first: usize) -> impl Iterator<Item = &T> {
+        self.entries[first..].iter().map(|entry| &entry.1)
+    }
+
     /// Innermost first.
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.entries.iter().rev().map(|entry| entry.0)

@@ -22,7 +22,7 @@ use crate::value::Kind;
 /// Show the odds of one situation, or of one roll
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  oddsmith odds '4d6kh3 >= 15'\n  oddsmith odds vasic disrupt --set attacker_skill=16 --set 'range=1 mi'"
+    after_help = "Examples:\n  oddsmith odds \"4d6kh3 >= 15\"\n  oddsmith odds vasic disrupt --set attacker_skill=16 --set \"range=1 mi\""
 )]
 pub struct Args {
     #[command(flatten)]

@@ -1,93 +1,67 @@
-//! The built-in functions on numbers and lists.
+//! The table of built-in functions. A new one needs a row here and its lowering, and nothing else
+//! before the engines.
 
 use std::ops::RangeInclusive;
 
-use super::{Checker, Typed, Want};
-use crate::error::{Error, Place, Result};
-use crate::lang::program::{Comparison, Expr, Op, Type};
+use super::{Checker, Typed};
+use crate::error::{Place, Result};
+use crate::lang::program::{End, Op, PoolOp};
 use crate::lang::syntax::ast::{self, Operator};
+
+pub struct Builtin {
+    pub name: &'static str,
+    /// How many values it takes.
+    pub takes: RangeInclusive<usize>,
+    pub example: &'static str,
+    /// A call in words, with `{0}` and `{1}` for its values, or `{all}` for them all.
+    pub words: &'static str,
+    pub(super) lower: Lowering,
+}
+
+type Lowering = for<'a> fn(&mut Checker<'a>, Call<'a>) -> Result<Typed>;
+
+/// A call of a built-in. The check of names has seen that it has as many arguments as it takes.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    pub name: &'static str,
+    pub arguments: &'a [ast::Expr],
+    pub place: &'a Place,
+}
 
 const ANY: usize = usize::MAX;
 
-/// Each built-in's name, how many values it takes, and a call of it.
-pub const BUILTINS: [(&str, RangeInclusive<usize>, &str); 18] = [
-    ("min", 2..=ANY, "min(a, b)"),
-    ("max", 2..=ANY, "max(a, b)"),
-    ("abs", 1..=1, "abs(x)"),
-    ("floor", 1..=1, "floor(x)"),
-    ("ceil", 1..=1, "ceil(x)"),
-    ("round", 1..=1, "round(x)"),
-    ("mod", 2..=2, "mod(a, b)"),
-    ("len", 1..=1, "len(p)"),
-    ("int", 1..=1, "int(roll >= 5)"),
-    ("step", 2..=2, "step(list, x)"),
-    ("pool", 1..=ANY, "pool(3d6, d8)"),
-    ("count", 1..=1, "count(p >= 5)"),
-    ("keep", 1..=1, "keep(p > 1)"),
-    ("reroll", 1..=1, "reroll(p <= 2)"),
-    ("highest", 2..=2, "highest(p, 2)"),
-    ("lowest", 2..=2, "lowest(p, 2)"),
-    ("nth", 2..=2, "nth(p, 1)"),
-    ("largest_set", 1..=1, "largest_set(p)"),
-];
-
-/// How many values a built-in takes, and a call of it.
-pub fn arity(name: &str) -> Option<(RangeInclusive<usize>, &'static str)> {
-    BUILTINS.into_iter().find(|builtin| builtin.0 == name).map(|(_, arity, example)| (arity, example))
+const fn row(
+    name: &'static str,
+    takes: RangeInclusive<usize>,
+    example: &'static str,
+    words: &'static str,
+    lower: Lowering,
+) -> Builtin {
+    Builtin { name, takes, example, words, lower }
 }
 
-impl<'a> Checker<'a> {
-    /// The check of names has seen that it exists and has as many arguments as it takes.
-    pub(super) fn builtin(&mut self, name: &str, arguments: &'a [ast::Expr], place: &Place) -> Result<Typed> {
-        let first = &arguments[0];
-        match name {
-            "min" => self.across(Operator::Min, arguments, place),
-            "max" => self.across(Operator::Max, arguments, place),
-            "mod" => self.across(Operator::Mod, arguments, place),
-            "abs" | "floor" | "ceil" | "round" => {
-                let value = self.value(first, Want::NUMBER)?;
-                self.of_number(name, value, place)
-            }
-            "int" => Ok(Typed::new(self.truth(first)?, Type::Whole)),
-            "step" => {
-                let (list, value) =
-                    (self.value(first, Want::NUMBER)?, self.value(&arguments[1], Want::NUMBER)?);
-                let (list, op, value) =
-                    self.against_list(list, Comparison::AtLeast, value, &first.place, place)?;
-                Ok(Typed::new(Expr::Step(Box::new(list), op, Box::new(value), self.site(place)), Type::Whole))
-            }
-            _ => self.pool_builtin(name, arguments, place),
-        }
-    }
+#[rustfmt::skip]
+pub static BUILTINS: &[Builtin] = &[
+    row("min", 2..=ANY, "min(a, b)", "the least of {all}", |c, call| c.across(Operator::Min, call)),
+    row("max", 2..=ANY, "max(a, b)", "the greatest of {all}", |c, call| c.across(Operator::Max, call)),
+    row("abs", 1..=1, "abs(x)", "{0}, without its sign", |c, call| c.abs(call)),
+    row("floor", 1..=1, "floor(x)", "{0}, rounded down", |c, call| c.rounded(Op::Floor, call)),
+    row("ceil", 1..=1, "ceil(x)", "{0}, rounded up", |c, call| c.rounded(Op::Ceil, call)),
+    row("round", 1..=1, "round(x)", "{0}, rounded to the nearest", |c, call| c.rounded(Op::Round, call)),
+    row("mod", 2..=2, "mod(a, b)", "what is left of {0} after dividing by {1}", |c, call| c.across(Operator::Mod, call)),
+    row("len", 1..=1, "len(p)", "how many there are in {0}", |c, call| c.len(call)),
+    row("int", 1..=1, "int(roll >= 5)", "1 if {0}, or else 0", |c, call| c.int(call)),
+    row("step", 2..=2, "step(list, x)", "the first place in {0} that holds at least {1}", |c, call| c.step(call)),
+    row("pool", 1..=ANY, "pool(3d6, d8)", "the pool of {all}", |c, call| c.joined_pools(call)),
+    row("count", 1..=1, "count(p >= 5)", "how many of {0}", |c, call| c.die_test(PoolOp::Count, call)),
+    row("keep", 1..=1, "keep(p > 1)", "those of {0}", |c, call| c.die_test(PoolOp::Keep, call)),
+    row("reroll", 1..=1, "reroll(p <= 2)", "the dice after one reroll of those of {0}", |c, call| c.die_test(PoolOp::Reroll, call)),
+    row("highest", 2..=2, "highest(p, 2)", "the {1} highest of {0}", |c, call| c.of_pool(PoolOp::Best(End::Highest), call)),
+    row("lowest", 2..=2, "lowest(p, 2)", "the {1} lowest of {0}", |c, call| c.of_pool(PoolOp::Best(End::Lowest), call)),
+    row("nth", 2..=2, "nth(p, 1)", "die number {1}, from the highest, of {0}", |c, call| c.of_pool(PoolOp::Nth, call)),
+    row("largest_set", 1..=1, "largest_set(p)", "the most dice that match in {0}", |c, call| c.of_pool(PoolOp::LargestSet, call)),
+];
 
-    fn across(&mut self, operator: Operator, arguments: &'a [ast::Expr], place: &Place) -> Result<Typed> {
-        let mut left = self.value(&arguments[0], Want::NUMBER)?;
-        for argument in &arguments[1..] {
-            let right = self.value(argument, Want::NUMBER)?;
-            left = self.arithmetic(left, operator, right, place)?;
-        }
-        Ok(left)
-    }
-
-    fn of_number(&mut self, name: &str, value: Typed, place: &Place) -> Result<Typed> {
-        let (op, ty) = match (name, &value.ty) {
-            ("abs", Type::Whole) => (Op::Abs, Type::Whole),
-            ("abs", Type::Decimal) => (Op::DecimalAbs, Type::Decimal),
-            ("abs", Type::Distance) => (Op::DistanceAbs, Type::Distance),
-            (_, Type::Whole) => return Ok(value),
-            ("floor", Type::Decimal) => (Op::Floor, Type::Whole),
-            ("ceil", Type::Decimal) => (Op::Ceil, Type::Whole),
-            (_, Type::Decimal) => (Op::Round, Type::Whole),
-            (_, other) => {
-                let error = Error::at(place, format!("`{name}` takes a number, but this is {other}"));
-                let is_distance = *other == Type::Distance;
-                return Err(if is_distance {
-                    error.remedy(format!("divide by a unit: `{name}(range / 1 yd)`"))
-                } else {
-                    error
-                });
-            }
-        };
-        Ok(Typed::new(self.link(value.expr, op, Expr::Literal(0), place), ty))
-    }
+pub fn builtin(name: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.name == name)
 }

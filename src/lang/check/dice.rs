@@ -1,9 +1,10 @@
 //! Dice, and the built-in functions on pools.
 
+use super::builtins::Call;
 use super::expressions::not_whole;
 use super::{Checker, Typed, Want};
 use crate::error::{Error, Place, Result};
-use crate::lang::program::{Comparison, End, Expr, Op, PoolOp, Roll, Type};
+use crate::lang::program::{Comparison, Expr, Op, PoolOp, Roll, Type};
 use crate::lang::syntax::ast::{self, Dice, ExprKind, Test};
 
 impl<'a> Checker<'a> {
@@ -43,70 +44,61 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn pool_builtin(
-        &mut self,
-        name: &str,
-        arguments: &'a [ast::Expr],
-        place: &Place,
-    ) -> Result<Typed> {
-        let first = &arguments[0];
-        let (pool, op, argument) = match name {
-            "pool" => {
-                let parts = arguments.iter().map(|part| self.pool_part(part)).collect::<Result<_>>()?;
-                return Ok(Typed::new(Expr::Join(parts), Type::Pool));
-            }
-            "len" => {
-                let value = self.value(first, Want::POOL)?;
-                if let Type::List(_, length) = value.ty {
-                    let items = vec![value.expr, Expr::Literal(length as i64)];
-                    return Ok(Typed::new(Expr::Block(self.pass.next_slot, items), Type::Whole));
-                }
-                (self.as_pool(value, &first.place)?, PoolOp::Len, Expr::Nothing)
-            }
-            "largest_set" => (self.pool(first)?, PoolOp::LargestSet, Expr::Nothing),
-            "nth" => (self.pool(first)?, PoolOp::Nth, self.whole(&arguments[1], "a die's number")?),
-            "highest" | "lowest" => {
-                let end = if name == "highest" { End::Highest } else { End::Lowest };
-                (self.pool(first)?, PoolOp::Best(end), self.whole(&arguments[1], "a number of dice")?)
-            }
-            "count" => self.die_test(name, PoolOp::Count, first)?,
-            "keep" => self.die_test(name, PoolOp::Keep, first)?,
-            _ => self.die_test(name, PoolOp::Reroll, first)?,
-        };
-        let ty = if matches!(op, PoolOp::Best(_) | PoolOp::Keep(_) | PoolOp::Reroll(_)) {
-            Type::Pool
-        } else {
-            Type::Whole
-        };
-        Ok(Typed::new(Expr::Pool(Box::new(pool), op, Box::new(argument), self.site(place)), ty))
+    pub(super) fn joined_pools(&mut self, call: Call<'a>) -> Result<Typed> {
+        let parts = call.arguments.iter().map(|part| self.pool_part(part)).collect::<Result<_>>()?;
+        Ok(Typed::new(Expr::Join(parts), Type::Pool))
     }
 
-    fn die_test(
-        &mut self,
-        name: &str,
-        op: fn(Comparison) -> PoolOp,
-        test: &'a ast::Expr,
-    ) -> Result<(Expr, PoolOp, Expr)> {
-        let ExprKind::Test(pool, test, against) = &test.kind else {
+    pub(super) fn len(&mut self, call: Call<'a>) -> Result<Typed> {
+        let value = self.value(&call.arguments[0], Want::POOL)?;
+        if let Type::List(_, length) = value.ty {
+            let items = vec![value.expr, Expr::Literal(length as i64)];
+            return Ok(Typed::new(Expr::Block(self.pass.next_slot, items), Type::Whole));
+        }
+        let pool = self.as_pool(value, &call.arguments[0].place)?;
+        Ok(self.pool_op(pool, PoolOp::Len, Expr::Nothing, call.place))
+    }
+
+    /// A function of a pool, and of a whole number if it takes one.
+    pub(super) fn of_pool(&mut self, op: PoolOp, call: Call<'a>) -> Result<Typed> {
+        let pool = self.pool(&call.arguments[0])?;
+        let what = if op == PoolOp::Nth { "a die's number" } else { "a number of dice" };
+        let number = call.arguments.get(1).map_or(Ok(Expr::Nothing), |number| self.whole(number, what))?;
+        Ok(self.pool_op(pool, op, number, call.place))
+    }
+
+    fn pool_op(&mut self, pool: Expr, op: PoolOp, argument: Expr, place: &Place) -> Typed {
+        let gives_pool = matches!(op, PoolOp::Best(_) | PoolOp::Keep(_) | PoolOp::Reroll(_));
+        let expr = Expr::Pool(Box::new(pool), op, Box::new(argument), self.site(place));
+        Typed::new(expr, if gives_pool { Type::Pool } else { Type::Whole })
+    }
+
+    /// A function of a comparison that each die passes or fails.
+    pub(super) fn die_test(&mut self, op: fn(Comparison) -> PoolOp, call: Call<'a>) -> Result<Typed> {
+        let Call { name, arguments, place } = call;
+        let ExprKind::Test(pool, test, against) = &arguments[0].kind else {
             return Err(Error::at(
-                &test.place,
+                &arguments[0].place,
                 format!("`{name}` takes one comparison, with the dice on its left"),
             )
             .remedy(format!("write `{name}(p >= 5)` or `{name}(p in [1, 6])`")));
         };
         let pool = self.pool(pool)?;
-        match test {
-            Test::Compare(comparison) => Ok((pool, op(*comparison), self.target(*comparison, against)?)),
+        let (comparison, targets) = match test {
+            Test::Compare(comparison) => (*comparison, self.target(*comparison, against)?),
             Test::In => match self.value(against, Want::NUMBER)? {
                 Typed { expr, ty: Type::List(entry, _) } if *entry == Type::Whole => {
-                    Ok((pool, op(Comparison::Equal), expr))
+                    (Comparison::Equal, expr)
                 }
-                Typed { ty, .. } => Err(Error::at(
-                    &against.place,
-                    format!("a list of whole numbers is needed here, but this is {ty}"),
-                )),
+                Typed { ty, .. } => {
+                    return Err(Error::at(
+                        &against.place,
+                        format!("a list of whole numbers is needed here, but this is {ty}"),
+                    ));
+                }
             },
-        }
+        };
+        Ok(self.pool_op(pool, op(comparison), targets, place))
     }
 
     /// Dice show whole numbers, so at least 2.5 is at least 3, and above 2.5 is above 2.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::builtins::{Call, builtin};
 use super::statements::single;
 use super::{Checker, MAX_LABELS, Typed, Want, literal};
 use crate::error::{Error, Place, Result};
@@ -60,7 +61,10 @@ impl<'a> Checker<'a> {
             }
             ExprKind::Call(name, arguments) => match self.declared.function(name.text()) {
                 Some(function) => self.call(function, arguments, want, expr),
-                None => self.builtin(name.text(), arguments, place),
+                None => {
+                    let builtin = builtin(name.text()).expect("the check of names has found it");
+                    (builtin.lower)(self, Call { name: builtin.name, arguments, place })
+                }
             },
             ExprKind::Negative(inner) => {
                 let inner = self.value(inner, Want::NUMBER)?;
@@ -73,14 +77,7 @@ impl<'a> Checker<'a> {
                     Type::Truth,
                 ))
             }
-            ExprKind::Arithmetic(first, rest) => {
-                let mut left = self.value(first, Want::NUMBER)?;
-                for (operator, term) in rest {
-                    let right = self.value(term, Want::NUMBER)?;
-                    left = self.arithmetic(left, *operator, right, &first.place.through(&term.place))?;
-                }
-                Ok(left)
-            }
+            ExprKind::Arithmetic(first, rest) => self.terms(first, rest),
             ExprKind::Test(left, test, right) => self.test(left, *test, right, place),
             ExprKind::All(terms) => self.until(false, terms),
             ExprKind::Any(terms) => self.until(true, terms),

@@ -12,6 +12,7 @@ mod expressions;
 mod labels;
 mod loops;
 mod measures;
+mod numbers;
 mod operators;
 mod statements;
 mod variables;
@@ -21,7 +22,7 @@ use std::collections::BTreeSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-pub use builtins::{BUILTINS, arity};
+pub use builtins::{BUILTINS, builtin};
 pub use labels::LabelUses;
 
 use self::measures::MeasureFacts;

@@ -128,6 +128,35 @@ pub struct Dice {
 }
 
 impl Expr {
+    /// The expressions directly within it, in order, apart from those in blocks.
+    pub fn parts(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Literal(_) | ExprKind::Name(_) => Vec::new(),
+            ExprKind::List(parts)
+            | ExprKind::All(parts)
+            | ExprKind::Any(parts)
+            | ExprKind::Call(_, parts) => parts.iter().collect(),
+            ExprKind::Entry(first, second) | ExprKind::Test(first, _, second) => vec![first, second],
+            ExprKind::Negative(inner) | ExprKind::Not(inner) => vec![inner],
+            ExprKind::Arithmetic(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, term)| term)).collect()
+            }
+            ExprKind::If(arms, _) => arms.iter().map(|(condition, _)| condition).collect(),
+            ExprKind::Dice(dice) => {
+                dice.count.iter().chain([&dice.faces]).chain(dice.keep.iter().map(|(_, kept)| kept)).collect()
+            }
+        }
+    }
+
+    /// Its value, if it is a whole number written in figures.
+    pub fn written_whole(&self) -> Option<i64> {
+        match &self.kind {
+            ExprKind::Literal(Value::Whole(number)) => Some((*number).into()),
+            ExprKind::Negative(inner) => inner.written_whole().map(|number| -number),
+            _ => None,
+        }
+    }
+
     pub fn whole(number: i32, place: &Place) -> Self {
         Self { kind: ExprKind::Literal(Value::Whole(number)), place: place.clone() }
     }

@@ -9,6 +9,7 @@ use super::ast::{Dice, Expr, ExprKind};
 use super::expressions::whole_literal;
 use super::parser::Parser;
 use super::token::TokenKind;
+use super::two_readings::refuse_two_readings;
 use crate::error::{Error, Place, Result};
 use crate::lang::program::End;
 
@@ -87,7 +88,14 @@ impl Parser {
             return Err(Error::at(&self.peek().place, "a `!` goes once, straight after the sides")
                 .remedy("write it as in `4d6!kh3`"));
         }
-        Ok(self.since(&start, ExprKind::Dice(Box::new(Dice { count, faces, explodes, keep }))))
+        let dice = Dice { count, faces, explodes, keep };
+        let is_tight = self.touches_last() && !self.tests_each_die;
+        refuse_two_readings(
+            &dice,
+            &start.through(self.last()),
+            is_tight.then(|| [self.peek(), self.peek_second()]),
+        )?;
+        Ok(self.since(&start, ExprKind::Dice(Box::new(dice))))
     }
 
     fn faces(&mut self, sides: &str, word: &Place) -> Result<Expr> {

@@ -166,7 +166,11 @@ impl Parser {
     fn name_or_call(&mut self) -> Result<Expr> {
         let name = self.take().place;
         let kind = if self.eat("(") {
-            ExprKind::Call(name.clone(), self.listed(")", Self::expression)?)
+            let tests_each_die = matches!(name.text(), "count" | "keep" | "reroll" | "explode");
+            let outer = std::mem::replace(&mut self.tests_each_die, tests_each_die);
+            let arguments = self.listed(")", Self::expression)?;
+            self.tests_each_die = outer;
+            ExprKind::Call(name.clone(), arguments)
         } else {
             ExprKind::Name(name.clone())
         };

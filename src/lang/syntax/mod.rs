@@ -9,6 +9,7 @@ mod lexer;
 mod numbers;
 mod parser;
 mod token;
+mod two_readings;
 
 pub use dice::is_die;
 pub use lexer::{list_entries, tokens};

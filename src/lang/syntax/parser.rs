@@ -62,6 +62,8 @@ pub(super) struct Parser {
     pub(super) d_is_bound: bool,
     /// Whether this is a parameter's default, where an `in` outside brackets starts its limits.
     in_default: bool,
+    /// Whether the innermost call is one whose comparison can only be a test of each die.
+    pub(super) tests_each_die: bool,
 }
 
 impl Parser {
@@ -73,6 +75,7 @@ impl Parser {
             assigned: FxHashSet::default(),
             d_is_bound: false,
             in_default: false,
+            tests_each_die: false,
         })
     }
 
