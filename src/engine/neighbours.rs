@@ -5,7 +5,7 @@
 //! Buckets depend on nothing but the number, so a cell plays alike whatever else is in the grid.
 
 use super::span::Span;
-use crate::lang::program::{Bits, Expr, Heading, Op, PoolOp};
+use crate::lang::program::{Bits, Expr, Heading, Op};
 
 /// Buckets stay short, since they loosen the bounds of measures and add rows to tables.
 const LARGEST_BUCKET: Bits = 8;
@@ -37,7 +37,7 @@ pub fn each_pinned(expr: &mut Expr, pin: &mut dyn FnMut(usize)) {
         Expr::Entry(_, index, _) => vec![index],
         Expr::Assign { indexes, .. } => indexes.iter().collect(),
         Expr::Roll(roll) => roll.keep.iter().map(|(_, kept)| kept).chain([&roll.faces]).collect(),
-        Expr::Pool(_, PoolOp::Nth | PoolOp::Best(_), how_many, _) => vec![how_many],
+        Expr::Pool(_, op, rank, _) if op.takes_a_rank() => vec![rank],
         Expr::Loop(repeat) => match &repeat.heading {
             Heading::For { ends: [.., by], .. } if repeat.ends_early => vec![by],
             Heading::For { ends, .. } => ends.iter().collect(),

@@ -8,7 +8,7 @@ use super::Compiler;
 use super::pools::{Part, Pool};
 use super::scalar::Scalar;
 use super::symbol::Symbol;
-use crate::engine::dice::{Meter, Query, QueryShape, Spans, Statistic};
+use crate::engine::dice::{Meter, Query, QueryShape, RollSpans, Spans, Statistic};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
@@ -27,6 +27,11 @@ pub struct PendingRoll {
 }
 
 impl PendingRoll {
+    fn spans(&self) -> RollSpans {
+        let faces = self.faces.iter().map(|face| face.span).reduce(Span::hull).unwrap_or(Span::ANY);
+        RollSpans { count: self.count.span, faces, is_listed: self.is_listed, explodes: self.explodes }
+    }
+
     fn query(&self, statistic: Statistic, extras: &[Scalar]) -> (QueryShape, Vec<Scalar>) {
         let listed = if self.is_listed { self.faces.len() as u32 } else { 0 };
         let arguments = [self.count].iter().chain(&*self.faces).chain(extras).copied().collect();
@@ -83,7 +88,7 @@ impl Compiler<'_> {
         }
         let span = self
             .span_of_distribution(shape, &arguments)
-            .unwrap_or_else(|| widest_span(pending, statistic, extras));
+            .unwrap_or_else(|| statistic.span(pending.spans(), |extra| extras[extra].span));
         let mask = self.graph.and(self.mask, wanted);
         let inputs = [mask].iter().chain(&arguments).map(|scalar| scalar.operand()).collect();
         Scalar::new(self.graph.add(Action::Roll(shape), inputs), span)
@@ -109,17 +114,7 @@ impl Compiler<'_> {
 
     /// Brings extras to the values that make a difference, so that they need few rows.
     fn clamp_extras(&mut self, pending: &PendingRoll, statistic: Statistic, extras: &mut [Scalar]) {
-        let sides = pending.faces[0].span;
-        let matters = match statistic {
-            Statistic::Best(_) => Span::new(0, pending.count.span.high),
-            Statistic::Count(_) if pending.is_listed => return,
-            // So deep an explosion is rarer than 2⁻⁴⁸.
-            Statistic::Count(_) if pending.explodes => {
-                Span::new(0, sides.high * (1 + 48 / Bits::from(sides.low.max(2).ilog2())))
-            }
-            Statistic::Count(_) => Span::new(0, sides.high + 1),
-            Statistic::Sum | Statistic::Nth | Statistic::LargestSet => return,
-        };
+        let Some(matters) = statistic.extras_that_matter(pending.spans()) else { return };
         for extra in extras.iter_mut().filter(|extra| extra.span.count() > 16) {
             *extra = self.graph.arithmetic(Arithmetic::Max, *extra, Scalar::constant(matters.low));
             *extra = self.graph.arithmetic(Arithmetic::Min, *extra, Scalar::constant(matters.high));
@@ -160,20 +155,5 @@ impl Compiler<'_> {
         let distribution = is_whole_distribution
             .then(|| self.dice.distribution(&Query { shape, arguments }, &mut Meter::new(QUICKLY)).ok())??;
         Some(Span::new(distribution.low(), distribution.high()))
-    }
-}
-
-fn widest_span(pending: &PendingRoll, statistic: Statistic, extras: &[Scalar]) -> Span {
-    let count = pending.count.span;
-    let faces = pending.faces.iter().map(|face| face.span).reduce(Span::hull).unwrap_or(Span::ANY);
-    let face = if pending.is_listed { faces } else { Span::new(1, faces.high) };
-    let die = if pending.explodes { face.times(Span::new(1, Bits::MAX)) } else { face };
-    match statistic {
-        Statistic::Count(_) | Statistic::LargestSet => Span::new(0, count.high),
-        Statistic::Nth => die,
-        Statistic::Sum => count.times(die),
-        Statistic::Best(_) => {
-            Span::new(count.low.min(extras[0].span.low), count.high.min(extras[0].span.high)).times(die)
-        }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Distribution, MOST_IN_A_LINE};
+use super::distribution::Distribution;
 use crate::engine::lanes::Words;
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
+/// The most outcomes in one row of a table, and the most rows.
+pub(super) const MOST_IN_A_LINE: usize = 4_096;
 /// The most words in one table.
 const MOST_WORDS: usize = 1 << 19;
 /// All of a distribution's weight. Each outcome's chance is right to within one part in this.

@@ -1,12 +1,11 @@
-//! The chance of each answer to a query.
+//! Probability distributions over whole numbers: of one die, and of sums.
 //!
 //! It takes only `+ - * /`, in a fixed order, so the result is the same on every machine.
 
-use super::{Query, Statistic};
 use crate::lang::program::{Bits, Die};
 
 /// An exploding die is followed until less than this is left.
-const EXPLOSION_CUT: f64 = 1e-17;
+pub(super) const EXPLOSION_CUT: f64 = 1e-17;
 /// Smaller chances are dropped, so that no product of two is subnormal, which is slow.
 pub(super) const NEGLIGIBLE: f64 = 1e-150;
 /// The most values that a distribution, or the work space for one, may have.
@@ -14,7 +13,7 @@ const MOST_VALUES: usize = 1 << 22;
 
 /// Counts work in units of about a nanosecond.
 pub struct Meter {
-    left: u64,
+    pub(super) left: u64,
 }
 
 #[derive(Debug)]
@@ -51,31 +50,6 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    pub(super) fn of(query: &Query, meter: &mut Meter) -> Result<Self, OverBudget> {
-        let budget = meter.left;
-        let (count, extras) = (query.count(), query.extras());
-        let die = Self::of_die(&query.die(), meter)?;
-        // Deep explosions of many dice make long tails that nobody could tell from none.
-        let least = if die.lost > 0.0 { EXPLOSION_CUT * 1e-3 } else { NEGLIGIBLE };
-        let distribution = match query.shape.statistic {
-            Statistic::Count(_) => {
-                meter.charge((die.values.len() * extras.len()) as u64)?;
-                let share = |wanted| {
-                    die.outcomes()
-                        .filter(|&(face, _)| query.passes(face) == wanted)
-                        .map(|(_, chance)| chance)
-                        .sum()
-                };
-                Self::dense(0, binomial(count, share(true), share(false), meter)?, NEGLIGIBLE)
-            }
-            Statistic::Best(end) if extras[0] < count => die.best(count, end, extras[0], least, meter)?,
-            Statistic::Sum | Statistic::Best(_) => die.times(count, least, meter)?,
-            Statistic::Nth => die.nth(count, extras[0], least, meter)?,
-            Statistic::LargestSet => die.largest_set(count, meter)?,
-        };
-        Ok(Self { lost: die.lost * count as f64, cost: budget - meter.left, ..distribution })
-    }
-
     pub fn outcomes(&self) -> impl Iterator<Item = (Bits, f64)> + Clone {
         self.values.iter().copied().zip(self.chances.iter().copied())
     }
@@ -102,7 +76,7 @@ impl Distribution {
         Self { values, chances, ..Self::default() }
     }
 
-    fn of_die(die: &Die, meter: &mut Meter) -> Result<Self, OverBudget> {
+    pub(super) fn of_die(die: &Die, meter: &mut Meter) -> Result<Self, OverBudget> {
         meter.room(die.sides)?;
         let once =
             Self::sparse((0..die.sides).map(|side| (die.face(side), 1.0 / die.sides as f64)).collect(), 0.0);
@@ -126,7 +100,7 @@ impl Distribution {
     }
 
     /// The sum of `count` such rolls, by doubling.
-    fn times(&self, count: Bits, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
+    pub(super) fn times(&self, count: Bits, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
         if count <= 1 {
             return Ok(if count == 1 { self.clone() } else { Self::dense(0, vec![1.0], least) });
         }

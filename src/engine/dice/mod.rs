@@ -4,6 +4,7 @@ mod alias;
 mod distribution;
 mod query;
 mod ranks;
+mod statistic;
 
 use std::sync::Arc;
 
@@ -13,13 +14,14 @@ use smallvec::SmallVec;
 
 pub use alias::AliasTable;
 pub use distribution::{Distribution, Meter, OverBudget};
-pub use query::{Query, QueryShape, Statistic};
+pub use query::{Query, QueryShape};
+pub use statistic::{RollSpans, Statistic};
 
+use self::alias::MOST_IN_A_LINE;
+use self::statistic::Sampling;
 use super::cache::Cache;
 use crate::lang::program::{Bits, End};
 
-/// The most outcomes in one row of a table, and the most rows.
-const MOST_IN_A_LINE: usize = 4_096;
 /// The most work that making one table may take.
 const TABLE_BUDGET: u64 = 30_000_000;
 
@@ -44,7 +46,7 @@ impl DiceCache {
             meter.charge(distribution.cost)?;
             return Ok(distribution);
         }
-        let distribution = Distribution::of(query, meter)?;
+        let distribution = query.distribution(meter)?;
         let bytes = 16 * distribution.values.len() + size_of::<Distribution>();
         Ok(self.distributions.keep(query.clone(), Arc::new(distribution), bytes))
     }
@@ -87,15 +89,16 @@ impl DiceCache {
         const MOST_SIDES: Bits = 128;
         let die = query.die();
         let mut left = query.count();
-        if let Statistic::Best(end) = query.shape.statistic {
-            let mut faces: Vec<Bits> = (0..left).map(|_| die.roll(|sides| below(sides, random))).collect();
-            faces.sort_unstable_by_key(|&face| if end == End::Highest { -face } else { face });
-            return faces.iter().take(query.extras()[0] as usize).sum();
+        let statistic = query.shape.statistic;
+        match statistic.sampling().expect("the others are compiled only with a table") {
+            Sampling::Additive => {}
+            Sampling::Sorted(end) => {
+                let mut faces: Vec<Bits> =
+                    (0..left).map(|_| die.roll(|sides| below(sides, random))).collect();
+                faces.sort_unstable_by_key(|&face| if end == End::Highest { -face } else { face });
+                return faces.iter().take(query.extras()[0] as usize).sum();
+            }
         }
-        assert!(
-            matches!(query.shape.statistic, Statistic::Sum | Statistic::Count(_)),
-            "the others need a table"
-        );
         let mut total = 0;
         let mut at_once = if die.sides <= MOST_SIDES && left > 0 { 1 << left.ilog2() } else { 0 };
         while at_once >= FEWEST_FOR_A_TABLE {
@@ -111,8 +114,8 @@ impl DiceCache {
             }
             at_once /= 2;
         }
-        let worth =
-            |face| if query.shape.statistic == Statistic::Sum { face } else { query.passes(face).into() };
+        let extras = query.extras();
+        let worth = |face| statistic.of_one_die(face, extras);
         total + (0..left).map(|_| worth(die.roll(|sides| below(sides, random)))).sum::<Bits>()
     }
 }

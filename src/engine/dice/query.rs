@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::lang::program::{Bits, Comparison, Die, End};
+use super::distribution::{Distribution, EXPLOSION_CUT, Meter, NEGLIGIBLE, OverBudget};
+use super::statistic::Statistic;
+use crate::lang::program::{Bits, Die};
 
 /// The part of a query that the rules' text fixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,19 +13,6 @@ pub struct QueryShape {
     pub listed: u32,
     pub explodes: bool,
     pub statistic: Statistic,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Statistic {
-    Sum,
-    /// The sum of as many dice from this end as the one extra argument says.
-    Best(End),
-    /// How many dice meet the comparison with any of the extra arguments.
-    Count(Comparison),
-    /// The die that the one extra argument numbers, from the highest.
-    Nth,
-    /// How many dice show the most common face.
-    LargestSet,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,8 +38,21 @@ impl Query {
         &self.arguments[1 + self.shape.listed.max(1) as usize..]
     }
 
-    pub fn passes(&self, face: Bits) -> bool {
-        let Statistic::Count(comparison) = self.shape.statistic else { return false };
-        self.extras().iter().any(|&target| comparison.holds(face, target))
+    pub(super) fn distribution(&self, meter: &mut Meter) -> Result<Distribution, OverBudget> {
+        let budget = meter.left;
+        let count = self.count();
+        let die = Distribution::of_die(&self.die(), meter)?;
+        // Deep explosions of many dice make long tails that nobody could tell from none.
+        let least = if die.lost > 0.0 { EXPLOSION_CUT * 1e-3 } else { NEGLIGIBLE };
+        let distribution = self.shape.statistic.distribution(&die, count, self.extras(), least, meter)?;
+        Ok(Distribution { lost: die.lost * count as f64, cost: budget - meter.left, ..distribution })
+    }
+}
+
+impl QueryShape {
+    /// Whether a query of this shape can have so many arguments.
+    pub fn takes(self, arguments: usize) -> bool {
+        let extras = arguments.checked_sub(1 + self.listed.max(1) as usize);
+        extras.is_some_and(|extras| self.statistic.extras().contains(&extras))
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::pool::{best, largest_set};
+use super::pool::best;
 use super::{
     Bits, Datum, Die, End, Expr, Face, Fault, Heading, Loop, Op, PoolOp, Program, Remark, Roll, ScopeId,
     Site, Slot,
@@ -97,7 +97,7 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
     }
 
     fn check(&self, fault: Fault, value: Bits, site: Site) -> Flow<Bits> {
-        fault.check(value).map_err(|fault| Stop::Error(self.program.error(fault, value, site)))
+        check(self.program, fault, value, site)
     }
 
     fn apply(&self, op: Op, a: Bits, b: Bits, site: Site) -> Flow<Bits> {
@@ -330,37 +330,19 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
     }
 
     fn pool(&mut self, pool: &Expr, op: PoolOp, argument: &Expr, site: Site) -> Flow {
-        let mut faces = faces_of(match (pool, op) {
+        let faces = faces_of(match (pool, op) {
             (Expr::Roll(roll), PoolOp::Sum) => self.roll(roll, true)?,
             _ => self.evaluate(pool)?,
         });
         let argument = self.evaluate(argument)?;
-        Ok(match op {
-            PoolOp::Sum => Datum::One(self.check(Fault::Overflow, Datum::Pool(faces).bits(), site)?),
-            PoolOp::Len => Datum::One(faces.len() as Bits),
-            PoolOp::LargestSet => Datum::One(largest_set(faces)),
-            PoolOp::Nth => {
-                let nth = self.check(Fault::NthBelowOne, argument.bits(), site)?;
-                self.check(Fault::NthPastEnd, nth - faces.len() as Bits, site)?;
-                Datum::One(best(faces, End::Highest, nth)[nth as usize - 1].shown)
-            }
-            PoolOp::Best(end) => {
-                Datum::Pool(best(faces, end, self.check(Fault::KeptCount, argument.bits(), site)?))
-            }
-            PoolOp::Count(test) => {
-                Datum::One(faces.iter().filter(|face| face.passes(test, &argument)).count() as Bits)
-            }
-            PoolOp::Keep(test) => {
-                Datum::Pool(faces.into_iter().filter(|face| face.passes(test, &argument)).collect())
-            }
-            PoolOp::Reroll(test) => {
-                let again = faces.extract_if(.., |face| face.die.is_some() && face.passes(test, &argument));
-                let dice = again.filter_map(|face| face.die).collect();
-                faces.extend(faces_of(self.roll_dice(dice, None, false, site)?));
-                Datum::Pool(faces)
-            }
-        })
+        let program = self.program;
+        let roll = |dice| self.roll_dice(dice, None, false, site).map(faces_of);
+        op.apply(faces, &argument, |fault, value| check(program, fault, value, site), roll)
     }
+}
+
+fn check(program: &Program, fault: Fault, value: Bits, site: Site) -> Flow<Bits> {
+    fault.check(value).map_err(|fault| Stop::Error(program.error(fault, value, site)))
 }
 
 fn faces_of(value: Datum) -> Vec<Face> {

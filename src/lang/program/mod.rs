@@ -5,6 +5,7 @@ mod fault;
 mod interpreter;
 mod op;
 mod pool;
+mod pool_functions;
 mod types;
 
 pub use datum::{Bits, Datum, Labels};
@@ -12,6 +13,7 @@ pub use fault::{Fault, MAX_DICE, MAX_KEPT};
 pub use interpreter::{EffectHandler, Interpreter, NoDice, RollRequest, RollResult};
 pub use op::{Comparison, Op, decimal, decimal_bits};
 pub use pool::{Die, End, Face};
+pub use pool_functions::PoolOp;
 pub use types::{LabelSet, Type};
 
 use crate::error::{Error, Place};
@@ -132,19 +134,6 @@ pub struct Roll {
     pub explodes: bool,
     pub keep: Option<(End, Expr)>,
     pub site: Site,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PoolOp {
-    Sum,
-    Len,
-    LargestSet,
-    Nth,
-    Best(End),
-    /// A die passes if the comparison holds with the number, or with any entry of the list.
-    Count(Comparison),
-    Keep(Comparison),
-    Reroll(Comparison),
 }
 
 /// Something that `explain` may show.

@@ -1,4 +1,4 @@
-//! Dice, and what the pool operations mean for dice that have been rolled.
+//! Dice, before and after they are rolled.
 
 use std::sync::Arc;
 
@@ -77,9 +77,4 @@ pub fn best(mut faces: Vec<Face>, end: End, count: Bits) -> Vec<Face> {
     }
     faces.truncate(count as usize);
     faces
-}
-
-pub fn largest_set(faces: Vec<Face>) -> Bits {
-    let sorted = best(faces, End::Lowest, Bits::MAX);
-    sorted.chunk_by(|a, b| a.shown == b.shown).map(|set| set.len() as Bits).max().unwrap_or(0)
 }

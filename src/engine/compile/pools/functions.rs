@@ -1,5 +1,5 @@
-//! What the rules do with pools. Each operation becomes a draw or plain arithmetic, which both
-//! engines run as it is.
+//! Compiling the functions of pools. Each becomes a draw or plain arithmetic, which both engines
+//! run as it is.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::engine::compile::symbol::Symbol;
 use crate::engine::dice::Statistic;
 use crate::engine::kernel::Arithmetic;
 use crate::engine::span::Span;
-use crate::lang::program::{Bits, Comparison, End, Expr, Fault, MAX_KEPT, PoolOp, Site};
+use crate::lang::program::{Bits, Comparison, End, Expr, Fault, PoolOp, Site};
 
 impl Graph {
     pub fn total(&mut self, terms: Vec<Scalar>) -> Scalar {
@@ -64,51 +64,8 @@ impl Compiler<'_> {
         Some(Symbol::Pool(Rc::new(joined)))
     }
 
-    /// The value with any dice in it rolled, so that it can be merged with another or read twice.
-    pub fn force(&mut self, value: Symbol) -> Option<Symbol> {
-        match &value {
-            Symbol::Pool(pool) if !pool.is_all_rolled() => Some(Symbol::Pool(Rc::new(self.roll_all(pool)?))),
-            _ => Some(value),
-        }
-    }
-
-    pub fn forced(&mut self, expr: &Expr) -> Option<Symbol> {
-        let value = self.evaluate(expr)?;
-        self.force(value)
-    }
-
-    /// A value for a variable, which may hold no more than [`MAX_KEPT`] dice.
-    pub fn kept(&mut self, expr: &Expr, site: Site) -> Option<Symbol> {
-        let value = self.forced(expr)?;
-        self.keeps_a_pool |= matches!(value, Symbol::Pool(_));
-        match value {
-            Symbol::Pool(pool) if pool.parts.len() > MAX_KEPT as usize => {
-                let size = self.len(&pool);
-                self.check(Fault::PoolSize, size, site)?;
-                Some(Symbol::Pool(Rc::new(self.best_of_rolled(
-                    &pool,
-                    End::Highest,
-                    Scalar::constant(MAX_KEPT),
-                )?)))
-            }
-            other => Some(other),
-        }
-    }
-
-    /// Sorts the pools in variables, so that the exact engine sees the same dice as the same state.
-    pub fn sort_pools(&mut self) -> Option<()> {
-        for variable in 0..self.state.len() {
-            if let Symbol::Pool(pool) = &self.state[variable]
-                && pool.is_all_rolled()
-                && pool.order != Some(End::Highest)
-            {
-                self.state[variable] = Symbol::Pool(Rc::new(self.sorted(&Rc::clone(pool))?));
-            }
-        }
-        Some(())
-    }
-
-    fn sorted(&mut self, rolled: &Pool) -> Option<Pool> {
+    /// From the highest face down, in either layout. A place may hold no die, or several like ones.
+    pub fn sorted(&mut self, rolled: &Pool) -> Option<Pool> {
         match self.face_counts_of(rolled) {
             Some(groups) => Some(groups.pool()),
             None => self.require_single_dice(rolled).map(|()| self.graph.sorted(rolled)),
@@ -136,14 +93,7 @@ impl Compiler<'_> {
                 return self.count(&pool, comparison, &arguments).map(Symbol::Scalar);
             }
             PoolOp::Nth => return self.nth(&pool, arguments[0], site),
-            PoolOp::LargestSet => {
-                if let Some(drawn) = self.draw_ranked(&pool, Statistic::LargestSet, &[]) {
-                    return Some(Symbol::Scalar(drawn));
-                }
-                let rolled = self.roll_all(&pool)?;
-                let sorted = self.sorted(&rolled)?;
-                return Some(Symbol::Scalar(self.graph.largest_set(&sorted)));
-            }
+            PoolOp::LargestSet => return self.largest_set(&pool).map(Symbol::Scalar),
             PoolOp::Best(end) => {
                 let kept = self.check(Fault::KeptCount, arguments[0], site)?;
                 self.best(&pool, end, kept)?
@@ -207,6 +157,23 @@ impl Compiler<'_> {
             }
         }
         Some(self.graph.total(terms))
+    }
+
+    fn largest_set(&mut self, pool: &Pool) -> Option<Scalar> {
+        if let Some(drawn) = self.draw_ranked(pool, Statistic::LargestSet, &[]) {
+            return Some(drawn);
+        }
+        let rolled = self.roll_all(pool)?;
+        let (mut largest, mut run, mut last) = (Scalar::FALSE, Scalar::FALSE, None);
+        for die in self.sorted(&rolled)?.rolled() {
+            let graph = &mut self.graph;
+            let goes_on = last.map_or(Scalar::FALSE, |last| graph.compare(Comparison::Equal, die.face, last));
+            let before = graph.select(goes_on, run, Scalar::FALSE);
+            run = graph.arithmetic(Arithmetic::Add, before, die.copies);
+            largest = graph.arithmetic(Arithmetic::Max, largest, run);
+            last = Some(die.face);
+        }
+        Some(largest)
     }
 
     fn best(&mut self, pool: &Pool, end: End, kept: Scalar) -> Option<Pool> {

@@ -4,6 +4,7 @@ mod face_counts;
 mod functions;
 mod rolling;
 mod sorting;
+mod variables;
 
 use std::rc::Rc;
 

@@ -81,19 +81,6 @@ impl Graph {
         };
         (die(nearer, b, a), die(farther, a, b))
     }
-
-    /// Of a pool in which dice that show the same lie together.
-    pub fn largest_set(&mut self, pool: &Pool) -> Scalar {
-        let (mut largest, mut run, mut last) = (Scalar::FALSE, Scalar::FALSE, None);
-        for die in pool.rolled() {
-            let goes_on = last.map_or(Scalar::FALSE, |last| self.compare(Comparison::Equal, die.face, last));
-            let before = self.select(goes_on, run, Scalar::FALSE);
-            run = self.arithmetic(Arithmetic::Add, before, die.copies);
-            largest = self.arithmetic(Arithmetic::Max, largest, run);
-            last = Some(die.face);
-        }
-        largest
-    }
 }
 
 /// The pairs that Batcher's merge exchange compares (Knuth, TAOCP volume 3, algorithm 5.2.2 M).
