@@ -17,7 +17,6 @@ mod fixed;
 mod intervals;
 mod kernel;
 mod lanes;
-mod neighbours;
 mod simulate;
 mod simulating;
 mod solving;
@@ -127,7 +126,7 @@ impl Engine {
         match halt {
             Halt::Fault(fault, value, site) => self.shared.contest.program().error(fault, value, site),
             Halt::Raised(part) => {
-                self.cell.fixed.values[part].clone().expect_err("only a failed part is raised")
+                self.cell.fixed.values[part].value.clone().expect_err("only a failed part is raised")
             }
             Halt::TooNarrow => unreachable!("wide lanes hold every value"),
         }

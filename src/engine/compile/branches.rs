@@ -6,8 +6,7 @@ use super::scalar::Scalar;
 use super::symbol::Symbol;
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
 use crate::engine::span::Span;
-use crate::error::Result;
-use crate::lang::program::{Bits, Datum, Expr, Op, ScopeId};
+use crate::lang::program::{Bits, Expr, FixedValue, Op, ScopeId};
 
 /// Some lanes of a block, and their variables.
 #[derive(Clone)]
@@ -227,10 +226,11 @@ fn with_room(state: &[Symbol]) -> Vec<Symbol> {
 }
 
 /// Whether working it out can neither fail nor change anything, so that it needs no path of its own.
-fn is_harmless(expr: &Expr, fixed: &[Result<Datum>]) -> bool {
+/// It says so only of the few forms that are cheap to work out in every lane.
+fn is_harmless(expr: &Expr, fixed: &[FixedValue]) -> bool {
     match expr {
         Expr::Literal(_) | Expr::Local(_) => true,
-        Expr::Fixed(part) => fixed[*part].is_ok(),
+        Expr::Fixed(lifted) => fixed[lifted.part].value.is_ok() && lifted.passes(fixed).is_none(),
         Expr::Until(_, terms) => terms.iter().all(|term| is_harmless(term, fixed)),
         Expr::Chain(first, links) => {
             is_harmless(first, fixed)

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use super::scalar::{NodeId, Scalar};
 use crate::engine::intervals;
-use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
+use crate::engine::kernel::{Action, Arithmetic, Effect, Inputs, Operand};
 use crate::engine::lanes::Lookup;
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
@@ -122,6 +122,8 @@ impl Graph {
 
     /// A node that is worked out once in its block, however often it is asked for (local value numbering).
     pub fn value_numbered(&mut self, action: Action, inputs: Inputs) -> NodeId {
+        // A draw has an input that tells it from others like it.
+        debug_assert!(action.effect() != Effect::Random || matches!(action, Action::Draw(_)));
         let next = self.nodes.len() as NodeId;
         let known = *self
             .shared

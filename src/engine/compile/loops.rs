@@ -10,7 +10,7 @@ use super::symbol::Symbol;
 use super::{Compiler, PASSES, Target};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
-use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Site};
+use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Passes, Site};
 
 /// The most operations to which a loop is unrolled, if every contest takes all of its passes.
 const MOST_UNROLLED: usize = 2_000;
@@ -25,11 +25,22 @@ pub struct Loops {
     pub most_passes: u64,
     /// The checks that are needless if that is within the limit.
     pub pass_checks: Vec<NodeId>,
-    /// The block of each pass that has been compiled, discarded iterations included.
-    pub pass_blocks: Vec<BlockId>,
+    /// Wherever passes are counted inside a loop, discarded iterations included: the block, and how many.
+    passes_within: Vec<(BlockId, u32)>,
+    /// Those of fixed parts outside all loops, which a contest takes once at most.
+    passes_outside: u64,
     depth: usize,
     /// For each deep loop: the forms that its variables took last time.
     last_forms: FxHashMap<Site, Vec<Symbol>>,
+}
+
+impl Loops {
+    /// A contest that goes back to an earlier block fewer times than this stays within `max_passes`.
+    pub fn safe_rounds(&self, reached: &[BlockId], max_passes: u32) -> u64 {
+        let within = self.passes_within.iter().filter(|(block, _)| reached.binary_search(block).is_ok());
+        let in_a_round: u64 = within.map(|&(_, count)| u64::from(count)).sum();
+        u64::from(max_passes).saturating_sub(self.passes_outside) / in_a_round.max(1)
+    }
 }
 
 impl Compiler<'_> {
@@ -108,8 +119,7 @@ impl Compiler<'_> {
     /// One pass, and the test for the next.
     fn pass(&mut self, repeat: &Loop, finished: &mut Vec<Ending>) -> Option<()> {
         let slots = self.state.len();
-        self.loops.most_passes = self.loops.most_passes.saturating_add(1);
-        self.count_pass(repeat.site)?;
+        self.count_passes(Passes { count: 1, site: repeat.site })?;
         self.evaluate(&repeat.body)?;
         self.leave_sealed_block();
         if let Heading::For { slot, .. } = &repeat.heading {
@@ -122,11 +132,15 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn count_pass(&mut self, site: Site) -> Option<()> {
+    pub(super) fn count_passes(&mut self, Passes { count, site }: Passes) -> Option<()> {
+        self.loops.most_passes = self.loops.most_passes.saturating_add(count.into());
         let before = self.held(PASSES);
-        let passes = self.graph.arithmetic(Arithmetic::Add, before, Scalar::TRUE);
+        let passes = self.graph.arithmetic(Arithmetic::Add, before, Scalar::constant(count.into()));
         let fault = Fault::Passes(self.max_passes);
-        self.loops.pass_blocks.push(self.graph.block);
+        match self.loops.depth {
+            0 => self.loops.passes_outside += u64::from(count),
+            _ => self.loops.passes_within.push((self.graph.block, count)),
+        }
         if passes.known().is_some() {
             self.check(fault, passes, site)?;
         } else {

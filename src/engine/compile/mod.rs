@@ -38,7 +38,7 @@ use super::fixed::Fixed;
 use super::kernel::{Action, Kernel, PoolLayout, Readout, Width};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Bits, Datum, Die, Expr, Program, ScopeId, Site, Slot, Type};
+use crate::lang::program::{Bits, Datum, Die, Expr, FixedValue, Lifted, Program, ScopeId, Site, Slot, Type};
 
 /// The most nodes that compiling one cell may make, discarded iterations over loops included.
 const MAX_NODES: usize = 1_500_000;
@@ -46,7 +46,7 @@ const MAX_NODES: usize = 1_500_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Simulate,
-    /// A brief simulation of the cell and any of its [neighbours](super::neighbours).
+    /// A brief simulation of the cell and any of its neighbours.
     Neighbours,
     /// Counting each state's loop passes keeps states apart, so it is left out unless it must be.
     Exact {
@@ -130,9 +130,8 @@ pub fn compile(
     }
     let reached = compiler.graph.reached_blocks();
     let (blocks, uniforms, columns) = schedule::blocks(&compiler.graph, &reached, needless);
-    let passes = compiler.loops.pass_blocks.iter().filter(|block| reached.binary_search(block).is_ok());
     let safe_rounds =
-        (may_overrun && !counts_passes).then(|| u64::from(max_passes) / passes.count().max(1) as u64);
+        (may_overrun && !counts_passes).then(|| compiler.loops.safe_rounds(&reached, max_passes));
     let layouts = compiler.layouts();
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables.into_values().collect());
     let mut kernel = Kernel {
@@ -162,7 +161,7 @@ fn measure_place(measure: usize) -> usize {
 /// Its methods give `None` where the path ends: it has left for an outer scope, or it fails.
 struct Compiler<'a> {
     program: &'a Program,
-    fixed: &'a [Result<Datum>],
+    fixed: &'a [FixedValue],
     dice: &'a mut DiceCache,
     target: Target,
     max_passes: u32,
@@ -194,13 +193,18 @@ struct Compiler<'a> {
     refusal: Option<Error>,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     fn scalar(&mut self, expr: &Expr) -> Option<Scalar> {
         // These are most of a program, and need no copy of a symbol.
         Some(match expr {
             Expr::Literal(bits) => Scalar::constant(*bits),
             Expr::Local(slot) => self.state[self.first_slot + slot].scalar(),
-            Expr::Fixed(part) if let Some(Symbol::Scalar(scalar)) = self.known[*part] => scalar,
+            Expr::Fixed(lifted)
+                if let Some(Symbol::Scalar(scalar)) = self.known[lifted.part]
+                    && lifted.passes(self.fixed).is_none() =>
+            {
+                scalar
+            }
             _ => self.evaluate(expr)?.scalar(),
         })
     }
@@ -219,9 +223,8 @@ impl Compiler<'_> {
         Some(match expr {
             Expr::Nothing => Symbol::Unset,
             Expr::Literal(bits) => Symbol::Scalar(Scalar::constant(*bits)),
-            Expr::Fixed(part) => self.fixed_part(*part)?,
-            Expr::Require(part) if self.fixed[*part].is_ok() => Symbol::Unset,
-            Expr::Require(part) => self.fixed_part(*part)?,
+            Expr::Fixed(lifted) => self.fixed_part(*lifted)?,
+            Expr::Require(lifted) => self.require(*lifted).map(|_| Symbol::Unset)?,
             Expr::Local(slot) => self.state[self.first_slot + slot].clone(),
             Expr::Measured(measure) => self.state[measure_place(*measure)].clone(),
             Expr::Reached(measure) => self.state[measure_place(*measure) + 1].clone(),
@@ -253,6 +256,14 @@ impl Compiler<'_> {
         }
         self.leave_sealed_block();
         Some(match expr {
+            Expr::Nothing
+            | Expr::Literal(_)
+            | Expr::Fixed(_)
+            | Expr::Require(_)
+            | Expr::Local(_)
+            | Expr::Measured(_)
+            | Expr::Reached(_)
+            | Expr::Leave(..) => unreachable!("these take no work"),
             Expr::Chain(first, links) => {
                 let mut left = self.scalar(first)?;
                 for link in links {
@@ -288,7 +299,12 @@ impl Compiler<'_> {
                 let (pool, argument) = (self.evaluate(pool)?, self.evaluate(argument)?);
                 self.pool_op(&pool, *op, &argument, *site)?
             }
-            statement => self.perform(statement).map(|()| Symbol::Unset)?,
+            Expr::Let { .. } | Expr::Unpack(..) | Expr::Assign { .. } | Expr::Measure(..) | Expr::Loop(_) => {
+                self.perform(expr).map(|()| Symbol::Unset)?
+            }
+            Expr::Parameter(_) | Expr::Told(..) => {
+                unreachable!("parameters have been lifted out, and only `explain` has remarks")
+            }
         })
     }
 
@@ -320,17 +336,24 @@ impl Compiler<'_> {
                 self.note_derivation(*measure);
             }
             Expr::Loop(repeat) => self.repeat(repeat)?,
-            _ => unreachable!("parameters have been lifted out, and only `explain` has remarks"),
+            _ => unreachable!("only statements are performed"),
         }
         Some(())
     }
 
-    fn fixed_part(&mut self, part: usize) -> Option<Symbol> {
-        let Ok(datum) = &self.fixed[part] else {
-            self.graph.add(Action::Raise(part as u32), smallvec![self.mask.operand()]);
+    fn fixed_part(&mut self, lifted: Lifted) -> Option<Symbol> {
+        let datum = self.require(lifted)?;
+        Some(self.known[lifted.part].get_or_insert_with(|| constant(datum)).clone())
+    }
+
+    /// Has the contest meet a fixed part's error, or take its loop passes.
+    fn require(&mut self, lifted: Lifted) -> Option<&'a Datum> {
+        let Ok(datum) = &self.fixed[lifted.part].value else {
+            self.graph.add(Action::Raise(lifted.part as u32), smallvec![self.mask.operand()]);
             return None;
         };
-        Some(self.known[part].get_or_insert_with(|| constant(datum)).clone())
+        lifted.passes(self.fixed).map_or(Some(()), |passes| self.count_passes(passes))?;
+        Some(datum)
     }
 
     /// Counts the measures at the end of the contest. Two that follow from one node share a counter.

@@ -44,7 +44,8 @@ impl Compiler<'_> {
             Op::Add | Op::DistanceAdd => graph.arithmetic(Arithmetic::Add, a, b),
             Op::Subtract | Op::DistanceSubtract => graph.arithmetic(Arithmetic::Subtract, a, b),
             Op::Multiply => graph.arithmetic(Arithmetic::Multiply, a, b),
-            _ => graph.abs(a),
+            Op::Abs | Op::DistanceAbs => graph.abs(a),
+            _ => unreachable!("no other operation is direct"),
         };
         let is_whole = matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Abs);
         self.check_size(if is_whole { Fault::Overflow } else { Fault::TooFar }, result, site)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::graph::{BlockId, Edge, Graph};
 use super::scalar::NodeId;
-use crate::engine::kernel::{Action, Block, Exit, Inputs, Instruction, Operand};
+use crate::engine::kernel::{Action, Block, Effect, Exit, Inputs, Instruction, Operand};
 
 /// The `reached` blocks, the uniforms that they read, and how many columns they use. The `needless` checks are left out.
 pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, Vec<usize>, usize) {
@@ -51,11 +51,10 @@ impl Liveness {
         let mut reads: Vec<(Operand, BlockId)> =
             entrances.iter().flatten().map(|&(from, edge)| (edge.mask, from)).collect();
         for (id, node) in (0..).zip(&graph.nodes) {
-            let has_effect = matches!(
-                node.action,
-                Action::Check(..) | Action::Raise(_) | Action::Apply(..) | Action::Tally(_)
-            );
-            if has_effect && is_reached(node.block) && needless.binary_search(&id).is_err() {
+            if node.action.effect().is_observable()
+                && is_reached(node.block)
+                && needless.binary_search(&id).is_err()
+            {
                 reads.push((Operand::Column(id), node.block));
             }
         }
@@ -162,17 +161,16 @@ impl Allocator<'_> {
                 .map(|read| self.notes[read])
                 .max()
                 .unwrap_or(0);
-            self.notes[id] = match node.action {
-                Action::Draw(_) | Action::Roll(_) | Action::Rolls(_) => {
+            self.notes[id] = match node.action.effect() {
+                Effect::Random => {
                     rolls += 1;
                     rolls
                 }
-                // What can fail keeps its order, since a later one may fail only because an earlier one did.
-                Action::Check(..) | Action::Raise(_) | Action::Apply(..) => {
+                Effect::MayStop => {
                     last_check = last_check.max(ready);
                     last_check
                 }
-                _ => ready,
+                Effect::None | Effect::Counts => ready,
             };
         }
         nodes.sort_by_key(|&id| self.notes[id]);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub use self::action::{Action, Pair};
+pub use self::action::{Action, Effect, Pair};
 use super::dice::AliasTable;
 pub use super::lanes::Arithmetic;
 use super::lanes::Lookup;

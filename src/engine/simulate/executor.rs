@@ -166,7 +166,16 @@ impl<L: Lane> Executor<L> {
                 }
                 Action::Roll(shape) => self.roll(batch, shape, instruction)?,
                 Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
-                _ => {
+                Action::Rolls(_) | Action::Phi | Action::Uniform => {
+                    unreachable!("no simulated kernel has these")
+                }
+                Action::Arithmetic(_)
+                | Action::Guarded(_)
+                | Action::Select
+                | Action::Lookup(_)
+                | Action::Apply(..)
+                | Action::Check(..)
+                | Action::Raise(_) => {
                     instructions = self.columns.run(batch.kernel, instructions)?;
                     continue;
                 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::pool::best;
 use super::{
-    Bits, Datum, Die, End, Expr, Face, Fault, Heading, Loop, Op, PoolOp, Program, Remark, Roll, ScopeId,
-    Site, Slot,
+    Bits, Datum, Die, End, Expr, Face, Fault, Heading, Lifted, Loop, Op, PoolOp, Program, Remark, Roll,
+    ScopeId, Site, Slot,
 };
 use crate::error::{Error, Place, Result};
 
@@ -46,6 +46,26 @@ impl EffectHandler for NoDice {
     }
 }
 
+/// What came of working out a fixed part in one cell.
+pub struct FixedValue {
+    pub value: Result<Datum>,
+    pub passes: Option<Passes>,
+}
+
+/// Some loop passes, and the loop that took the last of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Passes {
+    pub count: u32,
+    pub site: Site,
+}
+
+impl Lifted {
+    /// Those that a contest takes here.
+    pub fn passes(self, fixed: &[FixedValue]) -> Option<Passes> {
+        fixed[self.part].passes.filter(|_| self.is_origin)
+    }
+}
+
 enum Stop {
     Leave(ScopeId, Datum),
     Error(Error),
@@ -56,10 +76,10 @@ type Flow<T = Datum> = std::result::Result<T, Stop>;
 pub struct Interpreter<'a, P> {
     program: &'a Program,
     parameters: &'a [Datum],
-    fixed: &'a [Result<Datum>],
+    fixed: &'a [FixedValue],
     handler: &'a mut P,
     max_passes: u32,
-    passes: Bits,
+    passes: Option<Passes>,
     /// The expressions evaluated so far.
     pub steps: usize,
     /// Past this many, no further pass of a loop is begun.
@@ -77,7 +97,7 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
             fixed: &[],
             handler,
             max_passes,
-            passes: 0,
+            passes: None,
             steps: 0,
             most_steps: usize::MAX,
             slots: Vec::new(),
@@ -85,8 +105,10 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
         }
     }
 
-    pub fn with_fixed(self, fixed: &'a [Result<Datum>]) -> Self {
-        Self { fixed, ..self }
+    /// Works out a fixed part, which may read the `earlier` ones.
+    pub fn fixed_part(mut self, part: &Expr, earlier: &'a [FixedValue]) -> FixedValue {
+        self.fixed = earlier;
+        FixedValue { value: self.run(part), passes: self.passes }
     }
 
     pub fn run(&mut self, expr: &Expr) -> Result<Datum> {
@@ -119,7 +141,11 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
             Expr::Nothing => Datum::NOTHING,
             Expr::Literal(bits) => Datum::One(*bits),
             Expr::Parameter(id) => self.parameters[id.0].clone(),
-            Expr::Fixed(index) | Expr::Require(index) => self.fixed[*index].clone().map_err(Stop::Error)?,
+            Expr::Fixed(lifted) | Expr::Require(lifted) => {
+                let value = self.fixed[lifted.part].value.clone().map_err(Stop::Error)?;
+                lifted.passes(self.fixed).map_or(Ok(()), |passes| self.count_passes(passes))?;
+                value
+            }
             Expr::Local(slot) => self.slots[*slot].clone(),
             Expr::Chain(first, links) => {
                 let mut value = self.bits(first)?;
@@ -277,8 +303,15 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
         Ok(())
     }
 
+    fn count_passes(&mut self, Passes { count, site }: Passes) -> Flow<()> {
+        let total = Bits::from(count) + self.passes.map_or(0, |before| before.count.into());
+        let count = self.check(Fault::Passes(self.max_passes), total, site)? as u32;
+        self.passes = Some(Passes { count, site });
+        Ok(())
+    }
+
     fn pass(&mut self, repeat: &Loop) -> Flow {
-        self.passes = self.check(Fault::Passes(self.max_passes), self.passes + 1, repeat.site)?;
+        self.count_passes(Passes { count: 1, site: repeat.site })?;
         if self.steps > self.most_steps {
             let place = &self.program.sites[repeat.site.0 as usize];
             let error =

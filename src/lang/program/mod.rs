@@ -1,6 +1,7 @@
 //! A checked program: a tree with every call inlined, every name a slot and every operator typed.
 
 mod datum;
+mod effects;
 mod fault;
 mod interpreter;
 mod op;
@@ -9,8 +10,9 @@ mod pool_functions;
 mod types;
 
 pub use datum::{Bits, Datum, Labels};
+pub use effects::Effects;
 pub use fault::{Fault, MAX_DICE, MAX_KEPT};
-pub use interpreter::{EffectHandler, Interpreter, NoDice, RollRequest, RollResult};
+pub use interpreter::{EffectHandler, FixedValue, Interpreter, NoDice, Passes, RollRequest, RollResult};
 pub use op::{Comparison, Op, decimal, decimal_bits};
 pub use pool::{Die, End, Face};
 pub use pool_functions::PoolOp;
@@ -48,9 +50,9 @@ pub enum Expr {
     Literal(Bits),
     Parameter(ParameterId),
     /// A value that the engine has worked out ahead for this cell, or the error that it gave.
-    Fixed(usize),
-    /// As [`Expr::Fixed`], but only its error matters.
-    Require(usize),
+    Fixed(Lifted),
+    /// As [`Expr::Fixed`], but only its error and its loop passes matter.
+    Require(Lifted),
     Local(Slot),
     /// Applies each link in turn. An operation on one value has a right side of 0.
     Chain(Box<Expr>, Vec<Link>),
@@ -96,6 +98,15 @@ pub enum Expr {
     Pool(Box<Expr>, PoolOp, Box<Expr>, Site),
     /// Evaluates its inside, telling [`Program::remarks`]' entry to the [`EffectHandler`].
     Told(usize, Box<Expr>),
+}
+
+/// Stands for one of a contest's fixed parts.
+#[derive(Clone, Copy, Debug)]
+pub struct Lifted {
+    pub part: usize,
+    /// Whether the part was written here, and this is not just a variable that holds its value.
+    /// Only here does a contest take the part's loop passes.
+    pub is_origin: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -77,20 +77,38 @@ pub fn decimal_bits(number: f64) -> Bits {
 
 impl Op {
     pub fn gives_decimal(self) -> bool {
-        matches!(
-            self,
+        match self {
             Self::DistanceRatio
-                | Self::ToDecimal
-                | Self::DecimalAdd
-                | Self::DecimalSubtract
-                | Self::DecimalMultiply
-                | Self::DecimalDivide
-                | Self::DecimalAbs
-                | Self::DecimalMod
-                | Self::DecimalMin
-                | Self::DecimalMax
-                | Self::OnPaper
-        )
+            | Self::ToDecimal
+            | Self::DecimalAdd
+            | Self::DecimalSubtract
+            | Self::DecimalMultiply
+            | Self::DecimalDivide
+            | Self::DecimalAbs
+            | Self::DecimalMod
+            | Self::DecimalMin
+            | Self::DecimalMax
+            | Self::OnPaper => true,
+            Self::Add
+            | Self::Subtract
+            | Self::Multiply
+            | Self::Divide
+            | Self::Abs
+            | Self::Mod
+            | Self::Min
+            | Self::Max
+            | Self::Compare(_)
+            | Self::DistanceAdd
+            | Self::DistanceSubtract
+            | Self::DistanceAbs
+            | Self::DistanceTimes
+            | Self::TimesDistance
+            | Self::DistanceOver
+            | Self::DecimalCompare(_)
+            | Self::Floor
+            | Self::Ceil
+            | Self::Round => false,
+        }
     }
 
     /// Never panics, even on operands of the wrong type, which idle lanes may hold.

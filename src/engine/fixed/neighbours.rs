@@ -1,13 +1,13 @@
 //! Which cells share a kernel when each is played so briefly that compiling it would be most of the work.
 //!
 //! Cells are neighbours if their fixed parts are equal, except for whole numbers that lie in the same
-//! short bucket. Their kernel knows only the buckets, and is given a cell's numbers as it is played.
+//! small bucket. Their kernel knows only the buckets, and is given a cell's numbers as it is played.
 //! Buckets depend on nothing but the number, so a cell plays alike whatever else is in the grid.
 
-use super::span::Span;
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Expr, Heading, Op};
 
-/// Buckets stay short, since they loosen the bounds of measures and add rows to tables.
+/// Buckets stay small, since they loosen the bounds of measures and add rows to tables.
 const LARGEST_BUCKET: Bits = 8;
 /// What is larger may be a distance or the bits of a decimal, whose neighbours never occur.
 const LARGEST: Bits = 2_047;
@@ -43,11 +43,12 @@ pub fn each_pinned(expr: &mut Expr, pin: &mut dyn FnMut(usize)) {
             Heading::For { ends, .. } => ends.iter().collect(),
             Heading::While(_) => Vec::new(),
         },
+        // Leaving a part unpinned can cost speed, but changes no odds.
         _ => Vec::new(),
     };
     for operand in pinned {
-        if let Expr::Fixed(part) = operand {
-            pin(*part);
+        if let Expr::Fixed(lifted) = operand {
+            pin(lifted.part);
         }
     }
     expr.each_part(&mut |part| each_pinned(part, pin));
