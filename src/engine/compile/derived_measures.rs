@@ -90,7 +90,7 @@ impl Graph {
             Operand::Column(_) if depth == 0 => Span::ANY,
             Operand::Column(node) => {
                 let node = &self.nodes[node as usize];
-                intervals::of_action(node.action, &self.lookups, |input| {
+                intervals::of_action(node.action, &self.lookups, &[], |input| {
                     self.span_if(node.inputs[input], given, depth - 1)
                 })
             }

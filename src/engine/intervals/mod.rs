@@ -1,15 +1,27 @@
-//! Interval analysis: the span of what each action gives, from the spans of its inputs.
+//! Interval analysis: the span of what each action gives from the spans of its inputs.
 //!
-//! These are the only transfer functions. The compiler applies them to each node that it makes, and
-//! applies them again to a shared kernel, with one cell's numbers, for that cell's bounds.
+//! The compiler applies these rules to each node as it makes it, since spans decide what it makes
+//! next. [`counted_spans`] applies them to a kernel that cells share, for one cell's closer bounds.
 
+mod fixed_point;
+
+use std::sync::Arc;
+
+pub use self::fixed_point::counted_spans;
+use super::dice::AliasTable;
 use super::kernel::{Action, Arithmetic};
 use super::lanes::Lookup;
 use super::span::Span;
 use crate::lang::program::{Bits, Op};
 
-/// Of what an action gives, from the span of each of its inputs.
-pub fn of_action(action: Action, lookups: &[Lookup], input: impl Fn(usize) -> Span) -> Span {
+/// Of what an action gives, from the span of each of its inputs. A draw from a table that is not
+/// among `tables` can be anything.
+pub fn of_action(
+    action: Action,
+    lookups: &[Lookup],
+    tables: &[Arc<AliasTable>],
+    input: impl Fn(usize) -> Span,
+) -> Span {
     // One side of `and` or `or` may be nonsense that is no truth at all.
     let truth = |index: usize| input(index).overlap(Span::TRUTH).unwrap_or(Span::TRUTH);
     match action {
@@ -28,7 +40,16 @@ pub fn of_action(action: Action, lookups: &[Lookup], input: impl Fn(usize) -> Sp
             }
         }
         Action::Apply(op, _) => of_op(op, input(1), input(2)),
-        _ => Span::ANY,
+        Action::Draw(table) => {
+            tables.get(table as usize).map_or(Span::ANY, |table| table.span_of_rows(input(0)))
+        }
+        Action::Roll(_)
+        | Action::Rolls(_)
+        | Action::Phi
+        | Action::Uniform
+        | Action::Check(..)
+        | Action::Raise(_)
+        | Action::Tally(_) => Span::ANY,
     }
 }
 
