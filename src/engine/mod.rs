@@ -6,7 +6,7 @@
 //!    └─ explain ─▶ story
 //! ```
 
-mod cache;
+pub(crate) mod cache;
 mod cell;
 mod columns;
 mod compile;
@@ -56,23 +56,36 @@ pub struct Engines {
 
 type KernelKey = (u128, Target);
 
+/// What the caches of one kind may hold together, over all of a contest's engines.
+const CACHE_BYTES: usize = 96 << 20;
 /// Roughly what an error in a cache holds.
 const ERROR_BYTES: usize = 256;
 
 impl Engines {
     pub fn new(contest: &Contest, max_passes: u32, set: InstructionSet) -> Self {
-        Self { contest: contest.clone(), max_passes, set, kernels: Arc::default(), answers: Arc::default() }
+        Self {
+            contest: contest.clone(),
+            max_passes,
+            set,
+            kernels: Arc::new(SharedCache::new(CACHE_BYTES)),
+            answers: Arc::new(SharedCache::new(CACHE_BYTES)),
+        }
     }
 
     pub fn another(&self) -> Engine {
         Engine {
             shared: self.clone(),
             cell: Cell::new(&self.contest, self.max_passes),
-            dice: DiceCache::default(),
+            dice: DiceCache::new(self.bytes_for_each()),
             last_kernel: None,
             simulator: Simulator::new(self.set.level),
             solver: Solver::new(self.set.level),
         }
+    }
+
+    /// One engine's part of [`CACHE_BYTES`]. Each engine holds a clone of `self`, and so does their maker.
+    fn bytes_for_each(&self) -> usize {
+        CACHE_BYTES / (Arc::strong_count(&self.kernels) - 1).max(2)
     }
 }
 
@@ -96,6 +109,7 @@ impl Engine {
 
     /// Moves to another cell. Errors from this and later calls do not name the cell.
     pub fn set<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
+        self.dice.resize(self.shared.bytes_for_each());
         self.cell.set(&self.shared.contest, settings, self.shared.max_passes)
     }
 

@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn of_all_random_bits_each_outcome_has_its_share() {
         let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
-        let table = DiceCache::default().table(shape, smallvec![(2, 2), (3, 3)]).unwrap();
+        let table = DiceCache::new(1 << 20).table(shape, smallvec![(2, 2), (3, 3)]).unwrap();
         let mut counts = [0i64; 7];
         for random in i16::MIN..=i16::MAX {
             // As the finer bits rise, the outcome changes once at most.

@@ -29,13 +29,21 @@ const TABLE_BUDGET: u64 = 30_000_000;
 pub type Spans = SmallVec<[(Bits, Bits); 4]>;
 
 /// Distributions and tables, kept from cell to cell.
-#[derive(Default)]
 pub struct DiceCache {
     distributions: Cache<Query, Arc<Distribution>>,
     tables: Cache<(QueryShape, Spans), Option<Arc<AliasTable>>>,
 }
 
 impl DiceCache {
+    /// `most_bytes` is for its distributions, and as much again for its tables.
+    pub fn new(most_bytes: usize) -> Self {
+        Self { distributions: Cache::new(most_bytes), tables: Cache::new(most_bytes) }
+    }
+
+    pub fn resize(&mut self, most_bytes: usize) {
+        (self.distributions.most_bytes, self.tables.most_bytes) = (most_bytes, most_bytes);
+    }
+
     /// `meter` is charged alike whether or not the distribution was known.
     pub fn distribution(
         &mut self,

@@ -140,7 +140,7 @@ mod tests {
         let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
         let sizes = |set| [0, 2, 4, 30].map(|most_dice| (set, most_dice));
         for (set, most_dice) in InstructionSet::available().into_iter().flat_map(sizes) {
-            let table = DiceCache::default().table(shape, smallvec![(3, 3 + most_dice), (6, 6)]).unwrap();
+            let table = DiceCache::new(1 << 20).table(shape, smallvec![(3, 3 + most_dice), (6, 6)]).unwrap();
             let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
             let mut drawn = vec![0; rows.len()];
             let mut streams = Streams::new(|stream| 100 + stream);
