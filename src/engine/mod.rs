@@ -37,7 +37,7 @@ use self::columns::Halt;
 use self::compile::{Target, compile};
 use self::dice::DiceCache;
 use self::exact::Solver;
-use self::kernel::Kernel;
+use self::kernel::{Kernel, Listing, PoolLayout};
 use self::simulate::Simulator;
 use crate::error::{Error, Result};
 pub use crate::lang::DEFAULT_MAX_PASSES;
@@ -120,6 +120,20 @@ impl Engine {
     /// Plays one contest of the cell, step by step.
     pub fn explain(&mut self, dice: &Dice) -> Result<Story> {
         explain::story(&self.shared.contest, &self.cell, dice, self.shared.max_passes)
+    }
+
+    /// For developers: the kernel that simulates so many trials of the cell, as text.
+    pub fn simulated_kernel_text(&mut self, trials: u64) -> Result<String> {
+        let kernel = self.kernel_for(trials)?;
+        Ok(Listing { kernel: &kernel, contest: &self.shared.contest }.to_string())
+    }
+
+    /// For developers: the kernel that the exact engine tries first, as text.
+    pub fn exact_kernel_text(&mut self) -> Result<String> {
+        let target = |pools| Target::Exact { counts_passes: false, pools };
+        let single_dice = self.kernel(target(PoolLayout::SingleDice))?;
+        let kernel = self.kernel(target(single_dice.layouts[0])).unwrap_or(single_dice);
+        Ok(Listing { kernel: &kernel, contest: &self.shared.contest }.to_string())
     }
 
     fn kernel(&mut self, target: Target) -> Result<Arc<Kernel>> {

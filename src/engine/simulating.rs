@@ -43,7 +43,7 @@ impl Engine {
 
     /// For a cell that is simulated so many times. From about a batch on, what a kernel of the cell's
     /// own saves in play outweighs compiling it.
-    fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
+    pub(super) fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
         // The buckets alone may make a contest too large to compile, or a roll too large for a table.
         if trials < BATCH
             && let Ok(shared) = self.kernel(Target::Neighbours)

@@ -35,7 +35,7 @@ use self::scalar::{NodeId, Scalar};
 use self::symbol::Symbol;
 use super::dice::{AliasTable, DiceCache, QueryShape, Spans};
 use super::fixed::Fixed;
-use super::kernel::{Action, Kernel, PoolLayout, Readout, Width};
+use super::kernel::{Action, Context, Kernel, Listing, PoolLayout, Readout, Width, verify};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
 use crate::lang::program::{Bits, Datum, Die, Expr, FixedValue, Lifted, Program, ScopeId, Site, Slot, Type};
@@ -147,6 +147,17 @@ pub fn compile(
         layouts,
     };
     kernel.width = width::needed(&kernel);
+    if cfg!(debug_assertions) {
+        let context = Context {
+            is_exact: target.is_exact(),
+            fixed_parts: fixed.values.len(),
+            sites: program.sites.len(),
+            measures: program.measures,
+        };
+        if let Err(flaw) = verify(&kernel, context) {
+            panic!("{flaw}\n{}", Listing { kernel: &kernel, contest });
+        }
+    }
     Ok(kernel)
 }
 

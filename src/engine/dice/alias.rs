@@ -83,6 +83,10 @@ impl AliasTable {
         self.values.as_ref().map_or(outcome, |values| values[outcome as usize])
     }
 
+    pub fn rows(&self) -> usize {
+        self.spans.len()
+    }
+
     /// The outcomes that a draw from one of these rows can give.
     pub fn span_of_rows(&self, rows: Span) -> Span {
         let row = rows.known().and_then(|row| self.spans.get(row as usize));

@@ -5,12 +5,16 @@
 //! trip over. Only loops make blocks, and a contest moves between them through their exits.
 
 mod action;
+mod print;
+mod verify;
 
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 pub use self::action::{Action, Effect, Pair};
+pub use self::print::Listing;
+pub use self::verify::{Context, verify};
 use super::dice::AliasTable;
 pub use super::lanes::Arithmetic;
 use super::lanes::Lookup;
@@ -21,7 +25,7 @@ pub struct Kernel {
     /// Contests start in the first. Only a loop's last block has an exit to an earlier one, or itself.
     pub blocks: Vec<Block>,
     pub columns: usize,
-    /// The fixed parts that its cells differ in. Their values stay in the first columns.
+    /// The fixed parts that its cells differ in. Each is the same in every lane, and stays in one of the first columns.
     pub uniforms: Vec<usize>,
     pub lookups: Vec<Lookup>,
     pub tables: Vec<Arc<AliasTable>>,
