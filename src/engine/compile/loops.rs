@@ -1,5 +1,4 @@
-//! Loops: unrolled where that is short, and otherwise given a block that leads
-//! back to itself.
+//! Loops: unrolled where that is short, and otherwise given a block that leads back to itself.
 
 use rustc_hash::FxHashMap;
 

@@ -22,7 +22,7 @@ pub struct Scalar {
 
 impl Scalar {
     const NO_NODE: NodeId = NodeId::MAX;
-    /// The node of a value that will have one once paths have been brought together.
+    /// Stands for the phi node that a value will get once paths have been brought together.
     pub const PHI: NodeId = NodeId::MAX - 1;
     pub const FALSE: Self = Self::constant(0);
     pub const TRUE: Self = Self::constant(1);

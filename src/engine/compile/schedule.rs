@@ -7,7 +7,8 @@ use super::graph::{BlockId, Edge, Graph};
 use super::scalar::NodeId;
 use crate::engine::kernel::{Action, Block, Effect, Exit, Inputs, Instruction, Operand};
 
-/// The `reached` blocks, the uniforms that they read, and how many columns they use. The `needless` checks are left out.
+/// The `reached` blocks, the uniforms that they read, and how many columns they use. The
+/// `needless` checks are left out.
 pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, Vec<usize>, usize) {
     let mut entrances: Vec<Vec<(BlockId, &Edge)>> = vec![Vec::new(); graph.blocks.len()];
     for &block in reached {

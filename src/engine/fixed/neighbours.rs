@@ -59,7 +59,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_number_of_a_stretch_has_that_stretch() {
+    fn each_number_of_a_bucket_has_that_bucket() {
         for number in (-LARGEST - 20..LARGEST + 20).chain([Bits::MIN, Bits::MAX]) {
             let bucket @ Span { low, high } = bucket_of(number);
             assert!((low..=high).contains(&number));

@@ -25,7 +25,8 @@ pub struct Kernel {
     /// Contests start in the first. Only a loop's last block has an exit to an earlier one, or itself.
     pub blocks: Vec<Block>,
     pub columns: usize,
-    /// The fixed parts that its cells differ in. Each is the same in every lane, and stays in one of the first columns.
+    /// The fixed parts that its cells differ in. Each is the same in every lane, and stays in
+    /// one of the first columns.
     pub uniforms: Vec<usize>,
     pub lookups: Vec<Lookup>,
     pub tables: Vec<Arc<AliasTable>>,

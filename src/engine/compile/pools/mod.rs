@@ -30,7 +30,8 @@ pub enum Part {
     Rolled(Rolled),
 }
 
-/// A place in a pool, for one die or for a [group](face_counts) of like ones. None of its values has a table.
+/// A place in a pool, for one die or for a [group](face_counts) of like ones.
+/// None of its values has a table.
 #[derive(Clone, Copy, Debug)]
 pub struct Rolled {
     pub face: Scalar,
