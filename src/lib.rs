@@ -47,6 +47,7 @@ pub mod report;
 pub mod results;
 pub mod run;
 pub mod serve;
+pub mod spreadsheet;
 pub mod stats;
 pub mod sweep;
 pub mod tune;

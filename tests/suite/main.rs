@@ -32,6 +32,7 @@ mod rescue;
 mod rules_files;
 mod runs;
 mod shards;
+mod spreadsheets;
 mod stored_format;
 mod support;
 mod sweep_files;
