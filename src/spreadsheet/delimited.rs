@@ -63,7 +63,9 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (u32, StringRecord)> 
 /// How well a separator makes a table of the first rows: the longest run of rows that it splits,
 /// and then the most rows of one width.
 fn fit(text: &str, separator: u8) -> (usize, usize) {
-    let records = rows(text, separator).map(|(_, record)| record).filter(is_filled);
+    let records = rows(text, separator)
+        .map(|(_, record)| record)
+        .filter(|record| record.len() > 1 || is_filled(record));
     let mut widths: Vec<usize> = records.take(2 * TOP_ROWS).map(|record| record.len()).collect();
     let run = widths.split(|&width| width == 1).map(<[_]>::len).max();
     widths.retain(|&width| width > 1);

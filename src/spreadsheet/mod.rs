@@ -1,7 +1,7 @@
 //! Tables as designers save them: the bytes of a CSV, .xlsx or .ods file, as headings and rows of text.
 //!
 //! ```text
-//! bytes ─ delimited, or archive with xlsx or ods ─▶ grid ─ headings, numbers, dates ─▶ Spreadsheet
+//! bytes ─ delimited, or archive with xlsx or ods ─▶ grid ─ headings, numbers, dates, totals ─▶ Spreadsheet
 //! ```
 //!
 //! Every way to save one table gives the same text in its cells. What that text means is for the
@@ -16,6 +16,7 @@ mod headings;
 mod location;
 mod numbers;
 mod ods;
+mod totals;
 mod workbook;
 mod xlsx;
 
@@ -38,7 +39,7 @@ pub const MAX_BYTES: usize = 16 << 20;
 pub struct Spreadsheet {
     /// At least one, each with a field of its own. The first names the rows.
     pub columns: Vec<Column>,
-    /// At least one. Their names differ in more than letter case.
+    /// At least one. Unless they are cards, their names differ in more than letter case.
     pub rows: Vec<Row>,
 }
 
@@ -60,6 +61,23 @@ pub struct Row {
 impl Spreadsheet {
     /// The bytes tell the format, and `file` is only for messages. `sheet` is needed if a workbook has several.
     pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Self> {
+        let table = Self::read_cards(file, bytes, sheet)?;
+        let mut named = FxHashMap::default();
+        for cell in table.rows.iter().map(|row| &row.cells[0]) {
+            let name = cell.text()?;
+            if name.is_empty() {
+                return Err(cell.error("this row has no name").remedy("name it here, or remove the row"));
+            }
+            if let Some(earlier) = named.insert(name.to_lowercase(), cell.location().row) {
+                let cause = format!("`{name}` is the name of row {earlier} too");
+                return Err(cell.error(cause).remedy("give each row a name of its own in this column"));
+            }
+        }
+        Ok(table)
+    }
+
+    /// As [`Self::read`], but the first column is like any other, since cards need no names of their own.
+    pub fn read_cards(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Self> {
         if bytes.len() > MAX_BYTES {
             return Err(Error::new(format!("{file} is over the limit of 16 MB for a table"))
                 .remedy("save only the sheet that the rules use, as CSV"));
@@ -91,7 +109,7 @@ impl Spreadsheet {
         let marks: Vec<Marks> = headed.iter().map(|own| marks_in(own.position)).collect();
         let decimal_marks = numbers::decimal_marks(&marks, grid.separator);
 
-        let (mut rows, mut named) = (Vec::new(), FxHashMap::default());
+        let mut rows = Vec::new();
         for (row, line) in lines {
             let cell = |(own, &mark): (&headings::Headed, _)| {
                 let (text, fault) = match line.get(&own.position) {
@@ -107,16 +125,9 @@ impl Spreadsheet {
                 Cell::new(text, own.fault.clone().or(fault), grid.location(row, own.position))
             };
             let cells: Vec<Cell> = headed.iter().zip(&decimal_marks).map(cell).collect();
-            let name = cells[0].text()?.to_owned();
-            if name.is_empty() {
-                return Err(cells[0].error("this row has no name").remedy("name it here, or remove the row"));
-            }
-            if let Some(earlier) = named.insert(name.to_lowercase(), row) {
-                let cause = format!("`{name}` is the name of row {earlier} too");
-                return Err(cells[0].error(cause).remedy("give each row a name of its own in this column"));
-            }
-            rows.push(Row { name, cells });
+            rows.push(Row { name: cells[0].written().to_owned(), cells });
         }
+        totals::remove(&mut rows);
         Ok(Self { columns: headed.into_iter().map(|own| own.column).collect(), rows })
     }
 }

@@ -50,7 +50,7 @@ pub fn decimal_marks(columns: &[Marks], separator: Option<u8>) -> Vec<DecimalMar
     let all = columns.iter().copied().fold(Marks::default(), Marks::and);
     let of_file = match (separator, all.point, all.comma) {
         (Some(b','), true, false) => DecimalMark::Known(Mark::Point),
-        (Some(b','), _, false) | (Some(b','), true, true) => DecimalMark::LikelyPoint,
+        (Some(b','), false, false) | (Some(b','), true, true) => DecimalMark::LikelyPoint,
         (Some(b';'), false, true) => DecimalMark::Known(Mark::Comma),
         _ => DecimalMark::Unknown,
     };
@@ -69,7 +69,11 @@ pub fn plain(text: &str, mark: DecimalMark) -> Result<String, Fault> {
     if let Some((_, fraction)) = fractions.into_iter().find(|(sign, _)| *sign == text) {
         return Ok(fraction.to_owned());
     }
-    let (point, comma) = match Readings::of(text) {
+    // A Japanese or Chinese keyboard types digits and signs in full width.
+    let narrow = |sign: char| {
+        if ('！'..='～').contains(&sign) { char::from((sign as u32 - 0xfee0) as u8) } else { sign }
+    };
+    let (point, comma) = match Readings::of(&text.chars().map(narrow).collect::<String>()) {
         Some(Readings { point: Some(point), comma: Some(comma) }) => (point, comma),
         Some(Readings { point, comma }) => return Ok(point.or(comma).unwrap_or_default()),
         None => return Ok(text.replace('−', "-")),

@@ -77,6 +77,8 @@ fn a_csv_as_people_save_it_gives_the_cells_of_a_clean_one() {
         format!("sep=;\n{semicolons}"),
         format!("Monsters, beasts, and others\nBy me, today\n\n{semicolons}"),
         format!("Bestiary\n\n{CLEAN}"),
+        format!("{CLEAN}\nTotal:,1096,,,,,\n"),
+        CLEAN.replace("59", "５９"),
         format!("Bestiary,,,,,,\nSaved,2027-01-04,,,,,\n,,,,,,\n{CLEAN},,,,,,\n"),
         format!(",Defence,,Offence,,Movement,Range\n{CLEAN}"),
         CLEAN.replacen("name", "", 1),
@@ -110,6 +112,7 @@ fn small_sparse_and_wordy_tables_keep_their_first_row() {
     for text in [
         "name\nOgre\nWolf\n",
         "name,hp\nOgre,59\n",
+        "cover,bonus\nHalf,2\nMost,5\nTotal,10\n",
         "name,kind\nOgre,giant\nWolf,beast\n",
         "name,a,b,c\nOgre,1,,\nWolf,,2,\nRat,,,\n",
         "name,tags\nOgre,big;slow\nWolf,fast;furry\n",
@@ -212,6 +215,12 @@ fn what_spoils_the_whole_table_is_refused_with_its_place() {
     ] {
         assert_says(&refusal(text, None), &[says]);
     }
+}
+
+#[test]
+fn cards_may_share_their_first_cell_or_leave_it_blank() {
+    let cards = "rank,suit\nace,hearts\nace,spades\n,joker\n";
+    assert_eq!(cleaned(&Spreadsheet::read_cards("t", cards.as_bytes(), None).unwrap()), cards);
 }
 
 #[test]
