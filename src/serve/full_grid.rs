@@ -41,7 +41,7 @@ fn key(edited: &Edited) -> String {
 
 /// Every cell, in memory.
 pub fn results(slice: &Slice, watch: Watch<'_>) -> Result<Results> {
-    let (version, sweep) = (&slice.edited.version, &slice.sweep);
+    let (version, sweep) = (&slice.edited.version, &slice.exported()?);
     let use_run = |error: Error| error.remedy(format!("use `{}`", changes::command(sweep)));
     refuse_past_limit("the sweep has", sweep.grid().cells()).map_err(use_run)?;
     let (mut played, mut bins) = (Vec::new(), 0);

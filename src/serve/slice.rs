@@ -13,7 +13,7 @@ use crate::error::{Place, Result};
 use crate::lang::{Parameter, Situation};
 use crate::report::{Cut, Shows, View};
 use crate::results::Description;
-use crate::sweep::{Axis, Sweep};
+use crate::sweep::{Axis, Overrides, Sweep};
 use crate::value::Value;
 
 pub struct Slice {
@@ -76,6 +76,16 @@ impl Slice {
         let mut situation = Situation::new(sweep.rules());
         sweep.enter(cell, &mut situation)?;
         Ok(Self { edited, sweep, description, plotted, cell, situation })
+    }
+
+    /// The sweep that the copied command and the downloads play: as plotted, and led by the plotted metric.
+    /// `sweep` itself keeps its headline, so that its cached odds serve every metric.
+    pub fn exported(&self) -> Result<Sweep> {
+        if self.description.questions.headline == self.sweep.questions().headline {
+            return Ok(self.sweep.clone());
+        }
+        let headline = Some(self.description.headline().name.clone());
+        self.sweep.with(&Overrides { headline, ..Overrides::default() })
     }
 
     pub fn axis(&self, index: usize) -> &Axis {

@@ -194,7 +194,7 @@ fn the_copied_lines_make_the_same_sweep_as_the_changes() {
     let served = Served::start("", &["--set", "target=11"]);
     let changes = "set.style=wild+one&set.reach=3+mi&set.steps=[4,+5,+6]&set.luck=skill+-+1&set.armour=[0,+2]&set.skill=1..3";
     let updates = served.updates(changes);
-    assert_says(&updates.to_copy("flags"), &["--set target=11 --set 'style=wild one'"]);
+    assert_says(&updates.to_copy("flags"), &["--set target=11 --set \"style=wild one\""]);
     served.project.write("game.toml", format!("{HEAD}{}", updates.to_copy("lines")));
     assert_eq!(updates.values(), served.run(&["--engine", "auto"], "hit"));
 }
@@ -296,6 +296,8 @@ fn the_copied_command_and_the_downloads_have_the_plotted_settings_and_metric() {
             .flat_map(|(at, text)| if at % 2 == 1 { vec![text] } else { text.split_whitespace().collect() })
             .collect();
         assert_eq!(updates.values(), served.run(&words[3..], "wound_mean"), "{command}");
+        assert_eq!(served.project.results("out").description().headline().name, "wound_mean");
+        assert_says(&served.get(&format!("/report.html?{query}")).1, &["--headline wound_mean"]);
         let table = served.project.ok(&["table", "out"]);
         assert_eq!(served.get(&format!("/cells.csv?{query}")), (200, table), "{command}");
     }

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::notices::message;
 use super::{Pane, change, controls};
 use crate::analysis::Space;
 use crate::serve::address::Address;
@@ -116,10 +117,14 @@ fn list_of_changes(edited: &Edited, pin: Option<&Pin>) -> Markup {
 
 fn export(slice: &Slice) -> Markup {
     let edited = &slice.edited;
+    let command = match slice.exported() {
+        Ok(sweep) => changes::command(&sweep),
+        Err(error) => return message(&error),
+    };
     let texts = [
         ("flags", "The changes as flags", changes::flags(edited)),
         ("lines", "The changes as lines for the sweep", changes::lines(edited)),
-        ("command", "The command that gives these numbers", changes::command(&slice.sweep)),
+        ("command", "The command that gives these numbers", command),
     ];
     let name = edited.sweep.name();
     let plotted = slice.plotted.iter().map(|&axis| slice.axis(axis).name.as_str());
