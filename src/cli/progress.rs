@@ -11,7 +11,7 @@ use crate::run::Progress;
 const STEPS: u64 = 1 << 40;
 
 /// Work that is over sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(150);
+const SHORTEST_SHOWN: Duration = Duration::from_millis(150);
 
 /// A bar with the time left. It is cleared when dropped.
 pub struct Bar {
@@ -31,7 +31,7 @@ impl Bar {
 
     /// Shows that `share` of the work is done, from 0 to 1.
     pub fn set(&self, share: f64, message: String) {
-        if self.started.elapsed() < PATIENCE {
+        if self.started.elapsed() < SHORTEST_SHOWN {
             return;
         }
         let is_first = self.bar.position() == 0;

@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let overrides = Overrides { headline: args.headline.clone(), ..args.play.start()? };
     let load = |path: &PathBuf| Sweep::load(path, EngineChoice::Simulate, &overrides);
     let sweeps = args.sweeps.iter().map(load).collect::<Result<Vec<_>>>()?;
-    refuse_namesakes(&sweeps)?;
+    refuse_shared_names(&sweeps)?;
     let folders =
         sweeps.iter().map(|sweep| Folder::claim(&args.folder(sweep))).collect::<Result<Vec<_>>>()?;
     let jobs = sweeps.iter().zip(&folders).map(|(sweep, folder)| args.prepare(sweep, folder));
@@ -117,7 +117,7 @@ impl Args {
         let started = Instant::now();
         let name = printable(&job.description().name);
         if !self.voice.quiet
-            && let Some(notice) = foretell(job.forecast()?)
+            && let Some(notice) = forecast_notice(job.forecast()?)
         {
             self.voice.say(format_args!("{name}: {notice}"));
         }
@@ -150,7 +150,7 @@ impl Args {
 }
 
 /// On Windows and macOS, letter case does not tell folders apart.
-fn refuse_namesakes(sweeps: &[Sweep]) -> Result<()> {
+fn refuse_shared_names(sweeps: &[Sweep]) -> Result<()> {
     for (i, sweep) in sweeps.iter().enumerate() {
         if let Some(earlier) =
             sweeps[..i].iter().find(|earlier| earlier.name().to_lowercase() == sweep.name().to_lowercase())
@@ -178,7 +178,7 @@ fn refuse_to_replace_another(job: &Job<'_>, folder: &Path) -> Result<()> {
 }
 
 /// `1,560 cells and 15.6 billion contests will take about 40 s`; nothing for a short run.
-fn foretell(forecast: Forecast) -> Option<String> {
+fn forecast_notice(forecast: Forecast) -> Option<String> {
     let cells = counted(forecast.cells, "cell");
     let work = match forecast.contests {
         0.0 => format!("working out {cells} exactly"),
@@ -189,10 +189,10 @@ fn foretell(forecast: Forecast) -> Option<String> {
         ),
     };
     let time = forecast.time.filter(|&time| time > LONG)?;
-    let comfort = if time > 15 * LONG {
+    let reminder = if time > 15 * LONG {
         "\nYou can stop it at any time: the same command goes on from there."
     } else {
         ""
     };
-    Some(format!("{work} will take about {}{comfort}", format::duration(time)))
+    Some(format!("{work} will take about {}{reminder}", format::duration(time)))
 }

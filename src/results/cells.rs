@@ -1,7 +1,7 @@
 //! The columns of `cells.parquet`, both ways. An estimate is stored as the figures that a reader
 //! wants, and its counts are worked out again from them.
 
-use super::parquet::{Column, Frame};
+use super::parquet::{Column, RowGroup};
 use super::{CaseColumn, Description, Row, Totals};
 use crate::engine::Basis;
 use crate::error::Result;
@@ -76,7 +76,7 @@ pub fn needed_for(description: &Description, metric: &Metric) -> Vec<String> {
     columns
 }
 
-pub fn cells(frame: &Frame<'_>) -> Result<Vec<usize>> {
+pub fn cells(frame: &RowGroup<'_>) -> Result<Vec<usize>> {
     Ok(frame.wholes("cell")?.into_iter().map(|cell| cell.unwrap_or_default() as usize).collect())
 }
 
@@ -84,7 +84,7 @@ pub fn estimates(
     description: &Description,
     totals: &Totals,
     metric: &Metric,
-    frame: &Frame<'_>,
+    frame: &RowGroup<'_>,
 ) -> Result<Vec<Option<Estimate>>> {
     let column =
         |name: Option<&String>| name.map_or(Ok(vec![None; frame.rows()]), |name| frame.decimals(name));
@@ -123,7 +123,7 @@ pub fn estimates(
     Ok((0..frame.rows()).map(estimate).collect())
 }
 
-pub fn rows(description: &Description, totals: &Totals, frame: &Frame<'_>) -> Result<Vec<Row>> {
+pub fn rows(description: &Description, totals: &Totals, frame: &RowGroup<'_>) -> Result<Vec<Row>> {
     let bases =
         frame.wholes("trials")?.into_iter().zip(frame.decimals("unresolved")?).map(|basis| match basis {
             (Some(trials), _) => Basis::Simulated { trials: trials as u64 },
@@ -146,7 +146,7 @@ pub fn rows(description: &Description, totals: &Totals, frame: &Frame<'_>) -> Re
     Ok(rows)
 }
 
-fn values(CaseColumn { name, kind }: &CaseColumn, frame: &Frame<'_>) -> Result<Vec<Value>> {
+fn values(CaseColumn { name, kind }: &CaseColumn, frame: &RowGroup<'_>) -> Result<Vec<Value>> {
     fn all<T: Default>(column: Vec<Option<T>>, value: impl Fn(T) -> Value) -> Vec<Value> {
         column.into_iter().map(|entry| value(entry.unwrap_or_default())).collect()
     }

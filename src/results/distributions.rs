@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::parquet::{Column, Frame};
+use super::parquet::{Column, RowGroup};
 use super::record::Distribution;
 use super::{Bar, Description, cells};
 use crate::error::Result;
@@ -51,7 +51,7 @@ pub fn columns(description: &Description, cells: &[Distribution]) -> Vec<Column>
 }
 
 /// The cells of a row group. One in which no measure was reached has no rows, and is not among them.
-pub fn read(description: &Description, frame: &Frame<'_>) -> Result<Vec<Distribution>> {
+pub fn read(description: &Description, frame: &RowGroup<'_>) -> Result<Vec<Distribution>> {
     let measures = description.measures.iter().enumerate().map(|(position, measure)| {
         let values = labels(measure).into_iter().enumerate().map(|(value, label)| (label, value as f64));
         (measure.name.as_str(), (position, values.collect::<FxHashMap<_, _>>()))

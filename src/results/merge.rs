@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::stored::Stored;
-use super::{Description, Shard, Tables};
+use super::{Description, Shard, TableWriter};
 use crate::error::{Error, Result};
 
 /// Every shard of one run.
@@ -26,7 +26,7 @@ impl Shards {
         found[number - 1] = Some((first_folder, first));
         for folder in &folders[1..] {
             let (own, mut stored) = Stored::open(folder)?;
-            stored.let_go();
+            stored.close_files();
             let split = (stored.shard.of() != of).then_some("another number of shards");
             if let Some(what) = description.difference(&own).or(split) {
                 let cause = format!(
@@ -60,13 +60,13 @@ impl Shards {
         &self.description
     }
 
-    /// Writes the whole tables into a folder. `progress` hears the share that is done.
+    /// Writes the whole tables into a folder. `progress` is told the share that is done.
     pub fn join(self, folder: &Path, progress: impl Fn(f64)) -> Result<()> {
         let description = &self.description;
         let mut rows: Vec<_> = self.shards.iter().map(|shard| shard.rows(description)).collect();
         let mut bars: Vec<_> =
             self.shards.iter().map(|shard| shard.distributions(description).peekable()).collect();
-        let mut tables = Tables::create(folder, description, Shard::WHOLE)?;
+        let mut tables = TableWriter::create(folder, description, Shard::WHOLE)?;
         let cells = description.grid.cells();
         for cell in 0..cells {
             let owner = self.shards[0].shard.owner(cell);

@@ -23,7 +23,7 @@ pub use parquet::FORMAT;
 pub use provenance::Provenance;
 pub use record::{Bar, Played, Row, Totals};
 pub use shard::Shard;
-pub use writer::Tables;
+pub use writer::TableWriter;
 
 use self::stored::Stored;
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ pub struct Results {
 }
 
 enum Cells {
-    Held { sweep: Sweep, played: Vec<Played>, totals: Totals },
+    InMemory { sweep: Sweep, played: Vec<Played>, totals: Totals },
     Stored(Stored),
 }
 
@@ -73,7 +73,7 @@ impl Results {
         for played in &played {
             totals.add(&description, &played.row(sweep, &mut situation)?);
         }
-        Ok(Self { description, cells: Cells::Held { sweep: sweep.clone(), played, totals } })
+        Ok(Self { description, cells: Cells::InMemory { sweep: sweep.clone(), played, totals } })
     }
 
     pub fn description(&self) -> &Description {
@@ -82,7 +82,7 @@ impl Results {
 
     pub fn totals(&self) -> &Totals {
         match &self.cells {
-            Cells::Held { totals, .. } => totals,
+            Cells::InMemory { totals, .. } => totals,
             Cells::Stored(stored) => &stored.totals,
         }
     }
@@ -97,7 +97,7 @@ impl Results {
     /// Streams a metric: each cell in order, with its estimate.
     pub fn each_estimate(&self, metric: usize, mut visit: impl FnMut(usize, Option<Estimate>)) -> Result<()> {
         match &self.cells {
-            Cells::Held { played, .. } => {
+            Cells::InMemory { played, .. } => {
                 let metric = &self.description.metrics[metric];
                 played.iter().for_each(|played| visit(played.cell, metric.estimate(&played.tally)));
                 Ok(())
@@ -109,7 +109,7 @@ impl Results {
     /// Streams every row, in order.
     pub fn rows(&self) -> Box<dyn Iterator<Item = Result<Row>> + '_> {
         match &self.cells {
-            Cells::Held { sweep, played, .. } => {
+            Cells::InMemory { sweep, played, .. } => {
                 let mut situation = None;
                 Box::new(played.iter().map(move |played| played.row(sweep, &mut situation)))
             }
@@ -120,7 +120,9 @@ impl Results {
     /// For each of `cells`, a histogram of each measure, by rising value: `[cell][measure][bar]`.
     pub fn histograms(&self, cells: &[usize]) -> Result<Vec<Vec<Vec<Bar>>>> {
         match &self.cells {
-            Cells::Held { played, .. } => Ok(cells.iter().map(|&cell| played[cell].histograms()).collect()),
+            Cells::InMemory { played, .. } => {
+                Ok(cells.iter().map(|&cell| played[cell].histograms()).collect())
+            }
             Cells::Stored(stored) => stored.histograms(&self.description, cells),
         }
     }

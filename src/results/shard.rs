@@ -10,9 +10,8 @@ const MAX_SHARDS: usize = 10_000;
 
 /// Shard `number` (from 1) of `of`.
 ///
-/// Cells are dealt like cards, a round of one to each shard, and each round starts at a shard picked
-/// by a hash. So shards have equal numbers of cells, and no axis lines up with the deal to give one
-/// shard all the slow ones.
+/// Cells go round-robin, and each round starts at a shard picked by a hash. So shards have equal
+/// numbers of cells, and no axis lines up with the rounds to give one shard all the slow ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     number: usize,
@@ -30,19 +29,19 @@ impl Shard {
         self.of
     }
 
-    fn turn(self, round: usize) -> usize {
+    fn offset(self, round: usize) -> usize {
         (xxh3_64(&(round as u64).to_le_bytes()) % self.of as u64) as usize
     }
 
     /// Its cells of a grid with `cells`, in order.
     pub fn cells(self, cells: usize) -> impl Iterator<Item = usize> + Clone + Send {
-        let own = move |round| round * self.of + (self.number - 1 + self.turn(round)) % self.of;
+        let own = move |round| round * self.of + (self.number - 1 + self.offset(round)) % self.of;
         (0..cells.div_ceil(self.of)).map(own).filter(move |&cell| cell < cells)
     }
 
     /// Which of as many shards has a cell, from 0.
     pub(super) fn owner(self, cell: usize) -> usize {
-        (cell + self.of - self.turn(cell / self.of)) % self.of
+        (cell + self.of - self.offset(cell / self.of)) % self.of
     }
 }
 

@@ -39,9 +39,9 @@ impl Stored {
         Ok((description, Self { shard, totals, cells, distributions, starts }))
     }
 
-    pub fn let_go(&mut self) {
-        self.cells.let_go();
-        self.distributions.let_go();
+    pub fn close_files(&mut self) {
+        self.cells.close_file();
+        self.distributions.close_file();
     }
 
     pub fn each_estimate(

@@ -24,8 +24,8 @@ const UNITS_KEY: &str = "oddsmith.units";
 const ESTIMATES_IN_A_GROUP: usize = 1 << 18;
 const BARS_IN_A_GROUP: usize = 1 << 16;
 
-/// The tables of a run under way. They are whole only after [`Tables::finish`].
-pub struct Tables<'a> {
+/// The tables of a run under way. They are whole only after [`TableWriter::finish`].
+pub struct TableWriter<'a> {
     description: &'a Description,
     shard: Shard,
     totals: Totals,
@@ -70,7 +70,7 @@ impl<T> Groups<T> {
     }
 }
 
-impl<'a> Tables<'a> {
+impl<'a> TableWriter<'a> {
     pub fn create(folder: &Path, description: &'a Description, shard: Shard) -> Result<Self> {
         Ok(Self {
             description,

@@ -12,7 +12,7 @@ use crate::sweep::{Effort, EngineChoice, Sweep};
 const MOST_SAMPLES: usize = 128;
 /// Sampling may add about one part in this many to a short run.
 const CELLS_FOR_A_SAMPLE: usize = 25;
-const PATIENCE: Duration = Duration::from_millis(250);
+const LONGEST_SAMPLING: Duration = Duration::from_millis(250);
 /// What summarising a cell and writing its rows takes, roughly.
 const SECONDS_TO_STORE_A_CELL: f64 = 6e-6;
 
@@ -42,7 +42,8 @@ impl Player {
             let spread = (0..wanted).map(|i| {
                 ((0.5 + i as f64 * 0.618_033_988_749_895).fract() * sweep.grid().cells() as f64) as usize
             });
-            let in_time = spread.enumerate().take_while(|&(i, _)| i == 0 || started.elapsed() < PATIENCE);
+            let in_time =
+                spread.enumerate().take_while(|&(i, _)| i == 0 || started.elapsed() < LONGEST_SAMPLING);
             in_time.map(|(_, cell)| sample(sweep, engine, cell)).collect::<Result<Vec<_>>>()
         })?;
         // The first few also fill the engine's caches, which most cells of a big grid find full.
@@ -82,7 +83,7 @@ fn sample(sweep: &Sweep, engine: &mut Engine, cell: usize) -> Result<(u64, f64)>
     };
     // The first batch also paid for setting the cell up, which the rest will not.
     let mut batch = opening;
-    if trials > first && opening < PATIENCE {
+    if trials > first && opening < LONGEST_SAMPLING {
         task.tries_exact = false;
         let started = Instant::now();
         task.play(sweep, engine, true)?;

@@ -1,7 +1,7 @@
 //! What an unfinished run has played, kept so that the same command can go on from there.
 //!
 //! Finished cells are appended to one file, and a snapshot of the cells under way replaces another.
-//! Both are made of frames with a checksum, so whatever a kill or a power cut tore is simply played
+//! Both are made of records with a checksum, so whatever a kill or a power cut tore is simply played
 //! again, and nothing needs to wait for the disk.
 
 use std::fs::{self, File};
@@ -14,7 +14,7 @@ use super::packing::{pack, unpack};
 use crate::error::{Error, Result};
 use crate::results::{Description, Played, Shard};
 
-/// A frame starts with its content's length and hash.
+/// A record starts with its content's length and hash.
 const HEADER: usize = 16;
 
 pub struct Journal {
@@ -38,7 +38,7 @@ impl Journal {
     }
 
     /// Hands on the finished cells, which are the first so many of `due`, and cuts off whatever follows
-    /// the last sound frame.
+    /// the last sound record.
     pub fn replay(
         &self,
         mut due: impl Iterator<Item = usize>,
@@ -48,7 +48,7 @@ impl Journal {
         let Ok(file) = File::options().read(true).write(true).open(&path) else { return Ok(()) };
         let mut reader = BufReader::new(&file);
         let mut sound = 0;
-        while let Some((cells, length)) = read_frame(&mut reader)
+        while let Some((cells, length)) = read_record(&mut reader)
             && cells.iter().all(|played| due.next() == Some(played.cell))
         {
             take(cells)?;
@@ -60,24 +60,27 @@ impl Journal {
     pub fn under_way(&self) -> Vec<Played> {
         File::open(self.snapshot_path())
             .ok()
-            .and_then(|mut file| read_frame(&mut file))
+            .and_then(|mut file| read_record(&mut file))
             .map_or(Vec::new(), |(cells, _)| cells)
     }
 
-    pub fn record(&self, finished: &[Played], snapshot: Option<&[Played]>) -> Result<()> {
-        let record = || -> io::Result<()> {
+    pub fn save(&self, finished: &[Played], snapshot: Option<&[Played]>) -> Result<()> {
+        let save = || -> io::Result<()> {
             fs::create_dir_all(&self.folder)?;
             if !finished.is_empty() {
-                write_frame(File::options().create(true).append(true).open(self.finished_path())?, finished)?;
+                write_record(
+                    File::options().create(true).append(true).open(self.finished_path())?,
+                    finished,
+                )?;
             }
             if let Some(snapshot) = snapshot {
                 let draft = self.folder.join("under-way.new");
-                write_frame(File::create(&draft)?, snapshot)?;
+                write_record(File::create(&draft)?, snapshot)?;
                 fs::rename(draft, self.snapshot_path())?;
             }
             Ok(())
         };
-        record().map_err(|error| Error::file("write to the folder", &self.folder, error))
+        save().map_err(|error| Error::file("write to the folder", &self.folder, error))
     }
 
     /// One that is left behind costs only room.
@@ -86,19 +89,19 @@ impl Journal {
     }
 }
 
-fn write_frame(mut file: File, cells: &[Played]) -> io::Result<()> {
+fn write_record(mut file: File, cells: &[Played]) -> io::Result<()> {
     let content = pack(cells);
     file.write_all([content.len() as u64, xxh3_64(&content)].map(u64::to_le_bytes).as_flattened())?;
     file.write_all(&content)
 }
 
-/// The next frame's cells and its length, if it is sound.
-fn read_frame(reader: &mut impl Read) -> Option<(Vec<Played>, u64)> {
+/// The next record's cells and its length, if it is sound.
+fn read_record(reader: &mut impl Read) -> Option<(Vec<Played>, u64)> {
     let mut header = [[0; HEADER / 2]; 2];
     reader.read_exact(header.as_flattened_mut()).ok()?;
     let [length, hash] = header.map(u64::from_le_bytes);
     let mut content = Vec::new();
-    // No frame is nearly this long; a damaged length must not be taken at its word.
+    // No record is nearly this long; a damaged length must not be taken at its word.
     reader.take(length.min(1 << 29)).read_to_end(&mut content).ok()?;
     (xxh3_64(&content) == hash).then(|| Some((unpack(&content)?, HEADER as u64 + length)))?
 }

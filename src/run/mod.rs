@@ -1,20 +1,20 @@
 //! Playing a sweep's cells on every core.
 
 mod forecast;
+mod job;
 mod journal;
 mod packing;
 mod round;
 mod schedule;
-mod store;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use forecast::Forecast;
+pub use job::Job;
 pub(crate) use round::bins;
-pub use store::Job;
 
-use self::schedule::{Handover, Schedule, Start};
+use self::schedule::{RoundOutput, Schedule, Start};
 use crate::engine::{Engine, Engines, InstructionSet};
 use crate::error::{Error, Result};
 use crate::results::{Played, Results};
@@ -29,7 +29,7 @@ pub struct Player {
     pace: Mutex<Option<f64>>,
 }
 
-/// A caller's hold on a run. The default neither listens nor cancels.
+/// How a caller follows or cancels a run. The default neither listens nor cancels.
 #[derive(Clone, Copy, Default)]
 pub struct Watch<'a> {
     /// Once this is true the call soon ends with an error.
@@ -93,8 +93,8 @@ impl Player {
         mut take: impl FnMut(Vec<Played>) -> Result<()> + Send,
     ) -> Result<()> {
         let cells = sweep.grid().cells();
-        self.drive(Schedule::new(sweep, (0..cells).map(Start::fresh), 0, cells), watch, |handover| {
-            take(handover.finished)
+        self.play_rounds(Schedule::new(sweep, (0..cells).map(Start::fresh), 0, cells), watch, |output| {
+            take(output.finished)
         })
     }
 
@@ -106,8 +106,8 @@ impl Player {
     ) -> Result<Vec<Played>> {
         let cells = starts.len();
         let mut played = Vec::with_capacity(cells);
-        self.drive(Schedule::new(sweep, starts, 0, cells), watch, |handover| {
-            played.extend(handover.finished);
+        self.play_rounds(Schedule::new(sweep, starts, 0, cells), watch, |output| {
+            played.extend(output.finished);
             Ok(())
         })?;
         Ok(played)
@@ -115,35 +115,35 @@ impl Player {
 
     /// Plays round after round. What one round finished is handed over while the next is played, so
     /// that writing it keeps no core waiting.
-    fn drive(
+    fn play_rounds(
         &self,
         mut schedule: Schedule<'_, impl Iterator<Item = Start>>,
         watch: Watch<'_>,
-        mut take: impl FnMut(Handover) -> Result<()> + Send,
+        mut take: impl FnMut(RoundOutput) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut waiting: Option<Handover> = None;
+        let mut waiting: Option<RoundOutput> = None;
         loop {
             let round = schedule.plan(*lock(&self.pace));
             let play = || round.play(self, watch);
-            let outcome = match waiting.take() {
-                Some(handover) => {
-                    let (taken, outcome) = rayon::join(|| take(handover), play);
-                    taken.and(outcome)?
+            let result = match waiting.take() {
+                Some(output) => {
+                    let (taken, result) = rayon::join(|| take(output), play);
+                    taken.and(result)?
                 }
                 None => play()?,
             };
             if watch.is_cancelled() {
                 return Err(Error::new("the run was cancelled"));
             }
-            if let Some(pace) = outcome.pace() {
+            if let Some(pace) = result.pace() {
                 *lock(&self.pace) = Some(pace);
             }
-            let handover = schedule.record(outcome);
+            let output = schedule.record(result);
             watch.report(schedule.progress());
-            if handover.is_last {
-                return take(handover);
+            if output.is_last {
+                return take(output);
             }
-            waiting = Some(handover);
+            waiting = Some(output);
         }
     }
 

@@ -46,7 +46,7 @@ pub struct Round<'a> {
 
 /// What was played. It covers the round's first so many tasks, with no gap.
 #[derive(Default)]
-pub struct Outcome {
+pub struct RoundResult {
     /// Each for the slot that it names; a slot may have several.
     pub tallies: Vec<(usize, Tally)>,
     pub contests: u64,
@@ -65,7 +65,7 @@ struct Shared {
     is_over: AtomicBool,
 }
 
-impl Outcome {
+impl RoundResult {
     /// The seconds that a simulated contest took.
     pub fn pace(&self) -> Option<f64> {
         (self.contests > 0).then(|| self.simulating.as_secs_f64() / self.contests as f64)
@@ -114,7 +114,7 @@ impl<'a> Round<'a> {
         self.tasks.push((task, before));
     }
 
-    pub fn play(&self, player: &Player, watch: Watch<'_>) -> Result<Outcome> {
+    pub fn play(&self, player: &Player, watch: Watch<'_>) -> Result<RoundResult> {
         let shared = Shared {
             started: Instant::now(),
             most_time: if self.is_first { SHORTEST } else { LONGEST },
@@ -125,13 +125,13 @@ impl<'a> Round<'a> {
         };
         let work = |_| player.with_engine(|engine| Ok(self.work(engine, &shared, watch)));
         let workers = (0..rayon::current_num_threads().min(self.tasks.len())).into_par_iter().with_max_len(1);
-        let mut outcome = workers.map(work).try_reduce(Outcome::default, |a, b| Ok(a.join(b)))?;
-        outcome.failure.take().map_or(Ok(outcome), |(_, error)| Err(error))
+        let mut result = workers.map(work).try_reduce(RoundResult::default, |a, b| Ok(a.join(b)))?;
+        result.failure.take().map_or(Ok(result), |(_, error)| Err(error))
     }
 
     /// One thread's part: the next task, and the next, until the round is over.
-    fn work(&self, engine: &mut Engine, shared: &Shared, watch: Watch<'_>) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn work(&self, engine: &mut Engine, shared: &Shared, watch: Watch<'_>) -> RoundResult {
+        let mut result = RoundResult::default();
         let mut engine_cell = None;
         let mut now = Instant::now();
         let mut reported = now;
@@ -147,16 +147,16 @@ impl<'a> Round<'a> {
             let took = now.elapsed();
             now += took;
             let bins = match played {
-                Ok(tally) => outcome.add(task.slot, tally, took),
+                Ok(tally) => result.add(task.slot, tally, took),
                 Err(error) => {
-                    outcome.failure = Some((number, error));
+                    result.failure = Some((number, error));
                     shared.is_over.store(true, Relaxed);
                     break;
                 }
             };
             shared.count(took, bins, now);
         }
-        outcome
+        result
     }
 }
 

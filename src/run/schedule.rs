@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::Progress;
-use super::round::{MOST_BINS, Outcome, Round, Task, bins};
+use super::round::{MOST_BINS, Round, RoundResult, Task, bins};
 use crate::engine::{BATCH, Basis, Tally};
 use crate::results::Played;
 use crate::stats::{FIRST_LOOK, LAST_LOOK, is_precise, summarise, trials_needed};
@@ -34,7 +34,7 @@ impl Start {
 }
 
 /// What a round leaves for the caller.
-pub struct Handover {
+pub struct RoundOutput {
     /// The next cells, in order.
     pub finished: Vec<Played>,
     /// Now and then, if asked for: all that has been played of later cells.
@@ -80,7 +80,7 @@ impl Slot {
             // An empty tally, rather than none, says that the exact engine has been tried.
             slot.tally = Some(Tally { basis: Basis::Simulated { trials: 0 }, measures: Vec::new() });
         }
-        slot.look(sweep);
+        slot.test_precision(sweep);
         slot
     }
 
@@ -106,8 +106,8 @@ impl Slot {
         }
     }
 
-    /// Raises the target of a cell that has come to a look and is not yet precise enough.
-    fn look(&mut self, sweep: &Sweep) {
+    /// Tests the precision of a cell that has reached its target, and raises the target if that falls short.
+    fn test_precision(&mut self, sweep: &Sweep) {
         let trials = self.trials();
         if let (Effort::Precision(precision), Some(tally)) = (sweep.method.effort, &self.tally)
             && trials == self.target
@@ -152,7 +152,7 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
         let threads = rayon::current_num_threads();
         let most_tasks = (TASKS_FOR_A_THREAD * threads).min(MOST_TASKS);
         // Finished cells wait for those before them, and must not pile up meanwhile.
-        let is_crowded =
+        let holds_too_much =
             self.open.iter().filter_map(|slot| slot.tally.as_ref()).map(bins).sum::<usize>() > MOST_BINS;
         let mut round = Round::new(self.sweep, self.progress(), std::mem::take(&mut self.is_fresh));
         for position in 0..MOST_TASKS {
@@ -161,7 +161,7 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
                 self.open.push_back(Slot::new(start, self.sweep));
             }
             let slot = &self.open[position];
-            if round.tasks() >= most_tasks || is_crowded && slot.tally.is_none() && round.tasks() > 0 {
+            if round.tasks() >= most_tasks || holds_too_much && slot.tally.is_none() && round.tasks() > 0 {
                 break;
             }
             if slot.is_finished() {
@@ -191,14 +191,14 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
         for_time.min(for_sharing).max(1) * BATCH
     }
 
-    pub fn record(&mut self, outcome: Outcome) -> Handover {
-        self.contests += outcome.contests;
-        let touched = outcome.tallies.iter().map(|(slot, _)| slot + 1).max().unwrap_or(0);
-        for (slot, tally) in outcome.tallies {
+    pub fn record(&mut self, result: RoundResult) -> RoundOutput {
+        self.contests += result.contests;
+        let touched = result.tallies.iter().map(|(slot, _)| slot + 1).max().unwrap_or(0);
+        for (slot, tally) in result.tallies {
             self.open[slot].add(tally);
         }
         for slot in self.open.iter_mut().take(touched) {
-            slot.look(self.sweep);
+            slot.test_precision(self.sweep);
         }
         let ready = self.open.iter().take_while(|slot| slot.is_finished()).count();
         self.handed_over += ready;
@@ -215,6 +215,6 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
                 .filter_map(|slot| Some(Played { cell: slot.cell, tally: slot.tally.clone()? }))
                 .collect()
         });
-        Handover { finished, snapshot, is_last: self.open.is_empty() && self.starts.peek().is_none() }
+        RoundOutput { finished, snapshot, is_last: self.open.is_empty() && self.starts.peek().is_none() }
     }
 }

@@ -1,20 +1,20 @@
 //! Which values would make a game do what its designer expects, and which consts matter most.
 
 mod conflict;
-mod dial;
+mod differential_evolution;
+mod domain;
 mod edit;
-mod hearing;
-mod outward;
-mod roam;
+mod evaluation;
 mod search;
 mod sensitivity;
 mod shortlist;
+mod smallest_first;
 
 pub use edit::Edit;
-pub use sensitivity::{Lever, Sensitivity, Shift, Step};
+pub use sensitivity::{ConstEffect, Sensitivity, Shift, Step};
 
-use self::dial::{Dial, values};
-use self::search::{Bench, Found};
+use self::domain::{Domain, values};
+use self::search::{Found, Tuner};
 use self::shortlist::Entry;
 use crate::analysis::Verdict;
 use crate::error::{Error, Result};
@@ -34,7 +34,7 @@ pub struct Tuning {
     /// If no candidate meets everything: groups of expectations, by position, that cannot be met
     /// together, though a group less any one member can.
     pub conflicts: Vec<Vec<usize>>,
-    pub effort: Effort,
+    pub coverage: Coverage,
 }
 
 /// A parameter that was searched.
@@ -43,7 +43,7 @@ pub struct Tuned {
     /// `None` if it differs from cell to cell.
     pub present: Option<Value>,
     /// For a range with no step, the gap between the values that the candidates were chosen from.
-    pub grain: Option<Value>,
+    pub resolution: Option<Value>,
 }
 
 pub struct Candidate {
@@ -59,7 +59,7 @@ pub struct Candidate {
 
 /// How far the search went.
 #[derive(Default)]
-pub struct Effort {
+pub struct Coverage {
     pub combinations: f64,
     /// Whether every combination was either played or known to be no better than the best.
     pub is_exhaustive: bool,
@@ -76,8 +76,8 @@ pub struct Effort {
 pub enum Stage {
     /// Trying combinations, the smallest changes first.
     Searching,
-    /// Searching locally, round by round.
-    Roaming,
+    /// Searching locally, generation by generation.
+    Evolving,
     /// Trying combinations against some of the expectations. It starts again for each group.
     Conflicts,
     /// Stepping each const.
@@ -95,7 +95,7 @@ pub struct Progress {
 pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Tuning {
-    /// Searches some of the sweep's knobs.
+    /// Searches some of the sweep's tunable parameters.
     pub fn run(sweep: &Sweep, knobs: &[Knob], listener: Listener<'_>) -> Result<Self> {
         let questions = sweep.questions();
         if questions.expectations.is_empty() {
@@ -108,14 +108,14 @@ impl Tuning {
             ));
         }
         let (player, description) = (Player::new(sweep)?, Description::of(sweep)?);
-        let dial =
-            |knob: &Knob| Dial::new(knob, present(&description, sweep.rules().parameter(knob.parameter)));
-        let dials: Vec<Dial> = knobs.iter().map(dial).collect();
+        let domain =
+            |knob: &Knob| Domain::new(knob, present(&description, sweep.rules().parameter(knob.parameter)));
+        let domains: Vec<Domain> = knobs.iter().map(domain).collect();
         let present = Verdict::all_played(sweep, &player, Watch::default())?;
         let all: Vec<usize> = (0..present.len()).collect();
-        let mut bench = Bench::new(sweep, &player, listener);
-        let Found { dials: finest, entries, effort } = bench.search(&dials, &all, Stage::Searching);
-        if let (true, Some((values, error))) = (entries.is_empty(), &effort.first_error) {
+        let mut tuner = Tuner::new(sweep, &player, listener);
+        let Found { domains: finest, entries, coverage } = tuner.search(&domains, &all, Stage::Searching);
+        if let (true, Some((values, error))) = (entries.is_empty(), &coverage.first_error) {
             return Err(error
                 .clone()
                 .note(format!("with {values}; no combination that was tried could be played")));
@@ -127,15 +127,15 @@ impl Tuning {
         let conflicts = match candidates[0].is_met() {
             true => Vec::new(),
             false => conflict::conflicts(all.len(), candidates.iter().map(holding).collect(), |wanted| {
-                bench.search(&dials, wanted, Stage::Conflicts).entries.first().is_some_and(Entry::is_met)
+                tuner.search(&domains, wanted, Stage::Conflicts).entries.first().is_some_and(Entry::is_met)
             }),
         };
-        let tuned = |dial: &Dial| Tuned {
-            name: sweep.rules().parameter(dial.parameter).name.clone(),
-            present: dial.present.clone(),
-            grain: dial.grain(),
+        let tuned = |domain: &Domain| Tuned {
+            name: sweep.rules().parameter(domain.parameter).name.clone(),
+            present: domain.present.clone(),
+            resolution: domain.resolution(),
         };
-        Ok(Self { tuned: finest.iter().map(tuned).collect(), present, candidates, conflicts, effort })
+        Ok(Self { tuned: finest.iter().map(tuned).collect(), present, candidates, conflicts, coverage })
     }
 
     /// Whether some values meet every expectation.
@@ -145,24 +145,27 @@ impl Tuning {
 }
 
 impl Candidate {
-    fn new(sweep: &Sweep, dials: &[Dial], entry: Entry) -> Self {
-        let turned = dials.iter().zip(&entry.combination).filter(|&(dial, &at)| !dial.is_home(at));
-        let turned: Vec<ParameterId> = turned.map(|(dial, _)| dial.parameter).collect();
-        let values = values(dials, &entry.combination);
-        let changed: Vec<_> = values.iter().filter(|(id, _)| turned.contains(id)).cloned().collect();
+    fn new(sweep: &Sweep, domains: &[Domain], entry: Entry) -> Self {
+        let moved = domains.iter().zip(&entry.combination).filter(|&(domain, &at)| !domain.is_present(at));
+        let moved: Vec<ParameterId> = moved.map(|(domain, _)| domain.parameter).collect();
+        let values = values(domains, &entry.combination);
+        let changed: Vec<_> = values.iter().filter(|(id, _)| moved.contains(id)).cloned().collect();
         // A value that stays needs a line too, if it would otherwise follow one that changes.
         let left_alone = sweep.with_values(&changed).and_then(|sweep| Description::of(&sweep)).ok();
         let edit = |(id, value): &(ParameterId, Value)| {
             let parameter = sweep.rules().parameter(*id);
             let stays = left_alone.as_ref().is_some_and(|it| present(it, parameter).as_ref() == Some(value));
-            (turned.contains(id) || !stays).then(|| Edit::new(sweep, parameter, value))
+            (moved.contains(id) || !stays).then(|| Edit::new(sweep, parameter, value))
         };
         Self {
             edits: values.iter().filter_map(edit).collect(),
             values: values.into_iter().map(|(_, value)| value).collect(),
             steps: entry.size.steps,
-            verdicts: entry.heard.verdicts.expect("only a candidate that was heard out is shortlisted"),
-            fresh_seed: entry.heard.fresh_seed,
+            verdicts: entry
+                .evaluation
+                .verdicts
+                .expect("only a candidate whose every cell was played is shortlisted"),
+            fresh_seed: entry.evaluation.fresh_seed,
         }
     }
 

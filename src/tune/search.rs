@@ -1,17 +1,17 @@
 //! The search for the smallest change that meets some expectations.
 //!
-//! Candidates are screened in batches, side by side, and what they teach is taken in only between
+//! Candidates are screened in batches, side by side, and what they show is taken in only between
 //! batches and in order. So the answer is the same on any number of threads.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::dial::{Combination, Dial, Size, combinations, values};
-use super::hearing::{Heard, Hearing, Suspects};
-use super::outward::Outward;
+use super::domain::{Combination, Domain, Size, combinations, values};
+use super::evaluation::{Evaluation, Evaluator, FailingCells};
 use super::shortlist::{Entry, Shortlist};
-use super::{Effort, Listener, Progress, Stage, roam};
+use super::smallest_first::SmallestFirst;
+use super::{Coverage, Listener, Progress, Stage, differential_evolution};
 use crate::error::{Error, Result};
 use crate::lang::ParameterId;
 use crate::run::Player;
@@ -30,35 +30,41 @@ const MOST_REFINEMENTS: usize = 3;
 const BEST_FEW: usize = 5;
 
 /// What all the searches of one tuning share.
-pub struct Bench<'a> {
+pub struct Tuner<'a> {
     pub sweep: &'a Sweep,
     pub player: &'a Player,
     listener: Listener<'a>,
-    suspects: Suspects,
+    failing_cells: FailingCells,
     /// By a hash of a candidate's values: the expectations that it surely fails, and their misses.
     failures: FxHashMap<u128, Vec<(usize, f64)>>,
 }
 
-/// One search, on one setting of the dials' fineness.
+/// One search, at one resolution of the domains.
 pub struct Search<'a, 'b> {
-    bench: &'a mut Bench<'b>,
+    tuner: &'a mut Tuner<'b>,
     wanted: &'a [usize],
     stage: Stage,
-    effort: &'a mut Effort,
-    pub dials: &'a [Dial],
+    coverage: &'a mut Coverage,
+    pub domains: &'a [Domain],
     pub shortlist: Shortlist<'a>,
 }
 
-/// The dials are those that the entries' positions are on.
+/// The domains are those that the entries' positions are on.
 pub struct Found {
-    pub dials: Vec<Dial>,
+    pub domains: Vec<Domain>,
     pub entries: Vec<Entry>,
-    pub effort: Effort,
+    pub coverage: Coverage,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Tuner<'a> {
     pub fn new(sweep: &'a Sweep, player: &'a Player, listener: Listener<'a>) -> Self {
-        Self { sweep, player, listener, suspects: Suspects::default(), failures: FxHashMap::default() }
+        Self {
+            sweep,
+            player,
+            listener,
+            failing_cells: FailingCells::default(),
+            failures: FxHashMap::default(),
+        }
     }
 
     /// The sweep with some values set. It has all of the expectations, in the same order.
@@ -72,63 +78,63 @@ impl<'a> Bench<'a> {
     }
 
     /// The best few for the `wanted` expectations. In a search for a conflict, any that meets them will do.
-    pub fn search(&mut self, dials: &[Dial], wanted: &[usize], stage: Stage) -> Found {
-        let mut effort =
-            Effort { combinations: combinations(dials), is_exhaustive: true, ..Effort::default() };
-        let entries = Search::run(self, dials, wanted, stage, &mut effort);
-        let nearest = entries.first().filter(|best| !best.is_met() && has_grain(dials));
-        let (mut finer, mut around) = (dials.to_vec(), nearest.map(|best| best.combination.clone()));
+    pub fn search(&mut self, domains: &[Domain], wanted: &[usize], stage: Stage) -> Found {
+        let mut coverage =
+            Coverage { combinations: combinations(domains), is_exhaustive: true, ..Coverage::default() };
+        let entries = Search::run(self, domains, wanted, stage, &mut coverage);
+        let nearest = entries.first().filter(|best| !best.is_met() && can_be_refined(domains));
+        let (mut finer, mut around) = (domains.to_vec(), nearest.map(|best| best.combination.clone()));
         for _ in 0..MOST_REFINEMENTS {
             let Some(middle) = around else { break };
-            finer = finer.iter().zip(middle).map(|(dial, at)| dial.finer_around(at)).collect();
-            effort.combinations += combinations(&finer);
-            let entries = Search::run(self, &finer, wanted, stage, &mut effort);
+            finer = finer.iter().zip(middle).map(|(domain, at)| domain.finer_around(at)).collect();
+            coverage.combinations += combinations(&finer);
+            let entries = Search::run(self, &finer, wanted, stage, &mut coverage);
             if entries.first().is_some_and(Entry::is_met) {
-                return Found { dials: finer, entries, effort };
+                return Found { domains: finer, entries, coverage };
             }
             around = entries.into_iter().next().map(|best| best.combination);
         }
-        Found { dials: dials.to_vec(), entries, effort }
+        Found { domains: domains.to_vec(), entries, coverage }
     }
 }
 
-fn has_grain(dials: &[Dial]) -> bool {
-    dials.iter().any(|dial| dial.grain().is_some())
+fn can_be_refined(domains: &[Domain]) -> bool {
+    domains.iter().any(|domain| domain.resolution().is_some())
 }
 
 impl<'a, 'b> Search<'a, 'b> {
     fn run(
-        bench: &'a mut Bench<'b>,
-        dials: &'a [Dial],
+        tuner: &'a mut Tuner<'b>,
+        domains: &'a [Domain],
         wanted: &'a [usize],
         stage: Stage,
-        effort: &'a mut Effort,
+        coverage: &'a mut Coverage,
     ) -> Vec<Entry> {
         let (all, affordable) =
-            (combinations(dials), MOST_COMBINATIONS.min(MOST_CELLS / bench.sweep.grid().cells() as f64));
+            (combinations(domains), MOST_COMBINATIONS.min(MOST_CELLS / tuner.sweep.grid().cells() as f64));
         let allowance = if all <= affordable { all } else { (affordable * SHARE_FOR_THE_SMALLEST).ceil() };
         let shortlist = match stage {
             // Near misses are needed only as places to search on from.
-            Stage::Conflicts => Shortlist::new(dials, 1, allowance < all || has_grain(dials)),
-            _ => Shortlist::new(dials, BEST_FEW, true),
+            Stage::Conflicts => Shortlist::new(domains, 1, allowance < all || can_be_refined(domains)),
+            _ => Shortlist::new(domains, BEST_FEW, true),
         };
-        let mut search = Self { bench, wanted, stage, effort, dials, shortlist };
-        if !search.go_outward(allowance as usize) {
-            search.effort.is_exhaustive = false;
-            roam::roam(&mut search);
+        let mut search = Self { tuner, wanted, stage, coverage, domains, shortlist };
+        if !search.try_smallest_first(allowance as usize) {
+            search.coverage.is_exhaustive = false;
+            differential_evolution::run(&mut search);
         }
         search.shortlist.entries
     }
 
     /// Tries up to `allowance` combinations, the smallest first. It is true if no other can be better.
-    fn go_outward(&mut self, allowance: usize) -> bool {
-        let (mut outward, mut done) = (Outward::new(self.dials), 0);
+    fn try_smallest_first(&mut self, allowance: usize) -> bool {
+        let (mut queue, mut done) = (SmallestFirst::new(self.domains), 0);
         while done < allowance && !self.is_over() {
             let batch = done.clamp(1, LARGEST_BATCH).min(allowance - done);
-            self.try_all(&outward.by_ref().take(batch).map(|next| (next, 0.0)).collect::<Vec<_>>());
+            self.try_all(&queue.by_ref().take(batch).map(|next| (next, 0.0)).collect::<Vec<_>>());
             done += batch;
             self.report(self.stage, done, allowance);
-            if outward.reach().is_none_or(|steps| steps > self.shortlist.horizon()) {
+            if queue.next_steps().is_none_or(|steps| steps > self.shortlist.most_steps()) {
                 return true;
             }
         }
@@ -140,75 +146,85 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     pub fn seed(&self) -> u64 {
-        self.bench.sweep.method.seed
+        self.tuner.sweep.method.seed
     }
 
     pub fn report(&self, stage: Stage, done: usize, of: usize) {
         let stage = if self.stage == Stage::Conflicts { self.stage } else { stage };
-        (self.bench.listener)(Progress { stage, done, of });
+        (self.tuner.listener)(Progress { stage, done, of });
     }
 
     /// Offers each combination to the shortlist, and gives its miss. That is `None` for one that is
-    /// found to be under neither the shortlist's bar nor the bar that it comes with.
+    /// found to be under neither the shortlist's cutoff nor the cutoff that it comes with.
     pub fn try_all(&mut self, batch: &[(Combination, f64)]) -> Vec<Option<f64>> {
-        let suspects = self.bench.suspects.cells();
-        let screen = |(combination, bar): &(Combination, f64)| self.screen(combination, &suspects, *bar);
+        let failing_cells = self.tuner.failing_cells.cells();
+        let screen =
+            |(combination, cutoff): &(Combination, f64)| self.screen(combination, &failing_cells, *cutoff);
         let screened: Vec<_> = batch.par_iter().with_max_len(1).map(screen).collect();
-        let settle = |((combination, _), screened): (&(Combination, f64), Option<Result<Heard>>)| {
-            let miss = screened?.and_then(|heard| self.settle(combination, heard));
-            self.effort.tried += 1;
+        let confirm = |((combination, _), screened): (&(Combination, f64), Option<Result<Evaluation>>)| {
+            let miss = screened?.and_then(|evaluation| self.confirm(combination, evaluation));
+            self.coverage.tried += 1;
             miss.unwrap_or_else(|error| {
                 let values = self.describe(combination);
-                self.effort.unplayable += 1;
-                self.effort.first_error.get_or_insert((values, error));
+                self.coverage.unplayable += 1;
+                self.coverage.first_error.get_or_insert((values, error));
                 None
             })
         };
-        batch.iter().zip(screened).map(settle).collect()
+        batch.iter().zip(screened).map(confirm).collect()
     }
 
-    /// `None` if it is known not to be under `bar` or the shortlist's.
-    fn screen(&self, combination: &[usize], suspects: &[usize], bar: f64) -> Option<Result<Heard>> {
-        let bar = bar.max(self.shortlist.bar(combination, Size::of(self.dials, combination)));
-        let values = values(self.dials, combination);
-        let failures = self.bench.failures.get(&key(&values)).into_iter().flatten();
+    /// `None` if it is known not to be under `cutoff` or the shortlist's.
+    fn screen(
+        &self,
+        combination: &[usize],
+        failing_cells: &[usize],
+        cutoff: f64,
+    ) -> Option<Result<Evaluation>> {
+        let cutoff = cutoff.max(self.shortlist.cutoff(combination, Size::of(self.domains, combination)));
+        let values = values(self.domains, combination);
+        let failures = self.tuner.failures.get(&key(&values)).into_iter().flatten();
         let known: f64 =
             failures.filter(|(index, _)| self.wanted.contains(index)).map(|(_, miss)| miss).sum();
-        let hearing = Hearing { player: self.bench.player, wanted: self.wanted, suspects, bar };
-        (known < bar).then(|| hearing.screen(&self.bench.candidate(&values)?))
+        let evaluator = Evaluator { player: self.tuner.player, wanted: self.wanted, failing_cells, cutoff };
+        (known < cutoff).then(|| evaluator.screen(&self.tuner.candidate(&values)?))
     }
 
     /// Gives a screened candidate its full trials if it may be among the best, and offers it to the
     /// shortlist. Gives its miss, unless it was dropped.
-    fn settle(&mut self, combination: &[usize], mut heard: Heard) -> Result<Option<f64>> {
-        let (size, values) = (Size::of(self.dials, combination), values(self.dials, combination));
-        let bar = self.shortlist.bar(combination, size);
-        if !heard.is_thorough && heard.least_miss() < bar {
-            heard.worst_cells.sort_unstable();
-            heard.worst_cells.dedup();
-            let hearing =
-                Hearing { player: self.bench.player, wanted: self.wanted, suspects: &heard.worst_cells, bar };
-            heard = hearing.judge(&self.bench.candidate(&values)?)?;
+    fn confirm(&mut self, combination: &[usize], mut evaluation: Evaluation) -> Result<Option<f64>> {
+        let (size, values) = (Size::of(self.domains, combination), values(self.domains, combination));
+        let cutoff = self.shortlist.cutoff(combination, size);
+        if !evaluation.is_thorough && evaluation.least_miss() < cutoff {
+            evaluation.worst_cells.sort_unstable();
+            evaluation.worst_cells.dedup();
+            let evaluator = Evaluator {
+                player: self.tuner.player,
+                wanted: self.wanted,
+                failing_cells: &evaluation.worst_cells,
+                cutoff,
+            };
+            evaluation = evaluator.judge(&self.tuner.candidate(&values)?)?;
         }
-        if !heard.failures.is_empty() {
-            self.bench.suspects.blame(&heard.worst_cells);
-            let known = self.bench.failures.entry(key(&values)).or_default();
+        if !evaluation.failures.is_empty() {
+            self.tuner.failing_cells.record(&evaluation.worst_cells);
+            let known = self.tuner.failures.entry(key(&values)).or_default();
             known.retain(|(index, _)| !self.wanted.contains(index));
-            known.extend(&heard.failures);
+            known.extend(&evaluation.failures);
         }
-        if heard.verdicts.is_none() {
-            self.effort.dropped_early += 1;
+        if evaluation.verdicts.is_none() {
+            self.coverage.dropped_early += 1;
             return Ok(None);
         }
-        let miss = heard.miss;
-        self.shortlist.offer(Entry { combination: combination.to_vec(), size, heard });
+        let miss = evaluation.miss;
+        self.shortlist.offer(Entry { combination: combination.to_vec(), size, evaluation });
         Ok(Some(miss))
     }
 
     fn describe(&self, combination: &[usize]) -> String {
-        let rules = self.bench.sweep.rules();
+        let rules = self.tuner.sweep.rules();
         let setting = |(id, value): (ParameterId, Value)| format!("{} = {value}", rules.parameter(id).name);
-        values(self.dials, combination).into_iter().map(setting).collect::<Vec<_>>().join(", ")
+        values(self.domains, combination).into_iter().map(setting).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -19,14 +19,14 @@ pub struct Sensitivity {
     /// The verdicts with nothing changed.
     pub present: Vec<Verdict>,
     /// The strongest first.
-    pub levers: Vec<Lever>,
+    pub effects: Vec<ConstEffect>,
     /// The consts that have no step: lists, those that differ from cell to cell, and those with one value.
     pub unstepped: Vec<String>,
     pub is_simulated: bool,
 }
 
 /// A const, and its steps down and up as far as its limits allow.
-pub struct Lever {
+pub struct ConstEffect {
     pub name: String,
     pub present: Value,
     pub steps: Vec<Step>,
@@ -54,7 +54,7 @@ pub struct Shift {
 }
 
 /// The headline in every cell, and the verdicts.
-struct Picture {
+struct Figures {
     headline: Vec<Option<Estimate>>,
     verdicts: Vec<Verdict>,
 }
@@ -73,10 +73,10 @@ impl Sensitivity {
         let (steps, cells) =
             (wanted.iter().map(|(.., steps)| steps.len()).sum::<usize>(), sweep.grid().cells());
         let confidence = Confidence::shared(ERROR, steps * cells);
-        let mut pictures = 0;
-        let mut picture = |sweep: &Sweep| {
-            let (before, of) = (pictures * cells, (steps + 1) * cells);
-            pictures += 1;
+        let mut plays = 0;
+        let mut play = |sweep: &Sweep| {
+            let (before, of) = (plays * cells, (steps + 1) * cells);
+            plays += 1;
             let relay = |progress: crate::run::Progress| {
                 listener(Progress {
                     stage: Stage::Stepping,
@@ -84,28 +84,28 @@ impl Sensitivity {
                     of,
                 });
             };
-            Picture::of(sweep, &player, Watch { progress: Some(&relay), cancel: None })
+            Figures::of(sweep, &player, Watch { progress: Some(&relay), cancel: None })
         };
-        let before = picture(sweep)?;
-        let mut levers = Vec::new();
+        let before = play(sweep)?;
+        let mut effects = Vec::new();
         for (parameter, present, values) in wanted {
             let step = |value: Value| {
-                let after = stepped(sweep, parameter, &value).and_then(|sweep| picture(&sweep));
+                let after = stepped(sweep, parameter, &value).and_then(|sweep| play(&sweep));
                 Step { value, shift: after.map(|after| Shift::between(&before, &after, confidence)) }
             };
-            levers.push(Lever {
+            effects.push(ConstEffect {
                 name: parameter.name.clone(),
                 present,
                 steps: values.into_iter().map(step).collect(),
             });
         }
-        levers.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
+        effects.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
         let is_simulated = before.headline.iter().flatten().any(|estimate| !estimate.is_exact());
-        Ok(Self { present: before.verdicts, levers, unstepped, is_simulated })
+        Ok(Self { present: before.verdicts, effects, unstepped, is_simulated })
     }
 }
 
-impl Lever {
+impl ConstEffect {
     /// The average size of the change that its stronger step makes.
     pub fn strength(&self) -> f64 {
         self.steps
@@ -116,7 +116,7 @@ impl Lever {
     }
 
     /// Whether no step moves the headline or flips a verdict.
-    pub fn is_idle(&self) -> bool {
+    pub fn has_no_effect(&self) -> bool {
         let is_still = |shift: &Shift| shift.moved_cells == 0 && shift.flips.is_empty();
         self.steps.iter().all(|step| step.shift.as_ref().is_ok_and(is_still))
     }
@@ -172,7 +172,7 @@ fn stepped(sweep: &Sweep, parameter: &Parameter, value: &Value) -> Result<Sweep>
     }
 }
 
-impl Picture {
+impl Figures {
     fn of(sweep: &Sweep, player: &Player, watch: Watch<'_>) -> Result<Self> {
         let metric = &sweep.metrics()[sweep.questions().headline];
         let (mut headline, mut jury) = (Vec::with_capacity(sweep.grid().cells()), Jury::of(sweep));
@@ -185,7 +185,7 @@ impl Picture {
 }
 
 impl Shift {
-    fn between(before: &Picture, after: &Picture, confidence: Confidence) -> Self {
+    fn between(before: &Figures, after: &Figures, confidence: Confidence) -> Self {
         let mut shift =
             Self { flips: Flip::all_between(&before.verdicts, &after.verdicts), ..Self::default() };
         let cells = before.headline.len() as f64;

@@ -10,7 +10,7 @@ use crate::tune::{Candidate, Edit, Tuned, Tuning};
 use crate::value::Value;
 
 pub fn json(sweep: &Sweep, tuning: &Tuning) -> Json {
-    let effort = &tuning.effort;
+    let coverage = &tuning.coverage;
     let named = |values: Vec<Option<&Value>>| -> Map<String, Json> {
         let entry = |(tuned, value): (&Tuned, Option<&Value>)| {
             (tuned.name.clone(), value.map_or(Json::Null, value_json))
@@ -33,11 +33,11 @@ pub fn json(sweep: &Sweep, tuning: &Tuning) -> Json {
         "sweep": sweep.source().name,
         "met": tuning.is_met(),
         "search": {
-            "method": if effort.is_exhaustive { "exhaustive" } else { "local" },
-            "combinations": if effort.combinations < 1e15 { json!(effort.combinations as u64) } else { json!(effort.combinations) },
-            "tried": effort.tried,
-            "dropped_early": effort.dropped_early,
-            "unplayable": effort.unplayable,
+            "method": if coverage.is_exhaustive { "exhaustive" } else { "local" },
+            "combinations": if coverage.combinations < 1e15 { json!(coverage.combinations as u64) } else { json!(coverage.combinations) },
+            "tried": coverage.tried,
+            "dropped_early": coverage.dropped_early,
+            "unplayable": coverage.unplayable,
         },
         "present": {
             "met": tuning.present.iter().all(Verdict::holds),
@@ -91,7 +91,9 @@ fn gist(tuning: &Tuning) -> String {
         (true, _) if tuning.candidates[0].edits.is_empty() => format!("the present values meet {all}"),
         (true, 1) => format!("this change meets {all}"),
         (true, _) => format!("these changes meet {all}, the smallest first"),
-        (false, _) if tuning.effort.is_exhaustive => format!("no values meet {all}; the nearest come first"),
+        (false, _) if tuning.coverage.is_exhaustive => {
+            format!("no values meet {all}; the nearest come first")
+        }
         (false, _) => format!("no values were found that meet {all}; the nearest come first"),
     }
 }
@@ -135,7 +137,7 @@ fn margin(verdict: &Verdict, claim: Claim) -> String {
 }
 
 fn conflicts(tuning: &Tuning) -> String {
-    let none = if tuning.effort.is_exhaustive { "No values" } else { "No values that were tried" };
+    let none = if tuning.coverage.is_exhaustive { "No values" } else { "No values that were tried" };
     let group = |group: &Vec<usize>| {
         let heading = match group.len() {
             1 => format!("{none} meet this, even by itself:"),
@@ -168,30 +170,31 @@ fn edits(edits: &[Edit]) -> String {
 
 /// What the answer rests on.
 fn basis(tuning: &Tuning) -> Vec<String> {
-    let (effort, best) = (&tuning.effort, &tuning.candidates[0]);
-    let all = match effort.combinations {
-        ..1e15 => counted(effort.combinations as u64, "combination"),
+    let (coverage, best) = (&tuning.coverage, &tuning.candidates[0]);
+    let all = match coverage.combinations {
+        ..1e15 => counted(coverage.combinations as u64, "combination"),
         all => format!("{} combinations", number(all)),
     };
     let tried =
-        format!("{} played, {} of them dropped early", count(effort.tried), count(effort.dropped_early));
+        format!("{} played, {} of them dropped early", count(coverage.tried), count(coverage.dropped_early));
     let mut notes = Vec::new();
     if !(tuning.is_met() && best.edits.is_empty()) {
-        notes.push(match (effort.is_exhaustive, tuning.is_met()) {
+        notes.push(match (coverage.is_exhaustive, tuning.is_met()) {
             (true, true) => format!("Exhaustive search of {all}: {tried}. No smaller change will do."),
             (true, false) => format!("Exhaustive search of {all}: {tried}."),
             (false, _) => format!(
                 "Local search, since {all} are too many: {tried}. Better values may exist; narrow [tune] to be sure."
             ),
         });
-        let grain =
-            |tuned: &Tuned| Some(format!("{} was tried in steps of {}.", tuned.name, tuned.grain.as_ref()?));
-        notes.extend(tuning.tuned.iter().filter_map(grain));
+        let resolution = |tuned: &Tuned| {
+            Some(format!("{} was tried in steps of {}.", tuned.name, tuned.resolution.as_ref()?))
+        };
+        notes.extend(tuning.tuned.iter().filter_map(resolution));
     }
-    notes.extend(effort.first_error.iter().map(|(values, error)| {
+    notes.extend(coverage.first_error.iter().map(|(values, error)| {
         format!(
             "{} could not be played. With {values}: {}.",
-            counted(effort.unplayable, "combination"),
+            counted(coverage.unplayable, "combination"),
             error.cause()
         )
     }));

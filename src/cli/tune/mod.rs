@@ -1,7 +1,7 @@
 //! `oddsmith tune`
 
 mod candidates;
-mod levers;
+mod sensitivity;
 
 use std::path::PathBuf;
 
@@ -37,8 +37,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let show =
         |progress: Progress| bar.set(progress.done as f64 / progress.of.max(1) as f64, doing(progress));
     let (json, text, exit) = if sweep.knobs().is_empty() {
-        let sensitivity = Sensitivity::of(&sweep, &show)?;
-        (levers::json(&sweep, &sensitivity), levers::text(&sweep, &sensitivity), Exit::Fine)
+        let found = Sensitivity::of(&sweep, &show)?;
+        (sensitivity::json(&sweep, &found), sensitivity::text(&sweep, &found), Exit::Fine)
     } else {
         // What is set on the command line stays as it is set.
         let is_free = |knob: &&Knob| {
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn doing(Progress { stage, done, of }: Progress) -> String {
     match stage {
         Stage::Searching => format!("{}/{}", count(done), counted(of, "combination")),
-        Stage::Roaming => format!("local search, round {}", done + 1),
+        Stage::Evolving => format!("local search, round {}", done + 1),
         Stage::Conflicts => "finding the expectations that conflict".to_owned(),
         Stage::Stepping => format!("{}/{}", count(done), counted(of, "cell")),
     }

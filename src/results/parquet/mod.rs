@@ -1,12 +1,12 @@
 //! Parquet files that carry a description of their run and a checksum.
 
+mod checksum;
 mod column;
 mod read;
-mod seal;
 mod write;
 
 pub use column::Column;
-pub use read::{Frame, Reader, is_own, metadata};
+pub use read::{Reader, RowGroup, is_own, metadata};
 pub use write::Writer;
 
 /// The version of the stored format. It rises only when an older program would misread a table.

@@ -9,7 +9,7 @@ use polars::prelude::{DataFrame, ParallelStrategy, ParquetReader, PolarsResult, 
 use polars_parquet::read::{FileMetadata, read_metadata};
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, FORMAT_KEY, seal};
+use super::{FORMAT, FORMAT_KEY, checksum};
 use crate::error::{Error, Result};
 
 pub struct Reader {
@@ -20,7 +20,7 @@ pub struct Reader {
 }
 
 /// Some columns of a row group.
-pub struct Frame<'a> {
+pub struct RowGroup<'a> {
     reader: &'a Reader,
     frame: DataFrame,
 }
@@ -63,14 +63,14 @@ impl Reader {
             );
             return Err(Error::new(cause).remedy("update Oddsmith"));
         }
-        if !seal::is_intact(&file).map_err(|error| Error::file("read", path, error))? {
+        if !checksum::is_intact(&file).map_err(|error| Error::file("read", path, error))? {
             return Err(damaged(path, "its checksum does not match, so it has changed since it was written"));
         }
         Ok(Self { path: path.to_owned(), file: Some(file), layout: Arc::new(layout) })
     }
 
-    /// Lets go of the file, and opens it for each read instead: a process may hold only so many.
-    pub fn let_go(&mut self) {
+    /// Closes the file, and opens it for each read instead: a process may hold only so many.
+    pub fn close_file(&mut self) {
         self.file = None;
     }
 
@@ -93,7 +93,7 @@ impl Reader {
     }
 
     /// These columns of a row group, or all.
-    pub fn read(&self, group: usize, columns: Option<Vec<String>>) -> Result<Frame<'_>> {
+    pub fn read(&self, group: usize, columns: Option<Vec<String>>) -> Result<RowGroup<'_>> {
         let file = self.file.as_ref().map_or_else(|| File::open(&self.path), File::try_clone);
         let mut reader = ParquetReader::new(file.map_err(|error| Error::file("read", &self.path, error))?);
         reader.set_metadata(Arc::clone(&self.layout));
@@ -101,11 +101,11 @@ impl Reader {
         let rows = (groups[..group].iter().map(|group| group.num_rows()).sum(), groups[group].num_rows());
         let reader =
             reader.read_parallel(ParallelStrategy::None).with_columns(columns).with_slice(Some(rows));
-        Ok(Frame { reader: self, frame: reader.finish().map_err(|error| self.damaged(error))? })
+        Ok(RowGroup { reader: self, frame: reader.finish().map_err(|error| self.damaged(error))? })
     }
 }
 
-impl Frame<'_> {
+impl RowGroup<'_> {
     fn get<'a, T>(
         &'a self,
         name: &str,

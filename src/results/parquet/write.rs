@@ -13,7 +13,7 @@ use polars_parquet::write::{
 };
 use rayon::prelude::*;
 
-use super::{CHECKSUM_KEY, Column, FORMAT, FORMAT_KEY, seal};
+use super::{CHECKSUM_KEY, Column, FORMAT, FORMAT_KEY, checksum};
 use crate::error::{Error, Result};
 
 pub struct Writer {
@@ -70,11 +70,12 @@ impl Writer {
         let entries = [(FORMAT_KEY, FORMAT.to_string())]
             .into_iter()
             .chain(metadata)
-            .chain([(CHECKSUM_KEY, seal::blank())]);
+            .chain([(CHECKSUM_KEY, checksum::blank())]);
         let entries = entries.map(|(key, value)| KeyValue { key: key.to_owned(), value: Some(value) });
         self.file.end(Some(entries.collect())).map_err(|error| Error::file("write", &self.path, error))?;
         let file = self.file.into_inner().into_inner().map_err(std::io::IntoInnerError::into_error);
-        file.and_then(|file| seal::fill_in(&file)).map_err(|error| Error::file("write", &self.path, error))
+        file.and_then(|file| checksum::fill_in(&file))
+            .map_err(|error| Error::file("write", &self.path, error))
     }
 }
 

@@ -10,24 +10,24 @@ use crate::sweep::{Effort, Sweep};
 const SCREENING_TRIALS: u64 = 4_096;
 const MOST_CELLS_AT_ONCE: usize = 2_048;
 
-pub struct Hearing<'a> {
+pub struct Evaluator<'a> {
     pub player: &'a Player,
     /// The positions of the expectations that count.
     pub wanted: &'a [usize],
     /// The cells that are likeliest to fail, which are played first.
-    pub suspects: &'a [usize],
-    /// A candidate is dropped once its [`Heard::least_miss`] reaches this, which is above 0.
-    pub bar: f64,
+    pub failing_cells: &'a [usize],
+    /// A candidate is dropped once its [`Evaluation::least_miss`] reaches this, which is above 0.
+    pub cutoff: f64,
 }
 
 #[derive(Clone, Default)]
-pub struct Heard {
+pub struct Evaluation {
     /// By how much each wanted expectation misses in its worst cell, summed. It is 0 if all hold.
     pub miss: f64,
     /// The part of `miss` that more trials would not take away.
     pub sure_miss: f64,
-    /// Each expectation that surely fails, and its miss. On few trials that is taken at the kind
-    /// side, halfway to its sure miss.
+    /// Each expectation that surely fails, and its miss. On few trials that is taken low,
+    /// halfway to its sure miss.
     pub failures: Vec<(usize, f64)>,
     /// The least room that any bound has.
     pub room: f64,
@@ -42,35 +42,35 @@ pub struct Heard {
     pub fresh_seed: Option<u64>,
 }
 
-impl Hearing<'_> {
+impl Evaluator<'_> {
     /// With few trials, to find the candidates that are far off.
-    pub fn screen(&self, sweep: &Sweep) -> Result<Heard> {
+    pub fn screen(&self, sweep: &Sweep) -> Result<Evaluation> {
         let mut short = sweep.clone();
         short.method.effort = Effort::Trials(match sweep.method.effort {
             Effort::Trials(trials) => trials.min(SCREENING_TRIALS),
             Effort::Precision(_) => SCREENING_TRIALS,
         });
-        self.hear(&short, false)
+        self.evaluate(&short, false)
     }
 
     /// As `check` would. Among many candidates some pass by luck, so one that passes on simulated
     /// cells must pass again with other dice.
-    pub fn judge(&self, sweep: &Sweep) -> Result<Heard> {
-        let heard = self.hear(sweep, true)?;
-        if heard.miss > 0.0 || !heard.is_simulated {
-            return Ok(heard);
+    pub fn judge(&self, sweep: &Sweep) -> Result<Evaluation> {
+        let evaluation = self.evaluate(sweep, true)?;
+        if evaluation.miss > 0.0 || !evaluation.is_simulated {
+            return Ok(evaluation);
         }
         let mut again = sweep.clone();
         again.method.seed = sweep.method.seed.wrapping_add(1);
-        Ok(Heard { fresh_seed: Some(again.method.seed), ..self.hear(&again, true)? })
+        Ok(Evaluation { fresh_seed: Some(again.method.seed), ..self.evaluate(&again, true)? })
     }
 
-    fn hear(&self, sweep: &Sweep, in_full: bool) -> Result<Heard> {
+    fn evaluate(&self, sweep: &Sweep, in_full: bool) -> Result<Evaluation> {
         let expectations = &sweep.questions().expectations;
-        let others = (0..sweep.grid().cells()).filter(|cell| !self.suspects.contains(cell));
+        let others = (0..sweep.grid().cells()).filter(|cell| !self.failing_cells.contains(cell));
         let is_wanted =
             |&cell: &usize| self.wanted.iter().any(|&index| expectations[index].cells.contains(cell));
-        let mut cells = self.suspects.iter().copied().chain(others).filter(is_wanted).peekable();
+        let mut cells = self.failing_cells.iter().copied().chain(others).filter(is_wanted).peekable();
         let (mut jury, mut done, mut is_simulated) = (Jury::of(sweep), 0, false);
         loop {
             let some: Vec<usize> = cells.by_ref().take((done / 2).clamp(1, MOST_CELLS_AT_ONCE)).collect();
@@ -82,36 +82,36 @@ impl Hearing<'_> {
             } else {
                 played.iter().for_each(|one| jury.hear(one));
             }
-            let heard = self.sum_up(&mut jury, in_full || !is_simulated);
+            let evaluation = self.summarise(&mut jury, in_full || !is_simulated);
             if cells.peek().is_none() {
-                return Ok(Heard { verdicts: Some(jury.verdicts()), is_simulated, ..heard });
+                return Ok(Evaluation { verdicts: Some(jury.verdicts()), is_simulated, ..evaluation });
             }
-            if heard.least_miss() >= self.bar {
-                return Ok(Heard { is_simulated, ..heard });
+            if evaluation.least_miss() >= self.cutoff {
+                return Ok(Evaluation { is_simulated, ..evaluation });
             }
         }
     }
 
-    fn sum_up(&self, jury: &mut Jury, is_thorough: bool) -> Heard {
+    fn summarise(&self, jury: &mut Jury, is_thorough: bool) -> Evaluation {
         let standings: Vec<Standing> = self.wanted.iter().map(|&index| jury.standing(index)).collect();
         let miss = standings.iter().map(|standing| standing.miss).sum();
         let is_sure = |standing: &Standing| standing.sure_miss > 0.0 || is_thorough && standing.miss > 0.0;
         let failures = self.wanted.iter().zip(&standings).filter(|(_, standing)| is_sure(standing));
         let least = |one: &Standing| if is_thorough { one.miss } else { one.miss.midpoint(one.sure_miss) };
-        let telling = standings.iter().filter(|standing| standing.miss > 0.0 || miss == 0.0);
-        Heard {
+        let relevant = standings.iter().filter(|standing| standing.miss > 0.0 || miss == 0.0);
+        Evaluation {
             miss,
             sure_miss: standings.iter().map(|standing| standing.sure_miss).sum(),
             failures: failures.map(|(&index, standing)| (index, least(standing))).collect(),
             room: standings.iter().filter_map(Standing::room).fold(f64::INFINITY, f64::min),
-            worst_cells: telling.flat_map(Standing::worst_cells).collect(),
+            worst_cells: relevant.flat_map(Standing::worst_cells).collect(),
             is_thorough,
-            ..Heard::default()
+            ..Evaluation::default()
         }
     }
 }
 
-impl Heard {
+impl Evaluation {
     /// It is above 0 only if some expectation fails beyond sampling error.
     pub fn least_miss(&self) -> f64 {
         self.failures.iter().map(|(_, miss)| miss).sum()
@@ -120,15 +120,15 @@ impl Heard {
 
 /// The cells on which candidates have most often failed.
 #[derive(Default)]
-pub struct Suspects {
+pub struct FailingCells {
     /// Each with its count, the highest first.
     cells: Vec<(usize, usize)>,
 }
 
-impl Suspects {
+impl FailingCells {
     const MOST: usize = 32;
 
-    pub fn blame(&mut self, cells: &[usize]) {
+    pub fn record(&mut self, cells: &[usize]) {
         for &cell in cells {
             match self.cells.iter_mut().find(|(known, _)| *known == cell) {
                 Some((_, count)) => *count += 1,

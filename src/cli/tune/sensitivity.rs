@@ -6,7 +6,7 @@ use crate::analysis::{axes_json, value_json};
 use crate::cli::changes::line;
 use crate::format::{Align, Table, count, counted};
 use crate::sweep::Sweep;
-use crate::tune::{Lever, Sensitivity, Step};
+use crate::tune::{ConstEffect, Sensitivity, Step};
 
 pub fn json(sweep: &Sweep, sensitivity: &Sensitivity) -> Json {
     let step = |step: &Step| match &step.shift {
@@ -22,18 +22,18 @@ pub fn json(sweep: &Sweep, sensitivity: &Sensitivity) -> Json {
         }),
         Err(error) => json!({ "value": value_json(&step.value), "error": error.cause() }),
     };
-    let lever = |lever: &Lever| {
+    let effect = |effect: &ConstEffect| {
         json!({
-            "name": lever.name,
-            "value": value_json(&lever.present),
-            "strength": lever.strength(),
-            "steps": lever.steps.iter().map(step).collect::<Vec<_>>(),
+            "name": effect.name,
+            "value": value_json(&effect.present),
+            "strength": effect.strength(),
+            "steps": effect.steps.iter().map(step).collect::<Vec<_>>(),
         })
     };
     json!({
         "sweep": sweep.source().name,
         "metric": sweep.metrics()[sweep.questions().headline].name,
-        "consts": sensitivity.levers.iter().map(lever).collect::<Vec<_>>(),
+        "consts": sensitivity.effects.iter().map(effect).collect::<Vec<_>>(),
         "not_stepped": sensitivity.unstepped,
         "expectations": sensitivity.present,
         "set_aside": sweep.questions().set_aside,
@@ -43,16 +43,16 @@ pub fn json(sweep: &Sweep, sensitivity: &Sensitivity) -> Json {
 pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
     let (metric, cells) =
         (&sweep.metrics()[sweep.questions().headline], counted(sweep.grid().cells(), "cell"));
-    let (idle, active): (Vec<&Lever>, Vec<&Lever>) =
-        sensitivity.levers.iter().partition(|lever| lever.is_idle());
+    let (idle, active): (Vec<&ConstEffect>, Vec<&ConstEffect>) =
+        sensitivity.effects.iter().partition(|effect| effect.has_no_effect());
     let heading =
         format!("{}: what a step in each const does to {}, over {cells}", sweep.source().name, metric.name);
     let mut parts = vec![line(0, heading)];
     parts.extend((!active.is_empty()).then(|| table(sweep, &active)));
-    let steps = || active.iter().flat_map(|lever| lever.steps.iter().map(move |step| (lever, step)));
-    let flips = steps().flat_map(|(lever, step)| {
+    let steps = || active.iter().flat_map(|effect| effect.steps.iter().map(move |step| (effect, step)));
+    let flips = steps().flat_map(|(effect, step)| {
         let flips = step.shift.iter().flat_map(|shift| &shift.flips);
-        flips.map(move |flip| line(1, format!("{} {} → {}: {flip}", lever.name, lever.present, step.value)))
+        flips.map(move |flip| line(1, format!("{} {} → {}: {flip}", effect.name, effect.present, step.value)))
     });
     match flips.collect::<String>() {
         _ if sensitivity.present.is_empty() => {}
@@ -65,17 +65,17 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
     };
     let no_effect =
         if sensitivity.is_simulated { "No effect beyond sampling error" } else { "No effect here" };
-    notes.extend(listed(no_effect, idle.iter().map(|lever| &*lever.name).collect()));
+    notes.extend(listed(no_effect, idle.iter().map(|effect| &*effect.name).collect()));
     notes.extend(listed("Not stepped", sensitivity.unstepped.iter().map(String::as_str).collect()));
-    notes.extend(steps().filter_map(|(lever, step)| {
+    notes.extend(steps().filter_map(|(effect, step)| {
         Some(format!(
             "{} = {} could not be played: {}.",
-            lever.name,
+            effect.name,
             step.value,
             step.shift.as_ref().err()?.cause()
         ))
     }));
-    let shifts = sensitivity.levers.iter().flat_map(|lever| &lever.steps).flat_map(|step| &step.shift);
+    let shifts = sensitivity.effects.iter().flat_map(|effect| &effect.steps).flat_map(|step| &step.shift);
     notes.extend(shifts.map(|shift| shift.untested_cells).max().filter(|&cells| cells > 0).map(|cells| {
         format!(
             "In up to {}, {} is missing or has no interval, and counts as unmoved.",
@@ -83,7 +83,7 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
             metric.name
         )
     }));
-    notes.push(match sensitivity.levers.len() + sensitivity.unstepped.len() {
+    notes.push(match sensitivity.effects.len() + sensitivity.unstepped.len() {
         0 => "The contest reaches no const. To search its inputs, list them under [tune].".to_owned(),
         _ => "To search for values that meet the sweep's expectations, list some under [tune].".to_owned(),
     });
@@ -91,7 +91,7 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
     parts.join("\n")
 }
 
-fn table(sweep: &Sweep, levers: &[&Lever]) -> String {
+fn table(sweep: &Sweep, effects: &[&ConstEffect]) -> String {
     let (grid, scale) = (sweep.grid(), sweep.metrics()[sweep.questions().headline].scale);
     let mut table =
         Table::new([Align::Left, Align::Left, Align::Right, Align::Right, Align::Right, Align::Left]);
@@ -101,11 +101,11 @@ fn table(sweep: &Sweep, levers: &[&Lever]) -> String {
             .iter()
             .take(columns),
     );
-    for lever in levers {
-        let played = lever.steps.iter().filter_map(|step| Some((&step.value, step.shift.as_ref().ok()?)));
+    for effect in effects {
+        let played = effect.steps.iter().filter_map(|step| Some((&step.value, step.shift.as_ref().ok()?)));
         for (row, (value, shift)) in played.enumerate() {
-            let name = if row == 0 { lever.name.clone() } else { String::new() };
-            let mut entries = vec![name, format!("{} → {value}", lever.present)];
+            let name = if row == 0 { effect.name.clone() } else { String::new() };
+            let mut entries = vec![name, format!("{} → {value}", effect.present)];
             match shift.largest {
                 Some((cell, most)) => entries.extend([
                     scale.show_change(shift.average),

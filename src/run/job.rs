@@ -7,7 +7,7 @@ use super::schedule::{Schedule, Start};
 use super::{Forecast, Player, Progress, Watch};
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::results::{Description, Folder, Provenance, Shard, Stale, TABLES, Tables, Totals};
+use crate::results::{Description, Folder, Provenance, Shard, Stale, TABLES, TableWriter, Totals};
 use crate::sweep::{Effort, Sweep};
 
 /// A sweep, or one shard of it, on its way into a folder: [`Job::play`], then [`Job::commit`].
@@ -58,7 +58,7 @@ impl<'a> Job<'a> {
     /// was cut off this goes on from there, and first tells `resuming` how far that had come.
     pub fn play(&self, watch: Watch<'_>, resuming: impl FnOnce(Progress)) -> Result<Totals> {
         let (sweep, cells) = (self.sweep, self.cells());
-        let mut tables = Tables::create(self.folder.staging(), &self.description, self.shard)?;
+        let mut tables = TableWriter::create(self.folder.staging(), &self.description, self.shard)?;
         let mut done = 0;
         self.journal.replay(self.shard.cells(sweep.grid().cells()), |played| {
             done += played.len();
@@ -78,13 +78,17 @@ impl<'a> Job<'a> {
             resuming(Progress { cells_done: done as f64 + parts, cells, contests: 0 });
         }
         let starts = left.map(|cell| Start { cell, tally: under_way.remove(&cell) });
-        self.player.drive(Schedule::new(sweep, starts, done, cells).with_snapshots(), watch, |handover| {
-            self.folder.make_sure_of_lock()?;
-            if !handover.is_last {
-                self.journal.record(&handover.finished, handover.snapshot.as_deref())?;
-            }
-            tables.add(sweep, handover.finished)
-        })?;
+        self.player.play_rounds(
+            Schedule::new(sweep, starts, done, cells).with_snapshots(),
+            watch,
+            |output| {
+                self.folder.make_sure_of_lock()?;
+                if !output.is_last {
+                    self.journal.save(&output.finished, output.snapshot.as_deref())?;
+                }
+                tables.add(sweep, output.finished)
+            },
+        )?;
         tables.finish()
     }
 

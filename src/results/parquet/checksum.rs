@@ -20,19 +20,19 @@ pub fn blank() -> String {
 }
 
 pub fn fill_in(mut file: &File) -> io::Result<()> {
-    let digits = checksum(file)?.ok_or(io::ErrorKind::InvalidData)?;
+    let digits = digits_of(file)?.ok_or(io::ErrorKind::InvalidData)?;
     file.write_all(digits.as_bytes())
 }
 
 pub fn is_intact(mut file: &File) -> io::Result<bool> {
-    let Some(digits) = checksum(file)? else { return Ok(false) };
+    let Some(digits) = digits_of(file)? else { return Ok(false) };
     let mut stored = Vec::new();
     Read::take(&mut file, DIGITS as u64).read_to_end(&mut stored)?;
     Ok(stored == digits.as_bytes())
 }
 
 /// The digits that the file should have, leaving it at the place where they belong.
-fn checksum(mut file: &File) -> io::Result<Option<String>> {
+fn digits_of(mut file: &File) -> io::Result<Option<String>> {
     let start = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
     let mut buffer = Vec::new();
     file.read_to_end(&mut buffer)?;

@@ -1,4 +1,4 @@
-//! A tuned parameter: the values that it may take, and how far each lies from the present one.
+//! A tuned parameter's domain: the values that it may take, and how far each lies from the present one.
 
 use crate::lang::ParameterId;
 use crate::sweep::{Axis, Choices, Knob, Point};
@@ -9,11 +9,11 @@ const ROUND_VALUES: f64 = 100.0;
 /// and crossing all of it counts as this many steps.
 const STEPS_ACROSS: f64 = 10.0;
 
-/// A position on each dial.
+/// A position in each domain.
 pub type Combination = Vec<usize>;
 
 #[derive(Clone)]
-pub struct Dial {
+pub struct Domain {
     pub parameter: ParameterId,
     /// `None` if it differs from cell to cell.
     pub present: Option<Value>,
@@ -22,47 +22,53 @@ pub struct Dial {
     rising: Vec<usize>,
     /// The first position whose value is not below the present one.
     not_below: usize,
-    /// Where the present value is, if it is on the dial.
-    home: Option<usize>,
-    span: Option<Span>,
+    /// Where the present value is, if it is in the domain.
+    present_at: Option<usize>,
+    continuous: Option<Continuous>,
 }
 
 /// A range with no step, in `unit` if it is of distances.
 #[derive(Clone, Copy)]
-struct Span {
+struct Continuous {
     low: f64,
     high: f64,
     unit: Option<Unit>,
-    /// The gap between the values that are on the dial.
-    grain: f64,
+    /// The gap between the values that are in the domain.
+    resolution: f64,
 }
 
-impl Dial {
+impl Domain {
     pub fn new(knob: &Knob, present: Option<Value>) -> Self {
         match &knob.choices {
             Choices::Among(axis) => Self::of(knob.parameter, present, axis.clone(), None),
             Choices::Between(low, high) => {
-                let span = Span::new(low, high);
-                let axis = span.axis(span.low, span.high, present.as_ref());
-                Self::of(knob.parameter, present, axis, Some(span))
+                let continuous = Continuous::new(low, high);
+                let axis = continuous.axis(continuous.low, continuous.high, present.as_ref());
+                Self::of(knob.parameter, present, axis, Some(continuous))
             }
         }
     }
 
-    fn of(parameter: ParameterId, present: Option<Value>, axis: Axis, span: Option<Span>) -> Self {
+    fn of(
+        parameter: ParameterId,
+        present: Option<Value>,
+        axis: Axis,
+        continuous: Option<Continuous>,
+    ) -> Self {
         let rising = axis.rising();
         let number = present.as_ref().and_then(Value::number);
         let not_below = rising.partition_point(|&at| axis.value(at).number() < number);
-        let home = rising.iter().position(|&at| Some(axis.value(at)) == present);
-        Self { parameter, present, axis, rising, not_below, home, span }
+        let present_at = rising.iter().position(|&at| Some(axis.value(at)) == present);
+        Self { parameter, present, axis, rising, not_below, present_at, continuous }
     }
 
     /// Ten times as fine, between the neighbours of a position. Only a range with no step changes.
     pub fn finer_around(&self, position: usize) -> Self {
-        let Some(span) = self.span else { return self.clone() };
-        let middle = span.amount(&self.value(position));
-        let finer = Span { grain: span.grain / 10.0, ..span };
-        let axis = finer.axis(middle - span.grain, middle + span.grain, self.present.as_ref());
+        let Some(continuous) = self.continuous else { return self.clone() };
+        let middle = continuous.amount(&self.value(position));
+        let finer = Continuous { resolution: continuous.resolution / 10.0, ..continuous };
+        let axis =
+            finer.axis(middle - continuous.resolution, middle + continuous.resolution, self.present.as_ref());
         Self::of(self.parameter, self.present.clone(), axis, Some(finer))
     }
 
@@ -80,31 +86,33 @@ impl Dial {
     }
 
     /// The gap between the values tried, if there are others between them.
-    pub fn grain(&self) -> Option<Value> {
-        self.span.filter(|span| span.low < span.high).map(|span| span.value(span.grain))
+    pub fn resolution(&self) -> Option<Value> {
+        self.continuous
+            .filter(|continuous| continuous.low < continuous.high)
+            .map(|continuous| continuous.value(continuous.resolution))
     }
 
-    pub fn is_home(&self, position: usize) -> bool {
-        self.home == Some(position)
+    pub fn is_present(&self, position: usize) -> bool {
+        self.present_at == Some(position)
     }
 
-    /// The position that is the smallest change. Going outward from it, changes never shrink.
+    /// The position that is the smallest change. Going either way from it, changes never shrink.
     pub fn nearest(&self) -> usize {
         let beside = [self.not_below.saturating_sub(1), self.not_below.min(self.count() - 1)];
-        self.home.unwrap_or(beside[usize::from(self.steps(beside[1]) < self.steps(beside[0]))])
+        self.present_at.unwrap_or(beside[usize::from(self.steps(beside[1]) < self.steps(beside[0]))])
     }
 
     /// The size of the change to a position. Another label is one step away.
     pub fn steps(&self, position: usize) -> f64 {
-        match (&self.present, self.span) {
-            _ if self.is_home(position) => 0.0,
-            (Some(present), Some(span)) if span.low < span.high => {
-                let gap = span.amount(&self.value(position)) - span.amount(present);
-                gap.abs() * STEPS_ACROSS / (span.high - span.low)
+        match (&self.present, self.continuous) {
+            _ if self.is_present(position) => 0.0,
+            (Some(present), Some(continuous)) if continuous.low < continuous.high => {
+                let gap = continuous.amount(&self.value(position)) - continuous.amount(present);
+                gap.abs() * STEPS_ACROSS / (continuous.high - continuous.low)
             }
             (Some(_), _) if self.is_ordered() => {
-                let onto_the_dial = self.home.is_none() && position >= self.not_below;
-                (position.abs_diff(self.not_below) + usize::from(onto_the_dial)) as f64
+                let into_the_domain = self.present_at.is_none() && position >= self.not_below;
+                (position.abs_diff(self.not_below) + usize::from(into_the_domain)) as f64
             }
             _ => 1.0,
         }
@@ -113,21 +121,22 @@ impl Dial {
     /// Whether going to `other` makes the change that going to `position` does, if that is one.
     /// In a range with no step, all changes in one direction are alike.
     pub fn includes(&self, other: usize, position: usize) -> bool {
-        let is_same_way = !self.is_home(other) && (other < self.not_below) == (position < self.not_below);
-        self.is_home(position) || other == position || self.span.is_some() && is_same_way
+        let is_same_way = !self.is_present(other) && (other < self.not_below) == (position < self.not_below);
+        self.is_present(position) || other == position || self.continuous.is_some() && is_same_way
     }
 }
 
-impl Span {
+impl Continuous {
     fn new(low: &Value, high: &Value) -> Self {
         let unit = high.to_string().split_once(' ').and_then(|(_, unit)| Unit::named(unit));
-        let mut span = Self { low: 0.0, high: 0.0, unit, grain: 1.0 };
-        (span.low, span.high) = (span.amount(low), span.amount(high));
-        if span.low < span.high {
-            let most = on_paper((span.high - span.low) / ROUND_VALUES);
-            span.grain = round_steps(most / 10.0).take_while(|&gap| gap <= most).last().unwrap_or(most);
+        let mut continuous = Self { low: 0.0, high: 0.0, unit, resolution: 1.0 };
+        (continuous.low, continuous.high) = (continuous.amount(low), continuous.amount(high));
+        if continuous.low < continuous.high {
+            let most = on_paper((continuous.high - continuous.low) / ROUND_VALUES);
+            continuous.resolution =
+                round_steps(most / 10.0).take_while(|&gap| gap <= most).last().unwrap_or(most);
         }
-        span
+        continuous
     }
 
     fn amount(&self, value: &Value) -> f64 {
@@ -146,8 +155,9 @@ impl Span {
     /// The round values of a part of it, with that part's ends and the present value.
     fn axis(&self, from: f64, to: f64, present: Option<&Value>) -> Axis {
         let (from, to) = (from.max(self.low), to.min(self.high));
-        let first = (from / self.grain).ceil();
-        let round = (0..=((to - from) / self.grain) as usize).map(|i| (first + i as f64) * self.grain);
+        let first = (from / self.resolution).ceil();
+        let round =
+            (0..=((to - from) / self.resolution) as usize).map(|i| (first + i as f64) * self.resolution);
         let mut values: Vec<Value> = round.chain([from, to]).map(|amount| self.value(amount)).collect();
         values.extend(present.cloned());
         values.retain(|value| (on_paper(from)..=on_paper(to)).contains(&on_paper(self.amount(value))));
@@ -165,8 +175,8 @@ pub struct Size {
 }
 
 impl Size {
-    pub fn of(dials: &[Dial], combination: &[usize]) -> Self {
-        let steps = || dials.iter().zip(combination).map(|(dial, &position)| dial.steps(position));
+    pub fn of(domains: &[Domain], combination: &[usize]) -> Self {
+        let steps = || domains.iter().zip(combination).map(|(domain, &position)| domain.steps(position));
         Self {
             steps: on_paper(steps().sum::<f64>()) + 0.0,
             edits: steps().filter(|&steps| steps > 0.0).count(),
@@ -174,11 +184,15 @@ impl Size {
     }
 }
 
-pub fn values(dials: &[Dial], combination: &[usize]) -> Vec<(ParameterId, Value)> {
-    dials.iter().zip(combination).map(|(dial, &position)| (dial.parameter, dial.value(position))).collect()
+pub fn values(domains: &[Domain], combination: &[usize]) -> Vec<(ParameterId, Value)> {
+    domains
+        .iter()
+        .zip(combination)
+        .map(|(domain, &position)| (domain.parameter, domain.value(position)))
+        .collect()
 }
 
 /// It may be past any whole number.
-pub fn combinations(dials: &[Dial]) -> f64 {
-    dials.iter().map(|dial| dial.count() as f64).product()
+pub fn combinations(domains: &[Domain]) -> f64 {
+    domains.iter().map(|domain| domain.count() as f64).product()
 }
