@@ -115,8 +115,13 @@ impl ConstEffect {
             .fold(0.0, f64::max)
     }
 
-    /// Whether no step moves the headline or flips a verdict.
-    pub fn has_no_effect(&self) -> bool {
+    /// Whether a change of the headline would have shown in every cell.
+    pub fn is_tested(&self) -> bool {
+        self.steps.iter().flat_map(|step| &step.shift).all(|shift| shift.untested_cells == 0)
+    }
+
+    /// Whether no step is seen to move the headline or flip a verdict.
+    pub fn shows_no_effect(&self) -> bool {
         let is_still = |shift: &Shift| shift.moved_cells == 0 && shift.flips.is_empty();
         self.steps.iter().all(|step| step.shift.as_ref().is_ok_and(is_still))
     }

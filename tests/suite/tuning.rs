@@ -294,3 +294,11 @@ fn a_where_that_names_a_tuned_const_follows_it() {
         assert_eq!(tune(&project(rules, &lines), &[], 0)["candidates"][0]["values"]["cap"], 2, "{scope}");
     }
 }
+
+#[test]
+fn a_const_whose_effect_could_not_be_tested_is_not_said_to_have_none() {
+    let rules = "const prize = 10\ncontest game { measure loot = if d2000 == 1 { prize } else { 0 } }";
+    let said = project(rules, "engine = \"simulate\"\ntrials = 20_000\n").ok(&["tune", "s.toml"]);
+    assert_says(&said, &["not every cell could be tested: prize."]);
+    assert!(!said.contains("No effect beyond"), "{said}");
+}

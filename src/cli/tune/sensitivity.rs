@@ -44,7 +44,7 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
     let (metric, cells) =
         (&sweep.metrics()[sweep.questions().headline], counted(sweep.grid().cells(), "cell"));
     let (idle, active): (Vec<&ConstEffect>, Vec<&ConstEffect>) =
-        sensitivity.effects.iter().partition(|effect| effect.has_no_effect());
+        sensitivity.effects.iter().partition(|effect| effect.shows_no_effect());
     let heading =
         format!("{}: what a step in each const does to {}, over {cells}", sweep.source().name, metric.name);
     let mut parts = vec![line(0, heading)];
@@ -65,7 +65,11 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
     };
     let no_effect =
         if sensitivity.is_simulated { "No effect beyond sampling error" } else { "No effect here" };
-    notes.extend(listed(no_effect, idle.iter().map(|effect| &*effect.name).collect()));
+    let names = |is_tested: bool| {
+        idle.iter().filter(|effect| effect.is_tested() == is_tested).map(|effect| &*effect.name).collect()
+    };
+    notes.extend(listed(no_effect, names(true)));
+    notes.extend(listed("No effect found, but not every cell could be tested", names(false)));
     notes.extend(listed("Not stepped", sensitivity.unstepped.iter().map(String::as_str).collect()));
     notes.extend(steps().filter_map(|(effect, step)| {
         Some(format!(
@@ -78,7 +82,7 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
     let shifts = sensitivity.effects.iter().flat_map(|effect| &effect.steps).flat_map(|step| &step.shift);
     notes.extend(shifts.map(|shift| shift.untested_cells).max().filter(|&cells| cells > 0).map(|cells| {
         format!(
-            "In up to {}, {} is missing or has no interval, and counts as unmoved.",
+            "In up to {}, {} is missing or has no interval, so a change there would not show.",
             counted(cells, "cell"),
             metric.name
         )
