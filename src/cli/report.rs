@@ -32,7 +32,6 @@ pub fn run(args: Args) -> Result<Exit> {
     // Claiming makes a folder, so a wrong name is refused first. Only then are the tables sure to stay.
     Results::open(&args.folder)?;
     let folder = Folder::claim(&args.folder)?;
-    folder.make_sure_of([REPORT_FILE])?;
     let results = Results::open(&args.folder)?;
     let found = Answers::of(&results)?;
     found.write(folder.staging())?;

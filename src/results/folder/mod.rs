@@ -108,7 +108,15 @@ impl Folder {
     /// Fails now if files of these names could not be committed later.
     pub fn make_sure_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let earlier = earlier(&self.path)?;
-        names.into_iter().try_for_each(|name| earlier.may_write(&self.path, name))
+        let mut refused =
+            names.into_iter().filter_map(|name| Some((name, earlier.may_write(&self.path, name).err()?)));
+        let Some((_, error)) = refused.next() else { return Ok(()) };
+        let others: Vec<&str> = refused.map(|(name, _)| name).collect();
+        Err(if others.is_empty() {
+            error
+        } else {
+            error.note(format!("also in the way: {}", others.join(", ")))
+        })
     }
 
     /// Fails, and changes nothing, if it would overwrite a file that Oddsmith did not write, or if any
