@@ -138,9 +138,8 @@ fn the_lines_and_flags_that_it_prints_make_check_pass_and_it_edits_nothing() {
     assert_eq!(edits.iter().map(|edit| text(edit, "new").trim().to_owned()).collect::<Vec<_>>(), expected);
 
     project.run(&["check", "s.toml"]).exits(1);
-    let flags: Vec<String> =
-        edits.iter().map(|edit| text(edit, "flag").replacen(' ', "=", 1).replace('\'', "")).collect();
-    project.ok(&[vec!["check", "s.toml"], flags.iter().map(String::as_str).collect()].concat());
+    let flags: Vec<String> = edits.iter().map(|edit| text(edit, "flag")).collect();
+    project.ok(&[vec!["check", "s.toml"], crate::docs::words(&flags.join(" "))].concat());
     for edit in edits {
         let (file, new) = (text(edit, "file"), text(edit, "new"));
         let mut lines: Vec<String> = project.read(&file).lines().map(str::to_owned).collect();
