@@ -3,10 +3,11 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use super::outline::{Outline, Rule};
+use crate::format::counted;
 
 /// In the order in which causes are told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -35,6 +36,10 @@ pub struct Cause {
     pub after: Option<String>,
     /// Of a rule: `vasic.rules:141`.
     pub place: Option<String>,
+    /// Of a rule, in their order: the lines that went, marked `-`, those that came, marked `+`, and
+    /// with a space those that a line moved past.
+    #[serde(skip)]
+    pub lines: Vec<(char, String)>,
 }
 
 impl Subject {
@@ -52,11 +57,10 @@ impl Cause {
         causes
     }
 
-    /// The lines of a rule that went, marked `-`, and those that came, marked `+`.
-    pub fn lines(&self) -> impl Iterator<Item = (char, &str)> {
-        let sides =
-            [('-', &self.before), ('+', &self.after)].into_iter().filter(|_| self.kind == Subject::Rule);
-        sides.flat_map(|(mark, text)| text.iter().flat_map(|text| text.lines()).map(move |line| (mark, line)))
+    /// What showing only the first `shown` lines leaves out, if anything.
+    pub fn lines_past(&self, shown: usize) -> Option<String> {
+        (self.lines.len() > shown)
+            .then(|| format!("… and {}", counted(self.lines.len() - shown, "more line")))
     }
 }
 
@@ -70,7 +74,6 @@ impl fmt::Display for Cause {
         match (self.kind, &self.before, &self.after) {
             (Subject::Rule, _, None) => write!(f, "{name} is no longer used"),
             (Subject::Rule, None, _) => write!(f, "{name} is new"),
-            (Subject::Rule, ..) if self.lines().next().is_none() => write!(f, "{name} is in another order"),
             (Subject::Rule, ..) => write!(f, "{name} was edited"),
             (_, Some(before), Some(after)) => write!(f, "{name} {before} → {after}"),
             (_, None, after) => write!(f, "{name} is new, at {}", after.as_deref().unwrap_or_default()),
@@ -118,6 +121,7 @@ fn settings(before: &Outline, after: &Outline) -> Vec<Cause> {
             before: before.map(str::to_owned),
             after: after.map(str::to_owned),
             place: None,
+            lines: Vec::new(),
         };
         match old.zip(new).and_then(|(old, new)| few_entries(old, new)) {
             Some(entries) => causes.extend(
@@ -143,36 +147,41 @@ fn few_entries<'a>(before: &'a str, after: &'a str) -> Option<Vec<(usize, &'a st
 }
 
 fn rule(name: &str, before: Option<&Rule>, after: Option<&Rule>) -> Option<Cause> {
-    let mut cause =
-        Cause { kind: Subject::Rule, name: name.to_owned(), before: None, after: None, place: None };
-    let mut first = 0;
-    match (before, after) {
-        (Some(old), Some(new)) if squeezed(&old.lines.concat()) == squeezed(&new.lines.concat()) => {
-            return None;
-        }
-        (Some(old), Some(new)) => {
-            let text = |rule: &Rule, lines: &[usize]| {
-                Some(lines.iter().map(|&line| rule.lines[line].as_str()).collect::<Vec<_>>().join("\n"))
-            };
-            let (went, came) = (lines_only_in(old, new), lines_only_in(new, old));
-            first = came.first().copied().unwrap_or_default();
-            (cause.before, cause.after) = (text(old, &went), text(new, &came));
-        }
-        _ => [cause.before, cause.after] = [before, after].map(|rule| rule.map(|rule| rule.lines.join("\n"))),
+    let [old, new] = [before, after].map(|rule| rule.map_or(&[][..], |rule| &rule.lines));
+    let [old_keys, new_keys] =
+        [old, new].map(|lines| lines.iter().map(|line| squeezed(line)).collect::<Vec<_>>());
+    if old_keys.concat() == new_keys.concat() {
+        return None;
     }
-    let origin = after.and_then(|rule| rule.origin.as_ref());
-    Some(Cause { place: origin.map(|(file, numbers)| format!("{file}:{}", numbers[first])), ..cause })
-}
-
-fn lines_only_in(rule: &Rule, other: &Rule) -> Vec<usize> {
-    let mut unmatched: FxHashMap<String, isize> = FxHashMap::default();
-    for line in &other.lines {
-        *unmatched.entry(squeezed(line)).or_default() += 1;
-    }
-    let is_unmatched = |&line: &usize| {
-        let left = unmatched.entry(squeezed(&rule.lines[line])).or_default();
-        *left -= 1;
-        *left < 0
+    let steps = capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);
+    let is_moved_past = |at: usize| {
+        let (Some(above), Some(below)) = (steps[..at].last(), steps.get(at + 1)) else { return false };
+        let moved = |from: &DiffOp, to: &DiffOp| {
+            old_keys[from.old_range()].iter().any(|line| new_keys[to.new_range()].contains(line))
+        };
+        moved(above, below) || moved(below, above)
     };
-    (0..rule.lines.len()).filter(is_unmatched).collect()
+    let mut lines = Vec::new();
+    for (at, step) in steps.iter().enumerate() {
+        let mut add = |mark, some: &[String]| lines.extend(some.iter().map(|line| (mark, line.clone())));
+        match step.as_tag_tuple() {
+            (DiffTag::Equal, _, kept) if is_moved_past(at) => add(' ', &new[kept]),
+            (DiffTag::Equal, ..) => {}
+            (_, went, came) => {
+                add('-', &old[went]);
+                add('+', &new[came]);
+            }
+        }
+    }
+    let [before_text, after_text] = [(before, '-'), (after, '+')].map(|(rule, side)| {
+        let own = lines.iter().filter(|(mark, _)| *mark == side).map(|(_, line)| line.as_str());
+        rule.map(|_| own.collect::<Vec<_>>().join("\n"))
+    });
+    let first = steps.iter().find(|step| step.tag() != DiffTag::Equal)?.new_range().start;
+    let place = after.and_then(|rule| {
+        let (file, numbers) = rule.origin.as_ref()?;
+        Some(format!("{file}:{}", numbers.get(first).or(numbers.last())?))
+    });
+    let name = name.to_owned();
+    Some(Cause { kind: Subject::Rule, name, before: before_text, after: after_text, place, lines })
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::outline::{Keys, Outline};
+use super::outline::{AxisKeys, Outline};
 use crate::format::count;
 
 /// A way in which the table's shape differs, whatever its figures.
@@ -35,7 +35,7 @@ impl Join {
             let later = before.axes.iter().rev().take_while(|axis| axis.name != name);
             later.map(|axis| axis.values.len()).product()
         };
-        let offsets = |axis: &Keys| match before.axis(&axis.name) {
+        let offsets = |axis: &AxisKeys| match before.axis(&axis.name) {
             // Two runs that pin an axis at different values are there to be held against each other.
             Some(earlier) if earlier.values.len() == 1 && axis.values.len() == 1 => vec![Some(0)],
             Some(earlier) => {
@@ -73,7 +73,7 @@ impl Reshaping {
     pub(super) fn all_between(before: &Outline, after: &Outline) -> Vec<Self> {
         let lost = before.axes.iter().filter(|axis| after.axis(&axis.name).is_none());
         let mut all: Vec<Self> = lost.map(|axis| Self::LostAxis { axis: axis.name.clone() }).collect();
-        for Keys { name, values } in &after.axes {
+        for AxisKeys { name, values } in &after.axes {
             let Some(earlier) = before.axis(name) else {
                 all.push(Self::NewAxis { axis: name.clone() });
                 continue;

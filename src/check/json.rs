@@ -3,8 +3,9 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Change, Diff, MetricDiff};
+use super::{CellShift, Change, Diff, DistributionDiff, MetricDiff};
 use crate::analysis::axes_json;
+use crate::stats::MovedRange;
 
 impl Serialize for Diff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -23,16 +24,38 @@ impl Serialize for Diff {
         let metric = |metric: &MetricDiff| {
             json!({
                 "metric": self.about(metric).name,
-                "tested": metric.tested,
-                "untested": metric.untested,
+                "tested": metric.counts.tested,
+                "untested": metric.counts.untested,
                 "rose": metric.rose,
-                "fell": metric.fell,
-                "ignored": metric.ignored,
+                "fell": metric.counts.changed - metric.rose,
+                "ignored": metric.counts.ignored,
                 "smallest_seen": metric.smallest_seen,
                 "largest": metric.largest.iter().map(change).collect::<Vec<_>>(),
             })
         };
-        let sum = |part: fn(&MetricDiff) -> usize| self.metrics.iter().map(part).sum::<usize>();
+        // The open end of a tail is infinite, which JSON gives as null.
+        let range = |range: MovedRange| json!({"from": range.low, "to": range.high, "before": range.before.value(), "after": range.after.value()});
+        let shift = |CellShift { cell, shift }: &CellShift| {
+            json!({
+                "cell": cell,
+                "axes": axes_json(&self.description.grid, *cell),
+                "gain": shift.gain.map(range),
+                "loss": shift.loss.map(range),
+                "sd_before": shift.sds[0],
+                "sd_after": shift.sds[1],
+            })
+        };
+        let distribution = |distribution: &DistributionDiff| {
+            json!({
+                "measure": self.measure(distribution).name,
+                "tested": distribution.counts.tested,
+                "untested": distribution.counts.untested,
+                "moved": distribution.counts.changed,
+                "ignored": distribution.counts.ignored,
+                "smallest_seen": distribution.smallest_seen,
+                "largest": distribution.largest.iter().map(shift).collect::<Vec<_>>(),
+            })
+        };
         let diff = json!({
             "changed": self.is_changed(),
             "causes": self.causes,
@@ -43,10 +66,11 @@ impl Serialize for Diff {
                 "new": self.new_cells,
                 "gone": self.lost_cells,
             },
-            "changes": self.changes(),
-            "tested": sum(|one| one.tested),
-            "untested": self.untestable + sum(|one| one.untested),
+            "changes": self.sum(|counts| counts.changed),
+            "tested": self.sum(|counts| counts.tested),
+            "untested": self.sum(|counts| counts.untested),
             "metrics": self.metrics.iter().map(metric).collect::<Vec<_>>(),
+            "distributions": self.distributions.iter().map(distribution).collect::<Vec<_>>(),
         });
         diff.serialize(serializer)
     }

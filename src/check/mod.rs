@@ -1,24 +1,33 @@
 //! What changed: between two runs, or between a sweep and its baseline.
 
+mod against_baseline;
 mod baseline;
 mod cause;
+mod cell_odds;
+mod change_lists;
+mod comparison;
 mod diff;
+mod figure;
 mod holm;
 mod join;
 mod json;
 mod outline;
+mod runs;
 mod words;
 
-use std::path::{Path, PathBuf};
-
-pub use baseline::{Baseline, FORMAT, MAX_CELLS};
+pub use baseline::{Baseline, FORMAT, MAX_BYTES, MAX_CELLS, Unread};
 pub use cause::{Cause, Subject};
-pub use diff::{Change, Diff, MetricDiff, Side};
+pub use change_lists::ChangeList;
+pub use diff::{CellShift, Change, Counts, Diff, DistributionDiff, MetricDiff};
+pub use figure::Figure;
 pub use join::Reshaping;
-pub use words::ChangeTable;
+pub use runs::Runs;
 
+use self::against_baseline::AgainstBaseline;
+use self::cell_odds::CellOdds;
+use self::outline::Outline;
 use crate::analysis::{Jury, Verdict};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::results::Description;
 use crate::run::{Player, Watch};
 use crate::sweep::Sweep;
@@ -26,73 +35,54 @@ use crate::sweep::Sweep;
 /// A sweep, held against its expectations and its baseline.
 pub struct Check {
     pub verdicts: Vec<Verdict>,
-    /// `None` if there was no baseline to read.
+    /// `None` if there was no baseline.
     pub diff: Option<Diff>,
-    /// Why an earlier baseline could not be read, if it was accepted over all the same.
-    pub replaced: Option<Error>,
     pub accepted: bool,
 }
 
-/// Where a sweep's baseline is kept: beside it.
-pub fn baseline_path(sweep: &Sweep) -> PathBuf {
-    let name = format!("{}.baseline.csv", sweep.name());
-    sweep.path().map_or_else(|| PathBuf::from(&name), |path| path.with_file_name(&name))
-}
-
 impl Check {
-    /// Fails, without playing, if there is nothing to check or the baseline would be too big.
-    pub fn make_sure_of(sweep: &Sweep, accept: bool) -> Result<()> {
-        let path = baseline_path(sweep);
-        if accept || is_there(&path) {
-            return Baseline::make_room(sweep);
+    /// Plays the sweep; with no baseline, only the cells that its expectations are about.
+    pub fn run(sweep: &Sweep, baseline: Option<&Baseline>, watch: Watch<'_>) -> Result<Self> {
+        if baseline.is_none() {
+            let verdicts = Verdict::all_played(sweep, &Player::new(sweep)?, watch)?;
+            return Ok(Self { verdicts, diff: None, accepted: false });
         }
-        if !sweep.questions().expectations.is_empty() {
-            return Ok(());
-        }
-        let cause = format!(
-            "there is nothing to check: {} has no expectations, and there is no baseline {}",
-            sweep.source().name,
-            path.display()
-        );
-        let error = sweep.questions().set_aside.iter().fold(Error::new(cause), Error::note);
-        Err(error.remedy("add an [[expect]] to the sweep, or record its odds as a baseline with --accept"))
+        Baseline::make_room(sweep, false)?;
+        Self::play(sweep, Description::of(sweep)?, baseline, None, watch)
     }
 
-    /// Plays the sweep. With `accept`, and only then, its odds replace the baseline.
-    pub fn run(sweep: &Sweep, accept: bool, watch: Watch<'_>) -> Result<Self> {
-        Self::make_sure_of(sweep, accept)?;
-        let (path, player) = (baseline_path(sweep), Player::new(sweep)?);
-        let (before, replaced) = match is_there(&path).then(|| Baseline::read(&path)).transpose() {
-            Ok(before) => (before, None),
-            Err(baseline::Unread::Damaged(error)) if accept => (None, Some(error)),
-            Err(unread) => return Err(unread.into()),
-        };
-        if before.is_none() && !accept {
-            let verdicts = Verdict::all_played(sweep, &player, watch)?;
-            return Ok(Self { verdicts, diff: None, replaced, accepted: false });
-        }
+    /// Plays the sweep, and also gives its odds as the baseline that replaces this one.
+    pub fn accept(sweep: &Sweep, baseline: Option<&Baseline>, watch: Watch<'_>) -> Result<(Self, Baseline)> {
+        Baseline::make_room(sweep, true)?;
         let description = Description::of(sweep)?;
-        let (mut now, mut jury) = (Baseline::begin(&description), Jury::of(sweep));
+        let mut now = Baseline::begin(Outline::of(&description));
+        Ok((Self::play(sweep, description, baseline, Some(&mut now), watch)?, now))
+    }
+
+    fn play(
+        sweep: &Sweep,
+        description: Description,
+        before: Option<&Baseline>,
+        mut now: Option<&mut Baseline>,
+        watch: Watch<'_>,
+    ) -> Result<Self> {
+        let mut against = before.map(|before| AgainstBaseline::new(before, description));
+        let (player, mut jury) = (Player::new(sweep)?, Jury::of(sweep));
         player.stream(sweep, watch, |played| {
             // Further trials depend on how these came out, so they stay out of the baseline.
-            played.iter().for_each(|played| now.add(sweep.metrics(), &played.tally));
+            for played in &played[..] {
+                let odds = CellOdds::of(sweep.metrics(), &played.tally);
+                against.iter_mut().for_each(|against| against.add(played.cell, &odds));
+                now.iter_mut().for_each(|now| now.add(sweep.metrics(), &odds));
+            }
             jury.hear_out(sweep, &player, played, watch)
         })?;
-        let diff = |before| Diff::of(Side::Baseline(&before), Side::Baseline(&now), description);
-        let diff = before.map(diff).transpose()?;
-        if accept {
-            now.write(&path)?;
-        }
-        Ok(Self { verdicts: jury.verdicts(), diff, replaced, accepted: accept })
+        let diff = against.map(AgainstBaseline::finish);
+        Ok(Self { verdicts: jury.verdicts(), diff, accepted: now.is_some() })
     }
 
     pub fn passed(&self) -> bool {
         let is_as_recorded = self.accepted || self.diff.as_ref().is_none_or(|diff| !diff.is_changed());
         is_as_recorded && self.verdicts.iter().all(Verdict::holds)
     }
-}
-
-/// A broken link counts, so that it is reported and not taken for no baseline.
-fn is_there(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Subject;
 use crate::lang::{Passage, Role};
 use crate::results::{Description, Origin};
+use crate::stats::{Metric, Statistic};
 use crate::sweep::{Axis, Effort};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,9 +14,11 @@ pub struct Outline {
     /// The contest, and the functions that it may call.
     pub rules: Vec<Rule>,
     /// The last is the fastest.
-    pub axes: Vec<Keys>,
+    pub axes: Vec<AxisKeys>,
     /// The rates, shares and means.
     pub metrics: Vec<String>,
+    /// The measures whose distributions it has: numbers and distances, as rates tell all of the others.
+    pub distributions: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +40,7 @@ pub struct Rule {
 
 /// An axis, with one spelling for each value however the sweep wrote it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Keys {
+pub struct AxisKeys {
     pub name: String,
     pub values: Vec<String>,
 }
@@ -55,7 +58,7 @@ impl Outline {
             let name = format!("{} {}", if passage.is_contest { "contest" } else { "fn" }, passage.name);
             Rule { name, lines, origin: Some(((*file).to_owned(), numbers)) }
         };
-        let keys = |axis: &Axis| Keys {
+        let keys = |axis: &Axis| AxisKeys {
             name: axis.name.clone(),
             values: axis.values().map(|value| value.to_string()).collect(),
         };
@@ -65,6 +68,9 @@ impl Outline {
             settings,
             axes: description.grid.axes.iter().map(keys).collect(),
             metrics: testable.map(|metric| metric.name.clone()).collect(),
+            distributions: means(&description.metrics)
+                .map(|mean| description.measures[mean.measure].name.clone())
+                .collect(),
         }
     }
 
@@ -72,7 +78,7 @@ impl Outline {
         self.axes.iter().map(|axis| axis.values.len()).product()
     }
 
-    pub fn axis(&self, name: &str) -> Option<&Keys> {
+    pub fn axis(&self, name: &str) -> Option<&AxisKeys> {
         self.axes.iter().find(|axis| axis.name == name)
     }
 
@@ -90,6 +96,11 @@ impl Outline {
             Some((index, position))
         })
     }
+}
+
+/// The mean of each measure that has a distribution to compare.
+pub fn means(metrics: &[Metric]) -> impl Iterator<Item = &Metric> {
+    metrics.iter().filter(|metric| metric.statistic == Statistic::Mean)
 }
 
 /// `of_contest` names the measures that the rules take; any other is the sweep's own.

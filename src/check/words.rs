@@ -1,33 +1,57 @@
 //! A diff in words, the same in the terminal and on the page.
 
-use super::{Change, Diff, MetricDiff};
+use super::{Diff, MetricDiff};
 use crate::format::{Scale, count, counted, number};
 use crate::stats::Metric;
 
-/// The largest changes, ready to be laid out. The first `words` columns hold text, and the rest figures.
-pub struct ChangeTable {
-    pub headings: Vec<String>,
-    pub words: usize,
-    pub rows: Vec<Vec<String>>,
-}
-
 impl Diff {
-    pub fn about(&self, metric: &MetricDiff) -> &Metric {
-        &self.description.metrics[metric.metric]
-    }
-
-    /// `The odds moved in 1,170 of 1,560 cells.`
+    /// `The odds moved in 1,170 of 1,560 cells.` Only exact odds that were all tested "have not moved".
     pub fn summary(&self) -> String {
         let all = counted(self.shared_cells, "cell");
         let shared = if self.new_cells + self.lost_cells > 0 { " that both have" } else { "" };
+        let untested = self.untested().map_or(String::new(), |untested| format!(", but {untested}"));
         match (self.changed_cells, self.shared_cells) {
             (_, 0) => "No cell is in both, so no odds can be compared.".to_owned(),
             _ if self.metrics.is_empty() => "No metric is in both, so no odds can be compared.".to_owned(),
-            (0, _) => format!("The odds have not moved in the {all}{shared}."),
+            (0, _) => match self.nothing_found() {
+                Some(nothing) => format!("No {nothing} in the {all}{shared}{untested}."),
+                None => format!("The odds have not moved in the {all}{shared}."),
+            },
             (1, 1) if shared.is_empty() => "The odds moved.".to_owned(),
             (changed, of) if changed == of && of > 1 => format!("The odds moved in all {all}{shared}."),
+            (changed, _) if self.nothing_found().is_some() => {
+                format!("The odds moved in at least {} of the {all}{shared}.", count(changed))
+            }
             (changed, _) => format!("The odds moved in {} of the {all}{shared}.", count(changed)),
         }
+    }
+
+    /// The same for a check's first line: `the odds match the baseline`.
+    pub fn against_baseline(&self) -> String {
+        let untested = self.untested().map_or(String::new(), |untested| format!(", but {untested}"));
+        match self.nothing_found() {
+            _ if self.changed_cells > 0 => "the odds have moved".to_owned(),
+            _ if self.is_changed() => "the grid or the metrics are not the baseline's".to_owned(),
+            Some(nothing) => format!("no {nothing}{untested}"),
+            None => "the odds match the baseline".to_owned(),
+        }
+    }
+
+    /// What can be said, after "no", where no change is listed; `None` if that shows that there is none.
+    fn nothing_found(&self) -> Option<&'static str> {
+        match (self.sum(|counts| counts.ignored) > 0, self.is_sampled()) {
+            (true, _) => Some("change as large as ignore_below was found"),
+            (_, true) => Some("change beyond sampling error was found"),
+            _ => self.untested().map(|_| "change was found"),
+        }
+    }
+
+    /// `2 figures and 1 distribution could not be tested`
+    fn untested(&self) -> Option<String> {
+        Some(format!(
+            "{} could not be tested",
+            figures_and_distributions(self.sums(|counts| counts.untested))?
+        ))
     }
 
     /// Each way in which the grid or the metrics differ, and what that comes to in cells.
@@ -40,85 +64,67 @@ impl Diff {
         self.reshapings.iter().map(ToString::to_string).chain(cells).collect()
     }
 
-    /// The `leading` largest changes of the first metric, and the `others` largest of each other
-    /// metric, up to `most` rows.
-    pub fn table(&self, leading: usize, others: usize, most: usize) -> ChangeTable {
-        let grid = &self.description.grid;
-        let axes: Vec<usize> = (0..grid.axes.len()).filter(|&axis| grid.axes[axis].count() > 1).collect();
-        let names = axes.iter().map(|&axis| grid.axes[axis].name.as_str());
-        let headings =
-            ["metric"].into_iter().chain(names).chain(["before", "after", "change", "95% interval"]);
-        let mut rows = Vec::new();
-        for (rank, metric) in self.metrics.iter().enumerate() {
-            let Metric { name, scale, .. } = self.about(metric);
-            for change in metric.largest.iter().take(if rank == 0 { leading } else { others }) {
-                let place = axes.iter().map(|&axis| grid.axes[axis].text(grid.position(change.cell, axis)));
-                rows.push([name.clone()].into_iter().chain(place).chain(figures(change, *scale)).collect());
-            }
-        }
-        rows.truncate(most);
-        ChangeTable { headings: headings.map(str::to_owned).collect(), words: 1 + axes.len(), rows }
-    }
-
-    /// What a table of `shown` changes leaves out, if anything.
-    pub fn rest(&self, shown: usize) -> Option<String> {
-        let metrics = counted(self.metrics.iter().filter(|metric| metric.changed() > 0).count(), "metric");
-        let rest = self.changes() - shown;
-        (rest > 0).then(|| format!("And {}, in {metrics}.", counted(rest, "more change")))
-    }
-
     /// What was tested, how finely, and what was not.
     pub fn notes(&self) -> Vec<String> {
-        let sum = |part: fn(&MetricDiff) -> usize| self.metrics.iter().map(part).sum::<usize>();
-        let (tested, untested, ignored) =
-            (sum(|one| one.tested), sum(|one| one.untested), sum(|one| one.ignored));
-        let mut notes = Vec::new();
-        if tested > 0 {
-            notes.push(format!("Tested {}{}.", counted(tested, "figure"), self.fineness()));
-        }
+        let tested = figures_and_distributions(self.sums(|counts| counts.tested));
+        let mut notes = Vec::from_iter(tested.map(|tested| format!("Tested {tested}{}.", self.fineness())));
         let ignore_below = self.description.questions.ignore_below;
         if ignore_below > 0.0 {
-            let (points, ignored) = (number(ignore_below * 100.0), counted(ignored, "change"));
-            notes.push(format!("Ignored {ignored} under {points} points of a rate or {points}% of a mean."));
+            let (points, ignored) =
+                (number(ignore_below * 100.0), counted(self.sum(|counts| counts.ignored), "change"));
+            notes.push(format!(
+                "Ignored {ignored} under {points} points of a chance or {points}% of a value."
+            ));
         }
-        let kinds = [
-            (self.untestable, "percentiles, extremes and sds"),
-            (untested, "that rest on too few rare events"),
-        ];
-        let kinds = kinds.into_iter().filter(|&(figures, _)| figures > 0);
-        let kinds: Vec<String> = kinds.map(|(figures, what)| format!("{} {what}", count(figures))).collect();
-        notes.extend((!kinds.is_empty()).then(|| format!("Not tested: {}.", kinds.join(", and "))));
+        let [figures, distributions] = self.sums(|counts| counts.untested);
+        let is_old = self.format == 1;
+        if let Some(untested) = figures_and_distributions([figures, if is_old { 0 } else { distributions }]) {
+            notes.push(format!(
+                "Not tested: {untested}, where rare values decide a mean or too few contests reach a measure."
+            ));
+        }
+        if is_old && distributions > 0 {
+            notes.push(format!(
+                "Not tested: {}, as a baseline of format 1 holds none. --accept records them.",
+                counted(distributions, "distribution")
+            ));
+        }
         notes
     }
 
     /// For the headline, and for the noisiest rate if that is much worse.
     fn fineness(&self) -> String {
+        const SURE: &str = ". The smallest change sure to be seen in every cell is";
+        let size = |scale: Scale, seen: f64| scale.show_change(seen).trim_start_matches('+').to_owned();
         let sampled = || self.metrics.iter().filter(|metric| metric.smallest_seen > 0.0);
         let rates = sampled().filter(|metric| self.about(metric).scale == Scale::Rate);
         let noisiest = rates.max_by(|a, b| a.smallest_seen.total_cmp(&b.smallest_seen));
         let headline = sampled().find(|metric| metric.metric == self.description.questions.headline);
         let Some(first) = headline.or(noisiest).or(sampled().next()) else {
-            return ", all exact, so that the smallest change would show".to_owned();
+            let seen = self.distributions.iter().fold(0.0, |most, one| one.smallest_seen.max(most));
+            return match self.format {
+                _ if seen > 0.0 => {
+                    format!("{SURE} {} in the chance of a range of values", size(Scale::Rate, seen))
+                }
+                _ if self.is_sampled() => String::new(),
+                1 => ", all exact, to nine decimals".to_owned(),
+                _ => ", all exact, so that the smallest change would show".to_owned(),
+            };
         };
         let seen = |metric: &MetricDiff| {
             let Metric { name, scale, .. } = self.about(metric);
-            format!("{} in {name}", scale.show_change(metric.smallest_seen).trim_start_matches('+'))
+            format!("{} in {name}", size(*scale, metric.smallest_seen))
         };
         let is_apart = |other: &&MetricDiff| {
             self.about(first).scale != Scale::Rate || other.smallest_seen > 1.5 * first.smallest_seen
         };
         let other = noisiest.filter(is_apart).map_or(String::new(), |other| format!(", and {}", seen(other)));
-        format!(". The smallest change sure to be seen in every cell is {}{other}", seen(first))
+        format!("{SURE} {}{other}", seen(first))
     }
 }
 
-fn figures(change: &Change, scale: Scale) -> [String; 4] {
-    let difference = change.difference();
-    let bare = |end: f64| scale.show_bare_change(end);
-    let interval = match difference.interval {
-        Some(ends) if ends.low != ends.high => format!("{} to {}", bare(ends.low), bare(ends.high)),
-        _ => "exact".to_owned(),
-    };
-    let [before, after] = [change.before, change.after].map(|estimate| scale.show(estimate.value()));
-    [before, after, scale.show_change(difference.value), interval]
+/// `3 figures and 1 distribution`; `None` if there are neither.
+fn figures_and_distributions(numbers: [usize; 2]) -> Option<String> {
+    let parts = numbers.into_iter().zip(["figure", "distribution"]).filter(|&(number, _)| number > 0);
+    parts.map(|(number, noun)| counted(number, noun)).reduce(|first, second| format!("{first} and {second}"))
 }

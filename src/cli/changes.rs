@@ -1,11 +1,11 @@
 //! Diffs and verdicts in the terminal.
 
 use crate::analysis::Verdict;
-use crate::check::{Cause, Diff, Subject};
+use crate::check::{Cause, ChangeList, Diff, Subject};
 use crate::format::{Align, Table, count, printable};
 
 const MOST_CAUSES: usize = 12;
-const MOST_LINES_OF_A_RULE: usize = 8;
+const MOST_LINES_OF_A_RULE: usize = 12;
 
 /// A line of text, indented by `depth` steps.
 pub fn line(depth: usize, text: impl AsRef<str>) -> String {
@@ -16,16 +16,24 @@ pub fn line(depth: usize, text: impl AsRef<str>) -> String {
 pub fn diff(diff: &Diff) -> String {
     let mut text = causes(diff);
     text += &line(0, diff.summary());
-    let largest = diff.table(5, 1, 14);
-    if !largest.rows.is_empty() {
-        let mut table = Table::new(vec![Align::Left; largest.words]);
-        for row in [&largest.headings].into_iter().chain(&largest.rows) {
-            table.row(row);
-        }
-        text += &table.to_string();
+    let (figures, shifts) = (diff.largest_changes(5, 1, 14), diff.largest_shifts(1, 4));
+    text.extend(list(&figures));
+    if !shifts.rows.is_empty() {
+        text.extend((!figures.rows.is_empty()).then(|| line(0, "")));
+        text.extend(list(&shifts));
+        text += &line(0, "");
     }
-    text.extend(diff.rest(largest.rows.len()).into_iter().chain(diff.notes()).map(|note| line(1, note)));
+    text.extend(diff.notes().into_iter().map(|note| line(1, note)));
     text
+}
+
+fn list(changes: &ChangeList) -> Option<String> {
+    let mut table = Table::new(vec![Align::Left; changes.words]);
+    for row in [&changes.headings].into_iter().chain(&changes.rows) {
+        table.row(row);
+    }
+    let rest = changes.rest.as_ref().map_or(String::new(), |rest| line(1, rest));
+    (!changes.rows.is_empty()).then(|| table.to_string() + &rest)
 }
 
 fn causes(diff: &Diff) -> String {
@@ -34,18 +42,18 @@ fn causes(diff: &Diff) -> String {
     let mut text = String::new();
     for cause in edits.iter().take(MOST_CAUSES) {
         text += &line(1, cause.to_string());
-        text.extend(
-            cause.lines().take(MOST_LINES_OF_A_RULE).map(|(mark, code)| line(2, format!("{mark} {code}"))),
-        );
-        text.extend(cause.lines().nth(MOST_LINES_OF_A_RULE).map(|_| line(2, "…")));
+        let lines = cause.lines.iter().take(MOST_LINES_OF_A_RULE);
+        text.extend(lines.map(|(mark, code)| line(2, format!("{mark} {code}"))));
+        text.extend(cause.lines_past(MOST_LINES_OF_A_RULE).map(|rest| line(2, rest)));
     }
     if edits.len() > MOST_CAUSES {
         text += &line(1, format!("and {} more, which --json lists", count(edits.len() - MOST_CAUSES)));
     }
     text.extend(diff.reshaping_lines().iter().map(|one| line(1, one)));
     if text.is_empty() && diff.is_changed() {
-        text +=
-            &line(1, "nothing in the rules or the sweep, so this may be chance, which strikes 1 time in 100");
+        let chance =
+            if diff.is_sampled() { ", so this may be chance, which strikes 1 time in 100" } else { "" };
+        text += &line(1, format!("nothing in the rules or the sweep{chance}"));
     }
     if !method.is_empty() {
         let method: Vec<String> = method.iter().map(ToString::to_string).collect();

@@ -1,19 +1,20 @@
 //! `oddsmith check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::baseline_file::BaselineFile;
 use super::changes::{self, line};
 use super::options::{Play, Voice};
 use super::progress::Bar;
 use super::{Exit, output};
 use crate::analysis::Verdict;
-use crate::check::{Check, Diff, baseline_path};
-use crate::error::Result;
+use crate::check::{Baseline, Check, Diff, Unread};
+use crate::error::{Error, Result};
 use crate::format::{count, counted, shell_word};
 use crate::run::Watch;
-use crate::sweep::{EngineChoice, Sweep};
+use crate::sweep::{EngineChoice, Overrides, Sweep};
 
 /// Test a sweep's expectations, and whether its odds have moved since its baseline
 ///
@@ -58,19 +59,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let overrides = args.play.start()?;
     let load = |path: &PathBuf| Sweep::load(path, EngineChoice::Auto, &overrides);
     let sweeps = args.sweeps.iter().map(load).collect::<Result<Vec<_>>>()?;
-    sweeps.iter().try_for_each(|sweep| Check::make_sure_of(sweep, args.accept))?;
+    for (path, sweep) in args.sweeps.iter().zip(&sweeps) {
+        args.make_sure_of(sweep)?;
+        if args.accept && !overrides.set.is_empty() {
+            refuse_narrowing(path, sweep)?;
+        }
+    }
     let mut checks = Vec::new();
     for sweep in &sweeps {
-        let bar = Bar::new(sweep.name(), args.voice);
-        let check = Check::run(
-            sweep,
-            args.accept,
-            Watch { progress: Some(&|progress| bar.show(progress)), cancel: None },
-        )?;
-        drop(bar);
-        if let Some(error) = &check.replaced {
-            args.voice.say(format_args!("Note: {}. It has been replaced.", error.cause()));
-        }
+        let check = args.check(sweep)?;
         if !args.voice.json {
             output::print(args.text(sweep, &check))?;
         }
@@ -90,12 +87,29 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(if failed == 0 { Exit::Fine } else { Exit::Failed })
 }
 
+/// Fails if it is `--set`, and no edit of the files, that leaves out cells which the baseline has.
+fn refuse_narrowing(path: &Path, sweep: &Sweep) -> Result<()> {
+    let as_written = Sweep::load(path, EngineChoice::Auto, &Overrides::default());
+    if as_written.is_ok_and(|written| written.grid() == sweep.grid()) {
+        return Ok(());
+    }
+    let file = BaselineFile::of(sweep);
+    let Ok(Some(baseline)) = file.read() else { return Ok(()) };
+    match baseline.cells_outside(sweep)? {
+        0 => Ok(()),
+        lost => Err(Error::new(format!(
+            "--set leaves out {} of the baseline {file}, which --accept would lose",
+            counted(lost, "cell")
+        ))
+        .remedy("accept without --set; or, to keep only these cells, delete the baseline first")),
+    }
+}
+
 fn json<'a>(sweep: &'a Sweep, check: &'a Check) -> SweepJson<'a> {
     SweepJson {
         sweep: &sweep.source().name,
         passed: check.passed(),
-        baseline: (check.accepted || check.diff.is_some())
-            .then(|| baseline_path(sweep).display().to_string()),
+        baseline: (check.accepted || check.diff.is_some()).then(|| BaselineFile::of(sweep).to_string()),
         accepted: check.accepted,
         diff: check.diff.as_ref(),
         expectations: &check.verdicts,
@@ -104,6 +118,44 @@ fn json<'a>(sweep: &'a Sweep, check: &'a Check) -> SweepJson<'a> {
 }
 
 impl Args {
+    /// Fails, without playing, if there is nothing to check or the baseline would be too big.
+    fn make_sure_of(&self, sweep: &Sweep) -> Result<()> {
+        let file = BaselineFile::of(sweep);
+        if self.accept || file.is_there() {
+            return Baseline::make_room(sweep, self.accept);
+        }
+        if !sweep.questions().expectations.is_empty() {
+            return Ok(());
+        }
+        let name = &sweep.source().name;
+        let cause =
+            format!("there is nothing to check: {name} has no expectations, and there is no baseline {file}");
+        let error = sweep.questions().set_aside.iter().fold(Error::new(cause), Error::note);
+        Err(error.remedy("add an [[expect]] to the sweep, or record its odds as a baseline with --accept"))
+    }
+
+    /// With `--accept`, and only then, the sweep's odds replace its baseline.
+    fn check(&self, sweep: &Sweep) -> Result<Check> {
+        let file = BaselineFile::of(sweep);
+        let (before, damage) = match file.read() {
+            Ok(before) => (before, None),
+            Err(Unread::Damaged(error)) if self.accept => (None, Some(error)),
+            Err(unread) => return Err(unread.into()),
+        };
+        let bar = Bar::new(sweep.name(), self.voice);
+        let watch = Watch { progress: Some(&|progress| bar.show(progress)), cancel: None };
+        if !self.accept {
+            return Check::run(sweep, before.as_ref(), watch);
+        }
+        let (check, now) = Check::accept(sweep, before.as_ref(), watch)?;
+        drop((bar, before));
+        file.replace(now)?;
+        if let Some(error) = damage {
+            self.voice.say(format_args!("Note: {}. It has been replaced.", error.cause()));
+        }
+        Ok(check)
+    }
+
     /// Among several sweeps, one with nothing to tell gets a single line.
     fn text(&self, sweep: &Sweep, check: &Check) -> String {
         let heading = line(0, format!("{}: {}", sweep.source().name, gist(check)));
@@ -128,11 +180,9 @@ impl Args {
 /// `FAILED: the odds have moved; 1 of 4 expectations fails`
 fn gist(check: &Check) -> String {
     let odds = match &check.diff {
-        _ if check.accepted => "the baseline is recorded",
-        None => "no baseline",
-        Some(diff) if diff.changed_cells > 0 => "the odds have moved",
-        Some(diff) if diff.is_changed() => "the grid or the metrics are not the baseline's",
-        Some(_) => "the odds match the baseline",
+        _ if check.accepted => "the baseline is recorded".to_owned(),
+        None => "no baseline".to_owned(),
+        Some(diff) => diff.against_baseline(),
     };
     let failing = check.verdicts.iter().filter(|verdict| !verdict.holds()).count();
     let expectations = match (failing, check.verdicts.len()) {
@@ -148,7 +198,7 @@ fn gist(check: &Check) -> String {
 
 fn next_step(sweep: &Sweep, check: &Check) -> Option<String> {
     if check.accepted {
-        return Some(format!("Baseline: {}", baseline_path(sweep).display()));
+        return Some(format!("Baseline: {}", BaselineFile::of(sweep)));
     }
     check.diff.as_ref().filter(|diff| diff.is_changed())?;
     Some(match sweep.options().iter().any(|option| option.starts_with("--set")) {

@@ -9,7 +9,7 @@ use super::changes::{self, line};
 use super::options::Voice;
 use super::{Exit, output};
 use crate::analysis::{Flip, Verdict};
-use crate::check::{Diff, Side};
+use crate::check::{Diff, Runs};
 use crate::error::{Error, Result};
 use crate::report::{DIFF_FILE, DiffPage};
 use crate::results::{Folder, Results, Stale};
@@ -47,10 +47,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let (before, after) = (Results::open(&args.before)?, Results::open(&args.after)?);
     let folder = args.out.as_deref().map(Folder::claim).transpose()?;
     folder.iter().try_for_each(|folder| folder.make_sure_of([DIFF_FILE]))?;
-    let diff = Diff::of(Side::Results(&before), Side::Results(&after), after.description().clone())?;
+    let runs = Runs::new(&before, &after)?;
+    let diff = runs.diff()?;
     let flips = Flip::all_between(&Verdict::all_of(&before)?, &Verdict::all_of(&after)?);
     if let Some(folder) = &folder {
-        let html = DiffPage { diff: &diff, flips: &flips, before: &before, after: &after }.html()?;
+        let html = DiffPage { diff: &diff, flips: &flips, runs: &runs }.html()?;
         let staged = folder.staging().join(DIFF_FILE);
         fs::write(&staged, html).map_err(|error| Error::file("write", &staged, error))?;
         folder.commit(Stale::None)?;

@@ -1,6 +1,7 @@
 //! The command line: a file for each command, with its own `Args` and `run`.
 
 mod answers;
+mod baseline_file;
 mod changes;
 mod check;
 mod completions;

@@ -7,10 +7,9 @@ use super::page::{contents_and_main, figure, footer, masthead, page};
 use super::verdicts::verdicts;
 use super::words::method;
 use crate::analysis::{Flip, Verdict};
-use crate::check::{Cause, Diff, Subject};
+use crate::check::{Cause, ChangeList, Counts, Diff, Runs, Subject};
 use crate::error::Result;
-use crate::format::count;
-use crate::results::Results;
+use crate::format::{Scale, count};
 
 /// The page's name in its folder.
 pub const DIFF_FILE: &str = "diff.html";
@@ -22,19 +21,19 @@ const MOST_METRICS: usize = 100;
 pub struct DiffPage<'a> {
     pub diff: &'a Diff,
     pub flips: &'a [Flip],
-    pub before: &'a Results,
-    pub after: &'a Results,
+    pub runs: &'a Runs<'a>,
 }
 
 impl DiffPage<'_> {
     pub fn html(&self) -> Result<String> {
-        let Self { diff, before, after, .. } = *self;
-        let charts = heatmaps(diff, before, after)?;
+        let Self { diff, runs, .. } = *self;
+        let charts = heatmaps(diff, runs)?;
         let flipped: Vec<Verdict> = self.flips.iter().map(|flip| flip.0.clone()).collect();
         let sections = [
             ("causes", "What changed", causes(diff)),
             ("expectations", "Verdicts that flipped", verdicts(&flipped)),
-            ("largest", "The largest changes", largest(diff)),
+            ("largest", "The largest changes", list(&diff.largest_changes(8, 2, 30))),
+            ("distributions", "How the distributions moved", shifts(diff)),
             (
                 "charts",
                 "Where the odds moved",
@@ -59,12 +58,14 @@ impl DiffPage<'_> {
 
     fn basis(&self) -> Markup {
         html! {
-            p {
-                "A figure counts as changed only beyond sampling error. If nothing has changed, "
-                "chance alone puts something on this page at most once in a hundred times."
+            @if self.diff.is_sampled() {
+                p {
+                    "What was simulated counts as changed only beyond sampling error. If nothing has changed, "
+                    "chance alone puts something on this page at most once in a hundred times."
+                }
             }
             @for note in self.diff.notes() { p { (note) } }
-            @for (heading, results) in [("Before", self.before), ("After", self.after)] {
+            @for (heading, results) in [("Before", self.runs.before()), ("After", self.runs.after())] {
                 h3 { (heading) }
                 p.note { (method(results.description(), results.totals())) }
                 pre { (results.description().command) }
@@ -90,8 +91,11 @@ fn causes(diff: &Diff) -> Markup {
                     span { span.tag { (kind(cause)) } }
                     div {
                         p { b { (cause) } }
-                        @if cause.lines().next().is_some() {
-                            pre { @for (mark, line) in cause.lines().take(MOST_LINES_OF_A_RULE) { (mark) " " (line) "\n" } }
+                        @if !cause.lines.is_empty() {
+                            pre {
+                                @for (mark, line) in cause.lines.iter().take(MOST_LINES_OF_A_RULE) { (mark) " " (line) "\n" }
+                                @if let Some(rest) = cause.lines_past(MOST_LINES_OF_A_RULE) { (rest) }
+                            }
                         }
                     }
                 }
@@ -100,52 +104,80 @@ fn causes(diff: &Diff) -> Markup {
                 li { span { span.tag { "Grid and metrics" } } div { @for line in reshapings.iter().take(MOST_CAUSES) { p { (line) } } } }
             }
         }
+        (left_out(diff.causes.len().saturating_sub(MOST_CAUSES) + reshapings.len().saturating_sub(MOST_CAUSES)))
     }
 }
 
-fn largest(diff: &Diff) -> Markup {
-    let table = diff.table(8, 2, 30);
+fn left_out(more: usize) -> Markup {
+    html! { @if more > 0 { p.note { "And " (count(more)) " more, which " code { "diff --json" } " lists." } } }
+}
+
+fn list(changes: &ChangeList) -> Markup {
     html! {
-        @if !table.rows.is_empty() {
+        @if !changes.rows.is_empty() {
             .scroll { table.figures {
-                thead { tr { @for (column, heading) in table.headings.iter().enumerate() { th.words[column < table.words] { (heading) } } } }
+                thead { tr { @for (column, heading) in changes.headings.iter().enumerate() { th.words[column < changes.words] { (heading) } } } }
                 tbody {
-                    @for row in &table.rows {
-                        tr { @for (column, entry) in row.iter().enumerate() { td.words[column < table.words] { (entry) } } }
+                    @for row in &changes.rows {
+                        tr { @for (column, entry) in row.iter().enumerate() { td.words[column < changes.words] { (entry) } } }
                     }
                 }
             } }
-            @if let Some(rest) = diff.rest(table.rows.len()) { p.note { (rest) } }
+            @if let Some(rest) = &changes.rest { p.note { (rest) } }
+        }
+    }
+}
+
+fn shifts(diff: &Diff) -> Markup {
+    let shifts = diff.largest_shifts(3, 15);
+    html! {
+        @if !shifts.rows.is_empty() {
+            p.note {
+                "The values that gained the most chance and those that lost the most, among the contests that "
+                "reach the measure. The sd (standard deviation) is how widely all its values spread."
+            }
+            (list(&shifts))
         }
     }
 }
 
 fn metrics(diff: &Diff) -> Markup {
+    let row = |name: &str, counts: &Counts, rose: Option<usize>, smallest_seen: f64, scale: Scale| {
+        let cells = |cells: usize| html! { td.faint[cells == 0] { (count(cells)) } };
+        html! { tr {
+            th { (name) }
+            (cells(counts.changed))
+            @if let Some(rose) = rose { (cells(rose)) (cells(counts.changed - rose)) } @else { td {} td {} }
+            @if diff.description.questions.ignore_below > 0.0 { (cells(counts.ignored)) }
+            (cells(counts.tested - counts.changed - counts.ignored))
+            (cells(counts.untested))
+            td { @match (counts.tested, smallest_seen) {
+                (0, _) => "none",
+                (_, 0.0) => "any",
+                (_, seen) => (scale.show_change(seen).trim_start_matches('+')),
+            } }
+        } }
+    };
     html! {
         @if diff.shared_cells > 0 && !diff.metrics.is_empty() {
-            p.note { "In how many cells each rate and mean rose, fell or stayed." }
+            p.note { "In how many cells each rate, mean and distribution moved." }
             .scroll { table.figures {
                 thead { tr {
                     th.words { "metric" }
-                    @for heading in ["rose", "fell", "stayed", "not tested", "smallest change sure to be seen"] { th { (heading) } }
+                    th { "moved" } th { "rose" } th { "fell" }
+                    @if diff.description.questions.ignore_below > 0.0 { th { "ignored" } }
+                    th { "no change found" } th { "not tested" } th { "smallest change sure to be seen" }
                 } }
                 tbody {
-                    @for metric in diff.metrics.iter().take(MOST_METRICS) {
-                        @let about = diff.about(metric);
-                        tr {
-                            th { (about.name) }
-                            @for cells in [metric.rose, metric.fell, metric.tested - metric.changed(), metric.untested] {
-                                td.faint[cells == 0] { (count(cells)) }
-                            }
-                            td { @match (metric.tested, metric.smallest_seen) {
-                                (0, _) => "none",
-                                (_, 0.0) => "any",
-                                (_, seen) => (about.scale.show_change(seen).trim_start_matches('+')),
-                            } }
-                        }
+                    @for one in diff.metrics.iter().take(MOST_METRICS) {
+                        (row(&diff.about(one).name, &one.counts, Some(one.rose), one.smallest_seen, diff.about(one).scale))
+                    }
+                    @for one in diff.distributions.iter().take(MOST_METRICS) {
+                        (row(&format!("distribution of {}", diff.measure(one).name), &one.counts, None, one.smallest_seen, Scale::Rate))
                     }
                 }
             } }
+            (left_out(diff.metrics.len().saturating_sub(MOST_METRICS) + diff.distributions.len().saturating_sub(MOST_METRICS)))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Difference heatmaps: for each metric that moved, a cut through the cell where it moved most.
+//! Difference heatmaps: for each metric and distribution that moved, a cut through the cell where it moved most.
 
 use std::cmp::Reverse;
 
@@ -8,37 +8,61 @@ use super::views::{Cut, Shows, View, steps};
 use super::words::metric_title;
 use crate::analysis::Space;
 use crate::chart::{Chart, Heatmap, Plot, Shading};
-use crate::check::{Diff, MetricDiff, Side};
+use crate::check::{Diff, Runs};
 use crate::error::Result;
-use crate::results::Results;
+use crate::format::Scale;
 
 const MOST_CHARTS: usize = 6;
+const MOST_DISTRIBUTIONS: usize = 3;
 const MOST_PANELS: usize = 6;
 
-pub fn heatmaps(diff: &Diff, before: &Results, after: &Results) -> Result<Vec<Chart>> {
+/// What a heatmap is of.
+struct Topic<'a> {
+    title: String,
+    name: &'a str,
+    scale: Scale,
+    shading: Shading,
+    /// The cells in which it moved most, the largest change first.
+    largest: Vec<usize>,
+}
+
+pub fn heatmaps(diff: &Diff, runs: &Runs) -> Result<Vec<Chart>> {
     let space = Space::of(&diff.description);
-    let moved = diff.metrics.iter().filter(|metric| metric.changed() > 0 && !space.dimensions.is_empty());
-    let chart = |metric: &MetricDiff| {
-        let view = view_through(&space, metric);
-        let mut cells = view.cells(&space);
-        cells.sort_unstable();
-        let changes = diff.steps(Side::Results(before), Side::Results(after), metric.metric, &cells)?;
-        Ok(heatmap(diff, metric, &space, &view, &cells.into_iter().zip(changes).collect()))
-    };
-    moved.take(MOST_CHARTS).map(chart).collect()
+    if space.dimensions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let metrics = diff.metrics.iter().filter(|one| one.counts.changed > 0).take(MOST_CHARTS).map(|one| {
+        let about = diff.about(one);
+        let title = format!("{}: after less before", metric_title(&diff.description, about));
+        let largest = one.largest.iter().map(|change| change.cell).collect();
+        let topic =
+            Topic { title, name: &about.name, scale: about.scale, shading: Shading::Diverging, largest };
+        heatmap(diff, &space, topic, |cells| runs.steps(diff, one.metric, cells))
+    });
+    let shifted =
+        diff.distributions.iter().filter(|one| one.largest.iter().any(|one| one.shift.size() > 0.0));
+    let distributions = shifted.take(MOST_DISTRIBUTIONS).map(|one| {
+        let name = &diff.measure(one).name;
+        let title =
+            format!("The distribution of {name}: the most chance that a range of values gained or lost");
+        let largest = one.largest.iter().map(|shift| shift.cell).collect();
+        let topic = Topic { title, name, scale: Scale::Rate, shading: Shading::Level, largest };
+        heatmap(diff, &space, topic, |cells| runs.shift_sizes(diff, one.measure, cells))
+    });
+    metrics.chain(distributions).collect()
 }
 
 /// The longest axis heads the columns. Next comes the one along which the largest changes gather
 /// most, since that is where the edit bites.
-fn view_through(space: &Space, metric: &MetricDiff) -> View {
-    let cell = metric.largest[0].cell;
+fn view_through(space: &Space, largest: &[usize]) -> View {
+    let cell = largest[0];
     let mut order: Vec<usize> = (0..space.dimensions.len()).collect();
     order.sort_by_key(|&index| Reverse(space.dimensions[index].steps()));
     let gathering = |&index: &usize| {
         let dimension = &space.dimensions[index];
         let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
-        for change in &metric.largest[..metric.largest.len().div_ceil(4)] {
-            *counts.entry(space.grid.position(change.cell, dimension.index)).or_default() += 1;
+        for &cell in &largest[..largest.len().div_ceil(4)] {
+            *counts.entry(space.grid.position(cell, dimension.index)).or_default() += 1;
         }
         Reverse(dimension.steps() * counts.values().map(|count| count * count).sum::<usize>())
     };
@@ -48,28 +72,36 @@ fn view_through(space: &Space, metric: &MetricDiff) -> View {
     View { shows: Shows::Heatmap, through: cell, along, across, panels: cut(2, MOST_PANELS) }
 }
 
+/// `changes` is given cells in rising order.
 fn heatmap(
     diff: &Diff,
-    metric: &MetricDiff,
     space: &Space,
-    view: &View,
-    changes: &FxHashMap<usize, Option<f64>>,
-) -> Chart {
-    let about = diff.about(metric);
+    topic: Topic,
+    changes: impl FnOnce(&[usize]) -> Result<Vec<Option<f64>>>,
+) -> Result<Chart> {
+    let view = view_through(space, &topic.largest);
+    let mut cells = view.cells(space);
+    cells.sort_unstable();
+    let changes: FxHashMap<usize, Option<f64>> = cells.iter().copied().zip(changes(&cells)?).collect();
     let shown: Vec<usize> = view.cuts().map(|cut| space.dimensions[cut.dimension].index).collect();
     let held = space.with(view.through, &shown);
-    let held =
-        held.strip_prefix(" with").map_or(String::new(), |held| format!("With{held}, where it moved most. "));
-    Chart {
-        title: format!("{}: after less before", metric_title(&diff.description, about)),
-        subtitle: format!("{held}A change that could be chance is shown as 0."),
+    let sentences = [
+        held.strip_prefix(" with").map(|held| format!("With{held}, where it moved most.")),
+        diff.is_sampled().then(|| "A change that could be chance is shown as 0.".to_owned()),
+        (diff.description.questions.ignore_below > 0.0)
+            .then(|| "An ignored change is shown as 0.".to_owned()),
+        changes.values().any(Option::is_none).then(|| "A grey square was not tested.".to_owned()),
+    ];
+    Ok(Chart {
+        title: topic.title,
+        subtitle: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
         plot: Plot::Heatmap(Heatmap {
-            metric: about.name.clone(),
-            unit: about.scale,
-            shading: Shading::Diverging,
+            metric: topic.name.to_owned(),
+            unit: topic.scale,
+            shading: topic.shading,
             columns: steps(space, view.along.as_ref()),
             rows: steps(space, view.across.as_ref()),
             panels: view.panels(space, |cell| changes[&cell]),
         }),
-    }
+    })
 }

@@ -9,17 +9,18 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{Project, assert_says, repository};
 
-/// Written in format 1, and never to be written again. It has exact and simulated figures of every kind.
-const FORMAT_1: [&str; 2] = ["exact", "simulated"];
+/// Each is as its format was first written, with exact or simulated figures of every kind.
+const FIXTURES: [&str; 4] = ["format-1/exact", "format-1/simulated", "format-2/exact", "format-2/simulated"];
 
 fn fixture(name: &str) -> String {
-    fs::read_to_string(repository(&format!("tests/fixtures/baselines/format-1/{name}"))).unwrap()
+    fs::read_to_string(repository(&format!("tests/fixtures/baselines/{name}"))).unwrap()
 }
 
 fn project(name: &str, baseline: impl AsRef<[u8]>) -> Project {
+    let (folder, _) = name.split_once('/').unwrap();
     let project = Project::with(&[
         ("s.toml", &fixture(&format!("{name}.toml"))),
-        ("duel.rules", &fixture("duel.rules")),
+        ("duel.rules", &fixture(&format!("{folder}/duel.rules"))),
     ]);
     project.write("s.baseline.csv", baseline);
     project
@@ -35,17 +36,20 @@ fn rows(text: &str) -> Vec<Vec<String>> {
 }
 
 /// As a spreadsheet saves it: with a byte-order mark and CRLF, every row as wide as the widest,
-/// truths in capitals, and numbers in at most 11 characters.
+/// truths in capitals, numbers in at most 11 characters, and a date for whatever looks like one.
 fn through_a_spreadsheet(text: &str, separator: u8, point: &str) -> Vec<u8> {
     let rows = rows(text);
     let width = rows.iter().map(Vec::len).max().unwrap();
     let field = |field: &String| match field.parse::<f64>() {
-        Ok(number) if number != 0.0 && number.abs() < 1e-4 => format!("{number:.5E}").replace('.', point),
+        Ok(number) if number != 0.0 && !(1e-4..1e10).contains(&number.abs()) => {
+            format!("{number:.5E}").replace('.', point)
+        }
         Ok(number) => {
             let decimals = 10 - number.abs().trunc().to_string().len();
             format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').replace('.', point)
         }
         Err(_) if field == "true" || field == "false" => field.to_uppercase(),
+        Err(_) if ["1/2", "3-4", "2 May", "SEPT2", "10:30"].contains(&field.as_str()) => "02-Jan".to_owned(),
         Err(_) => field.clone(),
     };
     let mut builder = csv::WriterBuilder::new();
@@ -60,8 +64,8 @@ fn through_a_spreadsheet(text: &str, separator: u8, point: &str) -> Vec<u8> {
 }
 
 #[test]
-fn baselines_of_format_1_still_check_their_sweeps() {
-    for name in FORMAT_1 {
+fn baselines_of_every_format_still_check_their_sweeps() {
+    for name in FIXTURES {
         let project = project(name, baseline(name));
         project.ok(&["check", "s.toml"]);
         assert_says(&project.run(&["check", "s.toml", "--set", "bonus=1"]).exits(1).stdout, &["bonus 0 → 1"]);
@@ -69,8 +73,46 @@ fn baselines_of_format_1_still_check_their_sweeps() {
 }
 
 #[test]
+fn a_baseline_of_format_1_says_that_it_cannot_check_distributions() {
+    let project = project("format-1/exact", baseline("format-1/exact"));
+    let printed = project.ok(&["check", "s.toml"]);
+    // `lead` in all 24 cells, and `flight` in the 16 where the duel can be lost.
+    assert_says(
+        &printed,
+        &["passed (no change was found, but 40 distributions could not be tested", "format 1"],
+    );
+    assert!(!printed.contains("not moved") && !printed.contains("match"), "{printed}");
+    let json = project.run(&["check", "s.toml", "--json"]).json();
+    assert_eq!(json["sweeps"][0]["diff"]["untested"], 40);
+    project.ok(&["check", "s.toml", "--accept"]);
+    assert_says(
+        &project.ok(&["check", "s.toml"]),
+        &["the odds match the baseline", "40 distributions, all exact"],
+    );
+}
+
+#[test]
+fn a_long_seed_and_labels_like_numbers_or_dates_survive_a_spreadsheet() {
+    let labels = r#"["+1", "01", "1e3", "1/2", "3-4", "2 May", "SEPT2", "10:30", "0.30000000001", "TRUE"]"#;
+    let rules = format!(
+        "input rank = \"01\" in {labels}\ninput purse = 1.0\n\
+         contest c {{ measure won = 9d6 + int(rank == \"1/2\") >= 53\nmeasure gold = purse * d6 }}"
+    );
+    let sweep =
+        format!("rules = \"c.rules\"\ncontest = \"c\"\n[grid]\nrank = {labels}\npurse = [-1, 1234567.89012]");
+    let project = Project::with(&[("c.rules", &rules), ("s.toml", &sweep)]);
+    let check = ["check", "s.toml", "--seed", "18446744073709551557", "--json"];
+    project.ok(&[&check[..], &["--accept"]].concat());
+    let (clean, text) = (project.ok(&check), project.read("s.baseline.csv"));
+    for (separator, point) in [(b',', "."), (b';', ",")] {
+        project.write("s.baseline.csv", through_a_spreadsheet(&text, separator, point));
+        assert_eq!(project.ok(&check), clean);
+    }
+}
+
+#[test]
 fn accepting_the_same_odds_again_changes_no_byte() {
-    for name in FORMAT_1 {
+    for name in FIXTURES {
         let project = project(name, "");
         project.ok(&["check", "s.toml", "--accept"]);
         let first = project.bytes("s.baseline.csv");
@@ -81,7 +123,7 @@ fn accepting_the_same_odds_again_changes_no_byte() {
 
 #[test]
 fn a_baseline_reads_the_same_however_it_was_saved() {
-    for name in FORMAT_1 {
+    for name in FIXTURES {
         let text = baseline(name);
         let (notes, table) = text.split_at(text.find("\ncase,").unwrap() + 1);
         let (headings, cells) = table.split_once('\n').unwrap();
@@ -108,7 +150,7 @@ fn a_baseline_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_damaged_baseline_is_reported_as_that_and_accepting_replaces_it() {
-    let text = baseline("exact");
+    let text = baseline("format-2/exact");
     let last = text.lines().last().unwrap();
     let damages = [
         (String::new(), "it is empty"),
@@ -118,11 +160,13 @@ fn a_damaged_baseline_is_reported_as_that_and_accepting_replaces_it() {
         (text.replace(last, &last.replace(",30,", ",31,")), "see skill = 31"),
         (text.replace("bonus,0", "bonus,1"), "checksum"),
         (text.replace(last, &last.replace(",0.", ",0.1")), "checksum"),
+        (text.replace(last, &last.replace(":0.", ":0.1")), "checksum"),
+        (text.replace(last, &last.replace("chances", "odds")), "which is no distribution"),
         (text.replace(last, &last.replace(",0.", ",O.")), "which is no figure"),
         (text.replace(last, &format!("<<<<<<< HEAD\n{last}\n=======\n>>>>>>> theirs")), "merge conflict"),
     ];
     for (damaged, cause) in damages {
-        let project = project("exact", &damaged);
+        let project = project("format-2/exact", &damaged);
         assert_says(&project.refused(&["check", "s.toml"]), &["s.baseline.csv is damaged", cause]);
         assert_eq!(project.read("s.baseline.csv"), damaged);
         assert_says(&project.run(&["check", "s.toml", "--accept"]).exits(0).stderr, &["replaced"]);
@@ -135,11 +179,11 @@ fn accepting_overwrites_neither_another_file_nor_a_newer_format() {
     let files: [(Vec<u8>, &str); 4] = [
         ("skill,playtest wins\n10,7\n".into(), "is not a baseline"),
         ("notes,the first row is # Oddsmith baseline\n".into(), "is not a baseline"),
-        (baseline("exact").encode_utf16().flat_map(u16::to_le_bytes).collect(), "not UTF-8"),
-        (baseline("exact").replace("format 1", "format 2").into(), "newer"),
+        (baseline("format-2/exact").encode_utf16().flat_map(u16::to_le_bytes).collect(), "not UTF-8"),
+        (baseline("format-2/exact").replace("format 2", "format 3").into(), "newer"),
     ];
     for (file, cause) in files {
-        let project = project("exact", &file);
+        let project = project("format-2/exact", &file);
         assert_says(&project.refused(&["check", "s.toml", "--accept"]), &["s.baseline.csv", cause]);
         assert_eq!(project.bytes("s.baseline.csv"), file);
     }
@@ -148,15 +192,21 @@ fn accepting_overwrites_neither_another_file_nor_a_newer_format() {
 /// A limit on the size of files stops the write part of the way: by a kill, or with an error as on a full disk.
 #[cfg(unix)]
 #[test]
-fn a_write_that_is_cut_off_leaves_the_old_baseline_whole() {
+fn a_write_that_is_cut_off_leaves_the_old_baseline_whole_and_no_litter_after_the_next() {
     for (trap, status) in [("", None), ("trap '' XFSZ;", Some(2))] {
-        let project = project("simulated", baseline("simulated"));
+        let project = project("format-2/simulated", baseline("format-2/simulated"));
         let script =
             format!("{trap} ulimit -c 0; ulimit -f 1; exec \"$0\" check s.toml --accept --set bonus=1");
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_oddsmith")]).current_dir(project.path(""));
         assert_eq!(shell.output().unwrap().status.code(), status);
-        assert_eq!(project.read("s.baseline.csv"), baseline("simulated"));
+        assert_eq!(project.read("s.baseline.csv"), baseline("format-2/simulated"));
+        project.ok(&["check", "s.toml", "--accept"]);
+        assert_eq!(
+            fs::read_dir(project.path("")).unwrap().count(),
+            3,
+            "the rules, the sweep and its baseline"
+        );
     }
 }
 
@@ -166,7 +216,7 @@ fn a_sweep_too_big_for_a_baseline_is_refused_before_it_is_played() {
     assert_says(&project.refused(&["check", "s.toml", "--accept"]), &["100,001 cells", "100,000"]);
 }
 
-const SCRAPS: [&str; 18] = [
+const SCRAPS: [&str; 21] = [
     "",
     ",",
     ";",
@@ -179,6 +229,9 @@ const SCRAPS: [&str; 18] = [
     "é",
     "1e999",
     "NaN",
+    "..",
+    " 0:0 ",
+    " within 1 ",
     " of 0",
     "18446744073709551615",
     "\n# axis,skill\n",
@@ -192,7 +245,7 @@ proptest! {
 
     #[test]
     fn whatever_is_done_to_a_baseline_it_gives_its_own_figures_or_an_error(
-        name in select(&FORMAT_1[..]),
+        name in select(&FIXTURES[..]),
         cuts in prop::collection::vec(
             (any::<Index>(), prop_oneof![0..3_usize, 0..300_usize], prop_oneof![
                 4 => select(&SCRAPS[..]).prop_map(Vec::from),
@@ -209,8 +262,12 @@ proptest! {
         }
         if let Ok(read) = Baseline::parse(&bytes, name) {
             for metric in ["outcome_won", "decisive", "lead_mean", "flight_mean", "flight_share"] {
-                prop_assert!(!sound.column(metric).is_empty());
-                prop_assert_eq!(read.column(metric), sound.column(metric));
+                prop_assert!(!sound.figures(metric).is_empty());
+                prop_assert_eq!(read.figures(metric), sound.figures(metric));
+            }
+            for measure in ["lead", "flight"] {
+                prop_assert_eq!(sound.distributions(measure).is_empty(), name.starts_with("format-1"));
+                prop_assert_eq!(read.distributions(measure), sound.distributions(measure));
             }
         }
     }

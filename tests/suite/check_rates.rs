@@ -1,6 +1,6 @@
 //! How often `check` cries wolf, and how often it misses a real change, with the simulate engine.
 
-use oddsmith::check::Check;
+use oddsmith::check::{Baseline, Check};
 use oddsmith::format::Scale;
 use oddsmith::lang::Role;
 use oddsmith::run::{Player, Watch};
@@ -34,11 +34,12 @@ fn measure(more_axes: &str, trials: u64, seeds: u64) -> Rates {
     let project = Project::with(&[("s.toml", &format!("{DISRUPTION}{more_axes}"))]);
     let overrides = Overrides { trials: Some(trials), ..Overrides::default() };
     let sweep = Sweep::load(&project.path("s.toml"), EngineChoice::Simulate, &overrides).unwrap();
-    Check::run(&sweep, true, Watch::default()).unwrap();
+    let (_, accepted) = Check::accept(&sweep, None, Watch::default()).unwrap();
+    let baseline = Baseline::parse(&accepted.into_bytes(), "s.baseline.csv").unwrap();
     let mut fresh_seeds = 2..;
     let mut passes = |sweep: &Sweep| {
         let reseeded = sweep.with(&Overrides { seed: fresh_seeds.next(), ..Overrides::default() }).unwrap();
-        Check::run(&reseeded, false, Watch::default()).unwrap().passed()
+        Check::run(&reseeded, Some(&baseline), Watch::default()).unwrap().passed()
     };
     let mut rates = Rates {
         false_alarms: (0..seeds).filter(|_| !passes(&sweep)).count(),

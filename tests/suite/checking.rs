@@ -53,6 +53,51 @@ fn an_edited_rule_is_shown_with_its_line() {
 }
 
 #[test]
+fn lines_that_changed_places_are_shown_in_their_order() {
+    let rules = |first: &str, second: &str, name: &str| {
+        format!(
+            "contest c {{\nlet harm = d8\n{first}\n{second}\nlet aim = 2\nlet {name} = d20\n\
+             measure wound = harm >= 8 and aim + {name} > 10\n}}"
+        )
+    };
+    let (double, armour) = ("harm = harm * 2", "harm = harm - 2");
+    let sweep = "rules = \"c.rules\"\ncontest = \"c\"";
+    let project = Project::with(&[("c.rules", &rules(double, armour, "roll")), ("s.toml", sweep)]);
+    project.tables("before", &[]);
+    project.write("c.rules", rules(armour, double, "attack"));
+    project.tables("after", &[]);
+    let printed = project.ok(&["diff", "before", "after", "--out", "changes"]);
+    assert_says(&printed, &["contest c was edited (c.rules:3)", "- let roll = d20", "+ let attack = d20"]);
+    for text in [printed, project.read("changes/diff.html")] {
+        let marked = text.lines().filter_map(|line| line.split_once(" harm = harm "));
+        let marked: Vec<(Option<char>, &str)> =
+            marked.map(|(mark, rest)| (mark.chars().last(), rest)).collect();
+        let order =
+            |without: char| marked.iter().filter(move |line| line.0 != Some(without)).map(|line| line.1);
+        assert!(order('+').eq(["* 2", "- 2"]) && order('-').eq(["- 2", "* 2"]), "{text}");
+        assert!(!text.contains("let aim"), "{text}");
+    }
+}
+
+#[test]
+fn accepting_with_set_does_not_lose_cells_of_the_baseline() {
+    let project =
+        accepted(&format!("{GRID}[[case]]\nname = \"a\"\n[[case]]\nname = \"b\"\nblessed = true"), &[]);
+    let baseline = project.bytes("s.baseline.csv");
+    project.write("first.toml", "rules = \"duel.rules\"\ncontest = \"duel\"");
+    for (setting, lost) in [("skill=10", "16 cells"), ("skill=9..14", "4 cells"), ("case=b", "10 cells")] {
+        let refusal = check(&project, &["--accept", "--set", setting]).exits(2).stderr;
+        assert_says(&refusal, &["--set leaves out", lost, "s.baseline.csv"]);
+    }
+    project.refused(&["check", "first.toml", "s.toml", "--accept", "--set", "skill=10"]);
+    assert!(project.bytes("s.baseline.csv") == baseline && !project.path("first.baseline.csv").exists());
+
+    check(&project, &["--accept", "--set", "skill=7..13"]).exits(0);
+    edit(&project, "s.toml", "8..12", "8..9");
+    assert_says(&check(&project, &["--accept", "--set", "bonus=1"]).exits(0).stdout, &["20 cells are gone"]);
+}
+
+#[test]
 fn reworded_and_reordered_rules_with_the_same_odds_pass() {
     let reworded = r#"
         contest duel {
@@ -70,7 +115,9 @@ fn reworded_and_reordered_rules_with_the_same_odds_pass() {
         input skill = 10
         const bonus = 0
     "#;
-    for engine in ["exact", "simulate"] {
+    for (engine, summary) in
+        [("exact", "have not moved"), ("simulate", "No change beyond sampling error was found")]
+    {
         let project = accepted(GRID, &["--engine", engine]);
         project.write("duel.rules", reworded);
         edit(
@@ -81,7 +128,7 @@ fn reworded_and_reordered_rules_with_the_same_odds_pass() {
         );
         assert_says(
             &check(&project, &["--engine", engine]).exits(0).stdout,
-            &["have not moved in the 10 cells"],
+            &[&format!("{summary} in the 10 cells")],
         );
     }
 }
@@ -186,7 +233,10 @@ fn diff_shows_what_moved_and_which_verdicts_flipped() {
     project.tables("before", &[]);
     project.tables("again", &["--seed", "2"]);
     project.tables("after", &["--set", "bonus=2"]);
-    assert_says(&project.ok(&["diff", "before", "again"]), &["seed 1 → 2", "have not moved in the 10 cells"]);
+    assert_says(
+        &project.ok(&["diff", "before", "again"]),
+        &["seed 1 → 2", "No change beyond sampling error was found in the 10 cells"],
+    );
 
     let printed = project.ok(&["diff", "before", "after", "--out", "changes"]);
     assert_says(
@@ -221,6 +271,7 @@ fn every_bundled_sweep_has_expectations_and_a_baseline() {
     assert!(sweeps.len() >= 12);
     for sweep in sweeps {
         assert_says(&fs::read_to_string(&sweep).unwrap(), &["[[expect]]"]);
-        oddsmith::check::Baseline::read(&sweep.with_extension("baseline.csv")).unwrap();
+        let baseline = fs::read(sweep.with_extension("baseline.csv")).unwrap();
+        oddsmith::check::Baseline::parse(&baseline, "a bundled baseline").unwrap();
     }
 }

@@ -1,21 +1,16 @@
 //! Reading a baseline. Whatever was done to the file, this gives what was written or says why not.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use csv::StringRecord;
 use indexmap::IndexSet;
 
-use super::field::{read_figure, read_text};
-use super::{Baseline, FORMAT, MARK, MAX_CELLS, MAX_FIGURES, SUBJECTS};
-use crate::check::outline::{Keys, Outline, Rule, Setting};
+use super::distribution_field::read_distribution;
+use super::figure_field::read_figure;
+use super::rows::{Fault, Rows};
+use super::{Baseline, FORMAT, MARK, MAX_CELLS, MAX_DISTRIBUTIONS, MAX_FIGURES, SUBJECTS, VALUES_OF};
+use crate::check::figure::Figure;
+use crate::check::outline::{AxisKeys, Outline, Rule, Setting};
 use crate::error::Error;
 use crate::format::{count, counted, printable};
-use crate::stats::Estimate;
-
-/// More than the most figures take, at their longest.
-const MAX_BYTES: u64 = 500_000_000;
+use crate::stats::Grouped;
 
 /// Why a baseline was not read.
 #[derive(Debug)]
@@ -35,14 +30,6 @@ impl From<Unread> for Error {
 }
 
 impl Baseline {
-    pub fn read(path: &Path) -> Result<Self, Unread> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
-            .map_err(|error| Unread::OutOfReach(Error::file("read the baseline", path, error)))?;
-        Self::parse(&bytes, &path.display().to_string())
-    }
-
     /// `name` is the file's, for messages.
     pub fn parse(bytes: &[u8], name: &str) -> Result<Self, Unread> {
         let damaged = |fault: String| {
@@ -72,7 +59,7 @@ impl Baseline {
             );
             return Err(Unread::OutOfReach(Error::new(cause).remedy("install a newer release of Oddsmith")));
         }
-        read_all(&mut rows).map_err(damaged)
+        read_all(&mut rows, format).map_err(damaged)
     }
 }
 
@@ -86,65 +73,7 @@ fn is_marked(bytes: &[u8]) -> bool {
     })
 }
 
-/// What is wrong with a file, in words.
-type Fault = String;
-
-/// The rows that are not blank, one at a time.
-struct Rows<'a> {
-    reader: csv::Reader<&'a [u8]>,
-    row: StringRecord,
-}
-
-impl<'a> Rows<'a> {
-    fn of(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let text = str::from_utf8(bytes).map_err(|error| {
-            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            format!("line {line} is not UTF-8 text")
-        })?;
-        if let Some(line) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
-            return Err(format!("line {} starts a merge conflict", line + 1));
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let (_, after) = text.split_once(MARK).unwrap_or_default();
-        // Spreadsheets choose the separator by country, and the first row shows which this file has.
-        let separator = after.bytes().find(|byte| b",;\t|".contains(byte)).unwrap_or(b',');
-        let mut builder = csv::ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(separator);
-        Ok(Self { reader: builder.from_reader(text.as_bytes()), row: StringRecord::new() })
-    }
-
-    fn advance(&mut self) -> Result<bool, Fault> {
-        while self.reader.read_record(&mut self.row).map_err(|error| error.to_string())? {
-            if !self.row.as_slice().trim().is_empty() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn field(&self, column: usize) -> &str {
-        self.row.get(column).unwrap_or_default()
-    }
-
-    fn text(&self, column: usize) -> String {
-        read_text(self.field(column)).into_owned()
-    }
-
-    fn fault(&self, what: &str) -> Fault {
-        format!("line {} {}", self.row.position().map_or(0, csv::Position::line), printable(what))
-    }
-
-    /// Reads as far as the mark, past anything that was put above it.
-    fn format(&mut self) -> Result<u32, Fault> {
-        while self.advance()? && self.field(0).trim() != MARK {}
-        let format = self.field(1).trim().strip_prefix("format ").and_then(|number| number.parse().ok());
-        format
-            .filter(|&format| format > 0)
-            .ok_or_else(|| "its first row does not say which format it has".to_owned())
-    }
-}
-
-fn read_all(rows: &mut Rows) -> Result<Baseline, Fault> {
+fn read_all(rows: &mut Rows, format: u32) -> Result<Baseline, Fault> {
     let (mut outline, mut cells, mut checksum) = (Outline::default(), None, String::new());
     loop {
         if !rows.advance()? {
@@ -160,7 +89,7 @@ fn read_all(rows: &mut Rows) -> Result<Baseline, Fault> {
     let cells = cells.filter(|cells| (1..=MAX_CELLS).contains(cells));
     let cells =
         cells.ok_or_else(|| format!("it has no row `# cells` with a number up to {}", count(MAX_CELLS)))?;
-    let baseline = Table::read(rows, &outline.axes, cells)?.arranged(outline)?;
+    let baseline = CellRows::read(rows, &outline.axes, cells)?.arranged(outline, format)?;
     if baseline.checksum() != checksum {
         return Err("it does not match its checksum, so something in it was edited or rounded".to_owned());
     }
@@ -171,7 +100,7 @@ fn read_all(rows: &mut Rows) -> Result<Baseline, Fault> {
 fn read_note(rows: &Rows, mark: &str, outline: &mut Outline) {
     let (name, text) = (rows.text(1), rows.text(2));
     match (mark, outline.rules.last_mut()) {
-        ("# axis", _) => outline.axes.push(Keys { name, values: Vec::new() }),
+        ("# axis", _) => outline.axes.push(AxisKeys { name, values: Vec::new() }),
         ("# rule", Some(rule)) if rule.name == name => rule.lines.push(text),
         ("# rule", _) => outline.rules.push(Rule { name, lines: vec![text], origin: None }),
         _ => {
@@ -182,38 +111,69 @@ fn read_note(rows: &Rows, mark: &str, outline: &mut Outline) {
 }
 
 /// The cells in the order of the file.
-struct Table {
-    axes: Vec<IndexSet<String>>,
-    metrics: Vec<String>,
+struct CellRows {
+    /// Each axis's place in a row, and its values.
+    axes: Vec<(usize, IndexSet<String>)>,
     /// For each row, its position on each axis.
     positions: Vec<usize>,
-    columns: Vec<Vec<Option<Estimate>>>,
+    figures: Vec<Column<Figure>>,
+    distributions: Vec<Column<Grouped>>,
     cells: usize,
 }
 
-impl Table {
+struct Column<T> {
+    /// A metric's, or a measure's.
+    name: String,
+    place: usize,
+    entries: Vec<Option<T>>,
+}
+
+impl<T> Column<T> {
+    fn new(name: &str, place: usize) -> Self {
+        Self { name: name.to_owned(), place, entries: Vec::new() }
+    }
+
+    /// `read` gives `None` for a field that is not `what` it should be.
+    fn add(&mut self, rows: &Rows, what: &str, read: fn(&str) -> Option<T>) -> Result<(), Fault> {
+        let field = rows.field(self.place).trim();
+        let fault = || rows.fault(&format!("has `{field:.40}` for {}, which is no {what}", self.name));
+        self.entries.push((!field.is_empty()).then(|| read(field).ok_or_else(fault)).transpose()?);
+        Ok(())
+    }
+
+    fn in_order(mut self, rows: &[usize]) -> (String, Vec<Option<T>>) {
+        (self.name, rows.iter().map(|&row| self.entries[row].take()).collect())
+    }
+}
+
+impl CellRows {
     /// `rows` is at the headings.
-    fn read(rows: &mut Rows, axes: &[Keys], cells: usize) -> Result<Self, Fault> {
-        let headings: Vec<String> = (0..rows.row.len()).map(|column| rows.text(column)).collect();
-        let column_of = |axis: &Keys| {
-            let column = headings.iter().position(|name| *name == axis.name);
-            column.ok_or_else(|| rows.fault(&format!("has no heading for the axis `{}`", axis.name)))
+    fn read(rows: &mut Rows, axes: &[AxisKeys], cells: usize) -> Result<Self, Fault> {
+        let headings: Vec<String> = (0..rows.width()).map(|place| rows.text(place)).collect();
+        let place_of = |axis: &AxisKeys| {
+            let place = headings.iter().position(|name| *name == axis.name);
+            place.ok_or_else(|| rows.fault(&format!("has no heading for the axis `{}`", axis.name)))
         };
         if cells.saturating_mul(axes.len().max(headings.len().saturating_sub(axes.len())))
-            > MAX_FIGURES + MAX_CELLS
+            > MAX_FIGURES + MAX_DISTRIBUTIONS + MAX_CELLS
         {
             return Err(rows.fault("has more columns than a baseline can hold"));
         }
-        let keys = axes.iter().map(column_of).collect::<Result<Vec<usize>, Fault>>()?;
-        let is_metric = |column: &usize| !headings[*column].is_empty() && !keys.contains(column);
-        let figures: Vec<usize> = (0..headings.len()).filter(is_metric).collect();
+        let keys = axes.iter().map(place_of).collect::<Result<Vec<usize>, Fault>>()?;
         let mut table = Self {
-            axes: vec![IndexSet::new(); keys.len()],
-            metrics: figures.iter().map(|&column| headings[column].clone()).collect(),
+            axes: keys.iter().map(|&place| (place, IndexSet::new())).collect(),
             positions: Vec::new(),
-            columns: vec![Vec::new(); figures.len()],
+            figures: Vec::new(),
+            distributions: Vec::new(),
             cells: 0,
         };
+        for (place, heading) in headings.iter().enumerate() {
+            match heading.strip_prefix(VALUES_OF) {
+                _ if heading.is_empty() || keys.contains(&place) => {}
+                Some(measure) => table.distributions.push(Column::new(measure, place)),
+                None => table.figures.push(Column::new(heading, place)),
+            }
+        }
         while rows.advance()? {
             if rows.field(0).trim_start().starts_with('#') {
                 continue;
@@ -221,7 +181,7 @@ impl Table {
             if table.cells == cells {
                 return Err(rows.fault(&format!("is one more than its {}", counted(cells, "cell"))));
             }
-            table.add(rows, &keys, &figures)?;
+            table.add(rows)?;
         }
         if table.cells < cells {
             return Err(format!(
@@ -233,23 +193,20 @@ impl Table {
         Ok(table)
     }
 
-    /// `keys` and `figures` are the columns of the axes and of the metrics.
-    fn add(&mut self, rows: &Rows, keys: &[usize], figures: &[usize]) -> Result<(), Fault> {
-        for (axis, &column) in self.axes.iter_mut().zip(keys) {
-            self.positions.push(axis.insert_full(rows.text(column)).0);
+    fn add(&mut self, rows: &Rows) -> Result<(), Fault> {
+        for (place, values) in &mut self.axes {
+            self.positions.push(values.insert_full(rows.text(*place)).0);
         }
-        for ((figures, &column), metric) in self.columns.iter_mut().zip(figures).zip(&self.metrics) {
-            let field = rows.field(column);
-            let fault = || rows.fault(&format!("has `{field:.40}` for {metric}, which is no figure"));
-            figures.push(read_figure(field).ok_or_else(fault)?);
-        }
+        self.figures.iter_mut().try_for_each(|column| column.add(rows, "figure", read_figure))?;
+        let mut distributions = self.distributions.iter_mut();
+        distributions.try_for_each(|column| column.add(rows, "distribution", read_distribution))?;
         self.cells += 1;
         Ok(())
     }
 
     /// An axis's value that has fewer rows than another: `skill = 12`.
-    fn odd_one_out(&self, axes: &[Keys]) -> Option<String> {
-        self.axes.iter().zip(axes).enumerate().find_map(|(index, (values, axis))| {
+    fn odd_one_out(&self, axes: &[AxisKeys]) -> Option<String> {
+        self.axes.iter().zip(axes).enumerate().find_map(|(index, ((_, values), axis))| {
             let mut rows = vec![0; values.len()];
             self.positions.iter().skip(index).step_by(axes.len()).for_each(|&position| rows[position] += 1);
             let (rarest, fewest) = rows.iter().enumerate().min_by_key(|&(_, rows)| rows)?;
@@ -259,23 +216,35 @@ impl Table {
     }
 
     /// Puts the cells in the order of the axes, which the rows may have been sorted out of.
-    fn arranged(self, mut outline: Outline) -> Result<Baseline, Fault> {
+    fn arranged(self, mut outline: Outline, format: u32) -> Result<Baseline, Fault> {
         let not_a_grid = || {
             let odd = self.odd_one_out(&outline.axes).map_or(String::new(), |odd| format!("; see {odd}"));
             format!("its rows are not one for each cell of a grid{odd}")
         };
-        let cells = self.axes.iter().try_fold(1_usize, |cells, axis| cells.checked_mul(axis.len()));
+        let cells = self.axes.iter().try_fold(1_usize, |cells, (_, axis)| cells.checked_mul(axis.len()));
         if cells != Some(self.cells) {
             return Err(not_a_grid());
         }
         let mut rows = vec![None; self.cells];
         for row in 0..self.cells {
             let positions = self.axes.iter().zip(&self.positions[row * self.axes.len()..]);
-            rows[positions.fold(0, |cell, (axis, position)| cell * axis.len() + position)] = Some(row);
+            rows[positions.fold(0, |cell, ((_, axis), position)| cell * axis.len() + position)] = Some(row);
         }
         let rows: Vec<usize> = rows.into_iter().collect::<Option<_>>().ok_or_else(not_a_grid)?;
-        let columns = self.columns.into_iter().map(|column| rows.iter().map(|&row| column[row]).collect());
-        outline.axes.iter_mut().zip(self.axes).for_each(|(axis, values)| axis.values.extend(values));
-        Ok(Baseline { outline: Outline { metrics: self.metrics, ..outline }, columns: columns.collect() })
+        outline.axes.iter_mut().zip(self.axes).for_each(|(axis, (_, values))| axis.values.extend(values));
+        let (metrics, figures) = self.figures.into_iter().map(|column| column.in_order(&rows)).unzip();
+        let outline = Outline { metrics, ..outline };
+        let mut baseline = Baseline { format, outline, figures, distributions: Vec::new() };
+        for (measure, mut column) in self.distributions.into_iter().map(|column| column.in_order(&rows)) {
+            // A distribution's mean is written once, in its own column.
+            for (distribution, mean) in column.iter_mut().zip(baseline.figures(&format!("{measure}_mean"))) {
+                if let (Some(distribution), Some(mean)) = (distribution, mean) {
+                    distribution.mean = mean.estimate.value();
+                }
+            }
+            baseline.outline.distributions.push(measure);
+            baseline.distributions.push(column);
+        }
+        Ok(baseline)
     }
 }

@@ -1,28 +1,20 @@
 //! Writing a baseline. It has no date or version in it, so the same odds give the same file.
 
-use std::path::Path;
-
-use rayon::prelude::*;
-
-use super::field::{shortened, write_figure, write_text};
-use super::{Baseline, FORMAT, MARK, SUBJECTS};
-use crate::error::{Error, Result};
-use crate::results::replace_file;
-use crate::stats::Estimate;
+use super::distribution_field::write_distribution;
+use super::figure_field::{read_figure, write_figure};
+use super::text_field::write_text;
+use super::{Baseline, FORMAT, MARK, SUBJECTS, VALUES_OF};
 
 type Writer = csv::Writer<Vec<u8>>;
 
 impl Baseline {
-    /// Replaces the file whole or not at all.
-    pub fn write(mut self, path: &Path) -> Result<()> {
-        let shorten = |figure: &mut Estimate| *figure = shortened(*figure);
-        self.columns.par_iter_mut().for_each(|column| column.iter_mut().flatten().for_each(shorten));
-        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-        let failed = |error: &dyn std::fmt::Display| Error::file("write", path, error);
-        self.write_outline(&mut writer)
-            .and_then(|()| self.write_cells(&mut writer))
-            .map_err(|error| failed(&error))?;
-        replace_file(path, &writer.into_inner().map_err(|error| failed(&error))?)
+    /// The whole file.
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        // The checksum is of the figures as they will be read, so the cells are written first.
+        let cells = written(|writer| self.write_cells(writer));
+        let mut bytes = written(|writer| self.write_outline(writer));
+        bytes.extend(cells);
+        bytes
     }
 
     fn write_outline(&self, writer: &mut Writer) -> csv::Result<()> {
@@ -43,26 +35,36 @@ impl Baseline {
         outline.axes.iter().try_for_each(|axis| writer.write_record(["# axis", &write_text(&axis.name)]))
     }
 
-    fn write_cells(&self, writer: &mut Writer) -> csv::Result<()> {
+    /// Leaves each figure with only the digits that were written.
+    fn write_cells(&mut self, writer: &mut Writer) -> csv::Result<()> {
         let outline = &self.outline;
         let names = outline.axes.iter().map(|axis| &axis.name).chain(&outline.metrics);
-        writer.write_record(names.map(|name| write_text(name).into_owned()))?;
+        let distributions = outline.distributions.iter().map(|measure| format!("{VALUES_OF}{measure}"));
+        writer.write_record(names.map(|name| write_text(name).into_owned()).chain(distributions))?;
         let keys: Vec<Vec<_>> = outline
             .axes
             .iter()
             .map(|axis| axis.values.iter().map(|value| write_text(value)).collect())
             .collect();
-        let (mut positions, mut figure) = (Vec::new(), String::new());
+        let mut positions = Vec::new();
         for cell in 0..outline.cells() {
             positions.extend(outline.positions_backward(cell));
             positions.drain(..).rev().try_for_each(|(axis, at)| writer.write_field(&*keys[axis][at]))?;
-            for column in &self.columns {
-                figure.clear();
-                write_figure(column[cell], &mut figure);
-                writer.write_field(&figure)?;
+            for column in &mut self.figures {
+                let field = column[cell].map(write_figure).unwrap_or_default();
+                column[cell] = read_figure(&field);
+                writer.write_field(&field)?;
+            }
+            for column in &self.distributions {
+                writer.write_field(write_distribution(column[cell].as_ref()))?;
             }
             writer.write_record(None::<&[u8]>)?;
         }
         Ok(())
     }
+}
+
+fn written(write: impl FnOnce(&mut Writer) -> csv::Result<()>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    write(&mut writer).ok().and(writer.into_inner().ok()).expect("writing to memory cannot fail")
 }
