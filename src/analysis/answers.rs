@@ -8,8 +8,10 @@ use serde_json::{Map, Value as Json, json};
 
 use super::compare::{Comparison, alternative_name};
 use super::find::{Found, answer_finds};
+use super::played_rules::auto_would_solve;
 use crate::error::Result;
 use crate::results::{Answer, Description, Results, write_answers};
+use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Grid;
 use crate::value::Value;
 
@@ -18,11 +20,20 @@ pub struct Answers<'a> {
     pub results: &'a Results,
     pub finds: Vec<Found>,
     pub comparison: Option<Comparison>,
+    /// Whether `--engine auto` is known to work out some cell in which a mean has no interval.
+    pub auto_helps_means: bool,
 }
 
 impl<'a> Answers<'a> {
     pub fn of(results: &'a Results) -> Result<Self> {
-        Ok(Self { results, finds: answer_finds(results)?, comparison: Comparison::of(results)? })
+        let auto_helps_means =
+            rough_cell(results)?.is_some_and(|cell| auto_would_solve(results.description(), cell));
+        Ok(Self {
+            results,
+            finds: answer_finds(results)?,
+            comparison: Comparison::of(results)?,
+            auto_helps_means,
+        })
     }
 
     /// Writes `answers.parquet` into a folder, if the sweep has finds.
@@ -36,6 +47,19 @@ impl<'a> Answers<'a> {
     fn rows(&self) -> impl Iterator<Item = Answer> {
         self.finds.iter().flat_map(|found| found.answers(self.results.description()))
     }
+}
+
+/// A cell in which some mean has no interval.
+fn rough_cell(results: &Results) -> Result<Option<usize>> {
+    let is_rough =
+        |one: &Metric| one.statistic == Statistic::Mean && results.totals().rough_means[one.measure] > 0;
+    let mut found = None;
+    if let Some(metric) = results.description().metrics.iter().position(is_rough) {
+        results.each_estimate(metric, |cell, estimate| {
+            found = found.or(matches!(estimate, Some(Estimate::RoughMean { .. })).then_some(cell));
+        })?;
+    }
+    Ok(found)
 }
 
 impl Serialize for Answers<'_> {

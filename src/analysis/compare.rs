@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::digest::{Digest, MOST_ROWS};
-use super::findings::{listed, so_many};
 use super::pivot::{Pivot, combinations};
 use super::readings::{Readings, confidence_for};
 use super::space::Space;
+use super::wording::{listed, so_many};
 use crate::error::Result;
 use crate::format::{self, Scale};
 use crate::results::{Description, Results};
@@ -23,6 +23,8 @@ pub struct Comparison {
     /// For each other combination of the compared axes' values, and each metric, the headline first.
     pub summaries: Vec<Summary>,
     headline: Readings,
+    /// Whether every rate and mean was compared, or only the headline.
+    in_full: bool,
 }
 
 /// How one metric under one alternative stands to the reference, over the other axes.
@@ -69,7 +71,7 @@ impl Comparison {
         }
         summaries.retain(|summary| summary.cells() > 0);
         summaries.sort_by_key(|summary| summary.alternative);
-        Ok(Some(Self { reference: alternative_name(description, reference), summaries, headline }))
+        Ok(Some(Self { reference: alternative_name(description, reference), summaries, headline, in_full }))
     }
 
     /// The headline's difference in a cell; `None` in a reference cell, or if either has no value.
@@ -135,6 +137,7 @@ impl Comparison {
     pub fn verdicts(&self, description: &Description) -> Vec<String> {
         let headlines: Vec<&Summary> =
             self.summaries.iter().filter(|one| one.metric_index == self.headline.metric).collect();
+        let alternatives = combinations(&description.grid, &compared_axes(description), 0).len();
         let verdict = |summary: &&Summary| {
             let counts = [
                 (summary.higher, "higher"),
@@ -157,13 +160,15 @@ impl Comparison {
                     )
                 }
             };
+            let is_partial = all < description.grid.cells() / alternatives;
             format!(
-                "With {}, `{}` is {sides}.",
+                "With {}, `{}` is {sides}{}.",
                 alternative_name(description, summary.alternative),
-                summary.metric
+                summary.metric,
+                if is_partial { " where both have a value" } else { "" },
             )
         };
-        if headlines.len() > MOST_IN_FULL { Vec::new() } else { headlines.iter().map(verdict).collect() }
+        if self.in_full { headlines.iter().map(verdict).collect() } else { Vec::new() }
     }
 
     /// How to read [`Comparison::overview`] and [`Comparison::table`].
@@ -172,9 +177,12 @@ impl Comparison {
         let is_sampled = self.headline.iter().any(|reading| reading.low() < reading.high());
         let intervals =
             if is_sampled { " The intervals all hold at once, at 99%; a ? has none." } else { "" };
+        let which = match self.in_full {
+            true => "The headline, and each rate or mean that surely moves".to_owned(),
+            false => format!("With over {MOST_IN_FULL} alternatives, only the headline is compared"),
+        };
         [
-            "Each metric that moves: its average, and in how many situations it is higher or lower."
-                .to_owned(),
+            format!("{which}: its average, and in how many situations it is higher or lower."),
             format!("The change in `{}` in each situation{points}.{intervals}", self.headline.name),
         ]
     }

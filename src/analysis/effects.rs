@@ -2,12 +2,15 @@
 
 use super::readings::{Reading, Readings};
 use super::space::{Dimension, Space};
+use crate::stats::{compare, equal};
 
 pub struct Effect {
     /// A position among the space's dimensions.
     pub dimension: usize,
     /// The metric at each step, averaged over the lines that have an interval at every step.
     pub averages: Vec<Reading>,
+    /// How many lines those are.
+    pub lines: usize,
     /// The steps with the lowest and the highest average, if those differ by more than chance.
     pub swing: Option<(usize, usize)>,
     /// The largest difference within one line that is more than chance.
@@ -34,7 +37,7 @@ impl Effect {
             Some(readings[dimension.cell(line, high)].value - readings[dimension.cell(line, low)].value)
         });
         let (swing, most) = (sure_extremes(averages.iter().copied()), gaps.reduce(f64::max));
-        Self { dimension: index, averages, swing, most }
+        Self { dimension: index, averages, lines: whole.len(), swing, most }
     }
 
     /// Whether the axis is known to move the metric at all.
@@ -51,7 +54,11 @@ impl Effect {
     pub fn limit(&self) -> f64 {
         let highest = self.averages.iter().map(|average| average.high()).fold(f64::NAN, f64::max);
         let lowest = self.averages.iter().map(|average| average.low()).fold(f64::NAN, f64::min);
-        if highest.is_nan() { f64::INFINITY } else { highest - lowest }
+        match highest - lowest {
+            gap if gap.is_nan() => f64::INFINITY,
+            _ if equal(highest, lowest) => 0.0,
+            gap => gap,
+        }
     }
 }
 
@@ -59,8 +66,10 @@ impl Effect {
 /// equals, the first.
 pub(super) fn sure_extremes(readings: impl Iterator<Item = Reading> + Clone) -> Option<(usize, usize)> {
     let known = readings.enumerate().filter(|(_, reading)| reading.has_interval());
-    let low =
-        known.clone().reduce(|best, next| if next.1.high() < best.1.high() - 1e-12 { next } else { best })?;
-    let high = known.reduce(|best, next| if next.1.low() > best.1.low() + 1e-12 { next } else { best })?;
+    let low = known
+        .clone()
+        .reduce(|best, next| if compare(next.1.high(), best.1.high()).is_lt() { next } else { best })?;
+    let high =
+        known.reduce(|best, next| if compare(next.1.low(), best.1.low()).is_gt() { next } else { best })?;
     high.1.exceeds(low.1).then_some((low.0, high.0))
 }

@@ -1,7 +1,9 @@
 //! `[[find]]`: the break-even point or the best choice along an axis.
 
 use super::digest::Digest;
+use super::loop_limits::{LimitReached, limit_name};
 use super::pivot::Pivot;
+use super::played_rules::auto_would_solve;
 use super::readings::{Reading, Readings, confidence_for};
 use super::space::Space;
 use crate::error::Result;
@@ -15,7 +17,11 @@ pub struct Found {
     /// A position among the sweep's finds.
     pub find: usize,
     /// Whether some cell that mattered had no interval, so that more trials may not help.
-    pub lacks_intervals: bool,
+    lacks_intervals: bool,
+    /// Whether `--engine auto` is known to work out some cell that left an answer undecided.
+    auto_helps: bool,
+    /// The parameters of the limit that [`Unmet::Stalls`] is about.
+    limit: Vec<String>,
     /// For each line along its axis, in the grid's order.
     verdicts: Vec<Verdict>,
 }
@@ -24,7 +30,7 @@ pub struct Found {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Verdict {
     At(u32),
-    Never,
+    Never(Unmet),
     /// The answer is among `first..=last`; with no `last` it may also be never. `likeliest` is what
     /// the figures say if they are taken as exact.
     Undecided {
@@ -32,6 +38,17 @@ enum Verdict {
         first: u32,
         last: Option<u32>,
     },
+}
+
+/// Why a line has no answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Unmet {
+    /// No value that was tried meets the goal.
+    InRange,
+    /// So too, and at some of them most contests run a loop to its limit.
+    Stalls,
+    /// No contest reached the measure.
+    NoValue,
 }
 
 /// Answers every find of the sweep.
@@ -45,24 +62,32 @@ pub fn answer_finds(results: &Results) -> Result<Vec<Found>> {
     let answer = |(index, find): (usize, &Find)| {
         let readings = Readings::of(results, find.metric, confidence)?;
         let (stride, count) = (grid.stride(find.along), grid.axes[find.along].count());
-        let mut lacks_intervals = false;
+        let (mut lacks_intervals, mut open_cell) = (false, None);
         let verdicts = grid.lines(find.along).map(|first| {
             let line = (0..count).map(|position| readings[first + position * stride]);
             let verdict = decide(find.goal, line.clone());
-            if matches!(verdict, Verdict::Undecided { .. }) {
+            if let Verdict::Undecided { first: open, .. } = verdict {
                 lacks_intervals |= line.clone().any(|cell| !cell.is_missing() && !cell.has_interval());
+                open_cell.get_or_insert(first + open as usize * stride);
             }
             verdict
         });
         let verdicts = verdicts.collect();
-        Ok(Found { find: index, lacks_intervals, verdicts })
+        let auto_helps = open_cell.is_some_and(|cell| auto_would_solve(results.description(), cell));
+        Ok(Found { find: index, lacks_intervals, auto_helps, limit: Vec::new(), verdicts })
     };
-    questions.finds.iter().enumerate().map(answer).collect()
+    let mut all = questions.finds.iter().enumerate().map(answer).collect::<Result<Vec<Found>>>()?;
+    if all.iter().any(|found| found.verdicts.contains(&Verdict::Never(Unmet::InRange))) {
+        let limits = LimitReached::all(results)?;
+        all.iter_mut().for_each(|found| found.note_stalls(results.description(), &limits));
+    }
+    Ok(all)
 }
 
 fn decide(goal: Goal, line: impl Iterator<Item = Reading> + Clone) -> Verdict {
     let line = (0..).zip(line).filter(|(_, cell)| !cell.is_missing());
     match goal {
+        _ if line.clone().next().is_none() => Verdict::Never(Unmet::NoValue),
         Goal::Reaches(bound) => first_meeting(line, |cell| Meets {
             surely: cell.is_at_least(bound),
             seemingly: compare(cell.value, bound).is_ge(),
@@ -90,7 +115,7 @@ fn first_meeting(
 ) -> Verdict {
     let first = |how: fn(Meets) -> bool| line.clone().find(|&(_, cell)| how(meets(cell))).map(|(at, _)| at);
     match (first(|meets| meets.possibly), first(|meets| meets.surely)) {
-        (None, _) => Verdict::Never,
+        (None, _) => Verdict::Never(Unmet::InRange),
         (Some(at), last) if last == Some(at) => Verdict::At(at),
         (Some(at), last) => Verdict::Undecided { likeliest: first(|meets| meets.seemingly), first: at, last },
     }
@@ -105,7 +130,7 @@ fn best(
         let (higher, lower) = turn(next.1, best.1);
         if higher.value > lower.value && !equal(higher.value, lower.value) { next } else { best }
     });
-    let Some((at, leader)) = leading else { return Verdict::Never };
+    let Some((at, leader)) = leading else { return Verdict::Never(Unmet::NoValue) };
     let mut open = line.filter(|&(position, cell)| {
         let (higher, lower) = turn(leader, cell);
         position == at || higher.minus(lower).sign().is_none()
@@ -119,12 +144,34 @@ fn best(
 }
 
 impl Found {
+    /// The position among the verdicts of a cell's line.
+    fn line_of(&self, description: &Description, cell: usize) -> usize {
+        let (grid, along) = (&description.grid, description.questions.finds[self.find].along);
+        let stride = grid.stride(along);
+        cell / (stride * grid.axes[along].count()) * stride + cell % stride
+    }
+
+    /// Marks the lines with no answer that stall at the first limit at which any does.
+    fn note_stalls(&mut self, description: &Description, limits: &[LimitReached]) {
+        for limit in limits.iter().filter(|limit| description.measures[limit.measure].always) {
+            for stalled in limit.cells.iter().filter(|one| one.share_over >= 0.5) {
+                let line = self.line_of(description, stalled.cell);
+                if let Verdict::Never(why @ Unmet::InRange) = &mut self.verdicts[line] {
+                    *why = Unmet::Stalls;
+                }
+            }
+            if self.verdicts.contains(&Verdict::Never(Unmet::Stalls)) {
+                return self.limit.clone_from(&limit.parameters);
+            }
+        }
+    }
+
     pub fn answers(&self, description: &Description) -> impl Iterator<Item = Answer> {
         let lines = description.grid.lines(description.questions.finds[self.find].along);
         lines.zip(&self.verdicts).map(|(line, verdict)| {
             let (position, status) = match *verdict {
                 Verdict::At(at) => (Some(at), Status::Found),
-                Verdict::Never => (None, Status::Never),
+                Verdict::Never(_) => (None, Status::Never),
                 Verdict::Undecided { likeliest, .. } => (likeliest, Status::Undecided),
             };
             Answer { find: self.find, line, position: position.map(|at| at as usize), status }
@@ -152,15 +199,14 @@ impl Found {
     /// The answers as a short table.
     pub fn table(&self, description: &Description) -> Pivot {
         let (grid, find) = (&description.grid, &description.questions.finds[self.find]);
-        let (axis, stride) = (&grid.axes[find.along], grid.stride(find.along));
+        let axis = &grid.axes[find.along];
         let at_first = format!("{}{}", axis.text(0), beyond_first(axis, find.goal));
         let text = |at: u32| axis.text(at as usize);
-        let ordered = axis.value(0).number().is_some();
-        let entry = |cell: usize| match self.verdicts[cell / (stride * axis.count()) * stride + cell % stride]
-        {
+        let ordered = is_in_order(axis);
+        let entry = |cell: usize| match self.verdicts[self.line_of(description, cell)] {
             Verdict::At(0) => at_first.clone(),
             Verdict::At(at) => text(at),
-            Verdict::Never => "never".to_owned(),
+            Verdict::Never(why) => why.entry(axis),
             Verdict::Undecided { first, last: Some(last), .. } if ordered => {
                 let word = if last == first + 1 { "or" } else { "to" };
                 format!("undecided ({} {word} {})", text(first), text(last))
@@ -168,7 +214,10 @@ impl Found {
             Verdict::Undecided { .. } => "undecided".to_owned(),
         };
         let space = &Space::of(description);
-        let entry_width = at_first.len().max(if self.is_ever_undecided() { "undecided".len() } else { 0 });
+        let unmet = self.unmet().map(|why| why.entry(axis).len());
+        let entry_width = unmet
+            .chain(self.is_ever_undecided().then_some("undecided".len()))
+            .fold(at_first.len(), usize::max);
         Digest { space, except: &[find.along], through: space.home, entry_width }.fill(&axis.name, entry)
     }
 
@@ -176,22 +225,69 @@ impl Found {
         self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Undecided { .. }))
     }
 
-    /// What "never" and "undecided" mean here, for those that occur.
+    /// The reasons for which lines have no answer.
+    fn unmet(&self) -> impl Iterator<Item = Unmet> {
+        [Unmet::InRange, Unmet::Stalls, Unmet::NoValue]
+            .into_iter()
+            .filter(|&why| self.verdicts.contains(&Verdict::Never(why)))
+    }
+
+    /// What each entry that is no answer means here.
     pub fn notes(&self, description: &Description) -> Vec<String> {
-        let axis = &description.grid.axes[description.questions.finds[self.find].along];
-        let mut notes = Vec::new();
-        if self.verdicts.contains(&Verdict::Never) {
-            let (first, last) = (axis.text(0), axis.text(axis.count() - 1));
-            notes.push(format!("never: at no `{}` that was tried, from {first} to {last}.", axis.name));
-        }
+        let find = &description.questions.finds[self.find];
+        let axis = &description.grid.axes[find.along];
+        let range = match is_in_order(axis) {
+            true => format!(", from {} to {}", axis.text(0), axis.text(axis.count() - 1)),
+            false => String::new(),
+        };
+        let at_none = format!("at no `{}` that was tried{range}", axis.name);
+        let note = |why: Unmet| match why {
+            Unmet::InRange => format!("{at_none}. Other values may do it"),
+            Unmet::Stalls => {
+                format!("{at_none}; at some of them, most contests run to {}", limit_name(&self.limit))
+            }
+            Unmet::NoValue => {
+                format!(
+                    "no contest reached `{}`",
+                    description.measures[description.metrics[find.metric].measure].name
+                )
+            }
+        };
+        let mut notes: Vec<String> =
+            self.unmet().map(|why| format!("{}: {}.", why.entry(axis), note(why))).collect();
         if self.is_ever_undecided() {
-            notes.push(match self.lacks_intervals {
-                true => "undecided: simulation puts no interval on some of these figures. Use `--engine exact`.",
-                false => "undecided: too close to call from these trials. Raise `--trials`, or use `--engine exact`.",
-            }.to_owned());
+            let cause = match self.lacks_intervals {
+                true => "some of these figures have no interval.",
+                false => "too close to call from these trials. More `--trials` may settle it.",
+            };
+            let advice = if self.auto_helps {
+                " `--engine auto` gives exact odds for some or all of these."
+            } else {
+                ""
+            };
+            notes.push(format!("undecided: {cause}{advice}"));
         }
         notes
     }
+}
+
+impl Unmet {
+    fn entry(self, axis: &Axis) -> String {
+        match self {
+            Self::InRange if is_in_order(axis) => format!("not by {}", axis.text(axis.count() - 1)),
+            Self::InRange => "none of these".to_owned(),
+            Self::Stalls => "stalls".to_owned(),
+            Self::NoValue => "no value".to_owned(),
+        }
+    }
+}
+
+/// Whether an axis has several numbers, which only rise or only fall.
+fn is_in_order(axis: &Axis) -> bool {
+    let numbers = || axis.values().map(|value| value.number());
+    axis.count() > 1
+        && numbers().all(|n| n.is_some())
+        && (numbers().is_sorted() || numbers().is_sorted_by(|a, b| a >= b))
 }
 
 /// A threshold that is met at the first value may be met before it too.

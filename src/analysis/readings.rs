@@ -178,6 +178,15 @@ impl Readings {
         self.scale.show(self[cell].value)
     }
 
+    /// The lowest and highest values in a sentence; `None` if no cell has one.
+    pub fn range(&self) -> Option<String> {
+        let (least, most) = self.extent?;
+        Some(match [least, most].map(|value| self.scale.show(value)) {
+            [least, most] if least == most => format!("`{}` is {least}.", self.name),
+            [least, most] => format!("`{}` runs from {least} to {most}.", self.name),
+        })
+    }
+
     /// The size of a difference: `3.2 points`, `12 mi`.
     pub fn show_gap(&self, gap: f64) -> String {
         self.scale.show_change(gap.abs()).trim_start_matches('+').to_owned()

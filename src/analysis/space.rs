@@ -1,6 +1,6 @@
 //! A sweep's grid as the analyses walk it: the axes that vary, and a cell to hold the others at.
 
-use super::findings::listed;
+use super::wording::listed;
 use crate::format;
 use crate::results::Description;
 use crate::sweep::{Axis, Grid};
@@ -26,6 +26,13 @@ pub struct Dimension<'a> {
     cells: usize,
 }
 
+/// The cells of a line from one step to the same or a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub first: usize,
+    pub last: usize,
+}
+
 impl<'a> Space<'a> {
     pub fn of(description: &'a Description) -> Self {
         let grid = &description.grid;
@@ -44,6 +51,11 @@ impl<'a> Space<'a> {
         Self { grid, dimensions, home }
     }
 
+    /// The position among the dimensions of an axis that varies.
+    pub fn dimension_of(&self, axis: usize) -> usize {
+        self.dimensions.iter().position(|one| one.index == axis).expect("the axis varies")
+    }
+
     /// ` with range = 1 mi, actions = 2`: where a cell lies on all but some axes. It may be empty.
     pub fn with(&self, cell: usize, except: &[usize]) -> String {
         let held = self.dimensions.iter().filter(|dimension| !except.contains(&dimension.index));
@@ -57,7 +69,7 @@ impl<'a> Space<'a> {
         self.with(cell, except).strip_prefix(" with").map(|held| format!("With{held}."))
     }
 
-    /// How many axes a cell must move along to get home.
+    /// How many axes a cell differs from `home` in.
     pub fn away(&self, cell: usize) -> usize {
         self.dimensions.iter().filter(|axis| axis.position(cell) != axis.position(self.home)).count()
     }
@@ -86,6 +98,17 @@ impl Dimension<'_> {
     pub fn cells(&self, line: usize) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
         let first = line - self.position(line) * self.stride;
         self.positions.iter().map(move |position| first + position * self.stride)
+    }
+
+    pub fn stretch(&self, line: usize, first: usize, last: usize) -> Stretch {
+        Stretch { first: self.cell(line, first), last: self.cell(line, last) }
+    }
+
+    /// The longest stretches of a line for whose steps a test holds. Steps with no order stand alone.
+    pub fn stretches(&self, line: usize, holds: impl Fn(usize) -> bool) -> Vec<Stretch> {
+        let steps: Vec<usize> = (0..self.steps()).filter(|&step| holds(step)).collect();
+        let runs = steps.chunk_by(|step, next| self.ordered && step + 1 == *next);
+        runs.map(|run| self.stretch(line, run[0], run[run.len() - 1])).collect()
     }
 
     pub fn step_of(&self, cell: usize) -> usize {

@@ -34,11 +34,13 @@ impl Distribution {
     pub(super) fn how_to_read(&self) -> String {
         let bars = match self.bins() {
             Bins::Log { .. } => {
-                "Each bar is the share of contests nearest to that size, about three times the last."
+                "Each bar is the share of contests with the values in its label, about three times those of the bar before."
             }
-            Bins::Linear { .. } => "Each bar is the share of contests that end there.",
+            Bins::Linear { .. } => "Each bar is the share of contests with the values in its label.",
         };
-        format!("{bars} Half are at or below the median, and nine in ten at or below the 90th percentile.")
+        format!(
+            "{bars} At least half are at or below the median, and nine in ten at or below the 90th percentile."
+        )
     }
 
     pub(super) fn lay_out(&self, drawing: &mut Drawing) {
@@ -51,16 +53,15 @@ impl Distribution {
             shares[step(value)] += share;
         }
         let mut labels: Vec<String> = (first..=last).map(|bar| bins.label(bar)).collect();
-        // A bar that holds a single value is labelled with it.
-        for bar in self.values.chunk_by(|a, b| step(a.0) == step(b.0)) {
-            if let (&[(value, _)], Bins::Log { .. }) = (bar, bins) {
-                labels[step(value)] = tick_label(value, Scale::Number);
-            }
-        }
-        if let (Some(label), Some(&(most, _))) = (labels.last_mut(), self.values.last())
-            && matches!(bins, Bins::Linear { width, last } if most >= (last + 1) as f64 * width)
-        {
-            label.push('+');
+        for held in self.values.chunk_by(|a, b| step(a.0) == step(b.0)) {
+            let [least, most] = [held[0].0, held[held.len() - 1].0];
+            let is_tail = matches!(bins, Bins::Linear { width, last } if most >= (last + 1) as f64 * width);
+            labels[step(least)] = match [least, most].map(|value| tick_label(value, Scale::Number)) {
+                [least, _] if is_tail => least + "+",
+                [only, _] if held.len() == 1 => only,
+                [least, most] if least == most => format!("about {least}"),
+                [least, most] => format!("{least} to {most}"),
+            };
         }
 
         let marks = [("median", self.median), ("90th percentile", self.p90)];
@@ -142,6 +143,7 @@ impl Bins {
         }
     }
 
+    /// For a bar that holds nothing.
     fn label(self, bar: i64) -> String {
         let value = match self {
             Self::Log { zero } if bar == zero => 0.0,

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Answers, Digest, Pivot, Space, aligned};
 use crate::error::Result;
-use crate::format::{Align, Table, printable};
+use crate::format::{Align, Table, count, printable};
 use crate::report::{metric_title, unreached};
 use crate::results::Results;
 use crate::stats::{Estimate, Statistic};
@@ -43,6 +43,7 @@ pub fn render(answers: &Answers) -> Result<String> {
 fn lone_cell(results: &Results) -> Result<String> {
     let description = results.description();
     let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
+    let mut left_out = 0;
     for row in results.rows() {
         let metrics = description.metrics.iter().zip(row?.estimates);
         let shown = metrics.filter(|&(metric, _)| {
@@ -50,6 +51,7 @@ fn lone_cell(results: &Results) -> Result<String> {
                 || metric.statistic == Statistic::Percentile(50)
                 || metric == description.headline()
         });
+        left_out = shown.clone().count().saturating_sub(MOST_METRICS);
         for (metric, estimate) in shown.take(MOST_METRICS) {
             let show = |value| metric.scale.show(value);
             let interval =
@@ -63,7 +65,9 @@ fn lone_cell(results: &Results) -> Result<String> {
             ]);
         }
     }
-    Ok(format!("{table}\n"))
+    let rest =
+        (left_out > 0).then(|| format!("  And {} more, which are in cells.parquet.\n", count(left_out)));
+    Ok(format!("{table}{}\n", rest.unwrap_or_default()))
 }
 
 fn headline(results: &Results) -> Result<String> {

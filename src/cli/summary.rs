@@ -163,7 +163,9 @@ impl Summary<'_> {
         };
         let mut notes = description.questions.set_aside.clone();
         notes.extend(in_cells(totals.rough_means.clone(), "_mean").map(|means| {
-            format!("some means rest on too few rare events to have an interval: {means}. --engine exact gives their true values.")
+            let helps = self.answers.is_some_and(|answers| answers.auto_helps_means);
+            let advice = if helps { " --engine auto gives exact odds for some or all of these." } else { "" };
+            format!("some means rest on too few rare events to have an interval: {means}.{advice}")
         }));
         notes.extend(in_cells(totals.binned.iter().map(Vec::len).collect(), "").map(|measures| {
             format!("percentiles are approximate where a measure took over 65,536 values and was binned: {measures}.")

@@ -28,8 +28,22 @@ pub struct Easel<'a> {
 }
 
 impl Easel<'_> {
-    /// `None` if it would show nothing.
+    /// `None` if it would show nothing, or only a measure that is always the same.
     pub fn figure(&self, view: &View) -> Option<Figure> {
+        let is_headline = |measure| measure == self.description.headline().measure;
+        self.evidence(view).filter(|figure| match (&figure.chart.plot, &view.shows) {
+            (Plot::Stacks(stacks), &Shows::Outcomes(measure)) => {
+                stacks.parts.len() > 1 || is_headline(measure)
+            }
+            (Plot::Distribution(bars), &Shows::Distribution(measure)) => {
+                bars.values.len() > 1 || (is_headline(measure) && self.space.dimensions.is_empty())
+            }
+            _ => true,
+        })
+    }
+
+    /// The figure that a finding points to, where a measure that is always the same may be the point.
+    pub(super) fn evidence(&self, view: &View) -> Option<Figure> {
         let (kind, plot) = match &view.shows {
             Shows::Heatmap => ("heatmap", self.heatmap(view)?),
             Shows::Curves => ("curves", self.curves(view)?),
@@ -59,7 +73,7 @@ impl Easel<'_> {
             }
             Shows::Rates(ref rates) => match self.moving(view, rates)[..] {
                 [only] => return ("", metric_title(self.description, &self.description.metrics[only])),
-                _ => return ("", "How often each measure is true".to_owned()),
+                _ => return ("", "How often measures are true".to_owned()),
             },
             Shows::Outcomes(measure) if self.description.measures[measure].kind == Kind::Truth => {
                 (measure, "True and false for")
@@ -78,16 +92,29 @@ impl Easel<'_> {
         let shown: Vec<usize> = view.cuts().map(|cut| dimensions[cut.dimension].index).collect();
         let mut notes = Vec::from_iter(self.space.holding(view.through, &shown));
         notes.extend(thinning(view.cuts().map(|cut| (dimensions[cut.dimension].axis, cut.steps.len()))));
-        let measure = match view.shows {
-            Shows::Spread(measure) | Shows::Outcomes(measure) | Shows::Distribution(measure) => Some(measure),
-            Shows::Heatmap | Shows::Curves => Some(self.description.headline().measure),
-            Shows::Rates(_) => None,
+        let (headline, metrics) = (self.description.headline(), &self.description.metrics);
+        let measures = match view.shows {
+            Shows::Spread(measure) | Shows::Outcomes(measure) | Shows::Distribution(measure) => vec![measure],
+            Shows::Heatmap | Shows::Curves if headline.statistic == Statistic::Share => Vec::new(),
+            Shows::Heatmap | Shows::Curves => vec![headline.measure],
+            Shows::Rates(ref rates) => {
+                let mut shown = self.moving(view, rates);
+                shown.truncate(Curves::MOST_SERIES);
+                if shown.len() < rates.len() {
+                    notes.push(format!(
+                        "It shows {} of the {} measures that are true or false.",
+                        shown.len(),
+                        rates.len()
+                    ));
+                }
+                shown.into_iter().map(|rate| metrics[rate].measure).collect()
+            }
         };
-        let share = measure.and_then(|measure| self.metric(measure, Statistic::Share));
         let is_partial =
             |share| view.cells(self.space).iter().any(|&cell| self.value(cell, share) < Some(1.0 - 1e-9));
-        if share.is_some_and(is_partial) && self.description.headline().statistic != Statistic::Share {
-            notes.push("Only the contests that reach this measure count.".to_owned());
+        if measures.iter().filter_map(|&measure| self.metric(measure, Statistic::Share)).any(is_partial) {
+            let which = if measures.len() == 1 { "this" } else { "a" };
+            notes.push(format!("Only the contests that reach {which} measure count."));
         }
         notes.join(" ")
     }
@@ -158,7 +185,7 @@ impl Easel<'_> {
 
     fn rates(&self, view: &View, rates: &[usize]) -> Option<Plot> {
         let series = |rate: usize| (self.description.metrics[rate].name.clone(), view.through, rate);
-        self.lines(view, "chance", self.moving(view, rates).into_iter().map(series))
+        self.lines(view, "chance", self.moving(view, rates).into_iter().take(Curves::MOST_SERIES).map(series))
     }
 
     fn spread(&self, view: &View, measure: usize) -> Option<Plot> {
@@ -229,7 +256,7 @@ impl Easel<'_> {
             .collect();
         let steps = steps(self.space, view.along.as_ref());
         let parts: Vec<String> = parts.into_iter().map(|(name, _)| name).collect();
-        (parts.len() > usize::from(index != self.description.headline().measure))
+        (!parts.is_empty())
             .then(|| Plot::Stacks(Stacks { measure: measure.name.clone(), parts, steps, shares }))
     }
 
@@ -237,9 +264,7 @@ impl Easel<'_> {
         let measure = &self.description.measures[index];
         let bars = &self.histograms.get(&cell)?[index];
         let percentile = |percent| self.value(cell, self.metric(index, Statistic::Percentile(percent))?);
-        // A measure that is always the same needs no picture, unless there could be no other.
-        let is_all = self.space.dimensions.is_empty() && index == self.description.headline().measure;
-        (bars.len() > 1 || is_all).then_some(Plot::Distribution(Distribution {
+        Some(Plot::Distribution(Distribution {
             measure: measure.name.clone(),
             unit: Scale::of(measure.kind),
             values: bars.iter().map(|bar| (bar.value, bar.probability)).collect(),

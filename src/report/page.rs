@@ -102,7 +102,7 @@ pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
                         @for heading in &headings { th { (heading) } }
                         @for entry in entries {
                             @let is_open = entry.starts_with("undecided");
-                            td.faint[is_open || entry == "never"].open[is_open] { (entry) }
+                            td.faint[is_open || is_unmet(entry)].open[is_open] { (entry) }
                         }
                     }
                 }
@@ -110,6 +110,11 @@ pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
         } }
         @if let Some(left_out) = &table.left_out { p.note { (left_out) " The rest is in " (rest) "." } }
     }
+}
+
+/// Whether an entry says that a find has no answer.
+fn is_unmet(entry: &str) -> bool {
+    entry.starts_with("not by ") || ["none of these", "stalls", "no value"].contains(&entry)
 }
 
 pub fn footer() -> Markup {

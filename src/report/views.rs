@@ -90,11 +90,21 @@ pub fn split(space: &Space, cut: Option<&Cut>, through: usize) -> Vec<(String, u
 impl Cut {
     /// Up to `most` steps of a dimension, with that of `cell` among them.
     pub fn around(space: &Space, dimension: usize, most: usize, cell: usize) -> Self {
-        let mut steps = spread(space.dimensions[dimension].steps(), most);
-        let wanted = space.dimensions[dimension].step_of(cell);
-        if let Some(nearest) = steps.iter_mut().min_by_key(|step| step.abs_diff(wanted)) {
-            *nearest = wanted;
+        Self::including(space, dimension, most, &[cell])
+    }
+
+    /// The same with those of several cells, or of the first `most` of them.
+    pub fn including(space: &Space, dimension: usize, most: usize, cells: &[usize]) -> Self {
+        let along = &space.dimensions[dimension];
+        let wanted: Vec<usize> = cells.iter().take(most).map(|&cell| along.step_of(cell)).collect();
+        let mut steps = spread(along.steps(), most);
+        for &step in &wanted {
+            let spare = steps.iter_mut().filter(|own| **own == step || !wanted.contains(own));
+            if let Some(nearest) = spare.min_by_key(|own| own.abs_diff(step)) {
+                *nearest = step;
+            }
         }
+        steps.sort_unstable();
         Self { dimension, steps }
     }
 

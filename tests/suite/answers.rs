@@ -77,7 +77,7 @@ fn a_find_is_shown_as_a_table_and_stored() {
         find("reaches = 0.5")
     );
     let (project, printed) = ran(D20, &sweep, &["--no-report"]);
-    assert_says(&squeezed(&printed), &["Bonus needed\n", "\n5 0 or less\n13 2\n30 never\n"]);
+    assert_says(&squeezed(&printed), &["Bonus needed\n", "\n5 0 or less\n13 2\n30 not by 5\n"]);
 
     let table =
         ParquetReader::new(File::open(project.path("out/answers.parquet")).unwrap()).finish().unwrap();
@@ -122,7 +122,7 @@ fn each_goal_takes_the_first_of_equals() {
 fn a_rate_on_the_bound_is_undecided_however_many_the_trials() {
     let (_, printed) =
         ran(D20, &format!("[grid]\nbonus = \"-3..3\"\n{}", find("reaches = 0.5")), &["--no-report"]);
-    assert_says(&printed, &["undecided (0 or 1)", "--engine exact"]);
+    assert_says(&printed, &["undecided (0 or 1)", "--engine auto"]);
 }
 
 #[test]

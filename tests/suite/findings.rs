@@ -21,18 +21,22 @@ fn assert_finds(rules: &str, sweep: &str, kinds: &[Kind], words: &[&str]) {
         let results = play(&game(rules, sweep), engine, 1);
         let findings = Study::of(&results).unwrap().findings;
         let is_all = findings.len() == kinds.len()
-            && kinds.iter().all(|&kind| findings.iter().any(|one| one.kind == kind));
+            && kinds.iter().all(|&kind| findings.iter().any(|one| one.claim.kind() == kind));
         assert!(is_all, "{engine}: {findings:#?}");
         assert!(findings.is_sorted_by(|a, b| a.size >= b.size));
-        let finding = findings.iter().find(|finding| finding.kind == kinds[0]).unwrap();
-        assert_says(&format!("{} {}", finding.claim, finding.figures).replace('`', ""), words);
+        let finding = findings.iter().find(|finding| finding.claim.kind() == kinds[0]).unwrap();
+        assert_says(&format!("{} {}", finding.statement, finding.figures).replace('`', ""), words);
     }
 }
 
 #[test]
 fn foregone_conclusions_are_counted_and_the_live_stretch_is_named() {
-    let words =
-        ["in 5 of 14 situations", "under 5% in 3 and over 95% in 2", "x is 0 or less", "for x from 1 to 9"];
+    let words = [
+        "in 5 of 14 situations",
+        "under 5% in 3 and over 95% in 2",
+        "x is -2 to 0",
+        "live where x is 1 to 9",
+    ];
     assert_finds(
         &percentile("x * 10 + 1"),
         "[grid]\nx = \"-2..11\"",
@@ -49,7 +53,7 @@ fn a_break_even_point_lies_between_two_values() {
 
 #[test]
 fn a_cap_on_a_bonus_is_a_dead_zone() {
-    let words = ["Past 4, more x changes nothing", "from 4 to 8"];
+    let words = ["From 4 to 8, x makes no difference to win", "from 4 to 8"];
     assert_finds(&percentile("min(x, 4) * 8"), "[grid]\nx = \"1..8\"", &[Kind::DeadZone, Kind::Live], &words);
 }
 
@@ -103,10 +107,11 @@ fn an_option_that_never_leads_is_named_and_one_that_sometimes_does_is_not() {
     let sweep = "[grid]\nstyle = [\"a\", \"b\", \"c\"]\nx = \"1..5\"";
     let results = play(&game(&rules, sweep), Simulate, 1);
     let findings = Study::of(&results).unwrap().findings;
-    let beaten: Vec<_> = findings.iter().filter(|finding| finding.kind == Kind::NeverBetter).collect();
+    let beaten: Vec<_> =
+        findings.iter().filter(|finding| finding.claim.kind() == Kind::NeverBetter).collect();
     assert_eq!(beaten.len(), 1);
-    assert_eq!(beaten[0].claim, "style = c never gives a higher `win` than a does.");
-    assert!(!beaten[0].figures.contains("The same goes"), "{}", beaten[0].figures);
+    assert_eq!(beaten[0].statement, "style = c never gives a higher `win` than a does.");
+    assert!(!beaten[0].figures.contains("Also never"), "{}", beaten[0].figures);
 }
 
 #[test]
@@ -123,7 +128,7 @@ fn a_cap_on_turns_that_contests_run_into_is_named() {
         rules,
         "",
         &[Kind::Cap, Kind::Live],
-        &["the limit that most puts on turns", "turns reaches 5 in 65."],
+        &["the limit that most puts on a loop", "turns reaches 5 in 65."],
     );
     assert_finds(rules, "[set]\nmost = 200", &[Kind::Foregone], &[]);
 }
@@ -135,7 +140,7 @@ fn a_number_that_turns_can_pass_is_no_cap() {
           let turns = 0
           while turns < max_tries { turns += 1; if d2 == 1 { break } }
           measure hit = d4 == 1
-          measure turns = turns + extra
+          measure turns = turns + extra * d2
         }";
     assert_finds(rules, "[grid]\nextra = [0, 2]", &[Kind::DeadZone, Kind::Live], &[]);
 }
@@ -144,10 +149,15 @@ fn a_number_that_turns_can_pass_is_no_cap() {
 fn an_outcome_in_which_time_ran_out_is_a_cap_on_turns() {
     let rules = "contest game {
           let health = 3
-          for turn in 1..4 { health -= int(d6 >= 4) }
+          for turn in 1..4 { health -= int(d6 >= 4); if health <= 0 { break } }
           measure outcome = if health <= 0 { \"won\" } else { \"timed_out\" }
         }";
-    assert_finds(rules, "", &[Kind::Cap, Kind::Live], &["run out of turns", "outcome_timed_out is 6"]);
+    assert_finds(
+        rules,
+        "",
+        &[Kind::Cap, Kind::Live],
+        &["the limit of a loop", "outcome is timed_out, as it can be only at that limit, in 6"],
+    );
 }
 
 #[test]
@@ -180,7 +190,7 @@ fn an_axis_that_does_nothing_is_seldom_said_to_do_something() {
             let moves = [Kind::Cliff, Kind::Inversion, Kind::BestInside, Kind::NeverBetter];
             assert!(trials < 100 || study.effects[0].is_real(), "the axis that matters is seen to");
             idle.any(|effect| effect.is_real())
-                || study.findings.iter().any(|finding| moves.contains(&finding.kind))
+                || study.findings.iter().any(|finding| moves.contains(&finding.claim.kind()))
         };
         let fooled = (1..=100).filter(is_fooled).count();
         assert!(fooled <= 5, "{fooled} of 100 seeds at {trials} trials");

@@ -1,70 +1,72 @@
-//! Break-even points: where a rate crosses 50%.
+//! Break-even points: where a rate crosses 50%. One that only touches it does not cross.
 
-use super::{Evidence, Finding, FindingKind, Subject, listed, so_many};
-use crate::analysis::readings::Readings;
-use crate::analysis::space::Dimension;
+use super::claim::decided;
+use super::{Candidate, Claim, Count, Subject};
+use crate::analysis::readings::{Reading, Readings};
+use crate::analysis::space::{Dimension, Stretch};
 use crate::format::Scale;
-use crate::stats::equal;
 
-/// A line's nearest steps that surely lie on either side of 50%.
-#[derive(Clone, Copy)]
-struct Crossing {
-    line: usize,
-    before: usize,
-    after: usize,
-}
+const EVEN: f64 = 0.5;
 
 /// Along the finest axis that has one.
-pub(super) fn find(subject: &Subject) -> Option<Finding> {
-    let dimensions = &subject.space.dimensions;
-    let mut ordered: Vec<usize> = subject.effects.iter().map(|effect| effect.dimension).collect();
-    ordered.retain(|&index| dimensions[index].ordered && subject.readings.scale == Scale::Rate);
-    ordered.sort_by_key(|&index| std::cmp::Reverse(dimensions[index].steps()));
-    ordered.into_iter().find_map(|index| along(subject, index))
+pub(super) fn find(subject: &Subject) -> Option<Candidate> {
+    let dimensions = subject.effects.iter().map(|effect| &subject.space.dimensions[effect.dimension]);
+    let mut ordered: Vec<&Dimension> =
+        dimensions.filter(|one| one.ordered && subject.readings.scale == Scale::Rate).collect();
+    ordered.sort_by_key(|dimension| std::cmp::Reverse(dimension.steps()));
+    ordered.into_iter().find_map(|dimension| along(subject, dimension))
 }
 
-fn along(subject: &Subject, index: usize) -> Option<Finding> {
+fn along(subject: &Subject, dimension: &Dimension) -> Option<Candidate> {
     let Subject { space, readings, .. } = *subject;
-    let dimension = &space.dimensions[index];
-    let crossings: Vec<Crossing> =
-        dimension.lines().filter_map(|line| crossing(dimension, readings, line)).collect();
-    let Crossing { line, before, after } =
-        *crossings.iter().min_by_key(|crossing| space.away(crossing.line))?;
-    let (name, from, to) = (dimension.name(), dimension.text(before), dimension.text(after));
-    let at = |step| format!("{} at {}", readings.show(dimension.cell(line, step)), dimension.text(step));
-    let even = (before..=after).find(|&step| equal(readings[dimension.cell(line, step)].value, 0.5));
-    let (place, steps) = match (even, after - before) {
-        (_, 2) => (format!("near {name} = {}", dimension.text(before + 1)), vec![before, before + 1, after]),
-        (Some(step), 1) => (format!("at {name} = {}", dimension.text(step)), vec![before, after]),
-        _ => (format!("between `{name}` {from} and {to}"), vec![before, after]),
+    let crosses = |line: usize| {
+        let rates = || rates(dimension, readings, line).map(|(_, rate)| rate);
+        decided(
+            rates().any(|rate| rate.is_under(EVEN)) && rates().any(|rate| rate.is_over(EVEN)),
+            rates().all(|rate| rate.is_at_least(EVEN)) || rates().all(|rate| rate.is_at_most(EVEN)),
+        )
     };
-    let mut figures = format!("It is {}.", listed(&steps.into_iter().map(at).collect::<Vec<_>>(), "and"));
-    if dimension.lines().len() > 1 {
-        let earliest = crossings.iter().map(|crossing| crossing.before).min()?;
-        let latest = crossings.iter().map(|crossing| crossing.after).max()?;
-        figures += &format!(
-            " It crosses in {} combinations of the other axes, {} between {} and {}.",
-            so_many(crossings.len(), dimension.lines().len()),
-            if (earliest, latest) == (before, after) { "always" } else { "somewhere" },
-            dimension.text(earliest),
-            dimension.text(latest),
-        );
-    }
-    let values = dimension.cells(line).map(|cell| readings[cell].value);
-    Some(Finding {
-        kind: FindingKind::BreakEven,
-        size: values.clone().fold(0.0, f64::max) - values.fold(1.0, f64::min),
-        claim: subject.on_line(index, line, &format!("`{}` crosses 50% {place}.", readings.name)),
-        figures,
-        evidence: Evidence::Line { dimension: index, cell: dimension.cell(line, after) },
+    let crossing = dimension.lines().filter(|&line| crosses(line) == Some(true));
+    let line = crossing.min_by_key(|&line| space.away(line))?;
+    let stretch = |(first, last)| dimension.stretch(line, first, last);
+
+    let sure = rates(dimension, readings, line).filter(|(_, rate)| side(*rate).is_some());
+    let crossings: Vec<Stretch> = changes_of_side(sure).map(stretch).collect();
+    let possible = (dimension.lines().filter(|&line| crosses(line) != Some(false)))
+        .flat_map(|line| changes_of_side(rates(dimension, readings, line)));
+    let within = possible.reduce(|(first, last), (from, to)| (first.min(from), last.max(to)))?;
+
+    let values = || rates(dimension, readings, line).map(|(_, rate)| rate.value);
+    Some(Candidate {
+        claim: Claim::BreakEven {
+            axis: dimension.index,
+            crossings,
+            lines: Count::of(dimension.lines().map(crosses)),
+            within: stretch(within),
+        },
+        size: values().fold(0.0, f64::max) - values().fold(1.0, f64::min),
     })
 }
 
-fn crossing(dimension: &Dimension, readings: &Readings, line: usize) -> Option<Crossing> {
-    let sides = dimension.cells(line).enumerate().filter_map(|(step, cell)| {
-        let is_under = readings[cell].is_under(0.5);
-        (is_under || readings[cell].is_at_least(0.5)).then_some((step, is_under))
-    });
-    let ((before, _), (after, _)) = sides.clone().zip(sides.skip(1)).find(|(one, next)| one.1 != next.1)?;
-    Some(Crossing { line, before, after })
+/// The steps of a line that have a rate.
+fn rates(
+    dimension: &Dimension,
+    readings: &Readings,
+    line: usize,
+) -> impl Iterator<Item = (usize, Reading)> + Clone {
+    dimension.cells(line).map(|cell| readings[cell]).enumerate().filter(|(_, rate)| !rate.is_missing())
+}
+
+/// Whether a rate is over 50%, if it is surely over or under.
+fn side(rate: Reading) -> Option<bool> {
+    decided(rate.is_over(EVEN), rate.is_under(EVEN))
+}
+
+/// The neighbouring steps that are not surely on one side.
+fn changes_of_side(
+    rates: impl Iterator<Item = (usize, Reading)> + Clone,
+) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = rates.clone().zip(rates.skip(1));
+    let changes = pairs.filter(|(one, next)| side(one.1).is_none() || side(one.1) != side(next.1));
+    changes.map(|(one, next)| (one.0, next.0))
 }

@@ -1,9 +1,10 @@
 //! Cliffs: one step of an axis that changes much.
 
-use super::{Evidence, Finding, FindingKind, Subject};
-use crate::analysis::effects::Effect;
+use super::claim::decided;
+use super::{Candidate, Change, Claim, Count, Subject};
 use crate::analysis::space::Dimension;
 use crate::format::Scale;
+use crate::stats::compare;
 
 /// A cliff is at least this share of the scale, and this many times the steps beside it.
 const LEAST: f64 = 0.2;
@@ -13,9 +14,8 @@ const TIMES_AT_AN_END: f64 = 6.0;
 /// A rate's step of this much is a cliff whatever lies beside it.
 const SHEER: f64 = 0.4;
 
-pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
-    let Subject { space, readings, .. } = *subject;
-    let dimension = &space.dimensions[effect.dimension];
+pub(super) fn find(subject: &Subject, dimension: &Dimension) -> Option<Candidate> {
+    let readings = subject.readings;
     if dimension.steps() < 3 {
         return None;
     }
@@ -34,44 +34,24 @@ pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
             && !is_leap(dimension, step)
     };
     let height = |&(line, step): &(usize, usize)| change(line, step).value.abs();
-    let highest = |a: &(usize, usize), b: &(usize, usize)| height(a).total_cmp(&height(b));
-    let cliffs: Vec<(usize, usize)> = (dimension.lines())
-        .filter_map(|line| {
-            (1..dimension.steps())
-                .filter(|&step| is_cliff(line, step))
-                .map(|step| (line, step))
-                .max_by(highest)
-        })
-        .collect();
-    let (line, step) = cliffs.iter().copied().max_by(highest)?;
-    let (from, to, change) =
-        (dimension.cell(line, step - 1), dimension.cell(line, step), change(line, step).value);
-    let is_alone = dimension.lines().len() == 1;
-    Some(Finding {
-        kind: FindingKind::Cliff,
-        size: change.abs() / readings.span(),
-        claim: format!(
-            "One step of `{}`, from {} to {}, {} `{}` by {}.",
-            dimension.name(),
-            dimension.text(step - 1),
-            dimension.text(step),
-            match (change > 0.0, is_alone) {
-                (true, true) => "raises",
-                (true, false) => "can raise",
-                (false, true) => "lowers",
-                (false, false) => "can lower",
-            },
-            readings.name,
-            readings.show_gap(change),
-        ),
-        figures: format!(
-            "It goes from {} to {}{}.{}",
-            readings.show(from),
-            readings.show(to),
-            space.with(line, &[dimension.index]),
-            subject.how_widely(effect.dimension, "There is such a step", cliffs.len()),
-        ),
-        evidence: Evidence::Line { dimension: effect.dimension, cell: to },
+    let steps = dimension.lines().flat_map(|line| (1..dimension.steps()).map(move |step| (line, step)));
+    let cliffs = steps.filter(|&(line, step)| is_cliff(line, step));
+    let (line, step) = cliffs.max_by(|a, b| height(a).total_cmp(&height(b)))?;
+    let (rises, least) = (change(line, step).value > 0.0, LEAST * readings.span());
+    let is_as_steep = |line| {
+        let change = change(line, step);
+        let Some(ends) = change.interval else { return change.value.is_nan().then_some(false) };
+        let (low, high) = if rises { (ends.low, ends.high) } else { (-ends.high, -ends.low) };
+        decided(compare(low, least).is_ge(), compare(high, least).is_lt())
+    };
+    let [from, to] = [step - 1, step].map(|step| dimension.cell(line, step));
+    Some(Candidate {
+        claim: Claim::Cliff {
+            step: Change { axis: dimension.index, from, to, rises },
+            least,
+            lines: Count::of(dimension.lines().map(is_as_steep)),
+        },
+        size: height(&(line, step)) / readings.span(),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Options that are never better than another.
 
-use super::{Evidence, Finding, FindingKind, Subject, listed, so_many};
+use super::{Candidate, Change, Claim, Subject};
 use crate::analysis::effects::Effect;
 use crate::analysis::space::Dimension;
 
@@ -11,79 +11,73 @@ const LEAST: f64 = 0.01;
 /// Options are held against this many of the best, which keeps the work in step with the cells.
 const RIVALS: usize = 6;
 
-/// How one option trails another.
-struct Defeat {
-    loser: usize,
-    winner: usize,
-    /// In how many lines it surely trails.
-    lines: usize,
-    /// The line where it trails most, and by how much.
-    worst: (usize, f64),
-    /// The most that it could lead by, unseen.
-    unseen: f64,
+/// How one option stands to another over all the lines.
+enum Standing {
+    /// It surely leads somewhere, or has a value where the other has none.
+    Leads,
+    Open,
+    NeverLeads {
+        /// The most that it could lead by, unseen.
+        unseen: f64,
+        /// The line where it surely trails most, and by how much; 0 if there is none.
+        widest: (usize, f64),
+    },
 }
 
-pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Finding> {
-    let Subject { space, readings, .. } = *subject;
-    let dimension = &space.dimensions[effect.dimension];
+pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Candidate> {
+    let (readings, dimension) = (subject.readings, &subject.space.dimensions[effect.dimension]);
     let mut ranked: Vec<usize> = (0..dimension.steps()).collect();
     ranked.sort_by(|&a, &b| effect.averages[b].value.total_cmp(&effect.averages[a].value));
-    let defeats: Vec<Defeat> = (ranked.iter().rev())
-        .filter_map(|&loser| {
-            ranked.iter().take(RIVALS).find_map(|&winner| defeat(subject, dimension, loser, winner))
-        })
-        .collect();
-    let Defeat { loser, winner, lines, worst: (line, gap), unseen } = *defeats.first()?;
-    let [low, high] = [loser, winner].map(|step| dimension.cell(line, step));
-    let (from, to, with) = (readings.show(low), readings.show(high), space.with(line, &[dimension.index]));
-    let mut figures = match dimension.lines().len() {
-        1 => format!("It gives {from} against {to}."),
-        all => format!(
-            "It is lower in {} combinations of the other axes, and most of all{with}: {from} against {to}.",
-            so_many(lines, all),
-        ),
-    };
-    if unseen > 0.0 {
-        figures += &format!(" These trials could miss a lead of {}.", readings.show_gap(unseen));
-    }
-    let others = defeats[1..].iter().filter(|other| other.winner == winner).take(4);
-    let others: Vec<String> = others.map(|other| dimension.text(other.loser)).collect();
-    if !others.is_empty() {
-        figures += &format!(" The same goes for {}.", listed(&others, "and"));
-    }
-    let average = effect.averages[winner].value - effect.averages[loser].value;
-    Some(Finding {
-        kind: FindingKind::NeverBetter,
-        size: average.min(gap) / readings.span(),
-        claim: format!(
-            "{} = {} never gives a higher `{}` than {} does.",
-            dimension.name(),
-            dimension.text(loser),
-            readings.name,
-            dimension.text(winner),
-        ),
-        figures,
-        evidence: Evidence::Line { dimension: effect.dimension, cell: low },
-    })
-}
+    let rivals = |loser| ranked.iter().take(RIVALS).map(move |&winner| (loser, winner));
+    let mut pairs = ranked.iter().rev().flat_map(|&loser| rivals(loser));
+    let (loser, winner, (line, gap)) =
+        pairs.find_map(|(loser, winner)| match standing(subject, dimension, loser, winner) {
+            Standing::NeverLeads { widest, .. } if widest.1 >= LEAST * readings.span() => {
+                Some((loser, winner, widest))
+            }
+            _ => None,
+        })?;
 
-fn defeat(subject: &Subject, dimension: &Dimension, loser: usize, winner: usize) -> Option<Defeat> {
-    let (readings, span) = (subject.readings, subject.readings.span());
-    let mut defeat = Defeat { loser, winner, lines: 0, worst: (0, 0.0), unseen: 0.0 };
-    for line in dimension.lines().filter(|_| loser != winner) {
-        let [low, high] = [loser, winner].map(|step| readings[dimension.cell(line, step)]);
-        if low.is_missing() && high.is_missing() {
-            continue;
-        }
-        let lead =
-            low.minus(high).interval.filter(|lead| lead.high <= UNSEEN_LEAD * span && !low.exceeds(high))?;
-        defeat.unseen = defeat.unseen.max(lead.high);
-        if high.exceeds(low) {
-            defeat.lines += 1;
-            if high.value - low.value > defeat.worst.1 {
-                defeat.worst = (line, high.value - low.value);
+    let (mut others, mut open, mut most_unseen) = (Vec::new(), 0, 0.0_f64);
+    for &option in ranked.iter().rev().filter(|&&option| option != winner) {
+        match standing(subject, dimension, option, winner) {
+            Standing::Leads => {}
+            Standing::Open => open += 1,
+            Standing::NeverLeads { unseen, .. } => {
+                most_unseen = most_unseen.max(unseen);
+                others.extend((option != loser).then(|| dimension.cell(line, option)));
             }
         }
     }
-    (defeat.worst.1 >= LEAST * span).then_some(defeat)
+    let [from, to] = [loser, winner].map(|step| dimension.cell(line, step));
+    let widest = Change { axis: dimension.index, from, to, rises: true };
+    let lines = subject.lines_like(dimension, widest);
+    let average = effect.averages[winner].value - effect.averages[loser].value;
+    Some(Candidate {
+        claim: Claim::NeverBetter { widest, lines, others, open, unseen: most_unseen },
+        size: average.min(gap) / readings.span(),
+    })
+}
+
+fn standing(subject: &Subject, dimension: &Dimension, option: usize, rival: usize) -> Standing {
+    let readings = subject.readings;
+    let (mut unseen, mut widest) = (0.0_f64, (0, 0.0));
+    for line in dimension.lines() {
+        let [own, other] = [option, rival].map(|step| readings[dimension.cell(line, step)]);
+        if own.is_missing() {
+            continue;
+        }
+        if other.is_missing() || own.exceeds(other) {
+            return Standing::Leads;
+        }
+        unseen = unseen.max(own.minus(other).interval.map_or(f64::INFINITY, |lead| lead.high));
+        if other.exceeds(own) && other.value - own.value > widest.1 {
+            widest = (line, other.value - own.value);
+        }
+    }
+    if unseen > UNSEEN_LEAD * readings.span() {
+        Standing::Open
+    } else {
+        Standing::NeverLeads { unseen, widest }
+    }
 }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Answers, Finding, Pivot, Study};
+use crate::format::counted;
 use crate::report::page::{pivot, prose};
 use crate::report::words::{interval, main_metrics, metric_title};
 use crate::results::{Description, Row};
@@ -28,7 +29,9 @@ pub fn answers(answers: &Answers, rows: &FxHashMap<usize, Row>, chart: Option<&M
             (pivot("", table, "answers.parquet"))
             @for note in found.notes(description) { p.note { (prose(&note)) } }
         }
-        @if answers.finds.len() > MOST_FINDS { p.note { "The other questions' answers are in answers.parquet." } }
+        @if answers.finds.len() > MOST_FINDS {
+            p.note { "The answers to " (counted(answers.finds.len() - MOST_FINDS, "more question")) " are in answers.parquet." }
+        }
         @if let Some(comparison) = &answers.comparison {
             @let [overview, table] = comparison.captions();
             h3 { "Compared with " (comparison.reference) }
@@ -68,23 +71,23 @@ pub fn findings<'a>(
     study: &Study,
     findings: impl ExactSizeIterator<Item = (&'a Finding, Option<&'a str>)>,
 ) -> Markup {
-    if study.headline.extent.is_none() && findings.len() == 0 {
-        return html! {};
+    if findings.len() == 0 {
+        return html! { @if let Some(text) = study.without_findings() { p { (prose(&text)) } } };
     }
     html! {
-        @if findings.len() == 0 {
-            p { "Nothing in " code { (study.headline.name) } " stands out beyond sampling error." }
-        }
         ul.findings {
             @for (finding, anchor) in findings {
                 li {
-                    span { span.tag { (finding.kind.name()) } }
+                    span { span.tag { (finding.claim.kind().name()) } }
                     p {
-                        b { (prose(&finding.claim)) } " " (prose(&finding.figures))
+                        b { (prose(&finding.statement)) } " " (prose(&finding.figures))
                         @if let Some(anchor) = anchor { " " a href={ "#" (anchor) } { "See the chart" } }
                     }
                 }
             }
+        }
+        @if study.findings_left_out > 0 {
+            p.note { "This list leaves out " (counted(study.findings_left_out, "more finding")) "." }
         }
     }
 }

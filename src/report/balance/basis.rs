@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use crate::analysis::Answers;
 use crate::format::{self, counted};
 use crate::lang::{Assumption, Role};
 use crate::report::page::prose;
@@ -11,7 +12,8 @@ use crate::results::{Description, Origin, ParameterInfo, Totals};
 /// Longer lists are cut short, so that no rules file can swell the page.
 const MOST_ROWS: usize = 300;
 
-pub fn basis(description: &Description, totals: &Totals) -> Markup {
+pub fn basis(answers: &Answers) -> Markup {
+    let (description, totals) = (answers.results.description(), answers.results.totals());
     let rules = description
         .rules
         .iter()
@@ -31,7 +33,7 @@ pub fn basis(description: &Description, totals: &Totals) -> Markup {
                 "the chance that any finding rests on noise is under 1%, and so is that for any answer."
             }
         }
-        @for caveat in caveats(description, totals) { p { (caveat) } }
+        @for caveat in caveats(description, totals, answers.auto_helps_means) { p { (caveat) } }
         p { "To repeat it, with Oddsmith " (description.program_version) ":" }
         pre { (description.command) }
         @if !description.assumptions.is_empty() {
@@ -45,6 +47,7 @@ pub fn basis(description: &Description, totals: &Totals) -> Markup {
                     }
                 }
             } } }
+            (left_out(description.assumptions.len()))
         }
         (measures(description))
         (cases(description))
@@ -55,7 +58,7 @@ pub fn basis(description: &Description, totals: &Totals) -> Markup {
 }
 
 /// Where the figures are less than they seem.
-fn caveats(description: &Description, totals: &Totals) -> Vec<String> {
+fn caveats(description: &Description, totals: &Totals, auto_helps_means: bool) -> Vec<String> {
     let mut caveats = Vec::new();
     for (measure, &cells) in
         description.measures.iter().zip(&totals.rough_means).filter(|&(_, &cells)| cells > 0)
@@ -64,8 +67,9 @@ fn caveats(description: &Description, totals: &Totals) -> Vec<String> {
     }
     if !caveats.is_empty() {
         caveats = vec![format!(
-            "Some means rest on too few rare events to have an interval: {}. The exact engine gives their true values.",
+            "Some means rest on too few rare events to have an interval: {}.{}",
             caveats.join(", "),
+            if auto_helps_means { " --engine auto gives exact odds for some or all of these." } else { "" },
         )];
     }
     for (measure, cells) in
@@ -109,6 +113,7 @@ fn measures(description: &Description) -> Markup {
             .scroll { table.full.glossary { tbody {
                 @for measure in documented.iter().take(MOST_ROWS) { tr { th { (measure.name) } td { (prose(&measure.doc)) } } }
             } } }
+            (left_out(documented.len()))
         }
     }
 }
@@ -123,6 +128,7 @@ fn cases(description: &Description) -> Markup {
                     tr { th { (case.name) } td { (settings.join(", ")) } }
                 }
             } } }
+            (left_out(description.cases.len()))
         }
     }
 }
@@ -140,15 +146,23 @@ fn parameters(title: &str, parameters: &[&ParameterInfo], description: &Descript
                     }
                 }
             } } }
+            (left_out(parameters.len()))
         }
     }
+}
+
+/// Goes under a list of so many rows.
+fn left_out(rows: usize) -> Markup {
+    html! { @if rows > MOST_ROWS { p.note { "It shows the first " (MOST_ROWS) " of " (format::count(rows)) "." } } }
 }
 
 fn value(parameter: &ParameterInfo, description: &Description) -> Markup {
     const LONGEST: usize = 60;
     let axis = description.grid.axis_named(&parameter.name).map(|axis| &description.grid.axes[axis]);
     let text = match axis {
-        Some(axis) if axis.count() > 5 => format!("{} … {}", axis.text(0), axis.text(axis.count() - 1)),
+        Some(axis) if axis.count() > 5 => {
+            format!("{} … {} ({})", axis.text(0), axis.text(axis.count() - 1), counted(axis.count(), "value"))
+        }
         Some(axis) => (0..axis.count()).map(|position| axis.text(position)).collect::<Vec<_>>().join(", "),
         None if parameter.text.len() > LONGEST => {
             format!("{}…", &parameter.text[..parameter.text.floor_char_boundary(LONGEST)])

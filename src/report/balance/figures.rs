@@ -2,29 +2,32 @@
 
 use rustc_hash::FxHashMap;
 
+use super::plan::Plan;
 use crate::analysis::Space;
 use crate::error::Result;
 use crate::report::easel::{Easel, Figure};
-use crate::report::views::{Shows, View};
+use crate::report::views::Shows;
 use crate::results::{Results, Row};
 
 /// A figure for each view; `None` where it would show nothing. `rows` has the cells of them all.
 pub fn figures(
     results: &Results,
     space: &Space,
-    views: &[View],
+    plan: &Plan,
     rows: &FxHashMap<usize, Row>,
 ) -> Result<Vec<Option<Figure>>> {
-    let distributions = views.iter().filter(|view| matches!(view.shows, Shows::Distribution(_)));
+    let distributions = plan.views.iter().filter(|view| matches!(view.shows, Shows::Distribution(_)));
     let mut cells: Vec<usize> = distributions.map(|view| view.through).collect();
     cells.sort_unstable();
     cells.dedup();
     let histograms = cells.iter().copied().zip(results.histograms(&cells)?).collect();
     let easel = Easel { description: results.description(), space, rows, histograms };
     let mut figures: Vec<Option<Figure>> = Vec::new();
-    for view in views {
+    for (at, view) in plan.views.iter().enumerate() {
         let is_taken = |name: &String| figures.iter().flatten().any(|figure| figure.name == *name);
-        let figure = easel.figure(view).map(|Figure { name, chart }| {
+        let figure =
+            if plan.evidence.contains(&Some(at)) { easel.evidence(view) } else { easel.figure(view) };
+        let figure = figure.map(|Figure { name, chart }| {
             let numbered = (2..).map(|number| format!("{name}-{number}"));
             let name =
                 [name.clone()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default();

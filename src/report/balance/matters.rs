@@ -14,7 +14,7 @@ pub fn matters(study: &Study) -> Markup {
     html! {
         p.note {
             "How far each axis moves " code { (study.headline.name) } " over the values that were tried"
-            @if has_others { ", averaged over the other axes. “At most” holds them still instead" } "."
+            @if has_others { ", averaged over the other axes. “At most” is the largest sure gap with them held still" } "."
         }
         .scroll { table.full.effects {
             thead { tr {
@@ -31,7 +31,12 @@ fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) ->
     let (dimension, headline) = (&study.space.dimensions[effect.dimension], &study.headline);
     html! {
         tr {
-            th { (dimension.name()) }
+            th {
+                (dimension.name())
+                @if (1..dimension.lines().len()).contains(&effect.lines) {
+                    span.faint { " (over " (format::count(effect.lines)) " of " (format::count(dimension.lines().len())) " combinations)" }
+                }
+            }
             @if let Some(ends) = effect.swing {
                 td.number { (headline.show_gap(effect.size())) }
                 td.bar.spare { span style={ "width:" (format!("{:.1}", effect.size() / largest * 100.0)) "%" } {} }
@@ -39,7 +44,7 @@ fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) ->
                     td class=(class) { (headline.scale.show(effect.averages[step].value)) span.faint { " at " (dimension.text(step)) } }
                 }
             } @else {
-                td.number.faint { @if effect.limit().is_finite() { "none" } @else { "unknown" } }
+                td.number.faint { @if effect.limit() == 0.0 { "none" } @else if effect.limit().is_finite() { "none seen" } @else { "unknown" } }
                 td.bar.spare {}
                 td.faint colspan="2" { (no_swing(study, effect)) }
             }
@@ -49,12 +54,17 @@ fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) ->
 }
 
 fn no_swing(study: &Study, effect: &Effect) -> String {
-    match effect.limit() {
-        limit if limit.is_infinite() => "Too few situations have an interval to take averages.".to_owned(),
-        _ if effect.most.is_some() => "It works both ways, which cancel on average.".to_owned(),
-        ..1e-9 => "It changes nothing.".to_owned(),
-        limit => format!("Any effect is under {} on average.", study.headline.show_gap(limit)),
-    }
+    let limit = effect.limit();
+    let is_everywhere = effect.lines == study.space.dimensions[effect.dimension].lines().len();
+    let on_average = match limit {
+        _ if limit.is_infinite() => {
+            return "Too few situations have an interval to take averages.".to_owned();
+        }
+        0.0 if effect.most.is_none() && is_everywhere => return "It changes nothing.".to_owned(),
+        0.0 => "On average it changes nothing.".to_owned(),
+        _ => format!("On average any effect is under {}.", study.headline.show_gap(limit)),
+    };
+    if effect.most.is_some() { format!("It matters in some situations. {on_average}") } else { on_average }
 }
 
 fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
@@ -62,7 +72,7 @@ fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
     html! {
         h3 { "Exchange rates, in points of " (currency) }
         p.note {
-            "Each value against the usual one, where " code { (study.headline.name) } " is "
+            "Values against the usual one, where " code { (study.headline.name) } " is "
             (study.headline.scale.show(exchange.level).replace(".0%", "%")) "."
             @if exchange.lists.iter().flat_map(|list| &list.prices).any(|price| price.range.is_some()) {
                 " A range in brackets shows how it depends on the other axes."
@@ -72,7 +82,12 @@ fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
             @let dimension = &study.space.dimensions[list.dimension];
             @let (before, after) = list.prices.split_at(list.prices.partition_point(|price| price.step < list.usual));
             .prices {
-                p { (example(study, currency, list)) }
+                p {
+                    (example(study, currency, list))
+                    @if list.prices.len() + 1 < dimension.steps() {
+                        span.faint { " " (format::count(list.prices.len())) " of the " (format::count(dimension.steps() - 1)) " other values are priced." }
+                    }
+                }
                 dl {
                     @for price in before.iter().map(Some).chain([None]).chain(after.iter().map(Some)) {
                         div.usual[price.is_none()] {
@@ -100,7 +115,7 @@ fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
         @if let Some(price) = price {
             b { (dimension.name()) " = " (dimension.text(price.step)) } " instead of " (dimension.text(list.usual))
             @let points = size(price.points);
-            " does the same as " (points) @if points == "1" { " point " } @else { " points " }
+            " does about the same as " (points) @if points == "1" { " point " } @else { " points " }
             @if price.points > 0.0 { "more " } @else { "less " } code { (currency) }
             @if price.range.is_some() { ", on average" } "."
         }

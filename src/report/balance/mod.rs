@@ -34,7 +34,7 @@ const CHARTS_FOLDER: &str = "charts";
 pub struct Report {
     /// The whole page.
     pub html: String,
-    /// The claim of its largest finding.
+    /// The statement of its largest finding.
     pub lead: Option<String>,
     figures: Vec<Figure>,
 }
@@ -51,13 +51,9 @@ impl Report {
         let (plan, excerpt) = (Plan::of(description, &study), Excerpt::of(description));
         let shown = plan.views.iter().flat_map(|view| view.cells(&study.space));
         let rows = rows(results, &shown.chain(excerpt.cells.iter().copied()).collect())?;
-        let figures = figures(results, &study.space, &plan.views, &rows)?;
+        let figures = figures(results, &study.space, &plan, &rows)?;
 
-        // A view that came out empty gives way to another of the same thing.
-        let anchors = plan.evidence.iter().map(|&view| {
-            let alike = (0..figures.len()).filter(|&other| plan.views[other].shows == plan.views[view].shows);
-            [view].into_iter().chain(alike).find_map(|view| Some(&*figures[view].as_ref()?.name))
-        });
+        let anchors = plan.evidence.iter().map(|&view| Some(&*figures[view?].as_ref()?.name));
         let findings = answers::findings(&study, study.findings.iter().zip(anchors));
         let figures: Vec<Figure> = figures.into_iter().flatten().collect();
         let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
@@ -65,21 +61,21 @@ impl Report {
 
         let unreached =
             study.headline.extent.is_none().then(|| words::unreached(description, description.headline()));
-        let answers = html! {
+        let top = html! {
             @if let Some(unreached) = unreached { p { b { (prose(&unreached)) } } }
             (answers::answers(answers, &rows, headline.first()))
         };
         let sections = [
             ("expectations", "Expectations", verdicts_of_tables(&Verdict::all_of(results)?)),
-            ("answers", "Answers", answers),
+            ("answers", "Answers", top),
             ("findings", "Findings", findings),
             ("matters", "What matters most", matters::matters(&study)),
             ("charts", "Charts", html! { @for chart in charts { (chart) } }),
             ("table", "The table", excerpt.table(description, &rows)),
-            ("basis", "What this rests on", basis::basis(description, results.totals())),
+            ("basis", "What this rests on", basis::basis(answers)),
         ];
         let html = page(&description.title, &body(results, &sections));
-        Ok(Self { html, lead: study.findings.first().map(|finding| finding.claim.clone()), figures })
+        Ok(Self { html, lead: study.findings.first().map(|finding| finding.statement.clone()), figures })
     }
 
     /// Writes the page into a folder, and each chart as SVG and PNG into `charts` within it.

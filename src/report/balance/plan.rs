@@ -16,10 +16,10 @@ const MOST_BARS: usize = 14;
 /// Of further axes, and of each kind of measure, this many get a chart.
 const MOST_OF_A_KIND: usize = 4;
 
-/// The views of a report, the headline's first, and for each finding the view that shows it.
+/// The views of a report, the headline's first, and for each finding the view that shows it, if any can.
 pub struct Plan {
     pub views: Vec<View>,
-    pub evidence: Vec<usize>,
+    pub evidence: Vec<Option<usize>>,
 }
 
 impl Plan {
@@ -33,9 +33,9 @@ impl Plan {
         let planner = Planner { description, space: &study.space, axes };
         let mut views = planner.headline_views();
         let mut measures = planner.measure_views(&study.findings);
-        let evidence: Vec<View> = (study.findings.iter())
+        let evidence: Vec<Option<View>> = (study.findings.iter())
             .map(|finding| {
-                let view = planner.evidence(finding.evidence, views.iter().chain(&measures));
+                let view = planner.evidence(finding.claim.evidence(), views.iter().chain(&measures))?;
                 let list = if matches!(view.shows, Shows::Heatmap | Shows::Curves) {
                     &mut views
                 } else {
@@ -44,11 +44,11 @@ impl Plan {
                 if !list.contains(&view) {
                     list.push(view.clone());
                 }
-                view
+                Some(view)
             })
             .collect();
         views.append(&mut measures);
-        let position = |view| views.iter().position(|own| own == view).unwrap_or_default();
+        let position = |view: &Option<View>| views.iter().position(|own| Some(own) == view.as_ref());
         Self { evidence: evidence.iter().map(position).collect(), views }
     }
 }
@@ -79,7 +79,7 @@ impl Planner<'_> {
         let home = self.space.home;
         let (columns, rows, further) = match self.axes[..] {
             [] => return Vec::new(),
-            [only] => return vec![self.curves(only, home)],
+            [only] => return vec![self.curves(only, &[home])],
             [columns, rows, ref further @ ..] => (columns, rows, further),
         };
         let heatmap = |panels: Option<usize>| {
@@ -97,17 +97,19 @@ impl Planner<'_> {
         views.extend(further.iter().take(MOST_OF_A_KIND).map(|&dimension| heatmap(Some(dimension))));
         if let Some(compared) = self.compared().filter(|&compared| compared != columns && compared != rows) {
             let across = Some(Cut::around(self.space, compared, Curves::MOST_SERIES, home));
-            views.push(View { across, ..self.curves(columns, home) });
+            views.push(View { across, ..self.curves(columns, &[home]) });
         }
-        views.push(self.curves(columns, home));
+        views.push(self.curves(columns, &[home]));
         views
     }
 
-    fn curves(&self, along: usize, cell: usize) -> View {
+    /// With some cells of a line among its points.
+    fn curves(&self, along: usize, cells: &[usize]) -> View {
+        let cell = cells[0];
         let across = self.axes.iter().find(|&&dimension| dimension != along);
         let most = if self.space.dimensions[along].ordered { Curves::MOST_STEPS } else { 40 };
         View {
-            along: Some(Cut::around(self.space, along, most, cell)),
+            along: Some(Cut::including(self.space, along, most, cells)),
             across: across.map(|&dimension| Cut::around(self.space, dimension, Curves::MOST_SERIES, cell)),
             ..View::of(Shows::Curves, cell)
         }
@@ -155,7 +157,7 @@ impl Planner<'_> {
             measures[metrics[metric].measure].kind == Kind::Truth
                 && metrics[metric].statistic != Statistic::Share
         };
-        let truths: Vec<usize> = (0..metrics.len()).filter(is_truth).take(Curves::MOST_SERIES).collect();
+        let truths: Vec<usize> = (0..metrics.len()).filter(is_truth).collect();
         if self.axes.is_empty() {
             views.extend(of_kinds(&[Kind::Truth]).map(outcomes));
         } else if truths.iter().any(|&metric| metric != self.description.questions.headline) {
@@ -182,22 +184,29 @@ impl Planner<'_> {
     }
 
     /// The first of `views` that shows some evidence, or else a new one.
-    fn evidence<'v>(&self, evidence: Evidence, mut views: impl Iterator<Item = &'v View>) -> View {
-        match evidence {
-            Evidence::Overview => views.next().cloned().expect("every measure has a view"),
-            Evidence::Line { dimension, cell } => {
-                let shows = |view: &&View| {
-                    let is_axis =
-                        |cut: &Option<Cut>| cut.as_ref().is_some_and(|cut| cut.dimension == dimension);
-                    let has_line = match view.shows {
-                        Shows::Heatmap => {
-                            is_axis(&view.along) || is_axis(&view.across) || is_axis(&view.panels)
-                        }
-                        _ => view.shows == Shows::Curves && is_axis(&view.along),
-                    };
-                    has_line && view.cells(self.space).contains(&cell)
+    fn evidence<'v>(&self, evidence: Evidence, mut views: impl Iterator<Item = &'v View>) -> Option<View> {
+        Some(match evidence {
+            Evidence::Overview => {
+                let headline = self.description.headline();
+                let outcomes = Shows::Outcomes(headline.measure);
+                let shows = |view: &&View| match view.shows {
+                    Shows::Heatmap | Shows::Curves => true,
+                    _ => view.shows == outcomes && headline.statistic != Statistic::Share,
                 };
-                views.find(shows).cloned().unwrap_or_else(|| self.curves(dimension, cell))
+                views.find(shows)?.clone()
+            }
+            Evidence::Line { axis, cells } => {
+                let dimension = self.space.dimension_of(axis);
+                let shows = |view: &&View| {
+                    let has_line = match view.shows {
+                        Shows::Heatmap => view.cuts().any(|cut| cut.dimension == dimension),
+                        Shows::Curves => view.along.as_ref().is_some_and(|cut| cut.dimension == dimension),
+                        _ => false,
+                    };
+                    let shown = view.cells(self.space);
+                    has_line && cells.iter().all(|cell| shown.contains(cell))
+                };
+                views.find(shows).cloned().unwrap_or_else(|| self.curves(dimension, &cells))
             }
             Evidence::Measure { measure, cell } => match self.description.measures[measure].kind {
                 Kind::Label | Kind::Truth => View {
@@ -209,15 +218,15 @@ impl Planner<'_> {
                 },
                 _ => View::of(Shows::Distribution(measure), cell),
             },
-        }
+        })
     }
 }
 
 /// Where distributions say most: in an even contest, or else at the best choice.
 fn telling_cell(findings: &[Finding]) -> Option<usize> {
     let of_kind = |kind| {
-        findings.iter().find_map(|finding| match finding.evidence {
-            Evidence::Line { cell, .. } if finding.kind == kind => Some(cell),
+        findings.iter().find_map(|finding| match finding.claim.evidence() {
+            Evidence::Line { cells, .. } if finding.claim.kind() == kind => Some(cells[0]),
             _ => None,
         })
     };

@@ -1,0 +1,32 @@
+//! Lists and counts in sentences.
+
+use crate::format;
+
+/// A longer list is not read to its end.
+const MOST_LISTED: usize = 12;
+
+/// `3 of 20`, or `all 20`.
+pub(super) fn so_many(some: usize, all: usize) -> String {
+    match (some == all, all) {
+        (true, 2) => "both".to_owned(),
+        (true, _) => format!("all {}", format::count(all)),
+        (false, _) => format!("{} of {}", format::count(some), format::count(all)),
+    }
+}
+
+/// `a, b and c`. A long list ends with how many it leaves out: `a, b and 20 more`.
+pub(super) fn listed(items: &[String], and: &str) -> String {
+    match items {
+        _ if items.len() > MOST_LISTED => {
+            let (shown, rest) = items.split_at(MOST_LISTED - 2);
+            format!("{} {and} {} more", shown.join(", "), format::count(rest.len()))
+        }
+        [first @ .., last] if !first.is_empty() => format!("{} {and} {last}", first.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Each name between backticks.
+pub(super) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    listed(&names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), "and")
+}
