@@ -48,7 +48,8 @@ impl Report {
     pub fn with(answers: &Answers) -> Result<Self> {
         let (results, description) = (answers.results, answers.results.description());
         let study = Study::of(results)?;
-        let (plan, excerpt) = (Plan::of(description, &study), Excerpt::of(description));
+        let (plan, excerpt) =
+            (Plan::of(description, &study), Excerpt::of(description).comparing(answers.comparison.as_ref()));
         let shown = plan.views.iter().flat_map(|view| view.cells(&study.space));
         let rows = rows(results, &shown.chain(excerpt.cells.iter().copied()).collect())?;
         let figures = figures(results, &study.space, &plan, &rows)?;
