@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::digest::{Digest, MOST_ROWS};
 use super::pivot::{Pivot, combinations};
 use super::readings::{Readings, confidence_for};
+use super::short_table::{MOST_ROWS, ShortTable};
 use super::space::Space;
 use super::wording::{listed, so_many};
 use crate::error::Result;
@@ -130,7 +130,7 @@ impl Comparison {
         let through = description.questions.compare.iter().fold(space.home, |cell, reference| {
             grid.moved(cell, reference.axis, (reference.position + 1) % grid.axes[reference.axis].count())
         });
-        Digest { space, except: &[], through, entry_width: 10 }.fill("change", entry)
+        ShortTable { space, except: &[], through, entry_width: 10 }.fill("change", entry)
     }
 
     /// What each alternative does to the headline, in a sentence; nothing if there are many.

@@ -51,7 +51,7 @@ impl Exchange {
             .max_by_key(|effect| effect.averages.len())?;
         let (least, most) = readings.extent?;
         let (low, high) = currency.swing?;
-        let market = |level| Market {
+        let pricing = |level| Pricing {
             readings,
             currency: &space.dimensions[currency.dimension],
             level,
@@ -65,10 +65,11 @@ impl Exchange {
             _ => (low.midpoint(high), vec![0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high]),
         };
         let list = |effect: &Effect| {
-            let mut list = market(level).list(space, effect.dimension);
-            let grain = market(level).grain();
-            for check in checks.iter().map(|&level| market(level).list(space, effect.dimension)) {
-                list.prices.retain(|price| check.prices.iter().all(|other| price.agrees_with(other, grain)));
+            let mut list = pricing(level).list(space, effect.dimension);
+            let spacing = pricing(level).spacing();
+            for check in checks.iter().map(|&level| pricing(level).list(space, effect.dimension)) {
+                list.prices
+                    .retain(|price| check.prices.iter().all(|other| price.agrees_with(other, spacing)));
             }
             list.prices.iter().any(|price| price.points != 0.0).then_some(list)
         };
@@ -80,9 +81,9 @@ impl Exchange {
 }
 
 impl Price {
-    fn agrees_with(&self, other: &Self, grain: f64) -> bool {
+    fn agrees_with(&self, other: &Self, spacing: f64) -> bool {
         self.step != other.step
-            || (self.points - other.points).abs() <= (grain / 4.0).max(self.points.abs() / 4.0)
+            || (self.points - other.points).abs() <= (spacing / 4.0).max(self.points.abs() / 4.0)
     }
 }
 
@@ -95,16 +96,16 @@ fn is_currency(dimension: &Dimension, effect: &Effect) -> bool {
         && !(pairs().any(|pair| pair[0].exceeds(pair[1])) && pairs().any(|pair| pair[1].exceeds(pair[0])))
 }
 
-struct Market<'a> {
+struct Pricing<'a> {
     readings: &'a Readings,
     currency: &'a Dimension<'a>,
     level: f64,
     rises: bool,
 }
 
-impl Market<'_> {
+impl Pricing<'_> {
     /// The currency's usual step.
-    fn grain(&self) -> f64 {
+    fn spacing(&self) -> f64 {
         let last = self.currency.steps() - 1;
         (self.currency.number(last) - self.currency.number(0)) / last as f64
     }
@@ -128,16 +129,17 @@ impl Market<'_> {
 
     /// `None` if the shifts are too few or too rough to say.
     fn price(&self, step: usize, shifts: &[Crossing]) -> Option<Price> {
-        let grain = self.grain();
+        let spacing = self.spacing();
         let least = shifts.iter().min_by(|a, b| a.at.total_cmp(&b.at))?;
         let most = shifts.iter().max_by(|a, b| a.at.total_cmp(&b.at))?;
         let count = shifts.len() as f64;
         let points = shifts.iter().map(|shift| shift.at).sum::<f64>() / count;
         let reach = shifts.iter().map(|shift| shift.reach.powi(2)).sum::<f64>().sqrt() / count;
-        let varies = most.at - least.at > (least.reach + most.reach).max(grain / 2.0).max(points.abs() / 4.0);
-        (reach <= (grain / 2.0).max(points.abs() / 4.0)).then_some(Price {
+        let varies =
+            most.at - least.at > (least.reach + most.reach).max(spacing / 2.0).max(points.abs() / 4.0);
+        (reach <= (spacing / 2.0).max(points.abs() / 4.0)).then_some(Price {
             step,
-            points: if points.abs() > reach.max(grain / 8.0) { points } else { 0.0 },
+            points: if points.abs() > reach.max(spacing / 8.0) { points } else { 0.0 },
             range: varies.then_some((least.at, most.at)),
         })
     }

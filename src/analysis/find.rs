@@ -1,10 +1,10 @@
 //! `[[find]]`: the break-even point or the best choice along an axis.
 
-use super::digest::Digest;
 use super::loop_limits::{LimitReached, limit_name};
 use super::pivot::Pivot;
 use super::played_rules::auto_would_solve;
 use super::readings::{Reading, Readings, confidence_for};
+use super::short_table::ShortTable;
 use super::space::Space;
 use crate::error::Result;
 use crate::results::{Answer, Description, Results, Status};
@@ -218,7 +218,7 @@ impl Found {
         let entry_width = unmet
             .chain(self.is_ever_undecided().then_some("undecided".len()))
             .fold(at_first.len(), usize::max);
-        Digest { space, except: &[find.along], through: space.home, entry_width }.fill(&axis.name, entry)
+        ShortTable { space, except: &[find.along], through: space.home, entry_width }.fill(&axis.name, entry)
     }
 
     fn is_ever_undecided(&self) -> bool {

@@ -2,7 +2,6 @@
 
 mod answers;
 mod compare;
-mod digest;
 mod effects;
 mod exchange;
 mod expect;
@@ -12,13 +11,13 @@ mod loop_limits;
 mod pivot;
 mod played_rules;
 mod readings;
+mod short_table;
 mod space;
 mod study;
 mod wording;
 
 pub use answers::{Answers, axes_json, value_json};
 pub use compare::Comparison;
-pub use digest::Digest;
 pub use effects::Effect;
 pub use exchange::{Exchange, Price, PriceList};
 pub use expect::{Example, Flip, Jury, Outcome, Standing, Verdict};
@@ -26,5 +25,6 @@ pub use find::Found;
 pub use findings::{Change, Claim, Count, Evidence, Extreme, Finding, FindingKind, Stretches};
 pub use pivot::{Layout, Pivot, aligned, combinations};
 pub use readings::{Reading, Readings};
+pub use short_table::ShortTable;
 pub use space::{Dimension, Space, Stretch, fineness, spread, thinning};
 pub use study::Study;

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use super::colour::{Colour, LINES, PAPER};
 use super::drawing::{Area, Drawing, Position};
-use super::frame::{Frame, legend, step_middle, value_title};
-use super::ruler::{Ruler, extent};
+use super::layout::{Layout, legend, step_middle, value_title};
+use super::value_axis::{ValueAxis, extent};
 use super::{Panel, Steps};
 use crate::analysis::spread;
 use crate::format::Scale;
@@ -68,7 +68,7 @@ impl Curves {
         let scale = self.scale();
         let steps = spread(self.steps.labels.len(), Self::MOST_STEPS);
         let x_labels: Vec<String> = steps.iter().map(|&step| self.steps.labels[step].clone()).collect();
-        let frame = Frame {
+        let layout = Layout {
             x_title: &self.steps.title,
             y_title: &value_title(&self.metric, self.unit, scale.is_log()),
             x_labels: &x_labels,
@@ -76,7 +76,7 @@ impl Curves {
             plot_width: (220.0, (steps.len() as f64 * 160.0).max(320.0)),
         };
         let titles: Vec<&str> = self.panels.iter().map(|panel| &*panel.title).collect();
-        let plots = frame.draw(drawing, &titles, |width| (width * 0.6).clamp(190.0, 280.0));
+        let plots = layout.draw(drawing, &titles, |width| (width * 0.6).clamp(190.0, 280.0));
         for (panel, plot) in self.panels.iter().zip(plots) {
             scale.draw_grid(drawing, plot, self.unit);
             for (index, series) in panel.data.iter().enumerate() {
@@ -97,13 +97,13 @@ impl Curves {
         self.panels.iter().flat_map(|panel| &panel.data).flat_map(|series| series.points.iter().flatten())
     }
 
-    fn scale(&self) -> Ruler {
+    fn scale(&self) -> ValueAxis {
         let values = self.points().map(|point| point.value);
         let ends = self.points().filter_map(|point| point.interval).flat_map(<[f64; 2]>::from);
-        let linear = || Ruler::linear(values.clone().chain(ends.clone()));
+        let linear = || ValueAxis::linear(values.clone().chain(ends.clone()));
         match self.unit {
-            Scale::Rate if extent(values.clone()).1 > 0.35 => Ruler::RATE,
-            Scale::Miles => Ruler::log(values.clone()).unwrap_or_else(linear),
+            Scale::Rate if extent(values.clone()).1 > 0.35 => ValueAxis::RATE,
+            Scale::Miles => ValueAxis::log(values.clone()).unwrap_or_else(linear),
             _ => linear(),
         }
     }
@@ -114,7 +114,7 @@ struct Curve {
     index: usize,
     points: Vec<Option<Point>>,
     plot: Area,
-    scale: Ruler,
+    scale: ValueAxis,
 }
 
 impl Curve {

@@ -3,9 +3,9 @@
 use super::colour::{BAR, INK, MARK};
 use super::drawing::{Area, Drawing};
 use super::figures::brief;
-use super::frame::{Frame, legend, step_middle, swatch, value_title};
-use super::ruler::{Ruler, extent, tick_label};
+use super::layout::{Layout, legend, step_middle, swatch, value_title};
 use super::text::{Align, Font};
+use super::value_axis::{ValueAxis, extent, tick_label};
 use crate::format::Scale;
 use crate::value::round_steps;
 
@@ -71,16 +71,16 @@ impl Distribution {
             _ => swatch(drawing, at, BAR),
         });
         let tallest = extent(shares.iter().copied()).1;
-        let scale = Ruler::linear([(tallest * 1.25).min(1.0)]);
+        let scale = ValueAxis::linear([(tallest * 1.25).min(1.0)]);
         drawing.row(if tallest > 0.8 { 30.0 } else { 0.0 });
-        let frame = Frame {
+        let layout = Layout {
             x_title: &value_title(&self.measure, self.unit, matches!(bins, Bins::Log { .. })),
             y_title: "share of contests",
             x_labels: &labels,
             y_label_width: scale.label_width(Scale::Rate),
             plot_width: (1.0, (shares.len() as f64 * 90.0).max(300.0)),
         };
-        let plot = frame.draw(drawing, &[""], |_| 220.0)[0];
+        let plot = layout.draw(drawing, &[""], |_| 220.0)[0];
         scale.draw_grid(drawing, plot, Scale::Rate);
         let tops = draw_bars(drawing, &shares, scale, plot);
         for (mark, &(_, value)) in marks.iter().enumerate() {
@@ -92,7 +92,7 @@ impl Distribution {
 
     fn bins(&self) -> Bins {
         let values = self.values.iter().map(|&(value, _)| value);
-        if self.unit == Scale::Miles && Ruler::log(values.clone()).is_some() {
+        if self.unit == Scale::Miles && ValueAxis::log(values.clone()).is_some() {
             let least = values.clone().find(|&value| value > 0.0).unwrap_or(1.0);
             return Bins::Log { zero: half_decade(least) - 1 };
         }
@@ -120,7 +120,7 @@ fn pointer(drawing: &mut Drawing, (x, y): (f64, f64), mark: usize) {
 }
 
 /// Draws the bars, with their shares where there is room, and returns how high each reaches.
-fn draw_bars(drawing: &mut Drawing, shares: &[f64], scale: Ruler, plot: Area) -> Vec<f64> {
+fn draw_bars(drawing: &mut Drawing, shares: &[f64], scale: ValueAxis, plot: Area) -> Vec<f64> {
     let room = plot.width / shares.len() as f64;
     let draw = |(step, &share): (usize, &f64)| {
         let (x, y) = (step_middle(step, shares.len(), plot), scale.height(share, plot));

@@ -3,9 +3,9 @@
 use super::colour::{Colour, GRID, MARK, MUTED, PAPER, legible_on, shade};
 use super::drawing::{Area, Drawing, Position, Spot};
 use super::figures::{brief, brief_change};
-use super::frame::{Frame, RowLabels, value_title};
-use super::ruler::{Ruler, tick_label};
+use super::layout::{Layout, RowLabels, value_title};
 use super::text::{Align, Font};
+use super::value_axis::{ValueAxis, tick_label};
 use super::{Panel, Steps};
 use crate::analysis::spread;
 use crate::format::Scale;
@@ -36,7 +36,7 @@ pub enum Shading {
 /// How values become shades.
 #[derive(Clone, Copy)]
 enum Key {
-    Level(Ruler),
+    Level(ValueAxis),
     /// The size of difference that gets the darkest shade.
     Diverging(f64),
 }
@@ -79,7 +79,7 @@ impl Heatmap {
         self.draw_key(drawing, key);
 
         let widest_square = (Font::TICK.widest(&x_labels) + 10.0).clamp(76.0, 150.0);
-        let frame = Frame {
+        let layout = Layout {
             x_title: &self.columns.title,
             y_title: &self.rows.title,
             x_labels: &x_labels,
@@ -88,7 +88,7 @@ impl Heatmap {
         };
         let titles: Vec<&str> = self.panels.iter().map(|panel| &*panel.title).collect();
         let row_height = |width: f64| (width / columns.len() as f64 * 0.7).clamp(15.0, 32.0).round();
-        let plots = frame.draw(drawing, &titles, |width| (rows.len() as f64 * row_height(width)).max(72.0));
+        let plots = layout.draw(drawing, &titles, |width| (rows.len() as f64 * row_height(width)).max(72.0));
         for (panel, plot) in plots.into_iter().enumerate() {
             y_labels.draw(drawing, plot);
             let squares = Squares { heatmap: self, panel, plot, columns: &columns, rows: &rows };
@@ -120,11 +120,11 @@ impl Heatmap {
                 let least = if self.unit == Scale::Rate { 0.01 } else { 1e-9 };
                 Key::Diverging(self.values().map(f64::abs).fold(least, f64::max))
             }
-            (_, Scale::Rate) => Key::Level(Ruler::RATE),
+            (_, Scale::Rate) => Key::Level(ValueAxis::RATE),
             (_, Scale::Miles) => {
-                Key::Level(Ruler::log(self.values()).unwrap_or_else(|| Ruler::linear(self.values())))
+                Key::Level(ValueAxis::log(self.values()).unwrap_or_else(|| ValueAxis::linear(self.values())))
             }
-            (_, Scale::Number) => Key::Level(Ruler::linear(self.values())),
+            (_, Scale::Number) => Key::Level(ValueAxis::linear(self.values())),
         }
     }
 

@@ -5,12 +5,12 @@ mod curves;
 mod distribution;
 mod drawing;
 mod figures;
-mod frame;
 mod heatmap;
+mod layout;
 mod render;
-mod ruler;
 mod stacks;
 mod text;
+mod value_axis;
 
 pub use curves::{Curves, Point, Series};
 pub use distribution::Distribution;

@@ -4,7 +4,7 @@ use super::Steps;
 use super::colour::{PARTS, legible_on};
 use super::drawing::{Area, Drawing};
 use super::figures::brief;
-use super::frame::{Frame, RowLabels, legend, swatch};
+use super::layout::{Layout, RowLabels, legend, swatch};
 use super::text::{Align, Font};
 use crate::format::Scale;
 
@@ -32,7 +32,7 @@ impl Stacks {
         let names: Vec<&str> = self.parts.iter().map(|part| &**part).collect();
         legend(drawing, &self.measure, &names, |drawing, part, at| swatch(drawing, at, colour(part)));
         let labels = RowLabels::fit(&self.steps.labels, drawing);
-        let frame = Frame {
+        let layout = Layout {
             x_title: "share of contests",
             y_title: &self.steps.title,
             x_labels: &[],
@@ -40,7 +40,7 @@ impl Stacks {
             plot_width: (1.0, f64::INFINITY),
         };
         let height = (BAR * self.shares.len() as f64).max(44.0);
-        let plot = frame.draw(drawing, &[""], |_| height)[0];
+        let plot = layout.draw(drawing, &[""], |_| height)[0];
         labels.draw(drawing, plot);
         for (place, align) in [(0.0, Align::Left), (0.5, Align::Centre), (1.0, Align::Right)] {
             let at = (plot.x + place * plot.width, plot.bottom() + 10.0);

@@ -1,6 +1,6 @@
 //! A sweep's answers in the terminal.
 
-use crate::analysis::{Answers, Digest, Pivot, Space, aligned};
+use crate::analysis::{Answers, Pivot, ShortTable, Space, aligned};
 use crate::error::Result;
 use crate::format::{Align, Table, count, printable};
 use crate::report::{metric_title, unreached};
@@ -80,7 +80,8 @@ fn headline(results: &Results) -> Result<String> {
         return Ok(lines([&unreached(description, metric), ""]));
     }
     let space = &Space::of(description);
-    let pivot = Digest { space, except: &[], through: space.home, entry_width: 6 }.fill(&metric.name, entry);
+    let pivot =
+        ShortTable { space, except: &[], through: space.home, entry_width: 6 }.fill(&metric.name, entry);
     Ok(format!("{}{}\n", lines([&*metric_title(description, metric)]), table(&pivot, "cells.parquet")))
 }
 

@@ -1,9 +1,9 @@
 //! Results for people to read: the balance report, the page of a diff, the index of reports, and tables.
 
 mod balance;
+mod charts;
 mod diff;
 mod diff_charts;
-mod easel;
 mod index;
 mod page;
 mod table;
@@ -12,8 +12,8 @@ mod views;
 mod words;
 
 pub use balance::{REPORT_FILE, Report};
+pub use charts::{ChartMaker as Easel, Figure, point};
 pub use diff::{DIFF_FILE, DiffPage};
-pub use easel::{Easel, Figure, point};
 pub use index::{INDEX_FILE, IndexEntry, index_page};
 pub use page::{STYLE, document, prose};
 pub use table::{Format, Lookup, write_cells, write_csv};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::plan::Plan;
 use crate::analysis::Space;
 use crate::error::Result;
-use crate::report::easel::{Easel, Figure};
+use crate::report::charts::{ChartMaker, Figure};
 use crate::report::views::Shows;
 use crate::results::{Results, Row};
 
@@ -21,12 +21,12 @@ pub fn figures(
     cells.sort_unstable();
     cells.dedup();
     let histograms = cells.iter().copied().zip(results.histograms(&cells)?).collect();
-    let easel = Easel { description: results.description(), space, rows, histograms };
+    let maker = ChartMaker { description: results.description(), space, rows, histograms };
     let mut figures: Vec<Option<Figure>> = Vec::new();
     for (at, view) in plan.views.iter().enumerate() {
         let is_taken = |name: &String| figures.iter().flatten().any(|figure| figure.name == *name);
         let figure =
-            if plan.evidence.contains(&Some(at)) { easel.evidence(view) } else { easel.figure(view) };
+            if plan.evidence.contains(&Some(at)) { maker.evidence(view) } else { maker.figure(view) };
         let figure = figure.map(|Figure { name, chart }| {
             let numbered = (2..).map(|number| format!("{name}-{number}"));
             let name =

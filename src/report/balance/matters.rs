@@ -124,8 +124,8 @@ fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
 
 /// To a tenth, or to one digit if it is less.
 fn size(points: f64) -> String {
-    let grain = 10_f64.powf(points.abs().max(1e-6).log10().floor().min(-1.0));
-    format::number((points.abs() / grain).round() * grain)
+    let precision = 10_f64.powf(points.abs().max(1e-6).log10().floor().min(-1.0));
+    format::number((points.abs() / precision).round() * precision)
 }
 
 fn signed(points: f64) -> String {

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::cells::Excerpt;
 use self::figures::figures;
 use self::plan::Plan;
-use super::easel::Figure;
+use super::charts::Figure;
 use super::page::{contents_and_main, figure, footer, masthead, page, prose};
 use super::verdicts::verdicts_of_tables;
 use super::words;

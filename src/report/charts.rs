@@ -19,15 +19,15 @@ pub struct Figure {
     pub chart: Chart,
 }
 
-/// Draws views from the cells that they show.
-pub struct Easel<'a> {
+/// Makes the charts of views from the cells that they show.
+pub struct ChartMaker<'a> {
     pub description: &'a Description,
     pub space: &'a Space<'a>,
     pub rows: &'a FxHashMap<usize, Row>,
     pub histograms: FxHashMap<usize, Vec<Vec<Bar>>>,
 }
 
-impl Easel<'_> {
+impl ChartMaker<'_> {
     /// `None` if it would show nothing, or only a measure that is always the same.
     pub fn figure(&self, view: &View) -> Option<Figure> {
         let is_headline = |measure| measure == self.description.headline().measure;

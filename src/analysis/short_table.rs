@@ -10,7 +10,7 @@ pub(super) const MOST_ROWS: usize = 30;
 
 /// All of a table if that is short. Else its shortest axes are held still and its longest thinned, so
 /// that it still spans the grid, which its first rows would not.
-pub struct Digest<'a> {
+pub struct ShortTable<'a> {
     pub space: &'a Space<'a>,
     /// Axes that the entries do not depend on.
     pub except: &'a [usize],
@@ -19,7 +19,7 @@ pub struct Digest<'a> {
     pub entry_width: usize,
 }
 
-impl Digest<'_> {
+impl ShortTable<'_> {
     /// As [`Layout::fill`].
     pub fn fill(&self, heading: &str, entry: impl Fn(usize) -> String) -> Pivot {
         let (grid, layout) = (self.space.grid, self.layout());

@@ -12,7 +12,7 @@ const TITLE_ROOM: f64 = 20.0;
 const PANEL_TITLE_ROOM: f64 = 22.0;
 
 /// Equal plots in rows, each with its labels and titles around it.
-pub struct Frame<'a> {
+pub struct Layout<'a> {
     pub x_title: &'a str,
     pub y_title: &'a str,
     /// The labels below each plot, which share its width evenly.
@@ -23,7 +23,7 @@ pub struct Frame<'a> {
     pub plot_width: (f64, f64),
 }
 
-impl Frame<'_> {
+impl Layout<'_> {
     /// Draws all but the plots and the labels to their left, and returns where the plots go.
     pub fn draw(&self, drawing: &mut Drawing, titles: &[&str], height: impl Fn(f64) -> f64) -> Vec<Area> {
         let inner = drawing.inner_width() - TITLE_ROOM - OVERHANG;

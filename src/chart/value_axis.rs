@@ -11,7 +11,7 @@ use crate::format::Scale;
 
 /// Always finite, with `low` below `high`.
 #[derive(Clone, Copy, Debug)]
-pub struct Ruler {
+pub struct ValueAxis {
     low: f64,
     high: f64,
     kind: Kind,
@@ -26,7 +26,7 @@ enum Kind {
     },
 }
 
-impl Ruler {
+impl ValueAxis {
     pub const RATE: Self = Self { low: 0.0, high: 1.0, kind: Kind::Linear };
 
     /// A linear scale that holds 0 and all of `values`, and ends on round figures.
@@ -86,7 +86,7 @@ impl Ruler {
         }
     }
 
-    /// The room that [`Ruler::draw_grid`] needs to the left of a plot.
+    /// The room that [`ValueAxis::draw_grid`] needs to the left of a plot.
     pub fn label_width(self, unit: Scale) -> f64 {
         Font::TICK.widest(self.ticks().into_iter().map(|tick| tick_label(tick, unit))) + 8.0
     }
