@@ -19,11 +19,13 @@ pub fn brief(scale: Scale, value: f64) -> String {
     }
 }
 
-/// A difference with its sign. A rate's is in percentage points.
+/// A difference with its sign. A rate's is in percentage points, and a distance's has its unit.
 pub fn brief_change(scale: Scale, change: f64) -> String {
     let size = match (scale, change.abs()) {
         (Scale::Rate, size @ 0.095..) => number((size * 100.0).round()),
         (Scale::Rate, size) => number((size * 1000.0).round() / 10.0),
+        (Scale::Miles, size) if size >= 1.0 => format!("{} mi", brief(scale, size)),
+        (Scale::Miles, size) if size > 0.0 => scale.show(size),
         (_, size @ ..1.0) => number(size),
         (_, size) => brief(scale, size),
     };

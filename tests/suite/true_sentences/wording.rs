@@ -1,7 +1,7 @@
 //! Sentences say no more than was shown, and lists say what they leave out.
 
 use oddsmith::analysis::FindingKind::{BreakEven, Foregone, NeverBetter};
-use oddsmith::chart::{Distribution, Plot, WIDE};
+use oddsmith::chart::{Distribution, Heatmap, Panel, Plot, Shading, Steps, WIDE};
 use oddsmith::format::Scale;
 use oddsmith::report::Report;
 use oddsmith::results::Results;
@@ -157,4 +157,22 @@ fn a_bar_is_labelled_with_all_that_it_holds() {
     assert_says(&drawn(Scale::Miles, &[1.0, 100.0, 10_000.0, 12_500.0]), &[">100<", ">10,000 to"]);
     let wide: Vec<f64> = (0..200).map(f64::from).collect();
     assert_says(&drawn(Scale::Number, &wide), &[">0 to 4<"]);
+}
+
+#[test]
+fn a_change_of_distance_has_its_unit() {
+    let steps = |labels: &[&str]| Steps {
+        title: "x".to_owned(),
+        labels: labels.iter().map(|&label| label.to_owned()).collect(),
+        ordered: true,
+    };
+    let heatmap = Heatmap {
+        metric: "error_mean".to_owned(),
+        unit: Scale::Miles,
+        shading: Shading::Diverging,
+        columns: steps(&["1", "2"]),
+        rows: steps(&["1"]),
+        panels: vec![Panel { title: String::new(), data: vec![Some(3.0 / 1760.0), Some(-12.0)] }],
+    };
+    assert_says(&Plot::Heatmap(heatmap).draw(WIDE).svg(), &[">+3 yd<", ">−12 mi<"]);
 }
