@@ -17,6 +17,8 @@ mod fixed;
 mod intervals;
 mod kernel;
 mod lanes;
+mod moments;
+mod settling;
 mod simulate;
 mod simulating;
 mod solving;
@@ -27,9 +29,11 @@ use std::sync::Arc;
 
 pub use explain::{Dice, Step, Story};
 pub use lanes::InstructionSet;
+pub use moments::{Moments, SETTLED};
 pub use simulate::BATCH;
 pub use solving::{Budget, Exact};
-pub use tally::{Basis, Bin, Bounds, Histogram, MAX_BINS, Tally};
+pub use span::Bounds;
+pub use tally::{Basis, Bin, Histogram, MAX_BINS, Tally};
 
 use self::cache::SharedCache;
 use self::cell::Cell;

@@ -9,6 +9,7 @@ use super::kernel::Kernel;
 use super::simulate::BATCH;
 use super::tally::{self, Basis, MAX_BINS, Tally};
 use crate::error::Result;
+use crate::lang::program::Type;
 
 impl Engine {
     /// Plays the cell's contests numbered `trials`, whose start is a multiple of [`BATCH`]. A batch's
@@ -35,8 +36,19 @@ impl Engine {
             tally.add(&play(&mut trials)?);
         }
         if !uniforms.is_empty() {
-            let bounds = bounds::in_cell(&kernel, &uniforms, self.shared.contest.measure_types());
-            tally.measures.iter_mut().zip(bounds).for_each(|(histogram, bounds)| histogram.bounds = bounds);
+            let bounds =
+                bounds::onward(&kernel, &uniforms, &[(0, Vec::new())], self.shared.contest.measure_types());
+            for (histogram, bounds) in tally.measures.iter_mut().zip(bounds) {
+                histogram.bounds = bounds.unwrap_or_default();
+            }
+        }
+        // What is too rare to be drawn can still carry a mean, so such a kernel proves nothing constant.
+        if kernel.tables.iter().any(|table| table.is_truncated) {
+            for (measure, ty) in self.shared.contest.clone().measure_types().iter().enumerate() {
+                if *ty != Type::Truth && tally.measures[measure].bounds.only().is_some() {
+                    tally.measures[measure].bounds = self.bounds(measure);
+                }
+            }
         }
         Ok(tally)
     }

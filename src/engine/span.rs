@@ -1,5 +1,7 @@
 //! The numbers that a value can be.
 
+use serde::{Deserialize, Serialize};
+
 use crate::lang::program::Bits;
 
 /// No value in a 16-bit lane is larger, or its negative smaller. The ends of the type stay free to
@@ -79,5 +81,19 @@ impl Span {
             if grown.low < self.low { Bits::MIN } else { grown.low },
             if grown.high > self.high { Bits::MAX } else { grown.high },
         )
+    }
+}
+
+/// What the rules prove of a measure in one cell, whatever the dice. Equal bounds prove it constant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Bounds {
+    /// The one value that they allow, if they allow no other.
+    pub fn only(self) -> Option<f64> {
+        self.low.filter(|_| self.low == self.high)
     }
 }

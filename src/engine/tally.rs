@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::kernel::{Kernel, Readout};
+use super::span::Bounds;
 use crate::lang::program::{Bits, Type, decimal};
 use crate::value::Distance;
 
@@ -32,7 +33,11 @@ pub struct Histogram {
     pub bins: Vec<Bin>,
     /// The low bits of a value's mantissa that do not tell bins apart; 0 until it is binned.
     pub blurred_bits: u32,
+    /// In a simulation, they leave out what is too rare to be drawn.
     pub bounds: Bounds,
+    /// The least and greatest that the contests left unfollowed by the exact engine can give, which
+    /// may be the limits of the measure's kind. `None` if none of them can reach it.
+    pub unfollowed: Option<(f64, f64)>,
 }
 
 /// The least and greatest values seen in a bin, which are equal unless the histogram is binned.
@@ -41,13 +46,6 @@ pub struct Bin {
     pub low: f64,
     pub high: f64,
     pub weight: f64,
-}
-
-/// What the rules prove of a measure in one cell, whatever the dice. Equal bounds prove it constant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bounds {
-    pub low: Option<f64>,
-    pub high: Option<f64>,
 }
 
 impl Bin {
@@ -128,7 +126,8 @@ pub(super) fn histograms<I: Iterator<Item = (Bits, f64)>>(
             let value = on_scale(readout.value(counted), ty);
             Bin { low: value, high: value, weight }
         });
-        let mut histogram = Histogram { bins: bins.collect(), blurred_bits: 0, bounds: readout.bounds };
+        let mut histogram =
+            Histogram { bins: bins.collect(), bounds: readout.bounds, ..Histogram::default() };
         histogram.tidy(most_bins);
         histogram
     };

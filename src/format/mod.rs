@@ -51,15 +51,46 @@ pub fn number(number: f64) -> String {
     format!("{}{}{fraction}", if number < 0.0 { "-" } else { "" }, grouped(whole))
 }
 
-/// `42.5%`. Only what never happens is `0%`, and only what always happens is `100%`.
+/// `42.5%`, `0.013%`, `1 in 60.5 million`. Only what never happens is `0%`, and only what always
+/// happens is `100%`.
 pub fn percent(rate: f64) -> String {
-    match on_paper(rate * 100.0) {
-        ..=0.0 => "0%".to_owned(),
-        100.0.. => "100%".to_owned(),
-        ..0.05 => "<0.1%".to_owned(),
-        99.95.. => ">99.9%".to_owned(),
-        percent => format!("{percent:.1}%"),
+    /// Rarer events are given as odds.
+    const RARE: f64 = 1e-5;
+    let rest = on_paper(rate.min(1.0 - rate));
+    let decimals = (1.0 - (rest * 100.0).log10().floor()) as usize;
+    match (rest, rate < 0.5) {
+        (..=0.0, is_rare) => (if is_rare { "0%" } else { "100%" }).to_owned(),
+        (..RARE, true) => one_in(rate),
+        // A rate holds only so many nines.
+        (..1e-12, false) => "all but certain".to_owned(),
+        (..RARE, false) => format!("all but {}", one_in(rest)),
+        (..0.000_995, _) => format!("{:.decimals$}%", on_paper(rate * 100.0)),
+        _ => format!("{:.1}%", on_paper(rate * 100.0)),
     }
+}
+
+/// `1 in 7,776`
+pub fn one_in(rate: f64) -> String {
+    match 1.0 / rate.max(f64::MIN_POSITIVE) {
+        odds @ 1e15.. => format!("1 in {odds:.1e}"),
+        odds => format!("1 in {}", large(odds)),
+    }
+}
+
+/// The bound on a rate, short enough for a table: `<0.004%`.
+pub fn under(bound: f64) -> String {
+    format!("<{}%", rounded_up(bound * 100.0))
+}
+
+/// `>99.996%`
+pub fn over(bound: f64) -> String {
+    format!(">{}%", on_paper(100.0 - rounded_up((1.0 - bound) * 100.0)))
+}
+
+/// To one digit, of at most six decimals.
+fn rounded_up(percent: f64) -> f64 {
+    let unit = 10_f64.powf(percent.log10().floor().clamp(-6.0, 0.0));
+    on_paper(on_paper(percent / unit).ceil() * unit)
 }
 
 /// A distance given in miles: `200 yd` under a quarter of a mile, else `3.5 mi`.
@@ -168,7 +199,20 @@ mod tests {
 
     #[test]
     fn a_rare_event_is_not_shown_as_impossible() {
-        assert_eq!([0.0, 1e-7, 0.425, 0.99999, 1.0].map(percent), ["0%", "<0.1%", "42.5%", ">99.9%", "100%"]);
+        assert_eq!(
+            [0.0, 1e-7, 0.425, 0.9999, 1.0].map(percent),
+            ["0%", "1 in 10 million", "42.5%", "99.990%", "100%"]
+        );
+    }
+
+    #[test]
+    fn rare_is_told_from_rarer() {
+        let shown = [1.0 / 1_296.0, 1.0 / 7_776.0, 1.0 / 46_656.0, 1e-20, 1.0 - 1e-6].map(percent);
+        assert_eq!(shown, ["0.077%", "0.013%", "0.0021%", "1 in 1.0e20", "all but 1 in 1 million"]);
+        assert_eq!(
+            [under(3.84e-5), under(1e-20), over(1.0 - 3.84e-5)],
+            ["<0.004%", "<0.000001%", ">99.996%"]
+        );
     }
 
     #[test]

@@ -20,6 +20,8 @@ pub fn metric_title(description: &Description, metric: &Metric) -> String {
         Statistic::Min => format!("Least {name}"),
         Statistic::Percentile(50) => format!("Median {name}"),
         Statistic::Percentile(percent) => format!("{percent}th percentile of {name}"),
+        Statistic::LowerBound => format!("Proved lower bound of {name}"),
+        Statistic::UpperBound => format!("Proved upper bound of {name}"),
         Statistic::Max => format!("Greatest {name}"),
     }
 }

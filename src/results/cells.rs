@@ -65,9 +65,12 @@ fn sibling<'a>(description: &'a Description, metric: &Metric, statistic: Statist
 
 /// The columns that [`estimates`] reads.
 pub fn needed_for(description: &Description, metric: &Metric) -> Vec<String> {
-    let mut columns = vec!["cell".to_owned(), "trials".to_owned(), metric.name.clone()];
+    let mut columns = vec!["cell".to_owned(), "trials".to_owned()];
+    columns.extend(metric.columns());
+    if metric.statistic == Statistic::Share {
+        columns.push("unresolved".to_owned());
+    }
     if metric.statistic == Statistic::Mean {
-        columns.extend(metric.interval_columns().into_iter().flatten());
         columns.extend(sibling(description, metric, Statistic::Sd).map(|sd| sd.name.clone()));
     }
     if metric.has_interval_columns() {
@@ -92,7 +95,8 @@ pub fn estimates(
     let beside = |statistic, wanted: bool| {
         column(sibling(description, metric, statistic).filter(|_| wanted).map(|other| &other.name))
     };
-    let ends = metric.interval_columns().filter(|_| is_mean);
+    let ends = metric.interval_columns();
+    let unresolved = column(Some(&"unresolved".to_owned()).filter(|_| metric.statistic == Statistic::Share))?;
     let (lows, highs) =
         (column(ends.as_ref().map(|ends| &ends[0]))?, column(ends.as_ref().map(|ends| &ends[1]))?);
     let (shares, sds) =
@@ -100,7 +104,13 @@ pub fn estimates(
     let (cells, trials, values) = (cells(frame)?, frame.wholes("trials")?, frame.decimals(&metric.name)?);
     let estimate = |row: usize| {
         let value = values[row]?;
-        let Some(trials) = trials[row] else { return Some(Estimate::Exact(value)) };
+        let Some(trials) = trials[row] else {
+            return Some(match (lows[row].zip(highs[row]), unresolved[row]) {
+                (Some((low, high)), _) => Estimate::within(value, Interval { low, high }),
+                (None, Some(unresolved)) => Estimate::share(value, unresolved),
+                (None, None) => Estimate::Exact(value),
+            });
+        };
         // Counts are at most 10^12, so rounding undoes a division exactly.
         let n = (shares[row].unwrap_or(1.0) * trials as f64).round() as u64;
         Some(match (metric.statistic, lows[row].zip(highs[row])) {
@@ -115,6 +125,7 @@ pub fn estimates(
                 value,
                 approximate: totals.binned[metric.measure].binary_search(&cells[row]).is_ok(),
             },
+            (Statistic::LowerBound | Statistic::UpperBound, _) => Estimate::Exact(value),
             (Statistic::Sd | Statistic::Min | Statistic::Max, _) => {
                 Estimate::Seen { value, approximate: false }
             }

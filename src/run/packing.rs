@@ -62,7 +62,8 @@ impl Packer {
 
     fn histogram(&mut self, histogram: &Histogram) {
         self.count(histogram.blurred_bits.into());
-        for bound in [histogram.bounds.low, histogram.bounds.high] {
+        let (least, most) = histogram.unfollowed.unzip();
+        for bound in [histogram.bounds.low, histogram.bounds.high, least, most] {
             self.number(bound.unwrap_or(f64::NAN));
         }
         self.count(histogram.bins.len() as u64);
@@ -101,12 +102,13 @@ impl Unpacker<'_> {
         let blurred_bits = self.count()? as u32;
         let bound = |number: f64| (!number.is_nan()).then_some(number);
         let bounds = Bounds { low: bound(self.number()?), high: bound(self.number()?) };
+        let unfollowed = bound(self.number()?).zip(bound(self.number()?));
         let bins = (0..self.count()?).map(|_| {
             let low = self.number()?;
             let high = if blurred_bits > 0 { self.number()? } else { low };
             Some(Bin { low, high, weight: self.number()? })
         });
-        Some(Histogram { bins: bins.collect::<Option<_>>()?, blurred_bits, bounds })
+        Some(Histogram { bins: bins.collect::<Option<_>>()?, blurred_bits, bounds, unfollowed })
     }
 }
 
@@ -122,8 +124,13 @@ mod tests {
                 .to_vec()
         };
         let measures = vec![
-            Histogram { bins: bins(0.0), blurred_bits: 0, bounds: Bounds { low: Some(-3.0), high: None } },
-            Histogram { bins: bins(0.01), blurred_bits: 40, bounds: Bounds::default() },
+            Histogram {
+                bins: bins(0.0),
+                blurred_bits: 0,
+                bounds: Bounds { low: Some(-3.0), high: None },
+                unfollowed: Some((7.0, 1e9)),
+            },
+            Histogram { bins: bins(0.01), blurred_bits: 40, ..Histogram::default() },
             Histogram::default(),
         ];
         let bases = [Basis::Simulated { trials: 1 << 39 }, Basis::Exact { unresolved: 3e-13 }];

@@ -190,7 +190,11 @@ impl Task {
                     Exact::TooBig(_) => {}
                 }
             }
-            engine.simulate(sweep.method.seed, self.trials.clone())
+            let mut tally = engine.simulate(sweep.method.seed, self.trials.clone())?;
+            for metric in sweep.metrics().iter().rev().take_while(|metric| metric.is_bound()) {
+                tally.measures[metric.measure].bounds = engine.bounds(metric.measure);
+            }
+            Ok(tally)
         };
         play().map_err(|error| sweep.grid().blame(self.cell, error))
     }

@@ -7,13 +7,19 @@ use serde::{Deserialize, Serialize};
 use statrs::function::erf::{erfc, erfc_inv};
 
 use super::binomial::Binomial;
+use crate::engine::SETTLED;
+use crate::format::{self, Scale};
 
 /// The standard errors each way of a 95% interval.
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
-/// Whether two exact values are the same: within 1e-9, relative above 1.
+/// Whether two exact values are the same but for rounding: within 1e-9 of their size, and of their
+/// distance from 1. So a rare event is not an impossible one, and a near certainty is not a certainty.
 pub fn equal(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0)
+    const LAST_DIGITS: f64 = 1e-14;
+    let (gap, size, short_of_one) =
+        ((a - b).abs(), a.abs().max(b.abs()), (1.0 - a).abs().max((1.0 - b).abs()));
+    a == b || gap < SETTLED * size.min(short_of_one) || gap <= LAST_DIGITS * size && a != 1.0 && b != 1.0
 }
 
 /// The order of two values, of which [`equal`] ones are equal.
@@ -24,8 +30,10 @@ pub fn compare(a: f64, b: f64) -> Ordering {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Estimate {
-    /// Any metric of a cell that the exact engine solved.
+    /// A figure that the exact engine settled, or a bound that the rules prove.
     Exact(f64),
+    /// A figure of the exact engine that unfollowed contests could move, but only within `interval`.
+    Bounded { value: f64, interval: Interval },
     /// A rate or a share: `count` of `n` contests, where `n` is above 0.
     Rate { count: u64, n: u64 },
     /// A mean of `n` contests. Its 95% interval includes the widening towards the measure's bounds,
@@ -110,18 +118,44 @@ impl Difference {
 }
 
 impl Estimate {
+    /// A figure of the exact engine that surely lies within an interval.
+    pub fn within(value: f64, interval: Interval) -> Self {
+        if equal(interval.low, interval.high) {
+            Self::Exact(value)
+        } else {
+            Self::Bounded { value, interval }
+        }
+    }
+
+    /// A share of all contests, of which `unresolved` were left unfollowed.
+    pub fn share(value: f64, unresolved: f64) -> Self {
+        let (low, high) = (value * (1.0 - unresolved), (value + unresolved).min(1.0));
+        Self::within(value, Interval { low, high })
+    }
+
+    /// As a table shows it. A rate that no contest gave, or every one, is shown by its bound.
+    pub fn show(&self, scale: Scale) -> String {
+        match (self.value(), self.interval()) {
+            (0.0, Some(Interval { high, .. })) if scale == Scale::Rate && high > 0.0 => format::under(high),
+            (1.0, Some(Interval { low, .. })) if scale == Scale::Rate && low < 1.0 => format::over(low),
+            (value, _) => scale.show(value),
+        }
+    }
+
     pub fn value(&self) -> f64 {
         match *self {
             Self::Rate { count, n } => count as f64 / n as f64,
             Self::Exact(value)
+            | Self::Bounded { value, .. }
             | Self::Mean { mean: value, .. }
             | Self::RoughMean { mean: value, .. }
             | Self::Seen { value, .. } => value,
         }
     }
 
+    /// Whether it has no sampling error.
     pub fn is_exact(&self) -> bool {
-        matches!(self, Self::Exact(_))
+        matches!(self, Self::Exact(_) | Self::Bounded { .. })
     }
 
     /// The 95% interval that tables and charts show: Wilson's for a rate.
@@ -137,6 +171,7 @@ impl Estimate {
     pub fn interval_at(&self, confidence: Confidence) -> Option<Interval> {
         match *self {
             Self::Exact(value) => Some(Interval::point(value)),
+            Self::Bounded { interval, .. } => Some(interval),
             Self::Rate { count, n } => Some(Binomial::new(count, n).likelihood_interval(confidence.z)),
             Self::Mean { sd, n, interval, .. } => {
                 let further = (confidence.z - Z_95) * standard_error(sd, n);
@@ -149,7 +184,7 @@ impl Estimate {
     /// `None` where there is no interval. A rate of 0 or 1 has some too.
     pub fn standard_error(&self) -> Option<f64> {
         match *self {
-            Self::Exact(_) => Some(0.0),
+            Self::Exact(_) | Self::Bounded { .. } => Some(0.0),
             Self::Rate { .. } => Some(self.interval()?.half_width() / Z_95),
             Self::Mean { sd, n, .. } => Some(standard_error(sd, n)),
             Self::RoughMean { .. } | Self::Seen { .. } => None,
@@ -176,8 +211,8 @@ impl Estimate {
             (Self::Rate { count, n }, Self::Rate { count: other_count, n: other_n }) => {
                 Binomial::new(count, n).z_against(Binomial::new(other_count, other_n))
             }
-            (Self::Rate { count, n }, Self::Exact(rate)) | (Self::Exact(rate), Self::Rate { count, n }) => {
-                Binomial::new(count, n).z_against_rate(rate)
+            (Self::Rate { count, n }, known) | (known, Self::Rate { count, n }) if known.is_exact() => {
+                Binomial::new(count, n).z_against_rate(known.value())
             }
             _ => {
                 // With no standard errors each way, only the widening towards the bounds is left.

@@ -33,6 +33,9 @@ pub enum Statistic {
     Min,
     Percentile(u8),
     Max,
+    /// What the rules prove that the measure cannot pass. A sweep has it if it expects something of the extreme.
+    LowerBound,
+    UpperBound,
 }
 
 /// Every metric of a contest, in the order of their columns.
@@ -73,7 +76,21 @@ pub fn metrics_of(measures: &[Measure]) -> Vec<Metric> {
 }
 
 impl Metric {
-    /// `None` if no contest of the cell reached the measure.
+    /// The bound that the rules prove of an extreme: `damage_max_bound`.
+    pub fn bound(&self) -> Option<Self> {
+        let statistic = match self.statistic {
+            Statistic::Min => Statistic::LowerBound,
+            Statistic::Max => Statistic::UpperBound,
+            _ => return None,
+        };
+        Some(Self { name: format!("{}_bound", self.name), statistic, ..self.clone() })
+    }
+
+    pub fn is_bound(&self) -> bool {
+        matches!(self.statistic, Statistic::LowerBound | Statistic::UpperBound)
+    }
+
+    /// `None` if no contest of the cell reached the measure, or unfollowed ones leave the figure open.
     pub fn estimate(&self, tally: &Tally) -> Option<Estimate> {
         Sample::new(tally, self.measure).estimate(self.statistic)
     }

@@ -1,5 +1,7 @@
 //! Reading a sweep's questions, and fitting them to its grid.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::document::{Content, Item, Table};
@@ -73,6 +75,14 @@ impl Asked {
                 .map(|table| reader.expectation(root, table))
                 .collect::<Result<_>>()?,
         })
+    }
+
+    /// The proved bounds without which an expectation of an extreme cannot be shown to hold.
+    pub fn bounds_needed(&self, metrics: &[Metric]) -> Vec<Metric> {
+        let within =
+            self.expectations.iter().filter(|asked| matches!(asked.claim, AskedClaim::Within { .. }));
+        let asked: BTreeSet<usize> = within.map(|asked| asked.metric).collect();
+        asked.into_iter().filter_map(|metric| metrics[metric].bound()).collect()
     }
 
     /// Whether `compare` or a `where` names a parameter, itself or through defaults.

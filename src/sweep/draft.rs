@@ -55,13 +55,15 @@ impl Draft {
         root.allow_only("a sweep", &[&SETTINGS[..], &SECTIONS].concat())?;
         let rules = read_rules(&root, folder)?;
         let contest = read_contest(&root, &rules)?;
-        let metrics = metrics_of(contest.measures());
+        let mut metrics = metrics_of(contest.measures());
         let mut lines = Lines { contest: &contest, named: Vec::new() };
         let set = lines.assignments(root.section("set")?)?;
         let cases = lines.cases(&root)?;
         let axes = lines.spreads(root.section("grid")?, "an axis", 0)?;
         // A knob may have a value in [set], from which tuning then starts.
         let knobs = lines.spreads(root.section("tune")?, "tuned", set.len())?;
+        let asked = Asked::read(&root, &contest, &metrics)?;
+        metrics.extend(asked.bounds_needed(&metrics));
         Ok(Self {
             name: name.to_owned(),
             title: root.get("title").map_or(Ok(name), Item::text)?.to_owned(),
@@ -70,7 +72,7 @@ impl Draft {
             names_engine: root.get("engine").is_some(),
             has_tables: true,
             named: lines.named,
-            asked: Asked::read(&root, &contest, &metrics)?,
+            asked,
             source,
             rules,
             contest,

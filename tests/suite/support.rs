@@ -101,8 +101,9 @@ impl Ran {
 /// Asserts that a text holds each of some parts.
 #[track_caller]
 pub fn assert_says(text: &str, parts: &[&str]) {
+    let slashed = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
     for part in parts {
-        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+        assert!(slashed(text).contains(&slashed(part)), "`{part}` is not in:\n{text}");
     }
 }
 

@@ -16,13 +16,18 @@ impl Bounds {
     pub fn try_cell(self, cell: usize, sight: Option<Sight>) -> Witness {
         let Some(seen) = sight else { return Witness::unreached(cell) };
         let Interval { low, high } = match seen.footing {
-            Footing::Extreme => Interval::point(seen.value),
+            Footing::Extreme { bound } => {
+                Interval { low: seen.value.min(bound), high: seen.value.max(bound) }
+            }
             _ => seen.interval,
         };
         let kindest_margin = self.margin(high, low);
-        let outcome = match self.margin(low, high) {
+        let (surest_margin, is_extreme) =
+            (self.margin(low, high), matches!(seen.footing, Footing::Extreme { .. }));
+        let outcome = match surest_margin {
             0.0.. => Outcome::Holds,
-            _ if kindest_margin >= 0.0 => Outcome::OnTheBound,
+            // That nothing more extreme was seen proves nothing.
+            _ if kindest_margin >= 0.0 && !is_extreme => Outcome::OnTheBound,
             _ => Outcome::Fails,
         };
         let is_sure = matches!(seen.footing, Footing::Sound | Footing::Ranks);
@@ -31,10 +36,19 @@ impl Bounds {
             sight,
             earlier: None,
             outcome,
-            margin: self.margin(seen.value, seen.value),
+            margin: if is_extreme && kindest_margin >= 0.0 {
+                surest_margin
+            } else {
+                self.margin(seen.value, seen.value)
+            },
             kindest_margin: if is_sure { kindest_margin } else { 0.0 },
             size: self.size(),
         }
+    }
+
+    /// Whether a value is within them.
+    pub fn admit(self, value: f64) -> bool {
+        self.margin(value, value) >= 0.0
     }
 
     /// Whether a value that is out of bounds lies under them.

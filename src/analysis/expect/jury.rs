@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::bounds::Bounds;
-use super::sight::Sight;
+use super::sight::{Footing, Sight};
 use super::trend::Trend;
 use super::{Outcome, Standing, Verdict, Witness};
 use crate::analysis::readings::confidence_with;
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::results::{Played, Results};
+use crate::results::{Bar, Played, Results};
 use crate::run::{Player, Progress, Watch};
-use crate::stats::{Confidence, Estimate, Metric};
+use crate::stats::{Confidence, Estimate, Metric, Statistic};
 use crate::sweep::{Claim, Effort, Expectation, Grid, MAX_TRIALS, Sweep};
 
 /// A cell that straddles a bound is played this many times as long,
@@ -183,42 +183,70 @@ impl<'a> Jury<'a> {
 
     fn sight(&self, index: usize, played: &Played) -> Option<Sight> {
         let metric = &self.metrics[self.expectations[index].metric];
-        let estimate = metric.estimate(&played.tally)?;
-        let bars = match estimate {
-            Estimate::Seen { .. } => played.histograms().swap_remove(metric.measure),
-            _ => Vec::new(),
+        let bound = metric.bound().and_then(|bound| bound.estimate(&played.tally));
+        let estimate = metric.estimate(&played.tally);
+        let bars = match needs_histogram(estimate) {
+            true => played.histograms().swap_remove(metric.measure),
+            false => Vec::new(),
         };
-        Some(Sight::of(estimate, metric.statistic, &bars, self.confidence))
+        self.sight_of(metric, estimate, &bars, bound)
+    }
+
+    fn sight_of(
+        &self,
+        metric: &Metric,
+        estimate: Option<Estimate>,
+        bars: &[Bar],
+        bound: Option<Estimate>,
+    ) -> Option<Sight> {
+        match metric.statistic {
+            Statistic::Min | Statistic::Max if needs_histogram(estimate) => {
+                Sight::extreme(metric.statistic, bars, bound.map(|bound| bound.value()), self.confidence)
+            }
+            _ if estimate.is_none() && !bars.is_empty() => Some(Sight::OPEN),
+            _ => Some(Sight::of(estimate?, metric.statistic, bars, self.confidence)),
+        }
     }
 
     /// Hears all the cells of one expectation from a run's tables.
     fn read(&mut self, index: usize, results: &Results) -> Result<()> {
-        let (expectation, hearing) = (&self.expectations[index], &mut self.hearings[index]);
-        let metric = &self.metrics[expectation.metric];
-        let sight = |estimate, bars: &[_]| Sight::of(estimate, metric.statistic, bars, self.confidence);
-        let (mut cells, mut values) = (Vec::new(), Vec::new());
+        let (expectation, metrics) = (&self.expectations[index], self.metrics);
+        let metric = &metrics[expectation.metric];
+        let bound = metric.bound().and_then(|bound| metrics.iter().position(|other| *other == bound));
+        let bounds = bound.map(|bound| results.estimates(bound)).transpose()?;
+        let mut waiting = Vec::new();
         results.each_estimate(expectation.metric, |cell, estimate| match estimate {
             _ if !expectation.cells.contains(cell) => {}
-            Some(Estimate::Seen { value, .. }) => {
-                cells.push(cell);
-                values.push(value);
+            _ if needs_histogram(estimate) => waiting.push((cell, estimate)),
+            _ => {
+                let sight = self.sight_of(metric, estimate, &[], None);
+                self.hearings[index].hear(cell, sight);
             }
-            _ => hearing.hear(cell, estimate.map(|estimate| sight(estimate, &[]))),
         })?;
-        for (cells, values) in cells.chunks(CELLS_AT_ONCE).zip(values.chunks(CELLS_AT_ONCE)) {
-            for ((&cell, &value), bars) in cells.iter().zip(values).zip(results.histograms(cells)?) {
-                let seen = Estimate::Seen { value, approximate: false };
-                hearing.hear(cell, Some(sight(seen, &bars[metric.measure])));
+        for waiting in waiting.chunks(CELLS_AT_ONCE) {
+            let cells: Vec<usize> = waiting.iter().map(|&(cell, _)| cell).collect();
+            for (&(cell, estimate), bars) in waiting.iter().zip(results.histograms(&cells)?) {
+                let bound = bounds.as_ref().and_then(|bounds| bounds[cell]);
+                let sight = self.sight_of(metric, estimate, &bars[metric.measure], bound);
+                self.hearings[index].hear(cell, sight);
             }
         }
         Ok(())
     }
 }
 
+/// Whether it is a simulated figure with no interval of its own, or has no value, perhaps for being left open.
+fn needs_histogram(estimate: Option<Estimate>) -> bool {
+    estimate.is_none_or(|estimate| matches!(estimate, Estimate::Seen { .. }))
+}
+
 impl Hearing {
     fn hear(&mut self, cell: usize, sight: Option<Sight>) {
         self.standing.count(sight);
         match (&mut self.test, sight) {
+            (_, Some(Sight { footing: Footing::Open, .. })) => {
+                self.standing.add(Witness { sight, ..Witness::unreached(cell) });
+            }
             (Test::Bounds(bounds), _) => self.standing.add(bounds.try_cell(cell, sight)),
             (Test::Trend(trend), Some(sight)) => trend.hear(cell, sight),
             (Test::Trend(_), None) => self.standing.add(Witness::unreached(cell)),

@@ -115,7 +115,7 @@ impl Standing {
     fn add(&mut self, witness: Witness) {
         match witness.outcome {
             Outcome::Fails => {
-                let miss = if witness.sight.is_some() { -witness.margin / witness.size } else { 1.0 };
+                let miss = if witness.margin.is_finite() { -witness.margin / witness.size } else { 1.0 };
                 self.failing += 1;
                 self.miss = self.miss.max(miss).max(f64::MIN_POSITIVE);
                 self.sure_miss = self.sure_miss.max(-witness.kindest_margin / witness.size);

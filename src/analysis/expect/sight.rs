@@ -10,22 +10,34 @@ pub struct Sight {
     pub value: f64,
     pub interval: Interval,
     pub footing: Footing,
+    /// Whether it has no sampling error.
+    pub is_exact: bool,
 }
 
 /// What an interval rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Footing {
     /// It is exact, or its error is near enough a bell curve.
     Sound,
     /// The ranks of the values seen, so that it moves in jumps.
     Ranks,
-    /// The least or greatest value seen, which stands for itself against a bound.
-    Extreme,
+    /// The least or greatest value that was seen or followed. The true one lies from there to `bound`,
+    /// which the rules prove, and which is infinite if they prove none.
+    Extreme { bound: f64 },
     /// The usual formula for a mean, on too few rare events to be relied on.
     Rough,
+    /// Nothing: contests that the exact engine left unfollowed could move it by any amount.
+    Open,
 }
 
 impl Sight {
+    pub const OPEN: Self = Self {
+        value: 0.0,
+        interval: Interval { low: f64::MIN, high: f64::MAX },
+        footing: Footing::Open,
+        is_exact: true,
+    };
+
     /// `bars` is the measure's histogram, which is read only for an [`Estimate::Seen`].
     pub fn of(estimate: Estimate, statistic: Statistic, bars: &[Bar], confidence: Confidence) -> Self {
         let (value, z) = (estimate.value(), confidence.z());
@@ -35,16 +47,37 @@ impl Sight {
             (Estimate::Seen { .. }, Statistic::Percentile(percent)) => {
                 (percentile(bars, f64::from(percent) / 100.0, confidence), Footing::Ranks)
             }
-            (Estimate::Seen { .. }, Statistic::Min) => {
-                (Interval { low: value, high: well_attested(bars.iter(), z) }, Footing::Extreme)
-            }
-            (Estimate::Seen { .. }, Statistic::Max) => {
-                (Interval { low: well_attested(bars.iter().rev(), z), high: value }, Footing::Extreme)
-            }
             (Estimate::Seen { .. }, _) => (around(reach_of_sd(bars, value, z)), Footing::Sound),
             _ => (sound(estimate, confidence), Footing::Sound),
         };
-        Self { value, interval, footing }
+        Self { value, interval, footing, is_exact: estimate.is_exact() }
+    }
+
+    /// An extreme that is not known exactly; `None` if no contest reached the measure. Its interval is
+    /// for holding it against the same extreme of another cell.
+    pub fn extreme(
+        statistic: Statistic,
+        bars: &[Bar],
+        bound: Option<f64>,
+        confidence: Confidence,
+    ) -> Option<Self> {
+        let (first, last, z) = (bars.first()?.value, bars.last()?.value, confidence.z());
+        let (value, interval, open) = match (statistic, bars[0].count) {
+            (Statistic::Min, Some(_)) => {
+                (first, Interval { low: first, high: well_attested(bars.iter(), z) }, f64::NEG_INFINITY)
+            }
+            (_, Some(_)) => {
+                (last, Interval { low: well_attested(bars.iter().rev(), z), high: last }, f64::INFINITY)
+            }
+            (Statistic::Min, None) => (first, Interval { low: f64::MIN, high: first }, f64::NEG_INFINITY),
+            (_, None) => (last, Interval { low: last, high: f64::MAX }, f64::INFINITY),
+        };
+        Some(Self {
+            value,
+            interval,
+            footing: Footing::Extreme { bound: bound.unwrap_or(open) },
+            is_exact: bars[0].count.is_none(),
+        })
     }
 
     pub fn is_rough(self) -> bool {
@@ -66,8 +99,8 @@ impl Sight {
 }
 
 fn sound(estimate: Estimate, confidence: Confidence) -> Interval {
-    // Just past the gap within which values are equal: one event disproves "never".
-    const SEEN: f64 = 2e-9;
+    // One event disproves "never".
+    const SEEN: f64 = 1e-15;
     let value = estimate.value();
     let Interval { low, high } = estimate.interval_at(confidence).unwrap_or(Interval::point(value));
     match estimate {

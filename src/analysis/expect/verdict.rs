@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::bounds::Bounds;
+use super::sight::Footing;
 use super::{Jury, Outcome, Standing, Witness};
 use crate::analysis::axes_json;
 use crate::format::{Scale, count, counted};
@@ -96,8 +97,11 @@ impl Verdict {
 
 impl Example {
     fn new(witness: &Witness, grid: &Grid, scale: Scale, claim: Claim) -> Self {
-        let value = witness.sight.map(|sight| sight.value);
+        let value = witness.sight.filter(|sight| sight.footing != Footing::Open).map(|sight| sight.value);
         let remark = match (value, claim, witness.earlier) {
+            (None, ..) if witness.sight.is_some() => {
+                "not known: contests too unlikely to follow could move it by any amount".to_owned()
+            }
             (None, ..) => "no contest reached the measure".to_owned(),
             (Some(value), Claim::Within { low, high }, _) => {
                 against_bounds(witness, Bounds { low, high, scale }, value)
@@ -118,7 +122,7 @@ impl Example {
             cell: witness.cell,
             axes: axes_json(grid, witness.cell),
             value,
-            margin: value.map(|_| witness.margin),
+            margin: Some(witness.margin).filter(|margin| margin.is_finite()),
             outcome: witness.outcome,
             remark,
             place: grid.describe(witness.cell),
@@ -129,9 +133,27 @@ impl Example {
 fn against_bounds(witness: &Witness, bounds: Bounds, value: f64) -> String {
     let gap = bounds.scale.show_change(witness.margin.abs());
     let gap = gap.trim_start_matches('+');
+    let footing = witness.sight.map(|sight| sight.footing);
+    if let Some(Footing::Extreme { bound }) = footing
+        && witness.outcome == Outcome::Fails
+    {
+        let (way, edge) = if bound < value { ("down", "least") } else { ("up", "most") };
+        match (bound.is_finite(), bounds.admit(value), bounds.is_under(value) == (bound < value)) {
+            (_, false, true) => {}
+            _ if bound == value => {}
+            (true, ..) => {
+                let bound = bounds.scale.show(bound);
+                return format!("is only the {edge} that was met: the rules may allow {way} to {bound}");
+            }
+            (false, ..) => return format!("is only the {edge} that was met: the rules show no bound"),
+        }
+    }
     match witness.outcome {
         Outcome::Fails if bounds.is_under(value) => format!("{gap} too low"),
         Outcome::Fails => format!("{gap} too high"),
+        Outcome::OnTheBound if witness.sight.is_some_and(|sight| sight.is_exact) => {
+            "too near the bound to tell, for a chance that was left unfollowed".to_owned()
+        }
         Outcome::OnTheBound => "within sampling error of the bound".to_owned(),
         Outcome::Holds if witness.margin == 0.0 => "nothing to spare".to_owned(),
         Outcome::Holds => format!("{gap} to spare"),

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::format::{self, Align, Scale, Table, printable};
 use crate::lang::Measure;
 use crate::results::Bar;
-use crate::stats::{Estimate, Statistic};
+use crate::stats::{Estimate, Interval, Statistic};
 use crate::value::{Kind, on_paper, round_steps};
 
 const LONGEST_BAR: f64 = 32.0;
@@ -39,9 +39,25 @@ impl Section<'_> {
             let probability =
                 self.bars.iter().find(|bar| bar.value == value).map_or(0.0, |bar| bar.probability);
             let position = if self.measure.kind == Kind::Truth { 1 } else { value as usize };
-            let error =
-                margin(self.figure(Statistic::Rate(position)), |half| format!("{:.2}%", 100.0 * half));
-            table.row([label, &chance(probability), error.trim(), &bar(probability / likeliest)]);
+            let rate = self.figure(Statistic::Rate(position));
+            // The other side of a truth has the same interval, turned round.
+            let is_turned = self.measure.kind == Kind::Truth && value == 0.0;
+            let ends = rate.and_then(|rate| rate.interval()).map_or((0.0, 0.0), |Interval { low, high }| {
+                match is_turned {
+                    true => (1.0 - high, 1.0 - low),
+                    false => (low, high),
+                }
+            });
+            let (shown, error) = match (self.bars.len(), probability, ends) {
+                (_, 0.0, (_, high)) if high > 0.0 => (format!("under {}", odds(high)), String::new()),
+                (1, 1.0, (low, _)) if low < 1.0 => (format::over(low.min(1.0 - 1e-6)), String::new()),
+                (2.., 1.0, _) => (chance(1.0 - 1e-9), String::new()),
+                _ => (
+                    chance(probability),
+                    margin(rate, |half| format!("{:.*}%", if half < 5e-5 { 4 } else { 2 }, 100.0 * half)),
+                ),
+            };
+            table.row([label, &shown, error.trim(), &bar(probability / likeliest)]);
         }
         table
     }
@@ -104,8 +120,9 @@ impl Section<'_> {
             }
             _ => scale.show(value),
         };
-        let figure =
-            |statistic| self.figure(statistic).map_or_else(String::new, |estimate| shown(estimate.value()));
+        let figure = |statistic| {
+            self.figure(statistic).map_or_else(|| "not known".to_owned(), |estimate| shown(estimate.value()))
+        };
         let error = match self.figure(Statistic::Mean) {
             Some(Estimate::RoughMean { .. }) => {
                 " (rough: it rests on too few rare events for an interval; try --engine exact)".to_owned()
@@ -118,7 +135,14 @@ impl Section<'_> {
         let [mean, sd, median, high] =
             [Statistic::Mean, Statistic::Sd, Statistic::Percentile(50), Statistic::Percentile(90)]
                 .map(figure);
-        format!("  mean {mean}{error}, sd {sd}, median {about}{median}, 90th percentile {about}{high}")
+        let is_open =
+            [Statistic::Mean, Statistic::Sd].into_iter().any(|figure| self.figure(figure).is_none());
+        let why = if is_open {
+            "\n  Contests too unlikely to follow could move what is not known by any amount."
+        } else {
+            ""
+        };
+        format!("  mean {mean}{error}, sd {sd}, median {about}{median}, 90th percentile {about}{high}{why}")
     }
 }
 
@@ -127,10 +151,15 @@ impl fmt::Display for Section<'_> {
         let Measure { name, doc, kind, .. } = self.measure;
         writeln!(f, "{}", printable(&if doc.is_empty() { name.clone() } else { format!("{name}: {doc}") }))?;
         if self.bars.is_empty() {
-            return writeln!(f, "  No contest reached it.");
+            return match self.figure(Statistic::Share).and_then(|share| share.interval()) {
+                Some(Interval { high, .. }) if high > 0.0 => {
+                    writeln!(f, "  No contest reached it; its chance is under {}.", odds(high))
+                }
+                _ => writeln!(f, "  No contest reached it."),
+            };
         }
         if let Some(share) =
-            self.figure(Statistic::Share).map(|share| share.value()).filter(|&share| share < 1.0 - 1e-9)
+            self.figure(Statistic::Share).map(|share| share.value()).filter(|&share| share < 1.0)
         {
             writeln!(f, "  Of the {} of contests that reach it:", chance(share))?;
         }
@@ -141,9 +170,12 @@ impl fmt::Display for Section<'_> {
     }
 }
 
-/// ` ± 0.3`, or nothing for an exact figure.
+/// ` ± 0.3`, or nothing for a figure that is right to the digits shown.
 fn margin(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
-    let interval = estimate.filter(|estimate| !estimate.is_exact()).and_then(|estimate| estimate.interval());
+    let is_open = |estimate: &Estimate| {
+        !estimate.is_exact() || estimate.interval().is_some_and(|ends| ends.half_width() > 1e-6)
+    };
+    let interval = estimate.filter(is_open).and_then(|estimate| estimate.interval());
     interval.map_or_else(String::new, |interval| format!(" ± {}", show(interval.half_width())))
 }
 
@@ -152,10 +184,19 @@ fn chance(probability: f64) -> String {
     match on_paper(probability) {
         0.0 => "0%".to_owned(),
         1.0.. => "100%".to_owned(),
-        ..1e-12 => "under 1 in a trillion".to_owned(),
-        ..5e-5 => format!("1 in {}", format::large(1.0 / probability)),
+        ..1e-12 => format!("under {}", odds(probability)),
+        ..5e-5 => format::one_in(probability),
         0.99995.. => ">99.99%".to_owned(),
         _ => format!("{:.2}%", 100.0 * probability),
+    }
+}
+
+/// A bound on a chance, rounded to the safe side: `1 in 26,000`.
+fn odds(bound: f64) -> String {
+    let unit = 10_f64.powf(((1.0 / bound).log10().floor() - 1.0).max(0.0));
+    match (1.0 / bound / unit).floor() * unit {
+        _ if bound < 1e-12 => "1 in a trillion".to_owned(),
+        contests => format::one_in(1.0 / contests),
     }
 }
 

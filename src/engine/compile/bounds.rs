@@ -1,9 +1,9 @@
 //! What the rules prove of a measure in one cell, from the span of what is counted for it.
 
-use crate::engine::intervals::{counted_spans, reached};
+use crate::engine::intervals::{Start, counted_spans, reached};
 use crate::engine::kernel::{Kernel, Readout};
-use crate::engine::span::Span;
-use crate::engine::tally::{Bounds, on_scale};
+use crate::engine::span::{Bounds, Span};
+use crate::engine::tally::on_scale;
 use crate::lang::program::{Bits, Type};
 
 /// `table` is a [`Readout`]'s.
@@ -25,10 +25,10 @@ pub fn of(counted: Span, table: Option<&(Bits, Vec<Bits>)>, ty: &Type) -> Bounds
     }
 }
 
-/// For each measure, the bounds in one of the cells that share a kernel. The kernel's own hold for
-/// them all, and following this cell's `uniforms` through it often gives closer ones.
-pub fn in_cell(kernel: &Kernel, uniforms: &[Bits], types: &[Type]) -> impl Iterator<Item = Bounds> {
-    let counted = counted_spans(kernel, uniforms);
+/// For each measure, the bounds of what contests can give from `starts` on; `None` if they cannot
+/// reach it. The kernel's own hold for all its cells from their first block, and these are often closer.
+pub fn onward(kernel: &Kernel, uniforms: &[Bits], starts: &[Start], types: &[Type]) -> Vec<Option<Bounds>> {
+    let counted = counted_spans(kernel, uniforms, starts);
     let bounds = move |readout: &Readout, ty| {
         let own = of(counted[readout.counter]?, readout.table.as_ref(), ty);
         Some(Bounds {
@@ -37,5 +37,5 @@ pub fn in_cell(kernel: &Kernel, uniforms: &[Bits], types: &[Type]) -> impl Itera
         })
     };
     let readouts = kernel.readouts.iter().zip(types);
-    readouts.map(move |(readout, ty)| readout.as_ref().and_then(|own| bounds(own, ty)).unwrap_or_default())
+    readouts.map(move |(readout, ty)| readout.as_ref().and_then(|own| bounds(own, ty))).collect()
 }

@@ -8,7 +8,7 @@ use super::Compiler;
 use super::pools::{Part, Pool};
 use super::scalar::Scalar;
 use super::symbol::Symbol;
-use crate::engine::dice::{Meter, Query, QueryShape, RollSpans, Spans, Statistic};
+use crate::engine::dice::{QueryShape, Spans, Statistic};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, End, Fault, MAX_DICE, MAX_KEPT, Roll, Site};
@@ -27,11 +27,6 @@ pub struct PendingRoll {
 }
 
 impl PendingRoll {
-    fn spans(&self) -> RollSpans {
-        let faces = self.faces.iter().map(|face| face.span).reduce(Span::hull).unwrap_or(Span::ANY);
-        RollSpans { count: self.count.span, faces, is_listed: self.is_listed, explodes: self.explodes }
-    }
-
     fn query(&self, statistic: Statistic, extras: &[Scalar]) -> (QueryShape, Vec<Scalar>) {
         let listed = if self.is_listed { self.faces.len() as u32 } else { 0 };
         let arguments = [self.count].iter().chain(&*self.faces).chain(extras).copied().collect();
@@ -86,9 +81,7 @@ impl Compiler<'_> {
                 return drawn;
             }
         }
-        let span = self
-            .span_of_distribution(shape, &arguments)
-            .unwrap_or_else(|| statistic.span(pending.spans(), |extra| extras[extra].span));
+        let span = shape.span(|index| arguments[index].span);
         let mask = self.graph.and(self.mask, wanted);
         let inputs = [mask].iter().chain(&arguments).map(|scalar| scalar.operand()).collect();
         Scalar::new(self.graph.add(Action::Roll(shape), inputs), span)
@@ -114,7 +107,11 @@ impl Compiler<'_> {
 
     /// Brings extras to the values that make a difference, so that they need few rows.
     fn clamp_extras(&mut self, pending: &PendingRoll, statistic: Statistic, extras: &mut [Scalar]) {
-        let Some(matters) = statistic.extras_that_matter(pending.spans()) else { return };
+        let (shape, arguments) = pending.query(statistic, &[]);
+        let Some(matters) = statistic.extras_that_matter(shape.roll_spans(|index| arguments[index].span))
+        else {
+            return;
+        };
         for extra in extras.iter_mut().filter(|extra| extra.span.count() > 16) {
             *extra = self.graph.arithmetic(Arithmetic::Max, *extra, Scalar::constant(matters.low));
             *extra = self.graph.arithmetic(Arithmetic::Min, *extra, Scalar::constant(matters.high));
@@ -145,15 +142,5 @@ impl Compiler<'_> {
         self.draws += 1;
         let outcome = Scalar::new(self.graph.value_numbered(Action::Draw(table as u32), inputs), span);
         Some(values.map_or(outcome, |values| self.graph.tabled(outcome, values)))
-    }
-
-    /// The span of a query that is the same in every lane, if its distribution is quickly found.
-    fn span_of_distribution(&mut self, shape: QueryShape, arguments: &[Scalar]) -> Option<Span> {
-        const QUICKLY: u64 = 100_000;
-        let arguments = arguments.iter().map(|argument| argument.known()).collect::<Option<_>>()?;
-        let is_whole_distribution = self.target.is_exact() && shape.statistic == Statistic::Sum;
-        let distribution = is_whole_distribution
-            .then(|| self.dice.distribution(&Query { shape, arguments }, &mut Meter::new(QUICKLY)).ok())??;
-        Some(Span::new(distribution.low(), distribution.high()))
     }
 }

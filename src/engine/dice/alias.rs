@@ -29,6 +29,8 @@ pub struct AliasTable {
     pub last: Bits,
     /// What the outcomes stand for, if the values lie too far apart to be the outcomes themselves.
     pub values: Option<Vec<Bits>>,
+    /// Whether some outcome is too rare to be drawn.
+    pub is_truncated: bool,
     /// Of the outcomes in each row.
     spans: Vec<Span>,
 }
@@ -37,6 +39,8 @@ impl AliasTable {
     /// `None` if it would be too large.
     pub(super) fn new(distributions: &[Arc<Distribution>]) -> Option<Self> {
         let mut rows: Vec<_> = distributions.iter().map(|distribution| weights(distribution)).collect();
+        let mut wholes = distributions.iter().zip(&rows);
+        let is_truncated = wholes.any(|(whole, row)| whole.lost > 0.0 || row.len() < whole.values.len());
         let mut used: Vec<Bits> = rows.iter().flatten().map(|&(value, _)| value).collect();
         used.sort_unstable();
         used.dedup();
@@ -64,6 +68,7 @@ impl AliasTable {
             bits,
             first,
             last,
+            is_truncated,
             values: is_sparse.then_some(used),
             spans: rows.iter().map(|row| Span::around(row.iter().map(|&(outcome, _)| outcome))).collect(),
         })

@@ -4,16 +4,16 @@
 
 use crate::lang::program::{Bits, Die};
 
-/// An exploding die is followed until less than this is left.
-pub(super) const EXPLOSION_CUT: f64 = 1e-17;
 /// Smaller chances are dropped, so that no product of two is subnormal, which is slow.
 pub(super) const NEGLIGIBLE: f64 = 1e-150;
+/// All that can have been dropped so, in as many steps as any budget allows.
+const ALL_NEGLIGIBLE: f64 = 1e-135;
 /// The most values that a distribution, or the work space for one, may have.
 const MOST_VALUES: usize = 1 << 22;
 
 /// Counts work in units of about a nanosecond.
 pub struct Meter {
-    pub(super) left: u64,
+    left: u64,
 }
 
 #[derive(Debug)]
@@ -22,6 +22,10 @@ pub struct OverBudget;
 impl Meter {
     pub fn new(budget: u64) -> Self {
         Self { left: budget }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.left
     }
 
     pub fn charge(&mut self, work: u64) -> Result<(), OverBudget> {
@@ -43,13 +47,39 @@ pub struct Distribution {
     pub values: Vec<Bits>,
     /// One for each value, all above 0.
     pub chances: Vec<f64>,
-    /// The chance of an explosion that was not followed to its end.
+    /// The chance of what it leaves out: explosions that were not followed to their end, and far tails.
     pub lost: f64,
     /// The work that it took to find.
     pub cost: u64,
 }
 
 impl Distribution {
+    /// Accounts for what may have been dropped as negligible from a roll of `count` dice like `die`.
+    /// `of_alike` is the roll's value when they all show one face: however unlikely, the lowest and
+    /// the highest face are put back, since they give its extremes.
+    pub(super) fn account_for_negligible(
+        &mut self,
+        die: &Self,
+        count: Bits,
+        of_alike: impl Fn(Bits) -> Bits,
+    ) {
+        if power(die.chances.iter().copied().fold(1.0, f64::min), count) >= ALL_NEGLIGIBLE {
+            return;
+        }
+        self.lost += ALL_NEGLIGIBLE;
+        if die.lost > 0.0 {
+            return;
+        }
+        for (face, chance) in [0, die.values.len() - 1].map(|end| (die.values[end], die.chances[end])) {
+            let value = of_alike(face);
+            if !(self.low()..=self.high()).contains(&value) {
+                let place = self.values.partition_point(|&other| other < value);
+                self.values.insert(place, value);
+                self.chances.insert(place, power(chance, count).max(f64::MIN_POSITIVE));
+            }
+        }
+    }
+
     pub fn outcomes(&self) -> impl Iterator<Item = (Bits, f64)> + Clone {
         self.values.iter().copied().zip(self.chances.iter().copied())
     }
@@ -63,8 +93,7 @@ impl Distribution {
     }
 
     pub(super) fn dense(first: Bits, chances: Vec<f64>, least: f64) -> Self {
-        let (values, chances) = (first..).zip(chances).filter(|&(_, chance)| chance >= least).unzip();
-        Self { values, chances, ..Self::default() }
+        Self::trimmed((first..).zip(chances), least)
     }
 
     pub(super) fn sparse(mut outcomes: Vec<(Bits, f64)>, least: f64) -> Self {
@@ -72,11 +101,21 @@ impl Distribution {
         let joined = outcomes
             .chunk_by(|a, b| a.0 == b.0)
             .map(|same| (same[0].0, same.iter().map(|outcome| outcome.1).sum::<f64>()));
-        let (values, chances) = joined.filter(|&(_, chance)| chance >= least).unzip();
-        Self { values, chances, ..Self::default() }
+        Self::trimmed(joined, least)
     }
 
-    pub(super) fn of_die(die: &Die, meter: &mut Meter) -> Result<Self, OverBudget> {
+    fn trimmed(outcomes: impl Iterator<Item = (Bits, f64)>, least: f64) -> Self {
+        let mut lost = 0.0;
+        let kept = outcomes.filter(|&(_, chance)| {
+            lost += if chance < least { chance } else { 0.0 };
+            chance >= least
+        });
+        let (values, chances) = kept.unzip();
+        Self { values, chances, lost, cost: 0 }
+    }
+
+    /// An explosion is followed until less than `cut` is left, or one total past `last` stands for the rest.
+    pub(super) fn of_die(die: &Die, cut: f64, last: Bits, meter: &mut Meter) -> Result<Self, OverBudget> {
         meter.room(die.sides)?;
         let once =
             Self::sparse((0..die.sides).map(|side| (die.face(side), 1.0 / die.sides as f64)).collect(), 0.0);
@@ -87,7 +126,11 @@ impl Distribution {
         let (top, again) = (once.high(), once.chances[once.values.len() - 1]);
         let ends = once.outcomes().filter(|&(face, _)| face < top);
         let (mut outcomes, mut total, mut left) = (Vec::new(), 0, 1.0);
-        while left >= EXPLOSION_CUT {
+        while left >= cut {
+            if top >= 0 && total + once.low() > last {
+                outcomes.push((total + once.low(), std::mem::take(&mut left)));
+                break;
+            }
             meter.room(die.sides)?;
             outcomes.extend(ends.clone().map(|(face, chance)| (total + face, left * chance)));
             if outcomes.len() > MOST_VALUES {
@@ -118,10 +161,15 @@ impl Distribution {
     /// The distribution of the sum of two rolls.
     pub fn added(&self, other: &Self, meter: &mut Meter) -> Result<Self, OverBudget> {
         meter.charge(200)?;
-        Ok(Self { lost: self.lost + other.lost, ..self.plus(other, NEGLIGIBLE, meter)? })
+        self.plus(other, f64::MIN_POSITIVE, meter)
     }
 
     fn plus(&self, other: &Self, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
+        let sum = self.convolved(other, least, meter)?;
+        Ok(Self { lost: self.lost + other.lost + sum.lost, ..sum })
+    }
+
+    fn convolved(&self, other: &Self, least: f64, meter: &mut Meter) -> Result<Self, OverBudget> {
         let pairs = (self.values.len() * other.values.len()) as Bits;
         let other_span = other.high() - other.low() + 1;
         if other_span > 16 * other.values.len() as Bits || self.high() - self.low() > 16 * pairs {
@@ -139,6 +187,12 @@ impl Distribution {
         }
         Ok(Self::dense(self.low() + other.low(), sums, least))
     }
+}
+
+/// By squaring, since `powi` may differ between machines.
+fn power(base: f64, exponent: Bits) -> f64 {
+    let half = if exponent > 1 { power(base, exponent / 2) } else { 1.0 };
+    half * half * if exponent % 2 == 1 { base } else { 1.0 }
 }
 
 pub(super) fn add_scaled(sums: &mut [f64], chances: &[f64], factor: f64) {

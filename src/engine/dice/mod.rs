@@ -1,6 +1,7 @@
 //! The odds of one roll: a pool's sum, its best few, or how many of its dice pass a test.
 
 mod alias;
+mod depth;
 mod distribution;
 mod query;
 mod ranks;
@@ -13,9 +14,10 @@ use rand_xoshiro::rand_core::Rng;
 use smallvec::SmallVec;
 
 pub use alias::AliasTable;
+pub use depth::Depth;
 pub use distribution::{Distribution, Meter, OverBudget};
 pub use query::{Query, QueryShape};
-pub use statistic::{RollSpans, Statistic};
+pub use statistic::Statistic;
 
 use self::alias::MOST_IN_A_LINE;
 use self::statistic::Sampling;
@@ -30,7 +32,7 @@ pub type Spans = SmallVec<[(Bits, Bits); 4]>;
 
 /// Distributions and tables, kept from cell to cell.
 pub struct DiceCache {
-    distributions: Cache<Query, Arc<Distribution>>,
+    distributions: Cache<(Query, Depth), Arc<Distribution>>,
     tables: Cache<(QueryShape, Spans), Option<Arc<AliasTable>>>,
 }
 
@@ -48,15 +50,17 @@ impl DiceCache {
     pub fn distribution(
         &mut self,
         query: &Query,
+        depth: Depth,
         meter: &mut Meter,
     ) -> Result<Arc<Distribution>, OverBudget> {
-        if let Some(distribution) = self.distributions.get(query) {
+        let key = (query.clone(), if query.shape.explodes { depth } else { Depth::LEAST });
+        if let Some(distribution) = self.distributions.get(&key) {
             meter.charge(distribution.cost)?;
             return Ok(distribution);
         }
-        let distribution = query.distribution(meter)?;
+        let distribution = query.distribution(depth, meter)?;
         let bytes = 16 * distribution.values.len() + size_of::<Distribution>();
-        Ok(self.distributions.keep(query.clone(), Arc::new(distribution), bytes))
+        Ok(self.distributions.keep(key, Arc::new(distribution), bytes))
     }
 
     /// A table with a row for each combination of the arguments, the last running fastest; `None`
@@ -84,7 +88,7 @@ impl DiceCache {
                 *argument += row % length(span);
                 row /= length(span);
             }
-            self.distribution(&Query { shape, arguments }, &mut meter).ok()
+            self.distribution(&Query { shape, arguments }, Depth::LEAST, &mut meter).ok()
         });
         AliasTable::new(&distributions.collect::<Option<Vec<_>>>()?)
     }
@@ -123,7 +127,7 @@ impl DiceCache {
             at_once /= 2;
         }
         let extras = query.extras();
-        let worth = |face| statistic.of_one_die(face, extras);
+        let worth = |face| statistic.of_alike(face, 1, extras);
         total + (0..left).map(|_| worth(die.roll(|sides| below(sides, random)))).sum::<Bits>()
     }
 }

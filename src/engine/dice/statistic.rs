@@ -61,13 +61,24 @@ impl Statistic {
         }
     }
 
-    /// Its value for a roll of one die that shows `face`.
-    pub(super) fn of_one_die(self, face: Bits, extras: &[Bits]) -> Bits {
+    /// Its value for a roll of `count` dice that all show `face`.
+    pub(super) fn of_alike(self, face: Bits, count: Bits, extras: &[Bits]) -> Bits {
         match self {
-            Self::Sum | Self::Nth => face,
-            Self::Best(_) => face * extras[0].min(1),
-            Self::Count(comparison) => extras.iter().any(|&target| comparison.holds(face, target)).into(),
-            Self::LargestSet => 1,
+            Self::Sum => face * count,
+            Self::Nth => face,
+            Self::Best(_) => face * extras[0].min(count),
+            Self::Count(comparison) => {
+                count * Bits::from(extras.iter().any(|&target| comparison.holds(face, target)))
+            }
+            Self::LargestSet => count,
+        }
+    }
+
+    /// All faces above this one count alike.
+    pub(super) fn last_told_apart(self, extras: &[Bits]) -> Bits {
+        match self {
+            Self::Count(_) => extras.iter().copied().max().unwrap_or(Bits::MAX),
+            Self::Sum | Self::Best(_) | Self::Nth | Self::LargestSet => Bits::MAX,
         }
     }
 
@@ -84,7 +95,7 @@ impl Statistic {
             Self::Count(_) => {
                 meter.charge((die.values.len() * extras.len()) as u64)?;
                 let share = |counted| {
-                    let faces = die.outcomes().filter(|&(face, _)| self.of_one_die(face, extras) == counted);
+                    let faces = die.outcomes().filter(|&(face, _)| self.of_alike(face, 1, extras) == counted);
                     faces.map(|(_, chance)| chance).sum()
                 };
                 Ok(Distribution::dense(0, binomial(count, share(1), share(0), meter)?, NEGLIGIBLE))
@@ -105,7 +116,9 @@ impl Statistic {
             Self::Count(_) | Self::LargestSet => Span::new(0, count.high),
             Self::Nth => die,
             Self::Sum => count.times(die),
-            Self::Best(_) => Span::new(count.low.min(extra(0).low), count.high.min(extra(0).high)).times(die),
+            Self::Best(_) => {
+                Span::new(extra(0).low.clamp(0, count.low), extra(0).high.clamp(0, count.high)).times(die)
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::dice::{DiceCache, Distribution, Meter, OverBudget, Query, QueryShape};
+use crate::engine::dice::{Depth, DiceCache, Distribution, Meter, OverBudget, Query, QueryShape};
 use crate::engine::kernel::{Action, Instruction, Operand, Pair};
 use crate::engine::lanes::Input;
 use crate::lang::program::Bits;
@@ -50,6 +50,7 @@ impl<'a> Roll<'a> {
 
 pub struct Distributions {
     distributions: Vec<Arc<Distribution>>,
+    depth: Depth,
     /// The room that they take, in values.
     pub size: usize,
     /// Those that have been charged for.
@@ -70,10 +71,11 @@ impl Distributions {
     /// The distribution of a state that does not roll: one sure outcome.
     pub const NO_ROLL: usize = 0;
 
-    pub fn new(stages: usize) -> Self {
+    pub fn new(stages: usize, depth: Depth) -> Self {
         let sure = Distribution { values: vec![0], chances: vec![1.0], ..Distribution::default() };
         Self {
             distributions: vec![Arc::new(sure)],
+            depth,
             size: 0,
             by_query: FxHashMap::default(),
             by_key: vec![FxHashMap::default(); stages],
@@ -125,7 +127,7 @@ impl Distributions {
         if let Some(&known) = self.by_query.get(&query) {
             return Ok(known);
         }
-        let distribution = self.keep(dice.distribution(&query, meter)?)?;
+        let distribution = self.keep(dice.distribution(&query, self.depth, meter)?)?;
         self.by_query.insert(query, distribution);
         Ok(distribution)
     }

@@ -2,8 +2,10 @@
 //! A roll fans each state out, variables that are no longer needed drop away, and equal states merge.
 
 mod distributions;
+mod magnitudes;
 mod stages;
 mod states;
+pub mod unfollowed;
 
 use std::collections::BTreeSet;
 
@@ -12,8 +14,9 @@ use fearless_simd::Level;
 use self::distributions::{Distributions, Roll};
 use self::stages::{Stage, stages};
 use self::states::{Scratch, States};
+use self::unfollowed::{CERTAIN, Unfollowed};
 use super::columns::{Columns, Halt};
-use super::dice::{DiceCache, Distribution, Meter, OverBudget};
+use super::dice::{Depth, DiceCache, Distribution, Meter, OverBudget};
 use super::kernel::{Action, Kernel, Operand};
 use super::lanes::{Input, LANES};
 use crate::lang::program::Bits;
@@ -21,19 +24,29 @@ use crate::lang::program::Bits;
 pub const MAX_STATES: usize = 1_000_000;
 /// The most values that all waiting states may hold together.
 const MAX_VALUES: usize = 24_000_000;
-/// What open-ended loops may leave unfollowed. Exploding dice leave far less, so the sum is under 1e-12.
-const ALLOWANCE: f64 = 9e-13;
 
 pub struct Solution {
     /// One for each of the kernel's counters, with the one variable that it counts.
     counters: Vec<States>,
-    pub unresolved: f64,
+    pub unfollowed: Unfollowed,
 }
 
 impl Solution {
     pub fn counted(&self, counter: usize) -> impl Iterator<Item = (Bits, f64)> {
         let States { columns, weights, .. } = &self.counters[counter];
-        columns[0].iter().copied().zip(weights.iter().copied()).filter(|&(_, weight)| weight > 0.0)
+        columns[0].iter().copied().zip(weights.iter().copied())
+    }
+
+    /// Turns weights into chances. One too small for an `f64` to hold well is as good as unfollowed.
+    fn in_chances(mut self) -> Self {
+        for weight in self.counters.iter_mut().flat_map(|counter| &mut counter.weights) {
+            *weight /= CERTAIN;
+            if *weight < f64::MIN_POSITIVE {
+                *weight = weight.next_up();
+                self.unfollowed.add(0.0_f64.next_up() * CERTAIN);
+            }
+        }
+        self
     }
 }
 
@@ -92,7 +105,9 @@ impl Solver {
             self.columns.column(roll.output)[start..start + count]
                 .copy_from_slice(&distribution.values[first..first + count]);
         }
-        self.weights.extend(distribution.chances[first..first + count].iter().map(|chance| weight * chance));
+        // What can happen keeps some weight, however little.
+        let chances = &distribution.chances[first..first + count];
+        self.weights.extend(chances.iter().map(|chance| (weight * chance).max(f64::MIN_POSITIVE)));
         self.runs.push((state, start + count));
         count
     }
@@ -116,16 +131,19 @@ impl Solver {
     pub fn solve(
         &mut self,
         kernel: &Kernel,
+        depth: Depth,
         dice: &mut DiceCache,
         meter: &mut Meter,
     ) -> Result<Solution, Unsolved> {
         let (stages, starts) = stages(kernel, meter)?;
         self.columns.make_room(kernel.columns);
         let mut waiting: Vec<_> = stages.iter().map(|stage| States::new(stage.state.len())).collect();
-        waiting[0].add(Input::All(1), &[], &[1.0], &mut self.scratch);
-        let solution =
-            Solution { counters: (0..kernel.counters).map(|_| States::new(1)).collect(), unresolved: 0.0 };
-        let distributions = Distributions::new(stages.len());
+        waiting[0].add(Input::All(1), &[], &[CERTAIN], &mut self.scratch);
+        let solution = Solution {
+            counters: (0..kernel.counters).map(|_| States::new(1)).collect(),
+            unfollowed: Unfollowed::new(depth),
+        };
+        let distributions = Distributions::new(stages.len(), depth);
         let mut work = Work {
             solver: self,
             kernel,
@@ -137,7 +155,6 @@ impl Solver {
             values: 4,
             distributions,
             solution,
-            allowance: ALLOWANCE,
         };
         let mut spares: Vec<_> = stages.iter().map(|stage| States::new(stage.state.len())).collect();
         let mut rounds = 0;
@@ -161,7 +178,7 @@ impl Solver {
                 return Err(Unsolved::Overran);
             }
         }
-        Ok(work.solution)
+        Ok(work.solution.in_chances())
     }
 }
 
@@ -180,13 +197,11 @@ struct Work<'a> {
     values: usize,
     distributions: Distributions,
     solution: Solution,
-    /// What may still be left unfollowed.
-    allowance: f64,
 }
 
 impl Work<'_> {
     fn run(&mut self, index: usize, stage: &Stage, states: &States) -> Result<(), Unsolved> {
-        let least = if stage.is_open_ended { self.prune(&states.weights) } else { 0.0 };
+        let least = stage.open_ended.map_or(0.0, |block| self.solution.unfollowed.prune(block, states));
         let roll = stage.roll.map(|roll| Roll::new(roll, index, &stage.state, &states.columns));
         self.solver.empty();
         for (state, &weight) in states.weights.iter().enumerate().filter(|&(_, &weight)| weight >= least) {
@@ -194,7 +209,9 @@ impl Work<'_> {
                 Some(roll) => self.distributions.find(roll, state, self.dice, self.meter)?,
                 None => Distributions::NO_ROLL,
             };
-            self.solution.unresolved += weight * self.distributions[distribution].lost;
+            if self.distributions[distribution].lost > 0.0 {
+                self.solution.unfollowed.add(weight * self.distributions[distribution].lost);
+            }
             let mut done = 0;
             while done < self.distributions[distribution].values.len() {
                 done += self.solver.fan_out(stage, state, weight, &self.distributions[distribution], done);
@@ -204,18 +221,6 @@ impl Work<'_> {
             }
         }
         self.advance(index, stage, states)
-    }
-
-    /// Gives the weight below which states at the start of a loop's pass are left unfollowed.
-    fn prune(&mut self, weights: &[f64]) -> f64 {
-        // Each drop takes a small share of what is left, so no number of them can use it up.
-        let share = self.allowance / 256.0;
-        let total: f64 = weights.iter().sum();
-        let least = if total <= share { f64::INFINITY } else { share / weights.len() as f64 };
-        let dropped: f64 = weights.iter().filter(|&&weight| weight < least).sum();
-        self.allowance -= dropped;
-        self.solution.unresolved += dropped;
-        least
     }
 
     fn advance(&mut self, index: usize, stage: &Stage, states: &States) -> Result<(), Unsolved> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::dice::{Meter, OverBudget};
-use crate::engine::kernel::{Action, Block, Instruction, Kernel, Operand};
+use crate::engine::kernel::{Block, Effect, Instruction, Kernel, Operand};
 
 /// The work charged for each variable of each stage. It is this high to bound the room that they take.
 const PER_VARIABLE: u64 = 500;
@@ -18,7 +18,8 @@ pub struct Stage<'k> {
     pub next_state: Vec<Operand>,
     /// Its block, if it is the last stage of that.
     pub ends: Option<&'k Block>,
-    pub is_open_ended: bool,
+    /// Its block, if it starts a pass of a loop whose length the dice decide.
+    pub open_ended: Option<usize>,
 }
 
 /// All stages in order, and the first of each block.
@@ -33,7 +34,7 @@ pub fn stages<'k>(kernel: &'k Kernel, meter: &mut Meter) -> Result<(Vec<Stage<'k
         for (index, instruction) in block.instructions.iter().enumerate().rev() {
             live.remove(&instruction.output);
             live.extend(instruction.inputs.iter().filter_map(|operand| operand.column()));
-            if let Action::Roll(_) | Action::Rolls(_) = instruction.action {
+            if instruction.action.effect() == Effect::Random {
                 meter.charge(PER_VARIABLE * live.len() as u64)?;
                 let instructions = &block.instructions[index + 1..end];
                 let state = live.iter().copied().collect();
@@ -47,7 +48,7 @@ pub fn stages<'k>(kernel: &'k Kernel, meter: &mut Meter) -> Result<(Vec<Stage<'k
                     instructions,
                     next_state,
                     ends: ends.take(),
-                    is_open_ended: false,
+                    open_ended: None,
                 });
                 end = index;
             }
@@ -59,7 +60,7 @@ pub fn stages<'k>(kernel: &'k Kernel, meter: &mut Meter) -> Result<(Vec<Stage<'k
             instructions,
             next_state,
             ends,
-            is_open_ended: block.is_open_ended,
+            open_ended: block.is_open_ended.then_some(starts.len()),
         });
         stages[start..].reverse();
         starts.push(start);

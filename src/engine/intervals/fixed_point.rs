@@ -10,16 +10,19 @@ use crate::lang::program::Bits;
 /// Once a block has been played this often, an input that still grows is taken to have no bound.
 const WIDENING_DELAY: usize = 2;
 
-/// The span of what each counter counts, in the cell with these `uniforms`.
+/// Contests at the start of a block, with the span of each of its inputs.
+pub type Start = (usize, Vec<Span>);
+
+/// The span of what each counter counts from `starts` on, in the cell with these `uniforms`.
 ///
 /// It plays the kernel with a span in each column, until no block's inputs grow. It learns nothing from
 /// conditions that the dice decide, which is what makes it far quicker than compiling.
-pub fn counted_spans(kernel: &Kernel, uniforms: &[Bits]) -> Vec<Option<Span>> {
+pub fn counted_spans(kernel: &Kernel, uniforms: &[Bits], starts: &[Start]) -> Vec<Option<Span>> {
     let mut columns = vec![Span::ANY; kernel.columns];
     columns.iter_mut().zip(uniforms).for_each(|(column, &uniform)| *column = Span::only(uniform));
     let mut counted = vec![None; kernel.counters];
     let mut entrances: Vec<_> = kernel.blocks.iter().map(|_| BlockEntry::default()).collect();
-    entrances[0].is_waiting = true;
+    starts.iter().for_each(|(block, inputs)| entrances[*block].admit(inputs.iter().copied()));
     let mut from = 0;
     while let Some(here) = (from..entrances.len()).find(|&block| entrances[block].is_waiting) {
         let (block, entry) = (&kernel.blocks[here], &mut entrances[here]);

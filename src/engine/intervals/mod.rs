@@ -7,9 +7,9 @@ mod fixed_point;
 
 use std::sync::Arc;
 
-pub use self::fixed_point::counted_spans;
+pub use self::fixed_point::{Start, counted_spans};
 use super::dice::AliasTable;
-use super::kernel::{Action, Arithmetic};
+use super::kernel::{Action, Arithmetic, Pair};
 use super::lanes::Lookup;
 use super::span::Span;
 use crate::lang::program::{Bits, Op};
@@ -43,13 +43,12 @@ pub fn of_action(
         Action::Draw(table) => {
             tables.get(table as usize).map_or(Span::ANY, |table| table.span_of_rows(input(0)))
         }
-        Action::Roll(_)
-        | Action::Rolls(_)
-        | Action::Phi
-        | Action::Uniform
-        | Action::Check(..)
-        | Action::Raise(_)
-        | Action::Tally(_) => Span::ANY,
+        Action::Roll(shape) => shape.span(|index| input(1 + index)),
+        Action::Rolls(Pair { shapes: [first, second], split, subtracts }) => {
+            let other = second.span(|index| input(1 + split as usize + index));
+            first.span(|index| input(1 + index)).plus(if subtracts { other.negated() } else { other })
+        }
+        Action::Phi | Action::Uniform | Action::Check(..) | Action::Raise(_) | Action::Tally(_) => Span::ANY,
     }
 }
 

@@ -18,7 +18,7 @@ pub use self::verify::{Context, verify};
 use super::dice::AliasTable;
 pub use super::lanes::Arithmetic;
 use super::lanes::Lookup;
-use super::tally::Bounds;
+use super::span::Bounds;
 use crate::lang::program::Bits;
 
 pub struct Kernel {

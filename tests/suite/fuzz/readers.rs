@@ -74,17 +74,22 @@ fn read_rules(text: &str) -> Result<()> {
     played.inspect_err(|error| assert!(error.place().is_some(), "nothing is marked: {error}"))
 }
 
-/// Where the exact engine solves a contest, the other two must agree with it.
+/// Where the exact engine solves a contest, the other two must agree with it. An error that one
+/// engine meets, a long simulation and the exact engine must meet too.
 fn play(contest: &Contest) -> Result<()> {
     let mut engine = Engine::new(contest, MAX_PASSES)?;
     engine.set([])?;
     let (story, simulated) = (engine.explain(&Dice::Seeded(1)), engine.simulate(1, 0..256));
-    let Exact::Solved(exact) = engine.exact(Budget::Quick)? else { return simulated.map(drop) };
-    // Loops that are worked out ahead of play do not count towards a contest's passes.
-    let story = match story {
-        Err(error) if error.cause().contains("loop passes") => return Err(error),
-        story => story.expect("explain fails where exact does not"),
+    let exact = match engine.exact(Budget::Quick) {
+        Ok(Exact::Solved(exact)) => exact,
+        Ok(Exact::TooBig(_)) if story.is_ok() => return simulated.map(drop),
+        unsolved => {
+            let long = simulated.and_then(|_| engine.simulate(1, 0..1 << 20));
+            let error = unsolved.err().or(story.err());
+            return Err(long.err().unwrap_or_else(|| panic!("simulate does not fail with {error:?}")));
+        }
     };
+    let story = story.expect("explain fails where exact does not");
     let simulated = simulated.expect("simulate fails where exact does not");
     assert_eq!(stray(&simulated, &exact), None);
     for (name, value) in story.measures {

@@ -214,6 +214,21 @@ impl Table {
                 }
                 n * 2
             }
+            Number::Exploding(sides) => {
+                let mut total = 0;
+                while total < 5 && total % sides == 0 {
+                    total += self.roll(1, *sides)[0].0;
+                    self.rolls.pop();
+                }
+                // Past the cap, one way to end stands for them all.
+                self.rolls.push(vec![total + i64::from(total % sides == 0)]);
+                total.min(5)
+            }
+            Number::Streak => {
+                let passes = (0..2).take_while(|_| self.roll(1, 2)[0].0 == 1).count();
+                self.rolls.extend((passes == 2).then(|| vec![2]));
+                passes as i64
+            }
             Number::Of(what, pool) => match (*what, self.pool(pool)?) {
                 ("len", dice) => dice.len() as i64,
                 ("largest_set", dice) => {

@@ -24,6 +24,10 @@ pub enum Number {
     /// Through distances: the feet in that many yards.
     Feet(Box<Number>),
     Call(Box<Number>),
+    /// An exploding die of so many sides, capped at 5.
+    Exploding(i64),
+    /// The passes of a loop that has no last one, capped at 2.
+    Streak,
     Of(&'static str, Box<Pool>),
     Count(Box<Pool>, &'static str, Box<Number>),
     /// If it is padded, a number joins the pool, so that it is less often too small.
@@ -75,11 +79,12 @@ const OPERATORS: &[&str] = &["+", "+", "+", "-", "-", "*", "/", "mod", "min", "m
 fn simple() -> BoxedStrategy<Number> {
     let die =
         (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
+    let endless = prop_oneof![(2..=3i64).prop_map(Number::Exploding), Just(Number::Streak)];
     let shifted = (0..3usize, 3..7i64).prop_map(|(name, less)| {
         let sum = Number::Binary("+", Box::new(Number::Name(name)), Box::new(Number::Name(3)));
         Number::Binary("-", Box::new(sum), Box::new(Number::Literal(less)))
     });
-    prop_oneof![2 => shifted, 6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => Just(Number::Literal(20_000))].boxed()
+    prop_oneof![2 => shifted, 6 => (-2..5i64).prop_map(Number::Literal), 12 => (0..4usize).prop_map(Number::Name), 3 => die, 1 => endless, 1 => Just(Number::Literal(20_000))].boxed()
 }
 
 /// A choice on the first roll, one side of which works on that roll. What the test proves of the
@@ -192,6 +197,8 @@ impl Display for Number {
             Self::Scaled(inner) => write!(f, "floor({inner} * 0.75)"),
             Self::Feet(inner) => write!(f, "round({inner} * 1 yd / 1 ft)"),
             Self::Call(inner) => write!(f, "climb({inner})"),
+            Self::Exploding(sides) => write!(f, "min(d{sides}!, 5)"),
+            Self::Streak => f.write_str("streak()"),
             Self::Of(what, pool) => write!(f, "({what}({pool}) + 0)"),
             Self::Count(pool, test, against) => write!(f, "count({pool} {test} {against})"),
             Self::Nth(pool, nth, true) => write!(f, "nth(pool({pool}, 1), 1 + mod({nth}, 2))"),
@@ -254,6 +261,7 @@ impl Display for Game {
             f,
             "input k = {}\nconst table = {TABLE:?}\n\
              fn climb(n) {{\nfor rung in 1..2 {{\nif d2 + rung > n {{ return n - rung }}\nn -= 1\n}}\nreturn n * 2\n}}\n\
+             fn streak() {{\nlet n = 0\nwhile d2 == 1 {{ n = min(n + 1, 2) }}\nreturn n\n}}\n\
              contest game {{\nlet a = d3 - 1; let b = 1; let c = k; let fuel = 3; let list = [0, 1, k]; let p = 2d2\nmeasure first = a\n{}\
              measure last = a + 3 * b - c\nmeasure rest = list[0] - list[2] + p + len(p)\n}}",
             self.input,

@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod game;
+mod open_ended;
 
 use std::collections::BTreeMap;
 
@@ -13,10 +14,10 @@ use proptest::test_runner::{Config, RngSeed};
 use self::brute_force::{Play, every_play};
 use crate::odds_of::{contest_in, engine_at, out_of_bounds, solved, stray};
 
-fn config() -> Config {
+fn config(cases: u32) -> Config {
     let from_environment = Config::default();
     let is_asked = std::env::var_os("PROPTEST_CASES").is_some();
-    let usual = Config { cases: 400, rng_seed: RngSeed::Fixed(1), ..from_environment.clone() };
+    let usual = Config { cases, rng_seed: RngSeed::Fixed(1), ..from_environment.clone() };
     Config {
         failure_persistence: None,
         max_global_rejects: 1 << 20,
@@ -75,7 +76,7 @@ fn check_odds(
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(400))]
 
     #[test]
     fn every_engine_agrees_with_brute_force(game in game::game()) {
