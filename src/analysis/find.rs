@@ -18,6 +18,8 @@ pub struct Found {
     pub find: usize,
     /// Whether some cell that mattered had no interval, so that more trials may not help.
     lacks_intervals: bool,
+    /// Whether no cell was simulated.
+    is_exact: bool,
     /// Whether `--engine auto` is known to work out some cell that left an answer undecided.
     auto_helps: bool,
     /// The parameters of the limit that [`Unmet::Stalls`] is about.
@@ -67,14 +69,18 @@ pub fn answer_finds(results: &Results) -> Result<Vec<Found>> {
             let line = (0..count).map(|position| readings[first + position * stride]);
             let verdict = decide(find.goal, line.clone());
             if let Verdict::Undecided { first: open, .. } = verdict {
-                lacks_intervals |= line.clone().any(|cell| !cell.is_missing() && !cell.has_interval());
+                lacks_intervals |= line
+                    .clone()
+                    .any(|cell| cell.is_left_open() || !cell.is_missing() && !cell.has_interval());
                 open_cell.get_or_insert(first + open as usize * stride);
             }
             verdict
         });
         let verdicts = verdicts.collect();
-        let auto_helps = open_cell.is_some_and(|cell| auto_would_solve(results.description(), cell));
-        Ok(Found { find: index, lacks_intervals, auto_helps, limit: Vec::new(), verdicts })
+        let is_exact = results.totals().simulated_cells == 0;
+        let auto_helps =
+            !is_exact && open_cell.is_some_and(|cell| auto_would_solve(results.description(), cell));
+        Ok(Found { find: index, lacks_intervals, is_exact, auto_helps, limit: Vec::new(), verdicts })
     };
     let mut all = questions.finds.iter().enumerate().map(answer).collect::<Result<Vec<Found>>>()?;
     if all.iter().any(|found| found.verdicts.contains(&Verdict::Never(Unmet::InRange))) {
@@ -85,17 +91,17 @@ pub fn answer_finds(results: &Results) -> Result<Vec<Found>> {
 }
 
 fn decide(goal: Goal, line: impl Iterator<Item = Reading> + Clone) -> Verdict {
-    let line = (0..).zip(line).filter(|(_, cell)| !cell.is_missing());
+    let line = (0..).zip(line).filter(|(_, cell)| !cell.is_missing() || cell.is_left_open());
     match goal {
         _ if line.clone().next().is_none() => Verdict::Never(Unmet::NoValue),
         Goal::Reaches(bound) => first_meeting(line, |cell| Meets {
             surely: cell.is_at_least(bound),
-            seemingly: compare(cell.value, bound).is_ge(),
+            seemingly: !cell.is_missing() && compare(cell.value, bound).is_ge(),
             possibly: !cell.is_under(bound),
         }),
         Goal::FallsTo(bound) => first_meeting(line, |cell| Meets {
             surely: cell.is_at_most(bound),
-            seemingly: compare(cell.value, bound).is_le(),
+            seemingly: !cell.is_missing() && compare(cell.value, bound).is_le(),
             possibly: !cell.is_over(bound),
         }),
         Goal::Highest => best(line, |a, b| (a, b)),
@@ -128,7 +134,11 @@ fn best(
 ) -> Verdict {
     let leading = line.clone().reduce(|best, next| {
         let (higher, lower) = turn(next.1, best.1);
-        if higher.value > lower.value && !equal(higher.value, lower.value) { next } else { best }
+        if best.1.is_missing() || higher.value > lower.value && !equal(higher.value, lower.value) {
+            next
+        } else {
+            best
+        }
     });
     let Some((at, leader)) = leading else { return Verdict::Never(Unmet::NoValue) };
     let mut open = line.filter(|&(position, cell)| {
@@ -136,9 +146,12 @@ fn best(
         position == at || higher.minus(lower).sign().is_none()
     });
     match (open.next(), open.last()) {
-        (Some((first, _)), Some((last, _))) => {
-            Verdict::Undecided { likeliest: Some(at), first, last: Some(last) }
-        }
+        (Some((first, _)), Some((last, _))) => Verdict::Undecided {
+            likeliest: Some(at).filter(|_| !leader.is_missing()),
+            first,
+            last: Some(last),
+        },
+        _ if leader.is_missing() => Verdict::Undecided { likeliest: None, first: at, last: Some(at) },
         _ => Verdict::At(at),
     }
 }
@@ -257,6 +270,7 @@ impl Found {
             self.unmet().map(|why| format!("{}: {}.", why.entry(axis), note(why))).collect();
         if self.is_ever_undecided() {
             let cause = match self.lacks_intervals {
+                _ if self.is_exact => "it turns on contests that were too unlikely to follow.",
                 true => "some of these figures have no interval.",
                 false => "too close to call from these trials. More `--trials` may settle it.",
             };

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::space::spread;
 use crate::format::Scale;
-use crate::stats::equal;
+use crate::stats::{Estimate, equal};
 use crate::sweep::Grid;
 
 /// A table in words, ready for the terminal, Markdown or a page.
@@ -164,16 +164,16 @@ pub fn combinations(grid: &Grid, axes: &[usize], through: usize) -> impl ExactSi
 }
 
 /// Shows a cell's value, of one for each cell. Numbers get the same decimals, so that they line up.
-pub fn aligned(scale: Scale, values: &[Option<f64>]) -> impl Fn(usize) -> String {
+pub fn aligned(scale: Scale, values: &[Option<Estimate>]) -> impl Fn(usize) -> String {
     let (largest, are_whole) =
-        values.iter().flatten().fold((0.0_f64, true), |(largest, are_whole), &value| {
+        values.iter().flatten().map(Estimate::value).fold((0.0_f64, true), |(largest, are_whole), value| {
             (largest.max(value.abs()), are_whole && equal(value, value.round()))
         });
     let decimals = (2.0 - largest.log10().floor()).max(1.0) as usize;
     let is_aligned = scale == Scale::Number && !are_whole && (1e-4..1e3).contains(&largest);
     move |cell| match values[cell] {
-        Some(value) if is_aligned => format!("{value:.decimals$}"),
-        Some(value) => scale.show(value),
+        Some(estimate) if is_aligned => format!("{:.decimals$}", estimate.value()),
+        Some(estimate) => estimate.show(scale),
         None => "–".to_owned(),
     }
 }

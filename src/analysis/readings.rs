@@ -53,6 +53,9 @@ pub struct Readings {
 impl Reading {
     const MISSING: Self = Self::within(f64::NAN, f32::INFINITY);
 
+    /// Missing too, but because the exact engine left it open: it may be anything.
+    const OPEN: Self = Self::within(f64::NAN, f32::NAN);
+
     const fn within(value: f64, reach: f32) -> Self {
         Self { value, below: reach, above: reach, reach }
     }
@@ -62,7 +65,9 @@ impl Reading {
         let Some(interval) = estimate.interval_at(confidence) else {
             return Self::within(value, f32::INFINITY);
         };
-        let (below, above) = ((value - interval.low) as f32, (interval.high - value) as f32);
+        let small =
+            |reach: f64| if reach > 0.0 { (reach as f32).max(f32::MIN_POSITIVE) } else { reach as f32 };
+        let (below, above) = (small(value - interval.low), small(interval.high - value));
         let reach = match estimate {
             // Agresti and Coull's rate, which is drawn towards a half.
             Estimate::Rate { count, n } => {
@@ -86,6 +91,10 @@ impl Reading {
 
     pub fn is_missing(self) -> bool {
         self.value.is_nan()
+    }
+
+    pub fn is_left_open(self) -> bool {
+        self.reach.is_nan()
     }
 
     pub fn has_interval(self) -> bool {
@@ -147,6 +156,9 @@ impl Readings {
             }
             cells.push(estimate.map_or(Reading::MISSING, |estimate| Reading::of(estimate, confidence)));
         })?;
+        if cells.iter().any(|cell| cell.is_missing()) {
+            results.cells_left_open(metric)?.into_iter().for_each(|cell| cells[cell] = Reading::OPEN);
+        }
         if has_sound_mean && !rough.is_empty() {
             let (z, range) = (confidence.z() as f32, range_seen(results, metric)? as f32);
             for (cell, sd, n) in rough {

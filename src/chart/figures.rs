@@ -8,8 +8,8 @@ pub fn brief(scale: Scale, value: f64) -> String {
     let size = value.abs();
     match large.into_iter().find(|&(least, _)| size >= least * 0.9995 && size < 1e15) {
         _ if scale == Scale::Rate => match value * 100.0 {
-            1e-7..=0.5 => "<1%".to_owned(),
-            99.5..99.999_999_9 => ">99%".to_owned(),
+            f64::MIN_POSITIVE..=0.5 => "<1%".to_owned(),
+            99.5..=100.0 if value < 1.0 => ">99%".to_owned(),
             percent => format!("{:.0}%", percent.abs()),
         },
         Some((least, letter)) => format!("{}{letter}", number(value / least)),

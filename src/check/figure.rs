@@ -7,7 +7,8 @@ use crate::stats::{Estimate, Evidence, MOST_DOUBT, Metric, Statistic};
 pub const NEARLY_ONE: f64 = 0.9999;
 /// What a rate can lack of 1 by rounding alone.
 pub const NOISE_AT_ONE: f64 = 1e-15;
-/// Unfollowed values are taken to average at most this many times the largest that was followed.
+/// Results of version 0.2.0 give no bounds on a mean. So unfollowed values are allowed, beside any
+/// bounds, to average this many times the largest that was followed.
 const TAIL_REACH: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use crate::analysis::{Answers, Pivot, ShortTable, Space, aligned};
 use crate::error::Result;
 use crate::format::{Align, Table, count, printable};
-use crate::report::{metric_title, unreached};
+use crate::report::{figure_or_none, metric_title, no_headline};
 use crate::results::Results;
 use crate::stats::{Estimate, Statistic};
 
@@ -58,7 +58,7 @@ fn lone_cell(results: &Results) -> Result<String> {
                 estimate.filter(|estimate| !estimate.is_exact()).as_ref().and_then(Estimate::interval);
             table.row([
                 metric.name.clone(),
-                estimate.map_or("not reached".to_owned(), |estimate| show(estimate.value())),
+                figure_or_none(estimate, metric),
                 interval.map_or(String::new(), |interval| {
                     format!("({} to {})", show(interval.low), show(interval.high))
                 }),
@@ -72,12 +72,10 @@ fn lone_cell(results: &Results) -> Result<String> {
 
 fn headline(results: &Results) -> Result<String> {
     let description = results.description();
-    let (metric, mut values) = (description.headline(), Vec::with_capacity(description.grid.cells()));
-    results
-        .each_estimate(description.questions.headline, |_, one| values.push(one.map(|one| one.value())))?;
+    let (metric, values) = (description.headline(), results.estimates(description.questions.headline)?);
     let entry = aligned(metric.scale, &values);
     if values.iter().all(Option::is_none) {
-        return Ok(lines([&unreached(description, metric), ""]));
+        return Ok(lines([&no_headline(results)?, ""]));
     }
     let space = &Space::of(description);
     let pivot =

@@ -170,6 +170,9 @@ impl Summary<'_> {
         notes.extend(in_cells(totals.binned.iter().map(Vec::len).collect(), "").map(|measures| {
             format!("percentiles are approximate where a measure took over 65,536 values and was binned: {measures}.")
         }));
+        notes.extend(in_cells(totals.open_means.clone(), "_mean").map(|means| {
+            format!("some means are not given, since contests too unlikely to follow could move them by any amount: {means}.")
+        }));
         if totals.most_unresolved > 0.0 {
             notes.push(format!(
                 "the exact engine left a probability of up to {:.0e} unresolved.",

@@ -5,8 +5,8 @@ use super::tally::Histogram;
 
 /// An exact mean or sd is settled once it is known to this share of its size, or of 1 if that is more.
 pub const SETTLED: f64 = 1e-9;
-/// Rounding moves a mean by less than this share of the mean size of its values.
-const ROUNDING: f64 = 1e-13;
+/// Rounding moves a mean by less than this share of the mean size of its values: a measured decimal has 12 digits.
+const ROUNDING: f64 = 5e-12;
 
 #[derive(Clone, Copy)]
 pub struct Moments {

@@ -119,7 +119,7 @@ impl Engine {
         let mut failed = None;
         loop {
             let Attempt { pools, depth: reached, operations: work } = solved.attempt;
-            let operations = (16 * work).max(Budget::Quick.operations()).min(2 * budget.operations());
+            let operations = (40 * work).max(Budget::Quick.operations()).min(2 * budget.operations());
             let wanted = wanted_depths(&solved.tally, self.shared.contest.measure_types());
             let to_the_end =
                 (solved.can_be_finished && work < TRIFLING).then_some((Depth::MOST, 4 * TRIFLING));

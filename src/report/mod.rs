@@ -19,4 +19,4 @@ pub use page::{STYLE, document, prose};
 pub use table::{Format, Lookup, write_cells, write_csv};
 pub use verdicts::verdicts;
 pub use views::{Cut, Shows, View};
-pub use words::{interval, main_metrics, metric_title, unreached};
+pub use words::{figure_or_none, interval, main_metrics, metric_title, no_headline};

@@ -1,8 +1,9 @@
 //! A run's metrics and settings in words.
 
+use crate::error::Result;
 use crate::format::{self, Scale, counted};
 use crate::lang::Role;
-use crate::results::{Description, Origin, Totals};
+use crate::results::{Description, Origin, Results, Totals};
 use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Effort;
 use crate::value::Kind;
@@ -42,15 +43,34 @@ pub fn main_metrics(description: &Description) -> Vec<usize> {
 pub fn interval(estimate: Estimate, scale: Scale) -> String {
     match estimate.interval() {
         None => "none".to_owned(),
-        Some(ends) if ends.low == ends.high => "exact".to_owned(),
+        Some(ends) if ends.low == ends.high || estimate.is_exact() && ends.half_width() < 1e-9 => {
+            "exact".to_owned()
+        }
         Some(ends) => format!("{} to {}", scale.show(ends.low), scale.show(ends.high)),
     }
 }
 
-/// What to say of a metric that has no value in any cell.
-pub fn unreached(description: &Description, metric: &Metric) -> String {
-    let measure = &description.measures[metric.measure].name;
-    format!("No contest reached `{measure}`, so `{}` has no value.", metric.name)
+/// A figure in a list of them.
+pub fn figure_or_none(estimate: Option<Estimate>, metric: &Metric) -> String {
+    let absent = if metric.scale == Scale::Rate { "not reached" } else { "no value" };
+    estimate.map_or(absent.to_owned(), |estimate| estimate.show(metric.scale))
+}
+
+/// What to say if the headline has no value in any cell.
+pub fn no_headline(results: &Results) -> Result<String> {
+    let description = results.description();
+    let (metric, is_open) =
+        (description.headline(), !results.cells_left_open(description.questions.headline)?.is_empty());
+    Ok(match is_open {
+        true => format!(
+            "`{}` is not known: contests too unlikely to follow could move it by any amount.",
+            metric.name
+        ),
+        false => format!(
+            "No contest reached `{}`, so `{}` has no value.",
+            description.measures[metric.measure].name, metric.name
+        ),
+    })
 }
 
 /// What is the same in every cell: pinned axes, what the sweep sets, and then the other inputs.

@@ -27,7 +27,7 @@ pub use writer::TableWriter;
 
 use self::stored::Stored;
 use crate::error::{Error, Result};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Sweep;
 
 /// The tables that every run writes.
@@ -104,6 +104,22 @@ impl Results {
             }
             Cells::Stored(stored) => stored.each_estimate(&self.description, metric, visit),
         }
+    }
+
+    /// The cells in which a metric has no value although its measure is reached, since contests that
+    /// the exact engine left unfollowed could move it.
+    pub fn cells_left_open(&self, metric: usize) -> Result<Vec<usize>> {
+        let (metrics, mut open) = (&self.description.metrics, Vec::new());
+        if self.totals().most_unresolved > 0.0 {
+            self.each_estimate(metric, |cell, estimate| open.extend(estimate.is_none().then_some(cell)))?;
+        }
+        let is_share =
+            |other: &Metric| (other.measure, other.statistic) == (metrics[metric].measure, Statistic::Share);
+        if let Some(share) = metrics.iter().position(is_share).filter(|_| !open.is_empty()) {
+            let shares = self.estimates(share)?;
+            open.retain(|&cell| shares[cell].is_some_and(|share| share.value() > 0.0));
+        }
+        Ok(open)
     }
 
     /// Streams every row, in order.

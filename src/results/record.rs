@@ -6,7 +6,7 @@ use super::Description;
 use crate::engine::{Basis, Histogram, Tally};
 use crate::error::Result;
 use crate::lang::Situation;
-use crate::stats::{Estimate, is_precise, summarise};
+use crate::stats::{Estimate, Statistic, is_precise, summarise};
 use crate::sweep::{Effort, Sweep};
 use crate::value::Value;
 
@@ -56,6 +56,9 @@ pub struct Totals {
     pub most_unresolved: f64,
     /// For each measure, in how many cells its mean has no interval.
     pub rough_means: Vec<usize>,
+    /// For each measure, in how many cells contests left unfollowed keep its mean from being given.
+    #[serde(default)]
+    pub open_means: Vec<usize>,
     /// For each measure, the cells in which its histogram is binned and its percentiles approximate.
     pub binned: Vec<Vec<usize>>,
     /// The cells that stopped short of the sweep's `precision`.
@@ -100,7 +103,12 @@ impl Distribution {
 impl Totals {
     pub(super) fn new(description: &Description) -> Self {
         let measures = description.measures.len();
-        Self { rough_means: vec![0; measures], binned: vec![Vec::new(); measures], ..Self::default() }
+        Self {
+            rough_means: vec![0; measures],
+            open_means: vec![0; measures],
+            binned: vec![Vec::new(); measures],
+            ..Self::default()
+        }
     }
 
     /// Rows come in order.
@@ -110,6 +118,17 @@ impl Totals {
             Basis::Exact { unresolved } => {
                 self.exact_cells += 1;
                 self.most_unresolved = self.most_unresolved.max(unresolved);
+                let figures = || description.metrics.iter().zip(&row.estimates);
+                for (mean, _) in
+                    figures().filter(|(metric, mean)| metric.statistic == Statistic::Mean && mean.is_none())
+                {
+                    let mut own = figures().filter(|(metric, _)| metric.measure == mean.measure);
+                    let share = own
+                        .find(|(metric, _)| metric.statistic == Statistic::Share)
+                        .and_then(|(_, share)| *share);
+                    self.open_means[mean.measure] +=
+                        usize::from(share.is_none_or(|share| share.value() > 0.0));
+                }
                 return;
             }
         };

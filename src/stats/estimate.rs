@@ -19,7 +19,7 @@ pub fn equal(a: f64, b: f64) -> bool {
     const LAST_DIGITS: f64 = 1e-14;
     let (gap, size, short_of_one) =
         ((a - b).abs(), a.abs().max(b.abs()), (1.0 - a).abs().max((1.0 - b).abs()));
-    a == b || gap < SETTLED * size.min(short_of_one) || gap <= LAST_DIGITS * size && a != 1.0 && b != 1.0
+    a == b || gap < SETTLED * size.min(short_of_one) || gap < LAST_DIGITS * size && a != 1.0 && b != 1.0
 }
 
 /// The order of two values, of which [`equal`] ones are equal.

@@ -67,13 +67,29 @@ fn an_infinite_mean_is_not_given() {
 }
 
 #[test]
+fn a_run_says_which_means_it_does_not_give_and_finds_nothing_by_them() {
+    let rules =
+        "input n = 2\ncontest c { let pay = 1.0; while d(n) == 1 { pay = pay * 3 }; measure pay = pay }";
+    let lines = "engine = 'exact'\n[grid]\nn = [2, 5, 10]\n[[find]]\nmetric = 'pay_mean'\nalong = 'n'\nbest = 'highest'";
+    let project = sweep("1", lines);
+    project.write("g.rules", rules);
+    let ran = project.run(&["run", "s.toml", "--out", "out"]).exits(0);
+    assert_says(
+        &(ran.stdout + &ran.stderr),
+        &["some means are not given", "undecided", "too unlikely to follow"],
+    );
+    let means = values(&project.results("out"), "pay_mean");
+    assert!(means[0].is_none() && (means[1].unwrap() - 2.0).abs() < 1e-9, "{means:?}");
+}
+
+#[test]
 fn a_stake_that_grows_more_slowly_than_its_chance_falls_has_its_mean() {
     // With the chance q of going on, the mean of g to the number of passes is (1 - q) / (1 - q g).
     assert_near(&metrics(&DOUBLING.replace("d2", "d6"))["pay_mean"], 1.25);
     assert_near(&metrics(&DOUBLING.replace("* 2", "* 1.05"))["pay_mean"], 0.5 / 0.475);
-    // A whole number overflows far down, which leaves its mean within bounds and is no error.
+    // A whole number overflows far down, which is no error.
     let whole = metrics(&DOUBLING.replace("d2", "d6").replace("1.0", "1"));
-    assert!(whole["pay_mean_low"].as_f64() <= Some(1.25) && whole["pay_mean_high"].as_f64() >= Some(1.25));
+    assert_near(&whole["pay_mean"], 1.25);
 }
 
 #[test]
@@ -170,8 +186,5 @@ fn figures_near_nothing_are_shown_as_what_they_are() {
     assert_says(&project.ok(&["odds", "3d6 - 3d6"]), &["mean 0,"]);
     let project = sweep("count((n)d6 == 6) == n", "engine = 'exact'\n[grid]\nn = '5..7'");
     project.ok(&["run", "s.toml", "--out", "out"]);
-    assert_says(
-        &project.ok(&["table", "out", "--format", "markdown"]),
-        &["0.013%", "0.0021%", "1 in 279,936"],
-    );
+    assert_says(&project.ok(&["table", "out", "--format", "md"]), &["0.013%", "0.0021%", "1 in 279,936"]);
 }

@@ -51,7 +51,7 @@ impl Section<'_> {
             let (shown, error) = match (self.bars.len(), probability, ends) {
                 (_, 0.0, (_, high)) if high > 0.0 => (format!("under {}", odds(high)), String::new()),
                 (1, 1.0, (low, _)) if low < 1.0 => (format::over(low.min(1.0 - 1e-6)), String::new()),
-                (2.., 1.0, _) => (chance(1.0 - 1e-9), String::new()),
+                (1, 1.0, _) => ("100%".to_owned(), String::new()),
                 _ => (
                     chance(probability),
                     margin(rate, |half| format!("{:.*}%", if half < 5e-5 { 4 } else { 2 }, 100.0 * half)),
@@ -67,10 +67,19 @@ impl Section<'_> {
         let likeliest = rows.iter().map(|row| row.1).fold(0.0, f64::max);
         let mut table = Table::new([Align::Right, Align::Right, Align::Right, Align::Right, Align::Left]);
         table.row(["", "chance", "at least", "at most"]);
-        let total = |rows: &[(String, f64)]| chance(rows.iter().map(|row| row.1).sum());
+        let total = |some: &[(String, f64)]| match some.len() == rows.len() {
+            true => "100%".to_owned(),
+            false => chance(some.iter().map(|row| row.1).sum()),
+        };
         for (position, (name, probability)) in rows.iter().enumerate() {
             let (at_least, at_most) = (total(&rows[position..]), total(&rows[..=position]));
-            table.row([name, &chance(*probability), &at_least, &at_most, &bar(probability / likeliest)]);
+            table.row([
+                name,
+                &total(&rows[position..=position]),
+                &at_least,
+                &at_most,
+                &bar(probability / likeliest),
+            ]);
         }
         table
     }
@@ -179,11 +188,11 @@ fn margin(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
     interval.map_or_else(String::new, |interval| format!(" ± {}", show(interval.half_width())))
 }
 
-/// A percentage to two places. What is rarer than they can show is given as odds.
+/// A percentage to two places. What is rarer than they can show is given as odds. It is of
+/// something that has an exception, so it is never 100%.
 fn chance(probability: f64) -> String {
     match on_paper(probability) {
         0.0 => "0%".to_owned(),
-        1.0.. => "100%".to_owned(),
         ..1e-12 => format!("under {}", odds(probability)),
         ..5e-5 => format::one_in(probability),
         0.99995.. => ">99.99%".to_owned(),

@@ -30,11 +30,19 @@ impl Magnitude {
         Self { least: self.least.min(other.least), most: self.most.max(other.most) }
     }
 
+    /// A product takes up the slack of its factors, unless one is a constant and so has none.
+    fn slack(self) -> f64 {
+        if self.least == self.most { 1.0 } else { 1.0 + 3.0 * SLACK }
+    }
+
     fn times(self, other: Self) -> Self {
         if self == Self::ZERO || other == Self::ZERO {
             return Self::ZERO;
         }
-        Self { least: self.least * other.least, most: self.most * other.most * (1.0 + 3.0 * SLACK) }
+        Self {
+            least: self.least * other.least,
+            most: self.most * other.most * self.slack().min(other.slack()),
+        }
     }
 
     /// A term under `absorbed` times the other is left to the slack. So a running total settles at
@@ -51,7 +59,7 @@ impl Magnitude {
             Op::DistanceRatio => Self { least: 1.0 / longest, most: longest },
             Op::DecimalAdd | Op::DecimalSubtract => a.plus(b, absorbed),
             Op::DecimalMultiply => a.times(b),
-            Op::DecimalDivide => a.times(Self { least: 1.0 / b.most / (1.0 + SLACK), most: 1.0 / b.least }),
+            Op::DecimalDivide => a.times(Self { least: 1.0 / b.most / b.slack(), most: 1.0 / b.least }),
             Op::DecimalAbs | Op::OnPaper => a,
             Op::DecimalMin | Op::DecimalMax => a.hull(b),
             Op::DecimalMod => Self { least: 0.0, ..b },

@@ -89,7 +89,7 @@ fn caveats(description: &Description, totals: &Totals, auto_helps_means: bool) -
     }
     if totals.most_unresolved > 0.0 {
         let left = format::number(totals.most_unresolved);
-        caveats.push(format!("Endless rolls were followed until a chance of at most {left} was left."));
+        caveats.push(format!("Endless rolls were followed until a chance of at most {left} was left. A mean, sd or extreme which that could move is not given."));
     }
     caveats
 }

@@ -60,8 +60,7 @@ impl Report {
         let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
         let (headline, charts) = drawn.split_at(drawn.len().min(1));
 
-        let unreached =
-            study.headline.extent.is_none().then(|| words::unreached(description, description.headline()));
+        let unreached = study.headline.extent.is_none().then(|| words::no_headline(results)).transpose()?;
         let top = html! {
             @if let Some(unreached) = unreached { p { b { (prose(&unreached)) } } }
             (answers::answers(answers, &rows, headline.first()))

@@ -38,8 +38,7 @@ pub fn write_cells(results: &Results, format: Format, out: impl Write) -> Result
     let line = |row: Row| {
         let headings = grid.axes.iter().zip(grid.positions(row.cell)).map(|(axis, at)| axis.text(at));
         let show = |&metric: &usize| {
-            row.estimates[metric]
-                .map_or("–".to_owned(), |one| description.metrics[metric].scale.show(one.value()))
+            row.estimates[metric].map_or("–".to_owned(), |one| one.show(description.metrics[metric].scale))
         };
         (headings.collect(), metrics.iter().map(show).collect())
     };
@@ -61,11 +60,10 @@ impl Lookup {
         let description = results.description();
         let (grid, metric) = (&description.grid, &description.metrics[self.metric]);
         let (layout, others) = self.layout(results)?;
-        let mut values = Vec::with_capacity(grid.cells());
-        results.each_estimate(self.metric, |_, estimate| values.push(estimate.map(|one| one.value())))?;
+        let values = results.estimates(self.metric)?;
         let shown = aligned(metric.scale, &values);
         let entry = |cell: usize| match (format, values[cell]) {
-            (Format::Csv, Some(value)) => spreadsheet::figure(Some(value)),
+            (Format::Csv, Some(estimate)) => spreadsheet::figure(Some(estimate.value())),
             _ => shown(cell),
         };
         let tables = combinations(grid, &others, 0).map(|through| {

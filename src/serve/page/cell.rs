@@ -8,7 +8,7 @@ use super::shown::Shown;
 use super::{Pane, change};
 use crate::chart::NARROW;
 use crate::format::Scale;
-use crate::report::{Easel, Shows, View, interval, main_metrics};
+use crate::report::{Easel, Shows, View, figure_or_none, interval, main_metrics};
 use crate::value::Kind;
 
 const MOST_METRICS: usize = 30;
@@ -47,7 +47,7 @@ fn metrics(shown: &Shown) -> Markup {
                     @let (metric, estimate) = (&description.metrics[index], shown.now.estimate(cell, index));
                     tr aria-current=[(index == description.questions.headline).then_some("true")] {
                         th { button type="button" title="Plot it" data-change=(change([("metric".to_owned(), Some(&*metric.name))])) { (metric.name) } }
-                        td { (estimate.map_or("not reached".to_owned(), |one| metric.scale.show(one.value()))) }
+                        td { (figure_or_none(estimate, metric)) }
                         @if shown.compares() {
                             (since_pin(shown, index, metric.scale))
                         } @else if is_simulated {

@@ -24,7 +24,7 @@ pub fn plots(shown: &Shown, easel: &Easel) -> [Pane; 2] {
     let Some(mut heatmap) = heatmap else {
         let instead = match over_both.along {
             Some(_) => {
-                html! { p.empty { "No contest in these cells reached " b { (easel.description.headline().name) } "." } }
+                html! { p.empty { b { (easel.description.headline().name) } " has no value in these cells." } }
             }
             None => lone_value(shown),
         };
@@ -53,7 +53,7 @@ fn lone_value(shown: &Shown) -> Markup {
     let (description, index) = (&slice.description, slice.description.questions.headline);
     let (metric, value) =
         (description.headline(), shown.now.estimate(slice.cell, index).map(|one| one.value()));
-    let show = |value: Option<f64>| value.map_or("not reached".to_owned(), |value| metric.scale.show(value));
+    let show = |value: Option<f64>| value.map_or("no value".to_owned(), |value| metric.scale.show(value));
     let mut offers: Vec<_> =
         description.parameters.iter().filter(|one| slice.edited.plottable(&one.name).is_some()).collect();
     offers.sort_by_key(|parameter| (parameter.origin == Origin::Default, parameter.role == Role::Const));
@@ -163,7 +163,7 @@ fn squares(shown: &Shown, drawing: &Drawing, shows_change: bool) -> Markup {
                     tabindex=(if cell == slice.cell { 0 } else { -1 }) data-value=[value]
                     data-change=(change(parts.chain([("roll".to_owned(), Some("1"))])))
                     title={
-                        (name) ": " (value.map_or("not reached".to_owned(), |value| scale.show(value)))
+                        (name) ": " (value.map_or("no value".to_owned(), |value| scale.show(value)))
                         @if let Some(difference) = difference { " (" (scale.show_change(difference.value)) ")" }
                     } {}
             }
