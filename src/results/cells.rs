@@ -79,18 +79,18 @@ pub fn needed_for(description: &Description, metric: &Metric) -> Vec<String> {
     columns
 }
 
-pub fn cells(frame: &RowGroup<'_>) -> Result<Vec<usize>> {
-    Ok(frame.wholes("cell")?.into_iter().map(|cell| cell.unwrap_or_default() as usize).collect())
+pub fn cells(group: &RowGroup<'_>) -> Result<Vec<usize>> {
+    Ok(group.wholes("cell")?.into_iter().map(|cell| cell.unwrap_or_default() as usize).collect())
 }
 
 pub fn estimates(
     description: &Description,
     totals: &Totals,
     metric: &Metric,
-    frame: &RowGroup<'_>,
+    group: &RowGroup<'_>,
 ) -> Result<Vec<Option<Estimate>>> {
     let column =
-        |name: Option<&String>| name.map_or(Ok(vec![None; frame.rows()]), |name| frame.decimals(name));
+        |name: Option<&String>| name.map_or(Ok(vec![None; group.rows()]), |name| group.decimals(name));
     let is_mean = metric.statistic == Statistic::Mean;
     let beside = |statistic, wanted: bool| {
         column(sibling(description, metric, statistic).filter(|_| wanted).map(|other| &other.name))
@@ -101,7 +101,7 @@ pub fn estimates(
         (column(ends.as_ref().map(|ends| &ends[0]))?, column(ends.as_ref().map(|ends| &ends[1]))?);
     let (shares, sds) =
         (beside(Statistic::Share, metric.has_interval_columns())?, beside(Statistic::Sd, is_mean)?);
-    let (cells, trials, values) = (cells(frame)?, frame.wholes("trials")?, frame.decimals(&metric.name)?);
+    let (cells, trials, values) = (cells(group)?, group.wholes("trials")?, group.decimals(&metric.name)?);
     let estimate = |row: usize| {
         let value = values[row]?;
         let Some(trials) = trials[row] else {
@@ -131,12 +131,12 @@ pub fn estimates(
             }
         })
     };
-    Ok((0..frame.rows()).map(estimate).collect())
+    Ok((0..group.rows()).map(estimate).collect())
 }
 
-pub fn rows(description: &Description, totals: &Totals, frame: &RowGroup<'_>) -> Result<Vec<Row>> {
+pub fn rows(description: &Description, totals: &Totals, group: &RowGroup<'_>) -> Result<Vec<Row>> {
     let bases =
-        frame.wholes("trials")?.into_iter().zip(frame.decimals("unresolved")?).map(|basis| match basis {
+        group.wholes("trials")?.into_iter().zip(group.decimals("unresolved")?).map(|basis| match basis {
             (Some(trials), _) => Basis::Simulated { trials: trials as u64 },
             (None, unresolved) => Basis::Exact { unresolved: unresolved.unwrap_or_default() },
         });
@@ -146,27 +146,27 @@ pub fn rows(description: &Description, totals: &Totals, frame: &RowGroup<'_>) ->
         basis,
         estimates: Vec::with_capacity(description.metrics.len()),
     };
-    let mut rows: Vec<Row> = cells(frame)?.into_iter().zip(bases).map(row).collect();
+    let mut rows: Vec<Row> = cells(group)?.into_iter().zip(bases).map(row).collect();
     for column in &description.case_columns {
-        rows.iter_mut().zip(values(column, frame)?).for_each(|(row, value)| row.case_values.push(value));
+        rows.iter_mut().zip(values(column, group)?).for_each(|(row, value)| row.case_values.push(value));
     }
     for metric in &description.metrics {
-        let estimates = estimates(description, totals, metric, frame)?;
+        let estimates = estimates(description, totals, metric, group)?;
         rows.iter_mut().zip(estimates).for_each(|(row, estimate)| row.estimates.push(estimate));
     }
     Ok(rows)
 }
 
-fn values(CaseColumn { name, kind }: &CaseColumn, frame: &RowGroup<'_>) -> Result<Vec<Value>> {
+fn values(CaseColumn { name, kind }: &CaseColumn, group: &RowGroup<'_>) -> Result<Vec<Value>> {
     fn all<T: Default>(column: Vec<Option<T>>, value: impl Fn(T) -> Value) -> Vec<Value> {
         column.into_iter().map(|entry| value(entry.unwrap_or_default())).collect()
     }
     let distance = |miles| Value::Distance(Distance::new(miles, Unit::Mile).unwrap_or(Distance::MAX));
     Ok(match kind {
-        Kind::Whole => all(frame.wholes(name)?, |whole| Value::Whole(whole as i32)),
-        Kind::Decimal => all(frame.decimals(name)?, Value::Decimal),
-        Kind::Distance => all(frame.decimals(name)?, distance),
-        Kind::Truth => all(frame.truths(name)?, Value::Truth),
-        Kind::Label | Kind::List => all(frame.texts(name)?, |text| Value::Label(text.into())),
+        Kind::Whole => all(group.wholes(name)?, |whole| Value::Whole(whole as i32)),
+        Kind::Decimal => all(group.decimals(name)?, Value::Decimal),
+        Kind::Distance => all(group.decimals(name)?, distance),
+        Kind::Truth => all(group.truths(name)?, Value::Truth),
+        Kind::Label | Kind::List => all(group.texts(name)?, |text| Value::Label(text.into())),
     })
 }

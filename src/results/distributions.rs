@@ -51,16 +51,16 @@ pub fn columns(description: &Description, cells: &[Distribution]) -> Vec<Column>
 }
 
 /// The cells of a row group. One in which no measure was reached has no rows, and is not among them.
-pub fn read(description: &Description, frame: &RowGroup<'_>) -> Result<Vec<Distribution>> {
+pub fn read(description: &Description, group: &RowGroup<'_>) -> Result<Vec<Distribution>> {
     let measures = description.measures.iter().enumerate().map(|(position, measure)| {
         let values = labels(measure).into_iter().enumerate().map(|(value, label)| (label, value as f64));
         (measure.name.as_str(), (position, values.collect::<FxHashMap<_, _>>()))
     });
     let measures: FxHashMap<_, _> = measures.collect();
-    let (names, labels, values) = (frame.texts("measure")?, frame.texts("label")?, frame.decimals("value")?);
-    let (counts, probabilities) = (frame.wholes("count")?, frame.decimals("probability")?);
+    let (names, labels, values) = (group.texts("measure")?, group.texts("label")?, group.decimals("value")?);
+    let (counts, probabilities) = (group.wholes("count")?, group.decimals("probability")?);
     let mut read: Vec<Distribution> = Vec::new();
-    for (row, cell) in cells::cells(frame)?.into_iter().enumerate() {
+    for (row, cell) in cells::cells(group)?.into_iter().enumerate() {
         let bar = || {
             let (measure, labelled) = measures.get(names[row]?)?;
             let value = values[row].or_else(|| labelled.get(labels[row]?).copied())?;
@@ -70,7 +70,7 @@ pub fn read(description: &Description, frame: &RowGroup<'_>) -> Result<Vec<Distr
             ))
         };
         let (measure, bar) =
-            bar().ok_or_else(|| frame.damaged(format!("a row of cell {cell} is of no measure")))?;
+            bar().ok_or_else(|| group.damaged(format!("a row of cell {cell} is of no measure")))?;
         if read.last().is_none_or(|last| last.cell != cell) {
             read.push(Distribution { cell, measures: vec![Vec::new(); measures.len()] });
         }

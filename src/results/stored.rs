@@ -51,10 +51,10 @@ impl Stored {
         mut visit: impl FnMut(usize, Option<Estimate>),
     ) -> Result<()> {
         let metric = &description.metrics[metric];
-        for group in 0..self.cells.groups() {
-            let frame = self.cells.read(group, Some(cells::needed_for(description, metric)))?;
-            let estimates = cells::estimates(description, &self.totals, metric, &frame)?;
-            cells::cells(&frame)?
+        for number in 0..self.cells.groups() {
+            let group = self.cells.read(number, Some(cells::needed_for(description, metric)))?;
+            let estimates = cells::estimates(description, &self.totals, metric, &group)?;
+            cells::cells(&group)?
                 .into_iter()
                 .zip(estimates)
                 .for_each(|(cell, estimate)| visit(cell, estimate));

@@ -196,6 +196,6 @@ impl Task {
             }
             Ok(tally)
         };
-        play().map_err(|error| sweep.grid().blame(self.cell, error))
+        play().map_err(|error| sweep.grid().note_cell(self.cell, error))
     }
 }

@@ -21,26 +21,26 @@ pub enum Content {
     Truth,
     Date,
     List(Vec<Item>),
-    Table(Table),
+    Table(TomlTable),
 }
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct TomlTable {
     pub place: Place,
     /// Each key and its value.
     pub entries: Vec<(Place, Item)>,
 }
 
-pub fn parse(source: &Arc<Source>) -> Result<Table> {
-    let text = mended(&source.text);
+pub fn parse(source: &Arc<Source>) -> Result<TomlTable> {
+    let text = normalised(&source.text);
     let root = DeTable::parse(&text).map_err(|error| explain(source, &error))?;
     Ok(table(source, Place::new(source, 0..0), root.get_ref()))
 }
 
 /// The text with what TOML refuses, but can mean only one thing, put right: a pasted minus sign, a
 /// no-break space, `TRUE`. Every byte keeps its offset, so places still fit the original.
-fn mended(text: &str) -> String {
-    let mut mended = text.to_owned();
+fn normalised(text: &str) -> String {
+    let mut normalised = text.to_owned();
     let mut done = 0;
     let mut faults: Vec<_> =
         DeTable::parse_recoverable(text).1.iter().filter_map(toml::de::Error::span).collect();
@@ -60,10 +60,10 @@ fn mended(text: &str) -> String {
         let stretch = replacements
             .iter()
             .fold(text[start..end].to_owned(), |stretch, (from, to)| stretch.replace(from, to));
-        mended.replace_range(start..end, &stretch);
+        normalised.replace_range(start..end, &stretch);
         done = end;
     }
-    mended
+    normalised
 }
 
 fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
@@ -95,13 +95,13 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
     }
 }
 
-fn table(source: &Arc<Source>, place: Place, table: &DeTable<'_>) -> Table {
+fn table(source: &Arc<Source>, place: Place, table: &DeTable<'_>) -> TomlTable {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);
     let entries = entries
         .into_iter()
         .map(|(key, value)| (Place::new(source, key.span()).quoting(key.get_ref()), item(source, value)));
-    Table { place, entries: entries.collect() }
+    TomlTable { place, entries: entries.collect() }
 }
 
 fn item(source: &Arc<Source>, value: &Spanned<DeValue<'_>>) -> Item {
@@ -131,7 +131,7 @@ impl Item {
             .ok_or_else(|| self.should_be("text in quotes"))
     }
 
-    pub fn table(&self) -> Result<&Table> {
+    pub fn table(&self) -> Result<&TomlTable> {
         match &self.content {
             Content::Table(table) => Ok(table),
             _ => Err(self.should_be("a table of `name = value` lines")),
@@ -139,7 +139,7 @@ impl Item {
     }
 
     /// The tables of `[[name]]`; a lone `[name]` is one.
-    pub fn tables(&self) -> Result<Vec<&Table>> {
+    pub fn tables(&self) -> Result<Vec<&TomlTable>> {
         match &self.content {
             Content::List(items) => items.iter().map(Self::table).collect(),
             _ => Ok(vec![self.table()?]),
@@ -172,7 +172,7 @@ impl Item {
     }
 }
 
-impl Table {
+impl TomlTable {
     /// Refuses any key but these. Their letter case is free.
     pub fn allow_only(&self, what: &str, keys: &[&str]) -> Result<()> {
         for (i, (key, _)) in self.entries.iter().enumerate() {

@@ -177,7 +177,7 @@ impl Grid {
     }
 
     /// An error with a note of the cell in which it arose.
-    pub fn blame(&self, cell: usize, error: Error) -> Error {
+    pub fn note_cell(&self, cell: usize, error: Error) -> Error {
         if self.axes.is_empty() { error } else { error.note(format!("in the cell {}", self.describe(cell))) }
     }
 }

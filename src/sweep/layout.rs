@@ -1,7 +1,7 @@
 //! A sweep's cells: what is set in each, once the overrides are in.
 
-use super::draft::Draft;
-use super::values::{Constants, Spread};
+use super::file::SweepFile;
+use super::values::{Constants, ValueList};
 use super::{Assignment, Axis, CASE, Case, Grid, MAX_CELLS, Point};
 use crate::error::{Error, Place, Result, suggest};
 use crate::format;
@@ -12,7 +12,7 @@ use crate::value::Value;
 #[derive(Clone, Debug)]
 pub enum Change {
     /// One value, which pins an axis or sets any other parameter; or several, which make an axis.
-    Values(Spread),
+    Values(ValueList),
     /// The one case to keep.
     Case(Place),
 }
@@ -33,30 +33,30 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(draft: &Draft, changes: &[Change]) -> Result<Self> {
-        let mut layout = Self { fixed: draft.set.clone(), cases: draft.cases.clone(), ..Self::default() };
-        let mut spreads: Vec<&Spread> = draft.axes.iter().collect();
+    pub fn new(file: &SweepFile, changes: &[Change]) -> Result<Self> {
+        let mut layout = Self { fixed: file.set.clone(), cases: file.cases.clone(), ..Self::default() };
+        let mut lists: Vec<&ValueList> = file.axes.iter().collect();
         for change in changes {
             match change {
-                Change::Values(spread) => layout.replace(&mut spreads, spread),
+                Change::Values(list) => layout.replace(&mut lists, list),
                 Change::Case(name) => layout.keep_case(name)?,
             }
         }
-        layout.axes = spreads.iter().map(|spread| spread.parameter).collect();
-        for assignment in draft.cases.iter().flat_map(|case| &case.assignments) {
+        layout.axes = lists.iter().map(|list| list.parameter).collect();
+        for assignment in file.cases.iter().flat_map(|case| &case.assignments) {
             let parameter = assignment.parameter();
             if !layout.case_parameters.contains(&parameter) && !layout.axes.contains(&parameter) {
                 layout.case_parameters.push(parameter);
             }
         }
         layout.find_varying();
-        layout.find_parameters(draft, &spreads);
-        layout.grid = layout.lay_out(&draft.rules, &spreads)?;
+        layout.find_parameters(file, &lists);
+        layout.grid = layout.lay_out(&file.rules, &lists)?;
         Ok(layout)
     }
 
-    fn replace<'a>(&mut self, spreads: &mut Vec<&'a Spread>, new: &'a Spread) {
-        if let Some(axis) = spreads.iter_mut().find(|axis| axis.parameter == new.parameter) {
+    fn replace<'a>(&mut self, lists: &mut Vec<&'a ValueList>, new: &'a ValueList) {
+        if let Some(axis) = lists.iter_mut().find(|axis| axis.parameter == new.parameter) {
             *axis = new;
             return;
         }
@@ -65,7 +65,7 @@ impl Layout {
         }
         match new.single() {
             Some(assignment) => self.fixed.push(assignment.clone()),
-            None => spreads.push(new),
+            None => lists.push(new),
         }
     }
 
@@ -97,15 +97,15 @@ impl Layout {
         self.varying = varying;
     }
 
-    fn find_parameters(&mut self, draft: &Draft, spreads: &[&Spread]) {
-        let mut reads = vec![Vec::new(); draft.rules.parameters().len()];
+    fn find_parameters(&mut self, file: &SweepFile, lists: &[&ValueList]) {
+        let mut reads = vec![Vec::new(); file.rules.parameters().len()];
         for assignment in self.assignments() {
             reads[assignment.parameter().0].extend(assignment.reads());
         }
-        for spread in spreads {
-            reads[spread.parameter.0].extend(spread.reads());
+        for list in lists {
+            reads[list.parameter.0].extend(list.reads());
         }
-        let mut waiting = draft.contest.parameters().to_vec();
+        let mut waiting = file.contest.parameters().to_vec();
         while let Some(parameter) = waiting.pop() {
             waiting.append(&mut reads[parameter.0]);
             self.parameters.push(parameter);
@@ -121,7 +121,7 @@ impl Layout {
         Ok(Constants { rules, situation, varying: self.varying.clone() })
     }
 
-    fn lay_out(&self, rules: &Rules, spreads: &[&Spread]) -> Result<Grid> {
+    fn lay_out(&self, rules: &Rules, lists: &[&ValueList]) -> Result<Grid> {
         let constants = self.constants(rules)?;
         let mut grid = Grid::default();
         if !self.cases.is_empty() {
@@ -131,8 +131,8 @@ impl Layout {
             };
             grid.axes.push(Axis::listed(CASE, self.cases.iter().map(point)));
         }
-        for spread in spreads {
-            grid.axes.push(spread.axis(&constants)?);
+        for list in lists {
+            grid.axes.push(list.axis(&constants)?);
             // The grid so far was within the limit, so this product cannot overflow.
             if grid.cells() > MAX_CELLS {
                 let sizes: Vec<String> = grid.axes.iter().map(|axis| format::count(axis.count())).collect();
@@ -141,7 +141,7 @@ impl Layout {
                 let cause =
                     format!("with this axis the grid has {sizes} = {cells} cells, and the limit is {most}");
                 return Err(
-                    Error::at(&spread.place, cause).remedy("take bigger steps, or move an axis to [set]")
+                    Error::at(&list.place, cause).remedy("take bigger steps, or move an axis to [set]")
                 );
             }
         }
@@ -165,7 +165,7 @@ impl Layout {
 
     /// Moves a situation to a cell.
     pub fn enter(&self, cell: usize, situation: &mut Situation) -> Result<()> {
-        situation.set(&self.settings(cell)).map_err(|error| self.grid.blame(cell, error))
+        situation.set(&self.settings(cell)).map_err(|error| self.grid.note_cell(cell, error))
     }
 
     /// Works out every expression in every cell where it could differ, so that none fails hours into a run.

@@ -1,16 +1,16 @@
 //! Sweep files: a contest, a grid of situations to play it in, and questions to ask of the results.
 
-mod asked;
 mod document;
-mod draft;
+mod file;
 mod grid;
 mod layout;
 mod method;
 mod questions;
-mod refusals;
 mod scope;
 mod single;
+mod validation;
 mod values;
+mod written_questions;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,11 +18,11 @@ use std::sync::Arc;
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions};
-pub use refusals::column_key;
+pub use validation::column_key;
 
-use self::draft::Draft;
+use self::file::SweepFile;
 use self::layout::{Change, Layout};
-use self::values::Spread;
+use self::values::ValueList;
 use crate::error::{Error, Place, Result, Source, suggest};
 use crate::format::shell_word;
 use crate::lang::{Contest, ParameterId, Rules, Setting, Situation};
@@ -36,11 +36,11 @@ pub const MAX_CELLS: usize = 10_000_000;
 pub struct Sweep {
     /// Change it freely, for other trials, another seed or another engine.
     pub method: Method,
-    draft: Arc<Draft>,
+    file: Arc<SweepFile>,
     changes: Vec<Change>,
     layout: Arc<Layout>,
     questions: Arc<Questions>,
-    knobs: Arc<[Knob]>,
+    tunables: Arc<[Tunable]>,
 }
 
 /// A parameter's setting in `[set]`, a case or an override.
@@ -60,7 +60,7 @@ pub struct Case {
 
 /// A line of `[tune]`. It is never an axis.
 #[derive(Clone, Debug)]
-pub struct Knob {
+pub struct Tunable {
     pub parameter: ParameterId,
     pub choices: Choices,
     pub place: Place,
@@ -86,9 +86,9 @@ impl Sweep {
         }
         let source = Source::read(path)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let draft = Draft::read(&name, source, path.parent().unwrap_or(Path::new("")))?;
-        let mut sweep = Self::as_written(Draft { path: Some(path.to_owned()), ..draft })?;
-        if !sweep.draft.names_engine {
+        let file = SweepFile::read(&name, source, path.parent().unwrap_or(Path::new("")))?;
+        let mut sweep = Self::as_written(SweepFile { path: Some(path.to_owned()), ..file })?;
+        if !sweep.file.names_engine {
             sweep.method.engine = usual;
         }
         sweep.with(overrides)
@@ -96,33 +96,33 @@ impl Sweep {
 
     /// A sweep from a text. Paths in it are taken from `folder`.
     pub fn from_text(name: &str, text: &str, folder: &Path) -> Result<Self> {
-        let draft = Draft::read(name, Source::new(format!("{name}.toml"), text), folder)?;
-        Self::as_written(draft)?.with(&Overrides::default())
+        let file = SweepFile::read(name, Source::new(format!("{name}.toml"), text), folder)?;
+        Self::as_written(file)?.with(&Overrides::default())
     }
 
-    fn as_written(draft: Draft) -> Result<Self> {
-        let layout = Layout::new(&draft, &[])?;
-        for (parameter, key) in &draft.named {
-            refusals::unread(&draft, &layout.parameters, *parameter, key)?;
+    fn as_written(file: SweepFile) -> Result<Self> {
+        let layout = Layout::new(&file, &[])?;
+        for (parameter, key) in &file.named {
+            validation::refuse_unread(&file, &layout.parameters, *parameter, key)?;
         }
-        let questions = draft.asked.fit(&layout, &draft.rules, true)?;
-        let constants = layout.constants(&draft.rules)?;
-        let knob = |spread: &Spread| {
-            let choices = match spread.ends(&constants)? {
+        let questions = file.questions.fit(&layout, &file.rules, true)?;
+        let constants = layout.constants(&file.rules)?;
+        let tunable = |list: &ValueList| {
+            let choices = match list.ends(&constants)? {
                 Some((low, high)) if low.kind() != Kind::Whole => Choices::Between(low, high),
-                _ => Choices::Among(spread.axis(&constants)?),
+                _ => Choices::Among(list.axis(&constants)?),
             };
-            Ok(Knob { parameter: spread.parameter, choices, place: spread.place.clone() })
+            Ok(Tunable { parameter: list.parameter, choices, place: list.place.clone() })
         };
-        let knobs = draft.knobs.iter().map(knob).collect::<Result<_>>()?;
+        let tunables = file.tunables.iter().map(tunable).collect::<Result<_>>()?;
         let (layout, questions) = (Arc::new(layout), Arc::new(questions));
         Ok(Self {
-            method: draft.method,
-            draft: Arc::new(draft),
+            method: file.method,
+            file: Arc::new(file),
             changes: Vec::new(),
             layout,
             questions,
-            knobs,
+            tunables,
         })
     }
 
@@ -135,18 +135,18 @@ impl Sweep {
             let equals = whole.text().find('=').unwrap_or_default();
             let key = Place::new(whole.source(), 0..equals);
             let value = Place::new(whole.source(), equals + 1..whole.text().len());
-            if key.text() == CASE && !self.draft.cases.is_empty() {
+            if key.text() == CASE && !self.file.cases.is_empty() {
                 changes.push(Change::Case(value));
             } else {
-                let parameter = draft::parameter_at(self.contest(), &key)?;
-                changes.push(Change::Values(Spread::typed(self.rules(), parameter, &value)?));
+                let parameter = file::parameter_at(self.contest(), &key)?;
+                changes.push(Change::Values(ValueList::typed(self.rules(), parameter, &value)?));
                 keys.push((parameter.id, key));
             }
         }
         let mut sweep = self.changed(changes)?;
         let read = [self.parameters(), sweep.parameters()].concat();
         for (parameter, key) in &keys {
-            refusals::unread(&self.draft, &read, *parameter, key)?;
+            validation::refuse_unread(&self.file, &read, *parameter, key)?;
         }
         if let Some(name) = &overrides.headline {
             let names = || self.metrics().iter().map(|metric| metric.name.as_str());
@@ -155,7 +155,7 @@ impl Sweep {
             Arc::make_mut(&mut sweep.questions).headline =
                 names().position(|known| known == name).ok_or_else(unknown)?;
         }
-        refusals::colliding_columns(&sweep.draft, &sweep.layout, &sweep.questions)?;
+        validation::refuse_colliding_columns(&sweep.file, &sweep.layout, &sweep.questions)?;
         sweep.layout.check_expressions(self.rules())?;
         sweep.method.effort = overrides.trials.map_or(self.method.effort, Effort::Trials);
         sweep.method.seed = overrides.seed.unwrap_or(self.method.seed);
@@ -184,7 +184,7 @@ impl Sweep {
     fn change(&self, parameter: ParameterId, values: &[Value]) -> Result<Change> {
         let values =
             values.iter().map(|value| Assignment::of_value(self.rules().parameter(parameter), value));
-        Ok(Change::Values(Spread::of(parameter, values.collect::<Result<_>>()?)))
+        Ok(Change::Values(ValueList::of(parameter, values.collect::<Result<_>>()?)))
     }
 
     fn changed(&self, more: Vec<Change>) -> Result<Self> {
@@ -192,10 +192,10 @@ impl Sweep {
         if !more.is_empty() {
             let is_asked_about = more.iter().any(|change| self.is_asked_about(change));
             sweep.changes.extend(more);
-            sweep.layout = Arc::new(Layout::new(&self.draft, &sweep.changes)?);
+            sweep.layout = Arc::new(Layout::new(&self.file, &sweep.changes)?);
             // Fitting visits every cell, which a search through thousands of values cannot afford.
             if is_asked_about || sweep.grid() != self.grid() || sweep.varying() != self.varying() {
-                let fitted = self.draft.asked.fit(&sweep.layout, self.rules(), false)?;
+                let fitted = self.file.questions.fit(&sweep.layout, self.rules(), false)?;
                 sweep.questions = Arc::new(Questions { headline: self.questions.headline, ..fitted });
             }
         }
@@ -204,41 +204,41 @@ impl Sweep {
 
     /// Whether a change may alter which cells the questions are about, although the grid stays.
     fn is_asked_about(&self, change: &Change) -> bool {
-        let Change::Values(Spread { parameter, .. }) = change else { return true };
-        self.draft.asked.reads(*parameter)
+        let Change::Values(ValueList { parameter, .. }) = change else { return true };
+        self.file.questions.reads(*parameter)
             || self.layout.assignments().any(|assignment| assignment.reads().contains(parameter))
     }
 
     /// The file's name without `.toml`.
     pub fn name(&self) -> &str {
-        &self.draft.name
+        &self.file.name
     }
 
     /// The file's `title`, or else its name.
     pub fn title(&self) -> &str {
-        &self.draft.title
+        &self.file.title
     }
 
     /// Where it was read, if it was.
     pub fn path(&self) -> Option<&Path> {
-        self.draft.path.as_deref()
+        self.file.path.as_deref()
     }
 
     pub fn source(&self) -> &Arc<Source> {
-        &self.draft.source
+        &self.file.source
     }
 
     pub fn rules(&self) -> &Rules {
-        &self.draft.rules
+        &self.file.rules
     }
 
     /// With the sweep's own measures.
     pub fn contest(&self) -> &Contest {
-        &self.draft.contest
+        &self.file.contest
     }
 
     pub fn metrics(&self) -> &[Metric] {
-        &self.draft.metrics
+        &self.file.metrics
     }
 
     /// A pinned axis is still there, with one value.
@@ -250,8 +250,8 @@ impl Sweep {
         &self.questions
     }
 
-    pub fn knobs(&self) -> &[Knob] {
-        &self.knobs
+    pub fn tunables(&self) -> &[Tunable] {
+        &self.tunables
     }
 
     /// `[set]`, less what is overridden, and then the overrides that pin no axis.
@@ -294,17 +294,17 @@ impl Sweep {
         let set =
             |name: &str, value: &Place| format!("--set {}", shell_word(&format!("{name}={}", value.text())));
         let changes = self.changes.iter().map(|change| match change {
-            Change::Values(spread) => set(&self.rules().parameter(spread.parameter).name, &spread.place),
+            Change::Values(list) => set(&self.rules().parameter(list.parameter).name, &list.place),
             Change::Case(name) => set(CASE, name),
         });
-        let (own, file) = (self.method, self.draft.method);
+        let (own, file) = (self.method, self.file.method);
         let trials = match own.effort {
             Effort::Trials(trials) if own.effort != file.effort => Some(format!("--trials {trials}")),
             _ => None,
         };
         let seed = (own.seed != file.seed).then(|| format!("--seed {}", own.seed));
         let engine = (own.engine != file.engine).then(|| format!("--engine {}", own.engine));
-        let headline = (self.questions.headline != self.draft.asked.headline)
+        let headline = (self.questions.headline != self.file.questions.headline)
             .then(|| format!("--headline {}", shell_word(&self.metrics()[self.questions.headline].name)));
         changes.chain(trials).chain(seed).chain(engine).chain(headline).collect()
     }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::asked::axis_at;
-use super::document::{Content, Item, Table};
+use super::document::{Content, Item, TomlTable};
 use super::layout::Layout;
-use super::values::{Constants, Spread};
+use super::values::{Constants, ValueList};
+use super::written_questions::axis_at;
 use super::{CASE, CellSet};
 use crate::error::{Error, Place, Result, suggest};
 use crate::lang::{Contest, Formula, ParameterId, Situation};
@@ -14,71 +14,69 @@ use crate::value::{Kind, Value};
 pub enum Scope {
     Everywhere,
     /// `{ skill = "14..16", range = "1 mi" }`
-    Values(Place, Vec<Wanted>),
+    Values(Place, Vec<Selector>),
     /// `"attacker_skill == defender_skill + 4"`
     Condition(Formula),
 }
 
 /// An axis, or a parameter that cases set, and the values of it that are meant.
-pub struct Wanted {
+pub struct Selector {
     pub key: Place,
     pub place: Place,
-    values: WantedValues,
+    values: Selected,
 }
 
-enum WantedValues {
+enum Selected {
     Cases(Vec<Value>),
-    Of(Spread),
+    Of(ValueList),
     /// The key names nothing, which is found out against the grid.
     Unknown,
 }
 
-pub enum Test {
+pub enum Filter {
     Between(f64, f64),
     /// Sorted.
     Numbers(Vec<f64>),
     Among(Vec<Value>),
 }
 
-impl Wanted {
-    pub fn read(contest: &Contest, root: &Table, key: &Place, item: &Item) -> Result<Self> {
+impl Selector {
+    pub fn read(contest: &Contest, root: &TomlTable, key: &Place, item: &Item) -> Result<Self> {
         let values = match contest.rules().parameter_named(key.text()) {
-            _ if key.text() == CASE && root.get(CASE).is_some() => {
-                WantedValues::Cases(case_names(root, item)?)
-            }
-            Some(parameter) => WantedValues::Of(Spread::read(contest.rules(), parameter, item)?),
-            None => WantedValues::Unknown,
+            _ if key.text() == CASE && root.get(CASE).is_some() => Selected::Cases(case_names(root, item)?),
+            Some(parameter) => Selected::Of(ValueList::read(contest.rules(), parameter, item)?),
+            None => Selected::Unknown,
         };
         Ok(Self { key: key.clone(), place: item.place.clone(), values })
     }
 
     pub fn reads(&self, parameter: ParameterId) -> bool {
-        matches!(&self.values, WantedValues::Of(spread) if spread.parameter == parameter || spread.reads().contains(&parameter))
+        matches!(&self.values, Selected::Of(list) if list.parameter == parameter || list.reads().contains(&parameter))
     }
 
-    pub fn test(&self, constants: &Constants<'_>) -> Result<Test> {
-        let spread = match &self.values {
-            WantedValues::Of(spread) => spread,
-            WantedValues::Cases(names) => return Ok(Test::Among(names.clone())),
-            WantedValues::Unknown => return Ok(Test::Among(Vec::new())),
+    pub fn filter(&self, constants: &Constants<'_>) -> Result<Filter> {
+        let list = match &self.values {
+            Selected::Of(list) => list,
+            Selected::Cases(names) => return Ok(Filter::Among(names.clone())),
+            Selected::Unknown => return Ok(Filter::Among(Vec::new())),
         };
         if let Some((Some(low), Some(high))) =
-            spread.ends(constants)?.map(|(low, high)| (low.number(), high.number()))
+            list.ends(constants)?.map(|(low, high)| (low.number(), high.number()))
         {
-            return Ok(Test::Between(low, high));
+            return Ok(Filter::Between(low, high));
         }
-        let axis = spread.axis(constants)?;
+        let axis = list.axis(constants)?;
         Ok(match axis.values().map(|value| value.number()).collect::<Option<Vec<f64>>>() {
             Some(mut numbers) => {
                 numbers.sort_by(f64::total_cmp);
-                Test::Numbers(numbers)
+                Filter::Numbers(numbers)
             }
-            None => Test::Among(axis.values().collect()),
+            None => Filter::Among(axis.values().collect()),
         })
     }
 }
 
-fn case_names(root: &Table, item: &Item) -> Result<Vec<Value>> {
+fn case_names(root: &TomlTable, item: &Item) -> Result<Vec<Value>> {
     let cases = root.sections(CASE)?;
     let known: Vec<&str> = cases.iter().filter_map(|case| case.get("name")?.text().ok()).collect();
     let name = |item: &Item| match item.text()? {
@@ -92,7 +90,7 @@ fn case_names(root: &Table, item: &Item) -> Result<Vec<Value>> {
     }
 }
 
-impl Test {
+impl Filter {
     pub fn admits(&self, value: &Value) -> bool {
         match (self, value.number()) {
             (Self::Between(low, high), Some(number)) => (low..=high).contains(&&number),
@@ -106,12 +104,13 @@ impl Test {
 }
 
 impl Scope {
-    pub fn read(contest: &Contest, root: &Table, item: Option<&Item>) -> Result<Self> {
+    pub fn read(contest: &Contest, root: &TomlTable, item: Option<&Item>) -> Result<Self> {
         let Some(item) = item else { return Ok(Self::Everywhere) };
         match &item.content {
             Content::Table(table) => {
-                let wanted = table.entries.iter().map(|(key, item)| Wanted::read(contest, root, key, item));
-                Ok(Self::Values(item.place.clone(), wanted.collect::<Result<_>>()?))
+                let selectors =
+                    table.entries.iter().map(|(key, item)| Selector::read(contest, root, key, item));
+                Ok(Self::Values(item.place.clone(), selectors.collect::<Result<_>>()?))
             }
             Content::Text => match contest.rules().formula(&item.place)? {
                 formula if formula.kind() == Kind::Truth => Ok(Self::Condition(formula)),
@@ -124,7 +123,7 @@ impl Scope {
     pub fn reads(&self, parameter: ParameterId) -> bool {
         match self {
             Self::Everywhere => false,
-            Self::Values(_, wanted) => wanted.iter().any(|wanted| wanted.reads(parameter)),
+            Self::Values(_, selectors) => selectors.iter().any(|selector| selector.reads(parameter)),
             Self::Condition(formula) => formula.parameters().contains(&parameter),
         }
     }
@@ -134,11 +133,13 @@ impl Scope {
         let mut situation = Situation::new(constants.rules);
         let (place, cells) = match self {
             Self::Everywhere => return Ok(CellSet::all(grid.cells())),
-            Self::Values(place, wanted) => (place, matching(wanted, layout, constants, &mut situation)?),
+            Self::Values(place, selectors) => {
+                (place, matching(selectors, layout, constants, &mut situation)?)
+            }
             Self::Condition(formula) => {
                 let holds = |cell| {
                     layout.enter(cell, &mut situation)?;
-                    let value = situation.evaluate(formula).map_err(|error| grid.blame(cell, error))?;
+                    let value = situation.evaluate(formula).map_err(|error| grid.note_cell(cell, error))?;
                     Ok::<_, Error>(value == Value::Truth(true))
                 };
                 (formula.place(), CellSet::passing(grid.cells(), holds)?)
@@ -152,21 +153,22 @@ impl Scope {
 }
 
 fn matching(
-    wanted: &[Wanted],
+    selectors: &[Selector],
     layout: &Layout,
     constants: &Constants<'_>,
     situation: &mut Situation,
 ) -> Result<CellSet> {
     let grid = &layout.grid;
     let (mut on_axes, mut on_cases) = (Vec::new(), Vec::new());
-    for wanted in wanted {
-        match &wanted.values {
-            WantedValues::Of(spread) if layout.case_parameters.contains(&spread.parameter) => {
-                on_cases.push((spread.parameter, wanted.test(constants)?));
+    for selector in selectors {
+        match &selector.values {
+            Selected::Of(list) if layout.case_parameters.contains(&list.parameter) => {
+                on_cases.push((list.parameter, selector.filter(constants)?));
             }
             _ => {
-                let (axis, test) = (axis_at(grid, &wanted.key)?, wanted.test(constants)?);
-                let admitted: Vec<bool> = grid.axes[axis].values().map(|value| test.admits(&value)).collect();
+                let (axis, filter) = (axis_at(grid, &selector.key)?, selector.filter(constants)?);
+                let admitted: Vec<bool> =
+                    grid.axes[axis].values().map(|value| filter.admits(&value)).collect();
                 on_axes.push((grid.stride(axis), admitted));
             }
         }
@@ -178,7 +180,7 @@ fn matching(
         if !on_cases.is_empty() {
             layout.enter(cell, situation)?;
         }
-        Ok(on_cases.iter().all(|(parameter, test)| test.admits(&situation.value(*parameter))))
+        Ok(on_cases.iter().all(|(parameter, filter)| filter.admits(&situation.value(*parameter))))
     })
 }
 
@@ -187,11 +189,11 @@ impl fmt::Display for Scope {
         match self {
             Self::Everywhere => Ok(()),
             Self::Condition(formula) => f.write_str(formula.place().text()),
-            Self::Values(_, wanted) => {
-                let written = |wanted: &Wanted| {
-                    format!("{} = {}", wanted.key.text(), wanted.place.text().replace('"', ""))
+            Self::Values(_, selectors) => {
+                let written = |selector: &Selector| {
+                    format!("{} = {}", selector.key.text(), selector.place.text().replace('"', ""))
                 };
-                f.write_str(&wanted.iter().map(written).collect::<Vec<_>>().join(", "))
+                f.write_str(&selectors.iter().map(written).collect::<Vec<_>>().join(", "))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The sweep of one cell, for commands that are given rules and no sweep file.
 
-use super::asked::Asked;
-use super::draft::Draft;
+use super::file::SweepFile;
+use super::written_questions::WrittenQuestions;
 use super::{EngineChoice, Method, Overrides, Sweep, document};
 use crate::error::{Result, Source};
 use crate::lang::Contest;
@@ -12,7 +12,7 @@ impl Sweep {
     pub fn single(contest: &Contest, overrides: &Overrides) -> Result<Self> {
         let source = Source::new(contest.name(), "");
         let metrics = metrics_of(contest.measures());
-        let draft = Draft {
+        let file = SweepFile {
             name: contest.name().to_owned(),
             title: contest.name().to_owned(),
             path: None,
@@ -24,13 +24,13 @@ impl Sweep {
             set: Vec::new(),
             cases: Vec::new(),
             axes: Vec::new(),
-            knobs: Vec::new(),
+            tunables: Vec::new(),
             named: Vec::new(),
-            asked: Asked::read(&document::parse(&source)?, contest, &metrics)?,
+            questions: WrittenQuestions::read(&document::parse(&source)?, contest, &metrics)?,
             metrics,
             source,
         };
-        let sweep = Self::as_written(draft)?.with(overrides)?;
+        let sweep = Self::as_written(file)?.with(overrides)?;
         match sweep.grid().cells() {
             1 => Ok(sweep),
             _ => Err(crate::Error::new("`--set` takes one value here")

@@ -82,7 +82,7 @@ fn list_text(parameter: &Parameter, list: &Item, items: &[Item]) -> Result<Place
 
 /// Several values of one parameter, which may still name consts.
 #[derive(Clone, Debug)]
-pub struct Spread {
+pub struct ValueList {
     pub parameter: ParameterId,
     pub place: Place,
     parts: Vec<Part>,
@@ -102,7 +102,7 @@ struct Range {
     place: Place,
 }
 
-/// What the values of a [`Spread`] are worked out in: the settings that are the same in every cell.
+/// What the values of a [`ValueList`] are worked out in: the settings that are the same in every cell.
 pub struct Constants<'a> {
     pub rules: &'a Rules,
     pub situation: Situation,
@@ -110,7 +110,7 @@ pub struct Constants<'a> {
     pub varying: Vec<ParameterId>,
 }
 
-impl Spread {
+impl ValueList {
     pub fn read(rules: &Rules, parameter: &Parameter, item: &Item) -> Result<Self> {
         let part = |item: &Item| match item.content {
             Content::Text => Part::typed(rules, parameter, &item.place),

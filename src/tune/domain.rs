@@ -1,7 +1,7 @@
 //! A tuned parameter's domain: the values that it may take, and how far each lies from the present one.
 
 use crate::lang::ParameterId;
-use crate::sweep::{Axis, Choices, Knob, Point};
+use crate::sweep::{Axis, Choices, Point, Tunable};
 use crate::value::{Distance, Unit, Value, on_paper, round_steps};
 
 /// A range with no step is first tried at about this many round values,
@@ -38,13 +38,13 @@ struct Continuous {
 }
 
 impl Domain {
-    pub fn new(knob: &Knob, present: Option<Value>) -> Self {
-        match &knob.choices {
-            Choices::Among(axis) => Self::of(knob.parameter, present, axis.clone(), None),
+    pub fn new(tunable: &Tunable, present: Option<Value>) -> Self {
+        match &tunable.choices {
+            Choices::Among(axis) => Self::of(tunable.parameter, present, axis.clone(), None),
             Choices::Between(low, high) => {
                 let continuous = Continuous::new(low, high);
                 let axis = continuous.axis(continuous.low, continuous.high, present.as_ref());
-                Self::of(knob.parameter, present, axis, Some(continuous))
+                Self::of(tunable.parameter, present, axis, Some(continuous))
             }
         }
     }

@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::lang::{Parameter, ParameterId};
 use crate::results::Description;
 use crate::run::{Player, Watch};
-use crate::sweep::{Knob, Sweep};
+use crate::sweep::{Sweep, Tunable};
 use crate::value::{Value, on_paper};
 
 /// The search of a sweep's `[tune]` table.
@@ -96,7 +96,7 @@ pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Tuning {
     /// Searches some of the sweep's tunable parameters.
-    pub fn run(sweep: &Sweep, knobs: &[Knob], listener: Listener<'_>) -> Result<Self> {
+    pub fn run(sweep: &Sweep, tunables: &[Tunable], listener: Listener<'_>) -> Result<Self> {
         let questions = sweep.questions();
         if questions.expectations.is_empty() {
             let error = Error::new(format!(
@@ -108,9 +108,10 @@ impl Tuning {
             ));
         }
         let (player, description) = (Player::new(sweep)?, Description::of(sweep)?);
-        let domain =
-            |knob: &Knob| Domain::new(knob, present(&description, sweep.rules().parameter(knob.parameter)));
-        let domains: Vec<Domain> = knobs.iter().map(domain).collect();
+        let domain = |tunable: &Tunable| {
+            Domain::new(tunable, present(&description, sweep.rules().parameter(tunable.parameter)))
+        };
+        let domains: Vec<Domain> = tunables.iter().map(domain).collect();
         let present = Verdict::all_played(sweep, &player, Watch::default())?;
         let all: Vec<usize> = (0..present.len()).collect();
         let mut tuner = Tuner::new(sweep, &player, listener);

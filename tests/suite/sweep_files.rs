@@ -224,8 +224,8 @@ fn questions_are_resolved_to_metrics_axes_and_cells() {
     assert_eq!(questions.expectations[0].claim, Claim::Within { low: Some(0.05), high: Some(0.6) });
     assert_eq!(Vec::from_iter(questions.expectations[0].cells.iter()), [9, 11, 13, 15]);
     assert_eq!(Vec::from_iter(questions.expectations[1].cells.iter()), [2, 3, 6, 7]);
-    assert!(matches!(&sweep.knobs()[0].choices, Choices::Among(axis) if axis.count() == 3));
-    assert!(matches!(sweep.knobs()[1].choices, Choices::Between(..)));
+    assert!(matches!(&sweep.tunables()[0].choices, Choices::Among(axis) if axis.count() == 3));
+    assert!(matches!(sweep.tunables()[1].choices, Choices::Between(..)));
 }
 
 #[test]

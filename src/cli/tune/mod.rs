@@ -11,7 +11,7 @@ use super::progress::Bar;
 use super::{Exit, output};
 use crate::error::Result;
 use crate::format::{count, counted};
-use crate::sweep::{EngineChoice, Knob, Sweep};
+use crate::sweep::{EngineChoice, Sweep, Tunable};
 use crate::tune::{Progress, Sensitivity, Stage, Tuning};
 
 /// Search a sweep's [tune] table for the smallest change that meets its expectations
@@ -36,18 +36,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let bar = Bar::new(sweep.name(), args.voice);
     let show =
         |progress: Progress| bar.set(progress.done as f64 / progress.of.max(1) as f64, doing(progress));
-    let (json, text, exit) = if sweep.knobs().is_empty() {
+    let (json, text, exit) = if sweep.tunables().is_empty() {
         let found = Sensitivity::of(&sweep, &show)?;
         (sensitivity::json(&sweep, &found), sensitivity::text(&sweep, &found), Exit::Fine)
     } else {
         // What is set on the command line stays as it is set.
-        let is_free = |knob: &&Knob| {
+        let is_free = |tunable: &&Tunable| {
             !overrides.set.iter().any(|(name, _)| {
-                sweep.rules().parameter_named(name).is_some_and(|set| set.id == knob.parameter)
+                sweep.rules().parameter_named(name).is_some_and(|set| set.id == tunable.parameter)
             })
         };
-        let knobs: Vec<Knob> = sweep.knobs().iter().filter(is_free).cloned().collect();
-        let tuning = Tuning::run(&sweep, &knobs, &show)?;
+        let tunables: Vec<Tunable> = sweep.tunables().iter().filter(is_free).cloned().collect();
+        let tuning = Tuning::run(&sweep, &tunables, &show)?;
         let exit = if tuning.is_met() { Exit::Fine } else { Exit::Failed };
         (candidates::json(&sweep, &tuning), candidates::text(&sweep, &tuning), exit)
     };

@@ -44,7 +44,6 @@ impl<'a> Excerpt<'a> {
     }
 
     /// The download then has the comparison's columns.
-    #[allow(dead_code)]
     pub fn comparing(self, comparison: Option<&'a Comparison>) -> Self {
         Self { comparison, ..self }
     }

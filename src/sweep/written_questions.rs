@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::document::{Content, Item, Table};
+use super::document::{Content, Item, TomlTable};
 use super::layout::Layout;
-use super::scope::{Scope, Wanted};
+use super::scope::{Scope, Selector};
 use super::values::Constants;
 use super::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
 use crate::error::{Error, Place, Result, suggest};
@@ -22,35 +22,35 @@ const GOALS: [&str; 3] = ["reaches", "falls_to", "best"];
 const CLAIMS: [&str; 5] = ["between", "at_least", "at_most", "rises_with", "falls_with"];
 
 /// The questions of a file. Axes are still named, since overrides may change the grid.
-pub struct Asked {
+pub struct WrittenQuestions {
     pub headline: usize,
     ignore_below: f64,
-    compare: Vec<Wanted>,
-    finds: Vec<AskedFind>,
-    expectations: Vec<AskedExpectation>,
+    compare: Vec<Selector>,
+    finds: Vec<WrittenFind>,
+    expectations: Vec<WrittenExpectation>,
 }
 
-struct AskedFind {
+struct WrittenFind {
     name: String,
     metric: usize,
     along: Place,
     goal: Goal,
 }
 
-struct AskedExpectation {
+struct WrittenExpectation {
     name: String,
     metric: usize,
-    claim: AskedClaim,
+    claim: WrittenClaim,
     scope: Scope,
 }
 
-enum AskedClaim {
+enum WrittenClaim {
     Within { low: Option<f64>, high: Option<f64> },
     Trend { axis: Place, rises: bool },
 }
 
-impl Asked {
-    pub fn read(root: &Table, contest: &Contest, metrics: &[Metric]) -> Result<Self> {
+impl WrittenQuestions {
+    pub fn read(root: &TomlTable, contest: &Contest, metrics: &[Metric]) -> Result<Self> {
         let reader = Reader { contest, metrics };
         let ignore_below = |item: &Item| {
             item.number()
@@ -58,9 +58,9 @@ impl Asked {
                 .ok_or_else(|| item.should_be("a share from 0 to 1, such as 0.01"))
         };
         let compare =
-            root.section("compare")?.iter().map(|(key, item)| Wanted::read(contest, root, key, item));
+            root.section("compare")?.iter().map(|(key, item)| Selector::read(contest, root, key, item));
         let mut names = FxHashSet::default();
-        let find = |table: &Table| match reader.find(table)? {
+        let find = |table: &TomlTable| match reader.find(table)? {
             find if names.insert(find.name.clone()) => Ok(find),
             find => Err(Error::at(&table.place, format!("two finds are named `{}`", find.name))),
         };
@@ -80,15 +80,15 @@ impl Asked {
     /// The proved bounds without which an expectation of an extreme cannot be shown to hold.
     pub fn bounds_needed(&self, metrics: &[Metric]) -> Vec<Metric> {
         let within =
-            self.expectations.iter().filter(|asked| matches!(asked.claim, AskedClaim::Within { .. }));
-        let asked: BTreeSet<usize> = within.map(|asked| asked.metric).collect();
-        asked.into_iter().filter_map(|metric| metrics[metric].bound()).collect()
+            self.expectations.iter().filter(|written| matches!(written.claim, WrittenClaim::Within { .. }));
+        let written: BTreeSet<usize> = within.map(|written| written.metric).collect();
+        written.into_iter().filter_map(|metric| metrics[metric].bound()).collect()
     }
 
     /// Whether `compare` or a `where` names a parameter, itself or through defaults.
     pub fn reads(&self, parameter: ParameterId) -> bool {
-        self.compare.iter().any(|wanted| wanted.reads(parameter))
-            || self.expectations.iter().any(|asked| asked.scope.reads(parameter))
+        self.compare.iter().any(|selector| selector.reads(parameter))
+            || self.expectations.iter().any(|written| written.scope.reads(parameter))
     }
 
     /// A question with no cells to ask is an error in the file as written. Where it is an override
@@ -104,15 +104,15 @@ impl Asked {
         }
         let constants = layout.constants(rules)?;
         let mut set_aside = Vec::new();
-        let mut excuse = |what: String, error: Error| {
+        let mut put_aside = |what: String, error: Error| {
             set_aside.push(format!("{what} is set aside: with --set, {}", error.cause()));
             if as_written { Err(error) } else { Ok(()) }
         };
         let mut questions =
             Questions { headline: self.headline, ignore_below: self.ignore_below, ..Questions::default() };
-        match self.compare.iter().map(|wanted| reference(wanted, &layout.grid, &constants)).collect() {
+        match self.compare.iter().map(|selector| reference(selector, &layout.grid, &constants)).collect() {
             Ok(compare) => questions.compare = compare,
-            Err(error) => excuse("`compare`".to_owned(), error)?,
+            Err(error) => put_aside("`compare`".to_owned(), error)?,
         }
         for find in &self.finds {
             match long_axis(&layout.grid, &find.along) {
@@ -122,13 +122,13 @@ impl Asked {
                     along,
                     goal: find.goal,
                 }),
-                Err(error) => excuse(format!("The find \"{}\"", find.name), error)?,
+                Err(error) => put_aside(format!("The find \"{}\"", find.name), error)?,
             }
         }
-        for asked in &self.expectations {
-            match asked.fit(layout, &constants) {
+        for written in &self.expectations {
+            match written.fit(layout, &constants) {
                 Ok(expectation) => questions.expectations.push(expectation),
-                Err(error) => excuse(format!("The expectation \"{}\"", asked.name), error)?,
+                Err(error) => put_aside(format!("The expectation \"{}\"", written.name), error)?,
             }
         }
         Ok(Questions { set_aside, ..questions })
@@ -150,31 +150,31 @@ fn long_axis(grid: &Grid, name: &Place) -> Result<usize> {
     }
 }
 
-fn reference(wanted: &Wanted, grid: &Grid, constants: &Constants<'_>) -> Result<AxisPosition> {
-    let axis = long_axis(grid, &wanted.key)?;
-    let test = wanted.test(constants)?;
+fn reference(selector: &Selector, grid: &Grid, constants: &Constants<'_>) -> Result<AxisPosition> {
+    let axis = long_axis(grid, &selector.key)?;
+    let filter = selector.filter(constants)?;
     let own = &grid.axes[axis];
-    let mut matches = (0..own.count()).filter(|&position| test.admits(&own.value(position)));
+    let mut matches = (0..own.count()).filter(|&position| filter.admits(&own.value(position)));
     match (matches.next(), matches.next()) {
         (Some(position), None) => Ok(AxisPosition { axis, position }),
         (Some(_), Some(_)) => {
-            Err(Error::at(&wanted.place, "cells are compared with one value of an axis, not several"))
+            Err(Error::at(&selector.place, "cells are compared with one value of an axis, not several"))
         }
         (None, _) => {
             let texts: Vec<String> = (0..own.count().min(100)).map(|position| own.text(position)).collect();
-            let cause = format!("the axis `{}` has no value {}", own.name, wanted.place.text());
-            Err(Error::at(&wanted.place, cause)
-                .remedy(suggest(wanted.place.text(), texts.iter().map(String::as_str))))
+            let cause = format!("the axis `{}` has no value {}", own.name, selector.place.text());
+            Err(Error::at(&selector.place, cause)
+                .remedy(suggest(selector.place.text(), texts.iter().map(String::as_str))))
         }
     }
 }
 
-impl AskedExpectation {
+impl WrittenExpectation {
     fn fit(&self, layout: &Layout, constants: &Constants<'_>) -> Result<Expectation> {
         let cells = self.scope.cells(layout, constants)?;
         let claim = match &self.claim {
-            &AskedClaim::Within { low, high } => Claim::Within { low, high },
-            AskedClaim::Trend { axis: name, rises } => {
+            &WrittenClaim::Within { low, high } => Claim::Within { low, high },
+            WrittenClaim::Trend { axis: name, rises } => {
                 let axis = long_axis(&layout.grid, name)?;
                 if !has_pair_along(&layout.grid, &cells, axis) {
                     return Err(Error::at(
@@ -221,7 +221,7 @@ impl Reader<'_> {
         })
     }
 
-    fn required_metric(&self, table: &Table) -> Result<usize> {
+    fn required_metric(&self, table: &TomlTable) -> Result<usize> {
         self.metric(table.require("metric", &format!("\"{}\"", self.metrics[0].name))?)
     }
 
@@ -250,7 +250,7 @@ impl Reader<'_> {
         }
     }
 
-    fn find(&self, table: &Table) -> Result<AskedFind> {
+    fn find(&self, table: &TomlTable) -> Result<WrittenFind> {
         table.allow_only("a find", &[&["name", "metric", "along"][..], &GOALS].concat())?;
         let metric = self.required_metric(table)?;
         let along = table.require("along", "\"skill\"")?;
@@ -268,24 +268,24 @@ impl Reader<'_> {
             }
         };
         let name = self.name(table, metric, &GOALS, format!(" along {}", along.text()?))?;
-        Ok(AskedFind { name, metric, along: along.place.clone(), goal })
+        Ok(WrittenFind { name, metric, along: along.place.clone(), goal })
     }
 
-    fn expectation(&self, root: &Table, table: &Table) -> Result<AskedExpectation> {
+    fn expectation(&self, root: &TomlTable, table: &TomlTable) -> Result<WrittenExpectation> {
         table.allow_only("an expectation", &[&["name", "metric", "where"][..], &CLAIMS].concat())?;
         let metric = self.required_metric(table)?;
         let bound = |item: Option<&Item>| item.map(|item| self.bound(metric, item)).transpose();
         let trend =
-            |item: &Item, rises| item.text().map(|_| AskedClaim::Trend { axis: item.place.clone(), rises });
+            |item: &Item, rises| item.text().map(|_| WrittenClaim::Trend { axis: item.place.clone(), rises });
         let claim = match CLAIMS.map(|key| table.get(key)) {
             [Some(item), None, None, None, None] => match &item.content {
                 Content::List(ends) if ends.len() == 2 => {
-                    AskedClaim::Within { low: bound(ends.first())?, high: bound(ends.last())? }
+                    WrittenClaim::Within { low: bound(ends.first())?, high: bound(ends.last())? }
                 }
                 _ => return Err(item.should_be("two bounds, such as [0.4, 0.6]")),
             },
             [None, low, high, None, None] if low.or(high).is_some() => {
-                AskedClaim::Within { low: bound(low)?, high: bound(high)? }
+                WrittenClaim::Within { low: bound(low)?, high: bound(high)? }
             }
             [None, None, None, Some(item), None] => trend(item, true)?,
             [None, None, None, None, Some(item)] => trend(item, false)?,
@@ -294,16 +294,21 @@ impl Reader<'_> {
                 return Err(Error::at(&table.place, cause).remedy("give each claim an [[expect]] of its own"));
             }
         };
-        if matches!(claim, AskedClaim::Within { low: Some(low), high: Some(high) } if low > high) {
+        if matches!(claim, WrittenClaim::Within { low: Some(low), high: Some(high) } if low > high) {
             let place = table.get("between").map_or(&table.place, |item| &item.place);
             return Err(Error::at(place, "these bounds run backward: the lower one is above the upper"));
         }
         let scope = Scope::read(self.contest, root, table.get("where"))?;
-        Ok(AskedExpectation { name: self.name(table, metric, &CLAIMS, String::new())?, metric, claim, scope })
+        Ok(WrittenExpectation {
+            name: self.name(table, metric, &CLAIMS, String::new())?,
+            metric,
+            claim,
+            scope,
+        })
     }
 
     /// A question's `name`, or else its own words: `won reaches 0.5 along skill`.
-    fn name(&self, table: &Table, metric: usize, keys: &[&str], ending: String) -> Result<String> {
+    fn name(&self, table: &TomlTable, metric: usize, keys: &[&str], ending: String) -> Result<String> {
         if let Some(item) = table.get("name") {
             return Ok(item.text()?.to_owned());
         }

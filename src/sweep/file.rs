@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::asked::Asked;
-use super::document::{self, Content, Item, Table};
-use super::values::Spread;
+use super::document::{self, Content, Item, TomlTable};
+use super::values::ValueList;
+use super::written_questions::WrittenQuestions;
 use super::{Assignment, CASE, Case, Effort, EngineChoice, MAX_TRIALS, Method, read_count};
 use crate::error::{Error, Place, Result, Source, nearest, suggest};
 use crate::lang::{Contest, Parameter, ParameterId, Rules};
@@ -28,7 +28,7 @@ const SETTINGS: [&str; 11] = [
 ];
 const SECTIONS: [&str; 7] = ["set", "measure", "grid", "case", "find", "expect", "tune"];
 
-pub struct Draft {
+pub struct SweepFile {
     pub name: String,
     pub title: String,
     pub path: Option<PathBuf>,
@@ -42,14 +42,14 @@ pub struct Draft {
     pub has_tables: bool,
     pub set: Vec<Assignment>,
     pub cases: Vec<Case>,
-    pub axes: Vec<Spread>,
-    pub knobs: Vec<Spread>,
+    pub axes: Vec<ValueList>,
+    pub tunables: Vec<ValueList>,
     /// Every parameter that a line sets, varies or tunes, and its name there.
     pub named: Vec<(ParameterId, Place)>,
-    pub asked: Asked,
+    pub questions: WrittenQuestions,
 }
 
-impl Draft {
+impl SweepFile {
     pub fn read(name: &str, source: Arc<Source>, folder: &Path) -> Result<Self> {
         let root = document::parse(&source)?;
         root.allow_only("a sweep", &[&SETTINGS[..], &SECTIONS].concat())?;
@@ -59,11 +59,11 @@ impl Draft {
         let mut lines = Lines { contest: &contest, named: Vec::new() };
         let set = lines.assignments(root.section("set")?)?;
         let cases = lines.cases(&root)?;
-        let axes = lines.spreads(root.section("grid")?, "an axis", 0)?;
-        // A knob may have a value in [set], from which tuning then starts.
-        let knobs = lines.spreads(root.section("tune")?, "tuned", set.len())?;
-        let asked = Asked::read(&root, &contest, &metrics)?;
-        metrics.extend(asked.bounds_needed(&metrics));
+        let axes = lines.lists(root.section("grid")?, "an axis", 0)?;
+        // A tunable parameter may have a value in [set], from which tuning then starts.
+        let tunables = lines.lists(root.section("tune")?, "tuned", set.len())?;
+        let questions = WrittenQuestions::read(&root, &contest, &metrics)?;
+        metrics.extend(questions.bounds_needed(&metrics));
         Ok(Self {
             name: name.to_owned(),
             title: root.get("title").map_or(Ok(name), Item::text)?.to_owned(),
@@ -72,7 +72,7 @@ impl Draft {
             names_engine: root.get("engine").is_some(),
             has_tables: true,
             named: lines.named,
-            asked,
+            questions,
             source,
             rules,
             contest,
@@ -80,12 +80,12 @@ impl Draft {
             set,
             cases,
             axes,
-            knobs,
+            tunables,
         })
     }
 }
 
-fn read_rules(root: &Table, folder: &Path) -> Result<Rules> {
+fn read_rules(root: &TomlTable, folder: &Path) -> Result<Rules> {
     let item = root.require("rules", "\"my-game.rules\"")?;
     if item.text()?.contains(char::is_control) {
         return Err(Error::at(&item.place, "a backslash in this path was read as an escape")
@@ -94,7 +94,7 @@ fn read_rules(root: &Table, folder: &Path) -> Result<Rules> {
     Rules::load(&item.text()?.replace('\\', "/"), folder).map_err(|error| error.or_at(&item.place))
 }
 
-fn read_contest(root: &Table, rules: &Rules) -> Result<Contest> {
+fn read_contest(root: &TomlTable, rules: &Rules) -> Result<Contest> {
     let example = format!("\"{}\"", rules.contest_names().first().unwrap_or(&"duel"));
     let item = root.require("contest", &example)?;
     let measure = |(name, expression): &(Place, Item)| {
@@ -112,7 +112,7 @@ fn read_contest(root: &Table, rules: &Rules) -> Result<Contest> {
     Ok(contest)
 }
 
-fn read_method(root: &Table) -> Result<Method> {
+fn read_method(root: &TomlTable) -> Result<Method> {
     let count = |item: &Item, least: u64, most: u64, what: &str| {
         let is_single = matches!(item.content, Content::Number(_) | Content::Text);
         let count = read_count(item.place.text()).filter(|count| is_single && (least..=most).contains(count));
@@ -197,7 +197,7 @@ impl Lines<'_> {
         entries.into_iter().map(assignment).collect()
     }
 
-    fn cases(&mut self, root: &Table) -> Result<Vec<Case>> {
+    fn cases(&mut self, root: &TomlTable) -> Result<Vec<Case>> {
         let mut names = FxHashSet::default();
         let mut cases = Vec::new();
         for table in root.sections(CASE)? {
@@ -216,8 +216,8 @@ impl Lines<'_> {
     }
 
     /// None of them may name a parameter that an earlier line does, but for the first `free` lines.
-    fn spreads(&mut self, entries: &[(Place, Item)], role: &str, free: usize) -> Result<Vec<Spread>> {
-        let spread = |(key, item): &(Place, Item)| {
+    fn lists(&mut self, entries: &[(Place, Item)], role: &str, free: usize) -> Result<Vec<ValueList>> {
+        let list = |(key, item): &(Place, Item)| {
             let parameter = parameter_at(self.contest, key)?;
             if let Some((_, earlier)) = self.named[free..].iter().find(|(id, _)| *id == parameter.id) {
                 let cause = format!(
@@ -228,8 +228,8 @@ impl Lines<'_> {
                 return Err(Error::at(key, cause).remedy("remove one of the two lines"));
             }
             self.named.push((parameter.id, key.clone()));
-            Spread::read(self.contest.rules(), parameter, item)
+            ValueList::read(self.contest.rules(), parameter, item)
         };
-        entries.iter().map(spread).collect()
+        entries.iter().map(list).collect()
     }
 }
