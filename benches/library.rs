@@ -4,10 +4,8 @@ use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use oddsmith::engine::{BATCH, Budget, DEFAULT_MAX_PASSES, Engine};
-use oddsmith::lang::{Contest, Rules};
-use oddsmith::run::{Player, Watch};
-use oddsmith::sweep::Sweep;
+use oddsmith::internals::engine::{BATCH, Budget, DEFAULT_MAX_PASSES, Engine};
+use oddsmith::{Contest, Rules, Runner, Sweep};
 
 fn bundled(name: &str) -> Rules {
     Rules::load(name, Path::new(".")).unwrap()
@@ -60,7 +58,7 @@ fn sweep(criterion: &mut Criterion) {
     criterion.bench_function("sweep/1,000 cells of 10,000", |timer| {
         timer.iter(|| {
             let sweep = Sweep::from_text("skills", text, Path::new(".")).unwrap();
-            Player::new(&sweep).unwrap().results(&sweep, Watch::default()).unwrap()
+            Runner::new(sweep.clone()).unwrap().run().unwrap()
         })
     });
 }

@@ -4,15 +4,14 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use oddsmith::run::{Player, Watch};
-use oddsmith::sweep::{EngineChoice, Overrides, Sweep};
+use oddsmith::{EngineChoice, Overrides, Runner, Sweep};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = PathBuf::from(std::env::args_os().nth(1).ok_or("name a sweep file")?);
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let started = Instant::now();
     let sweep = Sweep::load(&path, EngineChoice::Exact, &Overrides::default())?;
-    let results = Player::new(&sweep)?.results(&sweep, Watch::default())?;
+    let results = Runner::new(sweep.clone())?.run()?;
     println!("{}", started.elapsed().as_secs_f64());
     drop(results);
     Ok(())

@@ -1,7 +1,5 @@
 //! The answers to a sweep's own questions.
 
-use std::path::Path;
-
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
@@ -10,7 +8,7 @@ use super::compare::{Comparison, alternative_name};
 use super::find::{Found, answer_finds};
 use super::played_rules::auto_would_solve;
 use crate::error::Result;
-use crate::results::{Answer, Description, Results, write_answers};
+use crate::results::{Answer, Description, Results};
 use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Grid;
 use crate::value::Value;
@@ -36,15 +34,8 @@ impl<'a> Answers<'a> {
         })
     }
 
-    /// Writes `answers.parquet` into a folder, if the sweep has finds.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        if self.finds.is_empty() {
-            return Ok(());
-        }
-        write_answers(folder, self.results.description(), self.rows())
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Answer> {
+    /// Every answer of every find.
+    pub fn rows(&self) -> impl Iterator<Item = Answer> {
         self.finds.iter().flat_map(|found| found.answers(self.results.description()))
     }
 }

@@ -20,7 +20,7 @@ pub use answers::{Answers, axes_json, value_json};
 pub use compare::Comparison;
 pub use effects::Effect;
 pub use exchange::{Exchange, Price, PriceList};
-pub use expect::{Example, Flip, Jury, Outcome, Standing, Verdict};
+pub use expect::{Example, ExpectationChecker, FURTHER_LOOKS, Flip, Outcome, Standing, Verdict};
 pub use find::Found;
 pub use findings::{Change, Claim, Count, Evidence, Extreme, Finding, FindingKind, Stretches};
 pub use pivot::{Layout, Pivot, aligned, combinations};

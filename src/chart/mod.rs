@@ -14,7 +14,7 @@ mod value_axis;
 
 pub use curves::{Curves, Point, Series};
 pub use distribution::Distribution;
-pub use drawing::{Area, Drawing, Spot};
+pub use drawing::{Area, Drawing};
 pub use heatmap::{Heatmap, Shading, reaches_half};
 pub use stacks::Stacks;
 

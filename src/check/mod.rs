@@ -26,10 +26,10 @@ pub use runs::Runs;
 use self::against_baseline::AgainstBaseline;
 use self::cell_odds::CellOdds;
 use self::outline::Outline;
-use crate::analysis::{Jury, Verdict};
+use crate::analysis::{ExpectationChecker, Verdict};
 use crate::error::Result;
 use crate::results::Description;
-use crate::run::{Player, Watch};
+use crate::run::{Runner, Watch};
 use crate::sweep::Sweep;
 
 /// A sweep, held against its expectations and its baseline.
@@ -44,7 +44,7 @@ impl Check {
     /// Plays the sweep; with no baseline, only the cells that its expectations are about.
     pub fn run(sweep: &Sweep, baseline: Option<&Baseline>, watch: Watch<'_>) -> Result<Self> {
         if baseline.is_none() {
-            let verdicts = Verdict::all_played(sweep, &Player::new(sweep)?, watch)?;
+            let verdicts = Runner::new(sweep.clone())?.verdicts(watch)?;
             return Ok(Self { verdicts, diff: None, accepted: false });
         }
         Baseline::make_room(sweep, false)?;
@@ -67,18 +67,18 @@ impl Check {
         watch: Watch<'_>,
     ) -> Result<Self> {
         let mut against = before.map(|before| AgainstBaseline::new(before, description));
-        let (player, mut jury) = (Player::new(sweep)?, Jury::of(sweep));
-        player.stream(sweep, watch, |played| {
+        let (runner, mut checker) = (Runner::new(sweep.clone())?, ExpectationChecker::of(sweep));
+        runner.stream(watch, |played| {
             // Further trials depend on how these came out, so they stay out of the baseline.
             for played in &played[..] {
                 let odds = CellOdds::of(sweep.metrics(), &played.tally);
                 against.iter_mut().for_each(|against| against.add(played.cell, &odds));
                 now.iter_mut().for_each(|now| now.add(sweep.metrics(), &odds));
             }
-            jury.hear_out(sweep, &player, played, watch)
+            runner.decide(&mut checker, played, watch)
         })?;
         let diff = against.map(AgainstBaseline::finish);
-        Ok(Self { verdicts: jury.verdicts(), diff, accepted: now.is_some() })
+        Ok(Self { verdicts: checker.verdicts(), diff, accepted: now.is_some() })
     }
 
     pub fn passed(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use crate::analysis::{Answers, Pivot, ShortTable, Space, aligned};
 use crate::error::Result;
-use crate::format::{Align, Table, count, printable};
-use crate::report::{figure_or_none, metric_title, no_headline};
+use crate::format::{Align, TextTable, count, printable};
+use crate::report::{figure_in, metric_title, no_headline};
 use crate::results::Results;
 use crate::stats::{Estimate, Statistic};
 
@@ -42,23 +42,24 @@ pub fn render(answers: &Answers) -> Result<String> {
 /// The headline, and every rate, mean and median.
 fn lone_cell(results: &Results) -> Result<String> {
     let description = results.description();
-    let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
+    let mut table = TextTable::new([Align::Left, Align::Right, Align::Left]);
     let mut left_out = 0;
     for row in results.rows() {
-        let metrics = description.metrics.iter().zip(row?.estimates);
-        let shown = metrics.filter(|&(metric, _)| {
+        let row = row?;
+        let metrics = description.metrics.iter().zip(row.estimates.iter().copied()).enumerate();
+        let shown = metrics.filter(|&(_, (metric, _))| {
             metric.is_testable()
                 || metric.statistic == Statistic::Percentile(50)
                 || metric == description.headline()
         });
         left_out = shown.clone().count().saturating_sub(MOST_METRICS);
-        for (metric, estimate) in shown.take(MOST_METRICS) {
+        for (index, (metric, estimate)) in shown.take(MOST_METRICS) {
             let show = |value| metric.scale.show(value);
             let interval =
                 estimate.filter(|estimate| !estimate.is_exact()).as_ref().and_then(Estimate::interval);
             table.row([
                 metric.name.clone(),
-                figure_or_none(estimate, metric),
+                figure_in(&row, &description.metrics, index),
                 interval.map_or(String::new(), |interval| {
                     format!("({} to {})", show(interval.low), show(interval.high))
                 }),
@@ -89,7 +90,7 @@ fn lines<const N: usize>(lines: [&str; N]) -> String {
 
 /// `rest` says where to find what is left out.
 fn table(pivot: &Pivot, rest: &str) -> String {
-    let mut table = Table::new(vec![Align::Left; pivot.row_axes.len()]);
+    let mut table = TextTable::new(vec![Align::Left; pivot.row_axes.len()]);
     table.row(pivot.corner().iter().chain(&pivot.columns));
     for (headings, entries) in pivot.sparse_rows() {
         table.row(headings.into_iter().chain(entries.iter().map(String::as_str)));

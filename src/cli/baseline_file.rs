@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::check::{Baseline, MAX_BYTES, Unread};
 use crate::error::{Error, Result};
-use crate::results::replace_file;
+use crate::store::replace_file;
 use crate::sweep::Sweep;
 
 pub struct BaselineFile(PathBuf);

@@ -2,7 +2,7 @@
 
 use crate::analysis::Verdict;
 use crate::check::{Cause, ChangeList, Diff, Subject};
-use crate::format::{Align, Table, count, printable};
+use crate::format::{Align, TextTable, count, printable};
 
 const MOST_CAUSES: usize = 12;
 const MOST_LINES_OF_A_RULE: usize = 12;
@@ -28,7 +28,7 @@ pub fn diff(diff: &Diff) -> String {
 }
 
 fn list(changes: &ChangeList) -> Option<String> {
-    let mut table = Table::new(vec![Align::Left; changes.words]);
+    let mut table = TextTable::new(vec![Align::Left; changes.words]);
     for row in [&changes.headings].into_iter().chain(&changes.rows) {
         table.row(row);
     }
@@ -75,7 +75,7 @@ fn verdict(verdict: &Verdict) -> String {
     let mut text = line(1, format!("{mark} {}: {}", verdict.name, verdict.summary));
     if !verdict.holds() {
         text += &line(UNDER_THE_NAME, format!("Expected that {}, but:", verdict.claim));
-        let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
+        let mut table = TextTable::new([Align::Left, Align::Right, Align::Left]);
         for example in &verdict.worst {
             table.row([&example.place, &verdict.show(example), &example.remark]);
         }

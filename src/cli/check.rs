@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::baseline_file::BaselineFile;
 use super::changes::{self, line};
-use super::options::{Play, Voice};
-use super::progress::Bar;
+use super::options::{Play, Verbosity};
+use super::progress::ProgressBar;
 use super::{Exit, output};
 use crate::analysis::Verdict;
 use crate::check::{Baseline, Check, Diff, Unread};
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     play: Play,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 #[derive(Serialize)]
@@ -68,16 +68,16 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut checks = Vec::new();
     for sweep in &sweeps {
         let check = args.check(sweep)?;
-        if !args.voice.json {
+        if !args.verbosity.json {
             output::print(args.text(sweep, &check))?;
         }
         checks.push(check);
     }
     let failed = checks.iter().filter(|check| !check.passed()).count();
-    if args.voice.json {
+    if args.verbosity.json {
         let sweeps = sweeps.iter().zip(&checks).map(|(sweep, check)| json(sweep, check)).collect();
         output::print_json(&Json { passed: failed == 0, sweeps })?;
-    } else if sweeps.len() > 1 && (failed > 0 || !args.voice.quiet) {
+    } else if sweeps.len() > 1 && (failed > 0 || !args.verbosity.quiet) {
         output::print(format_args!(
             "\n{} passed, {} failed.\n",
             counted(sweeps.len() - failed, "sweep"),
@@ -142,7 +142,7 @@ impl Args {
             Err(Unread::Damaged(error)) if self.accept => (None, Some(error)),
             Err(unread) => return Err(unread.into()),
         };
-        let bar = Bar::new(sweep.name(), self.voice);
+        let bar = ProgressBar::new(sweep.name(), self.verbosity);
         let watch = Watch { progress: Some(&|progress| bar.show(progress)), cancel: None };
         if !self.accept {
             return Check::run(sweep, before.as_ref(), watch);
@@ -151,7 +151,7 @@ impl Args {
         drop((bar, before));
         file.replace(now)?;
         if let Some(error) = damage {
-            self.voice.say(format_args!("Note: {}. It has been replaced.", error.cause()));
+            self.verbosity.say(format_args!("Note: {}. It has been replaced.", error.cause()));
         }
         Ok(check)
     }
@@ -161,7 +161,7 @@ impl Args {
         let heading = line(0, format!("{}: {}", sweep.source().name, gist(check)));
         let has_news = !check.passed() || check.diff.as_ref().is_some_and(Diff::is_changed);
         let is_several = self.sweeps.len() > 1;
-        if self.voice.quiet && check.passed() {
+        if self.verbosity.quiet && check.passed() {
             return String::new();
         }
         if is_several && !has_news && sweep.questions().set_aside.is_empty() {

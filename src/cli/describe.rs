@@ -5,11 +5,11 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::explain::plain;
-use super::options::Voice;
+use super::options::Verbosity;
 use super::subject::{load, origin};
 use super::{Exit, output};
 use crate::error::Result;
-use crate::format::{Align, Table, printable, shell_word};
+use crate::format::{Align, TextTable, printable, shell_word};
 use crate::lang::{Allowed, BUNDLED, Contest, Parameter, Role, Rules};
 use crate::stats::{Metric, metrics_of};
 use crate::value::Value;
@@ -23,7 +23,7 @@ pub struct Args {
     /// One of its contests
     contest: Option<String>,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -32,14 +32,14 @@ pub fn run(args: Args) -> Result<Exit> {
         (Some(name), None) => of_rules(name, &load(name)?)?,
         (None, _) => of_bundled()?,
     };
-    if args.voice.json { output::print_json(&json) } else { output::print(text) }.map(|()| Exit::Fine)
+    if args.verbosity.json { output::print_json(&json) } else { output::print(text) }.map(|()| Exit::Fine)
 }
 
 /// The same facts for a reader and for a script.
 type Described = (String, serde_json::Value);
 
 fn of_bundled() -> Result<Described> {
-    let mut table = Table::new([Align::Left, Align::Left]);
+    let mut table = TextTable::new([Align::Left, Align::Left]);
     let mut sets = Vec::new();
     for (name, _) in BUNDLED {
         let rules = load(name)?;
@@ -63,7 +63,7 @@ fn of_rules(name: &str, rules: &Rules) -> Result<Described> {
         rules.contest_names().into_iter().map(|name| rules.contest(name)).collect::<Result<Vec<_>>>()?;
     let mut text = printable(&format!("Rules from {}", origin(rules))) + "\n";
     if let Some(first) = contests.first() {
-        let mut table = Table::new([Align::Left, Align::Left]);
+        let mut table = TextTable::new([Align::Left, Align::Left]);
         for contest in &contests {
             table.row([contest.name(), contest.doc()]);
         }
@@ -132,7 +132,7 @@ fn parameter_tables(parameters: &[&Parameter]) -> String {
         }
         let is_marked = own.clone().any(|parameter| parameter.assumed.is_some());
         let _ = writeln!(text, "\n{heading}{}", if is_marked { " († marks an assumption)" } else { "" });
-        let mut table = Table::new([Align::Left; 3]);
+        let mut table = TextTable::new([Align::Left; 3]);
         for parameter in own {
             let name = format!(
                 "{}{} = {}",

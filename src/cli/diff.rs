@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::changes::{self, line};
-use super::options::Voice;
+use super::options::Verbosity;
 use super::{Exit, output};
 use crate::analysis::{Flip, Verdict};
 use crate::check::{Diff, Runs};
 use crate::error::{Error, Result};
 use crate::report::{DIFF_FILE, DiffPage};
-use crate::results::{Folder, Results, Stale};
+use crate::results::Results;
+use crate::store::{Folder, Stale};
 
 /// Show what changed between two runs
 ///
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 #[derive(Serialize)]
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let page = folder.map(|folder| folder.path().join(DIFF_FILE).display().to_string());
     let (before, after) = (args.before.display().to_string(), args.after.display().to_string());
-    if args.voice.json {
+    if args.verbosity.json {
         output::print_json(&Json {
             before: &before,
             after: &after,

@@ -2,13 +2,13 @@
 
 use serde_json::{Map, json};
 
-use super::options::{Set, Voice};
+use super::options::{Set, Verbosity};
 use super::subject::{Subject, origin};
 use super::{Exit, output};
 use crate::analysis::value_json;
 use crate::engine::{Dice, Engine, Story};
 use crate::error::Result;
-use crate::format::{Align, Table, printable};
+use crate::format::{Align, TextTable, printable};
 use crate::sweep::{Overrides, Sweep};
 use crate::value::Value;
 
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut engine = Engine::new(sweep.contest(), sweep.method.max_passes)?;
     engine.set(&sweep.settings(0))?;
     let story = engine.explain(&args.dice.as_deref().map_or(Ok(Dice::Seeded(args.seed)), Dice::parse)?)?;
-    if args.voice.json {
+    if args.verbosity.json {
         output::print_json(&as_json(&sweep, &story))?;
     } else {
         let dice = if args.dice.is_some() {
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Exit> {
         } else {
             format!("With random dice, seed {}.", args.seed)
         };
-        let mut result = Table::new([Align::Left, Align::Left]);
+        let mut result = TextTable::new([Align::Left, Align::Left]);
         for (name, value) in &story.measures {
             result.row([name, &value.to_string()]);
         }
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
         ))?;
     }
     if !story.unused_dice.is_empty() {
-        args.voice
+        args.verbosity
             .say(format!("note: the contest ended with these dice unused: {}", story.unused_dice.join(",")));
     }
     Ok(Exit::Fine)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::report::{INDEX_FILE, IndexEntry, REPORT_FILE, index_page};
-use crate::results::{Folder, Stale};
+use crate::store::{Folder, Stale};
 
 /// Fails now if an index could not be written later.
 pub fn make_sure_of(root: &Path) -> Result<()> {

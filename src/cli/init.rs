@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::options::Voice;
+use super::options::Verbosity;
 use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::format::{counted, shell_word};
 use crate::lang::Rules;
-use crate::results::replace_file;
+use crate::store::replace_file;
 
 macro_rules! sweeps {
     ($($name:literal),* $(,)?) => {
@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, value_name = "RULES", ignore_case = true, value_parser = STARTERS.map(|(name, _)| name))]
     from: Option<String>,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -70,10 +70,10 @@ pub fn run(args: Args) -> Result<Exit> {
         fs::create_dir_all(folder).map_err(|error| Error::file("make the folder", folder, error))?;
         replace_file(&path, text.as_bytes())?;
     }
-    if args.voice.json {
+    if args.verbosity.json {
         let paths: Vec<String> = files().map(|(path, _)| path.display().to_string()).collect();
         output::print_json(&serde_json::json!({ "files": paths }))?;
-    } else if !args.voice.quiet {
+    } else if !args.verbosity.quiet {
         let folder = args.folder.display().to_string();
         let enter = if args.folder == Path::new(".") {
             String::new()

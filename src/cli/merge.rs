@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::options::{Threads, Voice};
-use super::progress::Bar;
+use super::options::{Threads, Verbosity};
+use super::progress::ProgressBar;
 use super::publish::{self, Outputs};
 use crate::error::{Error, Result};
-use crate::results::{Folder, Shards, Stale, TABLES};
+use crate::store::{Folder, Shards, Stale, TABLES};
 
 /// Join the shards of a run into the results that one machine would have written
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -39,9 +39,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let folder = Folder::claim(&args.out)?;
     folder.make_sure_of(TABLES)?;
     args.outputs.make_sure_of(shards.description(), &folder)?;
-    let bar = Bar::new("merging", args.voice);
+    let bar = ProgressBar::new("merging", args.verbosity);
     shards.join(folder.staging(), |share| bar.set(share, String::new()))?;
     drop(bar);
-    publish::publish(&folder, args.outputs, args.voice, None, || folder.commit(Stale::All))?;
+    publish::publish(&folder, args.outputs, args.verbosity, None, || folder.commit(Stale::All))?;
     Ok(Exit::Fine)
 }

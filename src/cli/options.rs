@@ -70,7 +70,7 @@ impl Threads {
 /// `--json` and `--quiet`
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Voice {
+pub struct Verbosity {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -79,7 +79,7 @@ pub struct Voice {
     pub quiet: bool,
 }
 
-impl Voice {
+impl Verbosity {
     /// A line on stderr, unless quiet.
     pub fn say(self, text: impl Display) {
         if !self.quiet {

@@ -19,11 +19,6 @@ impl Stdout {
         Self { out: BufWriter::new(io::stdout().lock()), closed: false }
     }
 
-    /// Whether the reader has gone, so that a long listing can stop.
-    pub fn is_closed(&self) -> bool {
-        self.closed
-    }
-
     fn unless_closed(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         if self.closed {
             return Ok(());

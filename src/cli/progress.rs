@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressDrawTarget, ProgressStyle};
 
-use super::options::Voice;
+use super::options::Verbosity;
 use crate::format;
 use crate::run::Progress;
 
@@ -14,18 +14,19 @@ const STEPS: u64 = 1 << 40;
 const SHORTEST_SHOWN: Duration = Duration::from_millis(150);
 
 /// A bar with the time left. It is cleared when dropped.
-pub struct Bar {
-    bar: ProgressBar,
+pub struct ProgressBar {
+    bar: indicatif::ProgressBar,
     started: Instant,
 }
 
-impl Bar {
-    pub fn new(label: &str, voice: Voice) -> Self {
-        let target = if voice.quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+impl ProgressBar {
+    pub fn new(label: &str, verbosity: Verbosity) -> Self {
+        let target =
+            if verbosity.quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
         let style = ProgressStyle::with_template("{prefix} [{bar:24}] {percent:>3}%  {eta} left  {wide_msg}")
             .expect("the template is well formed")
             .progress_chars("=> ");
-        let bar = ProgressBar::with_draw_target(Some(STEPS), target);
+        let bar = indicatif::ProgressBar::with_draw_target(Some(STEPS), target);
         Self { bar: bar.with_style(style).with_prefix(format::printable(label)), started: Instant::now() }
     }
 
@@ -58,7 +59,7 @@ impl Bar {
     }
 }
 
-impl Drop for Bar {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

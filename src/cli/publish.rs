@@ -1,12 +1,13 @@
 //! What `run` and `merge` do once a sweep's tables are staged: answers, report, commit, index and summary.
 
 use super::index;
-use super::options::Voice;
+use super::options::Verbosity;
 use super::summary::{Playing, Summary};
 use crate::analysis::Answers;
 use crate::error::Result;
 use crate::report::{IndexEntry, REPORT_FILE, Report};
-use crate::results::{ANSWERS, Description, Folder, Results};
+use crate::results::{Description, Results};
+use crate::store::{ANSWERS, Folder, write_answers};
 
 /// `--no-report`
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -29,20 +30,20 @@ impl Outputs {
 pub fn stage_report(answers: &Answers<'_>, folder: &Folder) -> Result<()> {
     let mut report = Report::with(answers)?;
     report.html += &IndexEntry::new(answers.results.description(), report.lead.take()).comment();
-    report.write(folder.staging())
+    report.files()?.iter().try_for_each(|(name, bytes)| folder.stage(name, bytes))
 }
 
 pub fn publish(
     folder: &Folder,
     outputs: Outputs,
-    voice: Voice,
+    verbosity: Verbosity,
     playing: Option<Playing<'_>>,
     commit: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let results = Results::open(folder.staging())?;
     let (description, totals) = (results.description(), results.totals());
     let answers = Answers::of(&results)?;
-    answers.write(folder.staging())?;
+    write_answers(folder.staging(), &answers)?;
     if !outputs.no_report {
         stage_report(&answers, folder)?;
     }
@@ -57,5 +58,5 @@ pub fn publish(
         has_report: !outputs.no_report,
         playing,
     }
-    .print(voice)
+    .print(verbosity)
 }

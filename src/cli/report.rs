@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::Voice;
+use super::options::Verbosity;
 use super::{Exit, answers, index, output, publish};
 use crate::analysis::Answers;
 use crate::error::Result;
 use crate::report::REPORT_FILE;
-use crate::results::{Folder, Results, Stale};
+use crate::results::Results;
+use crate::store::{Folder, Stale, write_answers};
 
 /// Rebuild a run's report and charts from its stored tables
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 #[derive(Serialize)]
@@ -34,12 +35,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let folder = Folder::claim(&args.folder)?;
     let results = Results::open(&args.folder)?;
     let found = Answers::of(&results)?;
-    found.write(folder.staging())?;
+    write_answers(folder.staging(), &found)?;
     publish::stage_report(&found, &folder)?;
     folder.commit(Stale::AllButTables)?;
     index::refresh_beside(&args.folder)?;
     let page = args.folder.join(REPORT_FILE);
-    if args.voice.json {
+    if args.verbosity.json {
         output::print_json(&Rebuilt { report: page.display().to_string(), answers: &found })?;
     } else {
         output::print(format_args!("{}Report: {}\n", answers::render(&found)?, page.display()))?;

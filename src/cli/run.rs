@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::options::{Play, Voice};
-use super::progress::Bar;
+use super::options::{Play, Verbosity};
+use super::progress::ProgressBar;
 use super::publish::{self, Outputs};
 use super::summary::{Playing, Summary};
 use super::{Exit, index, output};
 use crate::error::{Error, Result};
 use crate::format::{self, counted, printable, shell_word};
 use crate::report::INDEX_FILE;
-use crate::results::{Folder, Shard};
-use crate::run::{Forecast, Job, Progress, Watch};
+use crate::run::{Forecast, Progress, Watch};
+use crate::store::{Folder, Job, Shard};
 use crate::sweep::{EngineChoice, Overrides, Sweep};
 
 const REPORTS: &str = "reports";
@@ -44,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -63,19 +63,19 @@ pub fn run(args: Args) -> Result<Exit> {
         index::make_sure_of(args.root())?;
     }
     for (i, (job, folder)) in jobs.into_iter().zip(&folders).enumerate() {
-        match (is_several && args.voice.json, i) {
+        match (is_several && args.verbosity.json, i) {
             (true, _) => output::print(if i == 0 { "[\n" } else { ",\n" })?,
-            (false, 1..) if !args.voice.quiet => output::print("\n")?,
+            (false, 1..) if !args.verbosity.quiet => output::print("\n")?,
             _ => {}
         }
         args.finish(job, folder)?;
     }
-    if is_several && args.voice.json {
+    if is_several && args.verbosity.json {
         output::print("]\n")?;
     }
     if has_index {
         index::write(args.root())?;
-        if !args.voice.json && !args.voice.quiet {
+        if !args.verbosity.json && !args.verbosity.quiet {
             output::print(format_args!("\nAll reports: {}\n", args.root().join(INDEX_FILE).display()))?;
         }
     }
@@ -116,22 +116,22 @@ impl Args {
     fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<()> {
         let started = Instant::now();
         let name = printable(&job.description().name);
-        if !self.voice.quiet
+        if !self.verbosity.quiet
             && let Some(notice) = forecast_notice(job.forecast()?)
         {
-            self.voice.say(format_args!("{name}: {notice}"));
+            self.verbosity.say(format_args!("{name}: {notice}"));
         }
-        let bar = Bar::new(&name, self.voice);
+        let bar = ProgressBar::new(&name, self.verbosity);
         let resuming = |progress: Progress| {
             let share = format::percent(progress.cells_done / progress.cells as f64);
-            self.voice.say(format_args!("{name}: resuming an unfinished run, of which {share} is done"));
+            self.verbosity.say(format_args!("{name}: resuming an unfinished run, of which {share} is done"));
         };
         let totals =
             job.play(Watch { progress: Some(&|progress| bar.show(progress)), cancel: None }, resuming)?;
         drop(bar);
         let playing = Some(Playing { rules: &job.sweep().rules().files()[0], took: started.elapsed() });
         let Some(shard) = self.shard else {
-            return publish::publish(folder, self.outputs, self.voice, playing, || job.commit());
+            return publish::publish(folder, self.outputs, self.verbosity, playing, || job.commit());
         };
         let description = job.description().clone();
         job.commit()?;
@@ -145,7 +145,7 @@ impl Args {
             has_report: false,
             playing,
         };
-        summary.print(self.voice)
+        summary.print(self.verbosity)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::options::{Play, Voice};
+use super::options::{Play, Verbosity};
 use super::{Exit, output};
 use crate::error::Result;
 use crate::serve::Workbench;
@@ -27,18 +27,18 @@ pub struct Args {
     #[command(flatten)]
     play: Play,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let workbench = Workbench::open(&args.sweep, args.play.start()?, args.port)?;
     let address = workbench.address();
-    if args.voice.json {
+    if args.verbosity.json {
         output::print(format_args!("{}\n", serde_json::json!({ "address": address })))?;
     } else {
         output::print(format_args!("{address}\n"))?;
     }
-    args.voice
+    args.verbosity
         .say(format_args!("The workbench for {} is at that address. Ctrl-C ends it.", args.sweep.display()));
     if !args.no_open && std::io::stdout().is_terminal() {
         open_browser(address);

@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::options::Voice;
+use super::options::Verbosity;
 use super::{answers, output};
 use crate::analysis::Answers;
 use crate::error::Result;
 use crate::format::{self, count, counted, printable};
 use crate::lang::RulesFile;
 use crate::report::REPORT_FILE;
-use crate::results::{ANSWERS, Description, Folder, Shard, TABLES, Totals};
+use crate::results::{Description, Totals};
+use crate::store::{ANSWERS, Folder, Shard, TABLES};
 use crate::sweep::{Effort, EngineChoice};
 
 pub struct Summary<'a> {
@@ -56,8 +57,8 @@ struct Json<'a> {
 }
 
 impl Summary<'_> {
-    pub fn print(&self, voice: Voice) -> Result<()> {
-        match (voice.json, voice.quiet) {
+    pub fn print(&self, verbosity: Verbosity) -> Result<()> {
+        match (verbosity.json, verbosity.quiet) {
             (true, _) => output::print_json(&self.json()),
             (false, true) => Ok(()),
             (false, false) => output::print(self.text()?),

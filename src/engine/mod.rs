@@ -6,7 +6,6 @@
 //!    └─ explain ─▶ story
 //! ```
 
-pub(crate) mod cache;
 mod cell;
 mod columns;
 mod compile;
@@ -35,7 +34,6 @@ pub use solving::{Budget, Exact};
 pub use span::Bounds;
 pub use tally::{Basis, Bin, Histogram, MAX_BINS, Tally};
 
-use self::cache::SharedCache;
 use self::cell::Cell;
 use self::columns::Halt;
 use self::compile::{Target, compile};
@@ -43,6 +41,7 @@ use self::dice::DiceCache;
 use self::exact::Solver;
 use self::kernel::{Kernel, Listing, PoolLayout};
 use self::simulate::Simulator;
+use crate::cache::SharedCache;
 use crate::error::{Error, Result};
 pub use crate::lang::DEFAULT_MAX_PASSES;
 use crate::lang::{Contest, Setting, Situation};
@@ -76,7 +75,7 @@ impl Engines {
         }
     }
 
-    pub fn another(&self) -> Engine {
+    pub fn engine(&self) -> Engine {
         Engine {
             shared: self.clone(),
             cell: Cell::new(&self.contest, self.max_passes),
@@ -108,7 +107,7 @@ pub struct Engine {
 impl Engine {
     /// Fails if `ODDSMITH_SIMD` names an instruction set that this machine lacks.
     pub fn new(contest: &Contest, max_passes: u32) -> Result<Self> {
-        Ok(Engines::new(contest, max_passes, InstructionSet::chosen()?).another())
+        Ok(Engines::new(contest, max_passes, InstructionSet::chosen()?).engine())
     }
 
     /// Moves to another cell. Errors from this and later calls do not name the cell.

@@ -8,7 +8,7 @@ use super::settling::{likely_depth, wanted_depths};
 use super::span::Bounds;
 use super::tally::{self, Basis, Tally};
 use super::{ERROR_BYTES, Engine};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// How much work the exact engine may spend on a cell. It counts operations, never time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,11 +119,15 @@ impl Engine {
         let mut failed = None;
         loop {
             let Attempt { pools, depth: reached, operations: work } = solved.attempt;
-            let operations = (40 * work).max(Budget::Quick.operations()).min(2 * budget.operations());
+            // A figure that asks for the greatest depth is as a rule infinite, and not worth a long try.
+            let most = 2 * budget.operations();
+            let operations = |depth| {
+                if depth < Depth::MOST { most } else { (16 * work).clamp(Budget::Quick.operations(), most) }
+            };
             let wanted = wanted_depths(&solved.tally, self.shared.contest.measure_types());
             let to_the_end =
                 (solved.can_be_finished && work < TRIFLING).then_some((Depth::MOST, 4 * TRIFLING));
-            let mut deeper = wanted.map(|depth| (depth, operations)).into_iter().chain(to_the_end);
+            let mut deeper = wanted.map(|depth| (depth, operations(depth))).into_iter().chain(to_the_end);
             let is_untried = |&(depth, _): &_| depth > reached && failed.is_none_or(|failed| depth < failed);
             let Some((depth, operations)) = deeper.find(is_untried) else { return solved.tally };
             match self.attempt(Attempt { pools, depth, operations }) {
@@ -163,6 +167,7 @@ impl Engine {
         };
         let cause = format!("`{}` is too big for exact odds: {limit}", self.shared.contest.name());
         Ok(Err(Error::new(cause)
+            .or_kind(ErrorKind::TooBig)
             .remedy("use `--engine simulate`, or `--engine auto` to simulate only where needed")))
     }
 }

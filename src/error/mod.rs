@@ -17,8 +17,29 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
+/// What an error is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    File,
+    /// The rules are refused as they are written.
+    Rules,
+    /// The sweep is refused as it is written.
+    Sweep,
+    /// A value that was set is refused, or the name that it was set for.
+    Setting,
+    /// A contest met a fault in play, such as a division by zero.
+    Play,
+    /// Exact odds were asked for, and are too much work.
+    TooBig,
+    Cancelled,
+    Other,
+}
+
 #[derive(Clone)]
 struct Details {
+    kind: ErrorKind,
     cause: String,
     place: Option<Place>,
     notes: Vec<String>,
@@ -27,7 +48,13 @@ struct Details {
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { cause: cause.into(), place: None, notes: Vec::new(), remedy: None }))
+        Self(Box::new(Details {
+            kind: ErrorKind::Other,
+            cause: cause.into(),
+            place: None,
+            notes: Vec::new(),
+            remedy: None,
+        }))
     }
 
     pub fn at(place: &Place, cause: impl Into<String>) -> Self {
@@ -36,12 +63,20 @@ impl Error {
 
     /// A failed file operation: `Error::file("read", path, error)`.
     pub fn file(verb: &str, path: &Path, error: impl fmt::Display) -> Self {
-        Self::new(format!("cannot {verb} {}: {error}", path.display()))
+        Self::new(format!("cannot {verb} {}: {error}", path.display())).or_kind(ErrorKind::File)
     }
 
     /// Marks `place`, unless the error already marks a more exact one.
     pub fn or_at(mut self, place: &Place) -> Self {
         self.0.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    /// Gives a kind, unless the error already has a more exact one.
+    pub fn or_kind(mut self, kind: ErrorKind) -> Self {
+        if self.0.kind == ErrorKind::Other {
+            self.0.kind = kind;
+        }
         self
     }
 
@@ -61,12 +96,22 @@ impl Error {
         self
     }
 
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
 
-    pub fn note_count(&self) -> usize {
-        self.0.notes.len()
+    /// More about where or when it arose, such as the cell.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// What the designer can do about it.
+    pub fn remedy_text(&self) -> Option<&str> {
+        self.0.remedy.as_deref()
     }
 
     pub fn place(&self) -> Option<&Place> {

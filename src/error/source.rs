@@ -105,6 +105,11 @@ impl Place {
         self.source.name.rsplit(std::path::is_separator).next().unwrap_or_default()
     }
 
+    /// The character of its line at which the place starts, from 1.
+    pub fn column(&self) -> usize {
+        self.source.text[..self.start as usize].chars().rev().take_while(|&letter| letter != '\n').count() + 1
+    }
+
     /// The line on which the place starts, from 1.
     pub fn line(&self) -> usize {
         let Source { text, line_ends, .. } = &*self.source;

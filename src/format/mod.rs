@@ -1,14 +1,15 @@
 //! Figures as a designer reads them, the same in the terminal, in charts and on pages.
 
 mod shell;
-mod table;
+mod text_table;
 
 use std::path::{Component, Path};
 use std::time::Duration;
 
 pub use shell::shell_word;
-pub use table::{Align, Table};
+pub use text_table::{Align, TextTable};
 
+use crate::host;
 use crate::value::{Kind, on_paper};
 
 /// `1,234,567`
@@ -163,12 +164,9 @@ impl Scale {
 
 /// `rules/a.rules` for `sweeps/../rules/a.rules`, where that is the same file.
 pub fn direct(path: &Path) -> String {
-    let from_here = || {
-        let (path, here) = (path.canonicalize().ok()?, Path::new(".").canonicalize().ok()?);
-        Some(path.strip_prefix(here).ok()?.to_owned())
-    };
-    let has_detour = path.components().any(|part| part == Component::ParentDir);
-    has_detour.then(from_here).flatten().unwrap_or_else(|| path.to_owned()).display().to_string()
+    let is_roundabout = path.components().any(|part| part == Component::ParentDir);
+    let from_here = is_roundabout.then(|| host::within_working_folder(path)).flatten();
+    from_here.as_deref().unwrap_or(path).display().to_string()
 }
 
 /// A designer's text with nothing in it that a terminal would act on.

@@ -8,7 +8,7 @@ use super::check::{Checked, Checker, ExtraMeasure, MAX_MEASURES};
 use super::program::{Bits, Datum, Program, Type};
 use super::syntax::parse_expression;
 use super::{ParameterId, Rules, names};
-use crate::error::{Error, Place, Result, suggest};
+use crate::error::{Error, ErrorKind, Place, Result, suggest};
 use crate::value::{Kind, Value};
 
 /// A contest, checked and with its functions inlined. Cheap to clone.
@@ -62,7 +62,7 @@ impl Assumption {
 impl Rules {
     /// An unknown name is an error that has the nearest name but no place.
     pub fn contest(&self, name: &str) -> Result<Contest> {
-        self.contest_with(name, &[])
+        self.contest_with(name, &[]).map_err(|error| error.or_kind(ErrorKind::Rules))
     }
 
     /// The contest with a sweep's own measures after its own: each a name and its expression.

@@ -25,7 +25,9 @@ mod syntax;
 pub use contest::{Assumption, Contest, Measure};
 pub use files::{BUNDLED, RulesFile};
 pub use formula::{Formula, Given, Setting};
-pub use loader::{Disk, Loader, Memory};
+#[cfg(feature = "native")]
+pub use loader::Disk;
+pub use loader::{Loader, Memory, host_files};
 pub use loop_limits::{LimitSign, LoopLimit, Term};
 pub use parameter::{Allowed, Parameter, ParameterId, Role};
 pub use passage::Passage;

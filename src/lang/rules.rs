@@ -12,7 +12,7 @@ use super::files::with_all_used;
 use super::program::Type;
 use super::syntax::{ast, parse_as_contest};
 use super::{Loader, Memory, Parameter, ParameterId, RulesFile, names};
-use crate::error::{Error, Place, Result, Source};
+use crate::error::{Error, ErrorKind, Place, Result, Source};
 
 /// A rules file and all that it uses, checked. Cheap to clone.
 #[derive(Clone)]
@@ -33,12 +33,19 @@ impl Rules {
 
     /// Reads a bundled rule set by name, or a path ending in `.rules`, taken from `folder`.
     pub fn load_from(loader: &dyn Loader, name: &str, folder: &Path) -> Result<Self> {
-        Self::from_file(loader, RulesFile::named(loader, name, folder)?)
+        let rules = RulesFile::named(loader, name, folder).and_then(|file| Self::from_file(loader, file));
+        rules.map_err(|error| error.or_kind(ErrorKind::Rules))
+    }
+
+    /// [`Rules::load_from`] the machine's own files.
+    pub fn load(name: &str, folder: &Path) -> Result<Self> {
+        Self::load_from(&super::host_files(), name, folder)
     }
 
     /// Rules from a text, which may `use` the bundled sets.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
         Self::from_file(&Memory::default(), RulesFile { source: Source::new(name, text), path: None })
+            .map_err(|error| error.or_kind(ErrorKind::Rules))
     }
 
     /// Rules with the one contest [`Rules::ROLL`], which measures an expression as `result`.

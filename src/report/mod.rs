@@ -12,11 +12,11 @@ mod views;
 mod words;
 
 pub use balance::{REPORT_FILE, Report};
-pub use charts::{ChartMaker as Easel, Figure, point};
+pub use charts::{ChartMaker, point};
 pub use diff::{DIFF_FILE, DiffPage};
 pub use index::{INDEX_FILE, IndexEntry, index_page};
 pub use page::{STYLE, document, prose};
 pub use table::{Format, Lookup, write_cells, write_csv};
 pub use verdicts::verdicts;
 pub use views::{Cut, Shows, View};
-pub use words::{figure_or_none, interval, main_metrics, metric_title, no_headline};
+pub use words::{figure_in, interval, main_metrics, metric_title, no_headline};

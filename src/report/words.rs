@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::format::{self, Scale, counted};
 use crate::lang::Role;
-use crate::results::{Description, Origin, Results, Totals};
+use crate::results::{Description, Origin, Results, Row, Totals};
 use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Effort;
 use crate::value::Kind;
@@ -50,10 +50,13 @@ pub fn interval(estimate: Estimate, scale: Scale) -> String {
     }
 }
 
-/// A figure in a list of them.
-pub fn figure_or_none(estimate: Option<Estimate>, metric: &Metric) -> String {
-    let absent = if metric.scale == Scale::Rate { "not reached" } else { "no value" };
-    estimate.map_or(absent.to_owned(), |estimate| estimate.show(metric.scale))
+/// One of a cell's figures, in a list of them.
+pub fn figure_in(row: &Row, metrics: &[Metric], metric: usize) -> String {
+    match row.estimates[metric] {
+        Some(estimate) => estimate.show(metrics[metric].scale),
+        None if row.reaches(metrics, metrics[metric].measure) => "not known".to_owned(),
+        None => "not reached".to_owned(),
+    }
 }
 
 /// What to say if the headline has no value in any cell.

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Place, Result, Source, suggest};
 use crate::format::shell_word;
+use crate::host;
 use crate::lang::{Allowed, Assumption, Measure, Parameter, ParameterId, Role, RulesFile, Situation};
 use crate::stats::Metric;
 use crate::sweep::{Assignment, Case, Grid, Method, Questions, Sweep};
@@ -254,8 +255,8 @@ impl ParameterInfo {
 
 /// Results are mailed and committed, so they name no folder outside the one that the run started in.
 fn command(sweep: &Sweep) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let path = match sweep.path().map(|path| path.strip_prefix(&here).unwrap_or(path)) {
+    let from_here = sweep.path().filter(|path| path.has_root()).and_then(host::within_working_folder);
+    let path = match from_here.as_deref().or(sweep.path()) {
         Some(path) if !path.has_root() => path.display().to_string().replace(MAIN_SEPARATOR, "/"),
         _ => without_folder(&sweep.source().name),
     };

@@ -6,7 +6,7 @@ use super::Description;
 use crate::engine::{Basis, Histogram, Tally};
 use crate::error::Result;
 use crate::lang::Situation;
-use crate::stats::{Estimate, Statistic, is_precise, summarise};
+use crate::stats::{Estimate, Metric, Statistic, is_precise, summarise};
 use crate::sweep::{Effort, Sweep};
 use crate::value::Value;
 
@@ -24,7 +24,7 @@ pub struct Row {
     /// One for each of the description's `case_columns`. Read from a table, a list is a label of its text.
     pub case_values: Vec<Value>,
     pub basis: Basis,
-    /// One for each metric; `None` where no contest reached its measure.
+    /// One for each metric; `None` where no contest reached its measure, or unfollowed ones leave it open.
     pub estimates: Vec<Option<Estimate>>,
 }
 
@@ -39,11 +39,24 @@ pub struct Bar {
     pub probability: f64,
 }
 
-/// A cell's rows of `distributions.parquet`: the bars of each measure, by rising value.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Distribution {
-    pub cell: usize,
-    pub measures: Vec<Vec<Bar>>,
+/// One answer of a find: a row of `answers.parquet`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Answer {
+    /// A position among the sweep's finds.
+    pub find: usize,
+    /// Any cell of the line that was searched; it gives the other axes' values.
+    pub line: usize,
+    /// The answer, as a position along the find's axis.
+    pub position: Option<usize>,
+    pub status: Status,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Found,
+    Never,
+    Undecided,
 }
 
 /// What a run came to, over all its cells.
@@ -67,7 +80,7 @@ pub struct Totals {
 
 impl Played {
     /// `situation` is scratch space, which only a sweep with cases needs.
-    pub(super) fn row(&self, sweep: &Sweep, situation: &mut Option<Situation>) -> Result<Row> {
+    pub(crate) fn row(&self, sweep: &Sweep, situation: &mut Option<Situation>) -> Result<Row> {
         let mut case_values = Vec::new();
         if !sweep.case_parameters().is_empty() {
             let situation = situation.get_or_insert_with(|| Situation::new(sweep.rules()));
@@ -94,14 +107,17 @@ impl Played {
     }
 }
 
-impl Distribution {
-    pub fn bars(&self) -> usize {
-        self.measures.iter().map(Vec::len).sum()
+impl Row {
+    /// Whether any contest that was played or followed reached a measure.
+    pub fn reaches(&self, metrics: &[Metric], measure: usize) -> bool {
+        let share =
+            metrics.iter().position(|one| (one.measure, one.statistic) == (measure, Statistic::Share));
+        share.and_then(|share| self.estimates[share]).is_none_or(|share| share.value() > 0.0)
     }
 }
 
 impl Totals {
-    pub(super) fn new(description: &Description) -> Self {
+    pub(crate) fn new(description: &Description) -> Self {
         let measures = description.measures.len();
         Self {
             rough_means: vec![0; measures],
@@ -112,22 +128,16 @@ impl Totals {
     }
 
     /// Rows come in order.
-    pub(super) fn add(&mut self, description: &Description, row: &Row) {
+    pub(crate) fn add(&mut self, description: &Description, row: &Row) {
         let trials = match row.basis {
             Basis::Simulated { trials } => trials,
             Basis::Exact { unresolved } => {
                 self.exact_cells += 1;
                 self.most_unresolved = self.most_unresolved.max(unresolved);
-                let figures = || description.metrics.iter().zip(&row.estimates);
-                for (mean, _) in
-                    figures().filter(|(metric, mean)| metric.statistic == Statistic::Mean && mean.is_none())
-                {
-                    let mut own = figures().filter(|(metric, _)| metric.measure == mean.measure);
-                    let share = own
-                        .find(|(metric, _)| metric.statistic == Statistic::Share)
-                        .and_then(|(_, share)| *share);
-                    self.open_means[mean.measure] +=
-                        usize::from(share.is_none_or(|share| share.value() > 0.0));
+                for (metric, estimate) in description.metrics.iter().zip(&row.estimates) {
+                    let is_absent = metric.statistic == Statistic::Mean && estimate.is_none();
+                    self.open_means[metric.measure] +=
+                        usize::from(is_absent && row.reaches(&description.metrics, metric.measure));
                 }
                 return;
             }

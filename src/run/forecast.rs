@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Player;
+use super::Runner;
 use super::round::Task;
 use crate::engine::{BATCH, Basis, Engine};
 use crate::error::Result;
@@ -26,10 +26,10 @@ pub struct Forecast {
     pub time: Option<Duration>,
 }
 
-impl Player {
-    /// For playing `cells` of a sweep's cells.
-    pub fn forecast(&self, sweep: &Sweep, cells: usize) -> Result<Forecast> {
-        let method = sweep.method;
+impl Runner {
+    /// For playing `cells` of the sweep's cells.
+    pub(crate) fn forecast(&self, cells: usize) -> Result<Forecast> {
+        let (sweep, method) = (&self.sweep, self.sweep.method);
         let is_guess = method.engine == EngineChoice::Auto || matches!(method.effort, Effort::Precision(_));
         if method.engine == EngineChoice::Exact && cells < CELLS_FOR_A_SAMPLE {
             return Ok(Forecast { cells, contests: 0.0, is_guess, time: None });
@@ -37,7 +37,7 @@ impl Player {
         let is_big = matches!(method.effort, Effort::Trials(trials) if trials > 1_000 * BATCH);
         let wanted = if is_big { cells } else { cells.div_ceil(CELLS_FOR_A_SAMPLE) }.clamp(1, MOST_SAMPLES);
         let started = Instant::now();
-        let samples = self.with_engine(|engine| {
+        let samples = self.lend_engine(|engine| {
             // Steps of the golden ratio spread evenly over every axis, however soon they stop.
             let spread = (0..wanted).map(|i| {
                 ((0.5 + i as f64 * 0.618_033_988_749_895).fract() * sweep.grid().cells() as f64) as usize

@@ -1,85 +1,127 @@
 //! Playing a sweep's cells on every core.
 
+#[cfg(feature = "store")]
 mod forecast;
-mod job;
-mod journal;
-mod packing;
 mod round;
 mod schedule;
+mod verdicts;
+mod watch;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+#[cfg(feature = "store")]
 pub use forecast::Forecast;
-pub use job::Job;
-pub(crate) use round::bins;
+#[cfg(feature = "serve")]
+pub use round::bins;
+pub use schedule::{Schedule, Start};
+pub use watch::{Progress, Watch};
 
-use self::schedule::{RoundOutput, Schedule, Start};
+use self::schedule::RoundOutput;
 use crate::engine::{Engine, Engines, InstructionSet};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host;
 use crate::results::{Played, Results};
-use crate::sweep::Sweep;
+use crate::sweep::{Effort, EngineChoice, Sweep};
+use crate::value::Value;
 
-/// Plays one sweep, and any sweep derived from it. It keeps its engines between calls, and can be
-/// shared: calls may come from several threads at once, or from within a rayon task.
-pub struct Player {
+/// A sweep with the engines that play it.
+///
+/// Each `with_` method gives another runner, which shares the cells that this one has compiled or solved.
+/// It is cheap to clone, and may be called from several threads at once, or from within a rayon task.
+#[derive(Clone)]
+pub struct Runner {
+    sweep: Sweep,
+    pool: Arc<EnginePool>,
+}
+
+struct EnginePool {
     engines: Engines,
+    set: InstructionSet,
     idle: Mutex<Vec<Engine>>,
     /// The seconds that a contest has lately taken. It sizes the pieces of work, and no result depends on it.
     pace: Mutex<Option<f64>>,
 }
 
-/// How a caller follows or cancels a run. The default neither listens nor cancels.
-#[derive(Clone, Copy, Default)]
-pub struct Watch<'a> {
-    /// Once this is true the call soon ends with an error.
-    pub cancel: Option<&'a AtomicBool>,
-    /// Called several times a second, and at the end.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
-    /// Counting the finished part of cells that are under way.
-    pub cells_done: f64,
-    pub cells: usize,
-    /// Simulated so far by this call.
-    pub contests: u64,
-}
-
-impl Watch<'_> {
-    fn is_cancelled(&self) -> bool {
-        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+impl Runner {
+    /// Fails if `ODDSMITH_SIMD` names an instruction set that this machine lacks.
+    pub fn new(sweep: Sweep) -> Result<Self> {
+        Ok(Self::using(sweep, InstructionSet::chosen()?))
     }
 
-    fn report(&self, progress: Progress) {
-        if let Some(listener) = self.progress {
-            listener(progress);
+    fn using(sweep: Sweep, set: InstructionSet) -> Self {
+        let engines = Engines::new(sweep.contest(), sweep.method.max_passes, set);
+        Self {
+            sweep,
+            pool: Arc::new(EnginePool { engines, set, idle: Mutex::default(), pace: Mutex::default() }),
         }
     }
-}
 
-impl Player {
-    pub fn new(sweep: &Sweep) -> Result<Self> {
-        let engines = Engines::new(sweep.contest(), sweep.method.max_passes, InstructionSet::chosen()?);
-        Ok(Self { engines, idle: Mutex::default(), pace: Mutex::new(None) })
+    pub fn sweep(&self) -> &Sweep {
+        &self.sweep
     }
 
-    /// Plays every cell by `sweep.method`, into memory.
-    pub fn results(&self, sweep: &Sweep, watch: Watch<'_>) -> Result<Results> {
-        Results::of(sweep, self.collect(sweep, (0..sweep.grid().cells()).map(Start::fresh), watch)?)
+    /// For any sweep. One that was not derived from this one gets engines of its own.
+    pub fn with_sweep(&self, sweep: Sweep) -> Self {
+        match sweep.shares_contest_with(&self.sweep)
+            && sweep.method.max_passes == self.sweep.method.max_passes
+        {
+            true => Self { sweep, pool: Arc::clone(&self.pool) },
+            false => Self::using(sweep, self.pool.set),
+        }
     }
 
-    /// Plays these cells by `sweep.method`, and gives them in the same order.
-    pub fn cells(&self, sweep: &Sweep, cells: &[usize], watch: Watch<'_>) -> Result<Vec<Played>> {
-        self.collect(sweep, cells.iter().copied().map(Start::fresh), watch)
+    /// With a const or an input set. If it is an axis, that is pinned to the value.
+    pub fn with_value(&self, name: &str, value: impl Into<Value>) -> Result<Self> {
+        self.with_axis(name, [value])
     }
 
-    /// Brings simulated cells up to the effort of `sweep.method`, just as if they had been played so
+    /// With a const or an input as an axis: in place of its axis, or after the others.
+    pub fn with_axis(&self, name: &str, values: impl IntoIterator<Item: Into<Value>>) -> Result<Self> {
+        let values: Vec<Value> = values.into_iter().map(Into::into).collect();
+        Ok(self.with_sweep(self.sweep.with_named(name, &values)?))
+    }
+
+    /// With so many contests in each simulated cell.
+    pub fn with_trials(&self, trials: u64) -> Self {
+        let mut runner = self.clone();
+        runner.sweep.method.effort = Effort::Trials(trials);
+        runner
+    }
+
+    pub fn with_seed(&self, seed: u64) -> Self {
+        let mut runner = self.clone();
+        runner.sweep.method.seed = seed;
+        runner
+    }
+
+    pub fn with_engine(&self, engine: EngineChoice) -> Self {
+        let mut runner = self.clone();
+        runner.sweep.method.engine = engine;
+        runner
+    }
+
+    /// Plays every cell, into memory.
+    pub fn run(&self) -> Result<Results> {
+        self.run_watched(Watch::default())
+    }
+
+    pub fn run_watched(&self, watch: Watch<'_>) -> Result<Results> {
+        Results::of(&self.sweep, self.collect((0..self.sweep.grid().cells()).map(Start::fresh), watch)?)
+    }
+
+    /// Plays these cells, and gives them in the same order.
+    pub fn cells(&self, cells: &[usize], watch: Watch<'_>) -> Result<Vec<Played>> {
+        if let Some(cell) = cells.iter().find(|&&cell| cell >= self.sweep.grid().cells()) {
+            let cause = format!("there is no cell {cell}: the grid has {}", self.sweep.grid().cells());
+            return Err(Error::new(cause).or_kind(ErrorKind::Setting));
+        }
+        self.collect(cells.iter().copied().map(Start::fresh), watch)
+    }
+
+    /// Brings simulated cells up to this sweep's effort, just as if they had been played so
     /// from the start. Only what was played in whole batches is saved. Exact cells stay as they are.
-    pub fn more(&self, sweep: &Sweep, played: Vec<Played>, watch: Watch<'_>) -> Result<Vec<Played>> {
+    pub fn more(&self, played: Vec<Played>, watch: Watch<'_>) -> Result<Vec<Played>> {
         self.collect(
-            sweep,
             played.into_iter().map(|played| Start { cell: played.cell, tally: Some(played.tally) }),
             watch,
         )
@@ -88,25 +130,21 @@ impl Player {
     /// Hands on every cell in order, some at a time, so that none need be kept.
     pub fn stream(
         &self,
-        sweep: &Sweep,
         watch: Watch<'_>,
         mut take: impl FnMut(Vec<Played>) -> Result<()> + Send,
     ) -> Result<()> {
-        let cells = sweep.grid().cells();
-        self.play_rounds(Schedule::new(sweep, (0..cells).map(Start::fresh), 0, cells), watch, |output| {
-            take(output.finished)
-        })
+        let cells = self.sweep.grid().cells();
+        self.play_rounds(
+            Schedule::new(&self.sweep, (0..cells).map(Start::fresh), 0, cells),
+            watch,
+            |output| take(output.finished),
+        )
     }
 
-    fn collect(
-        &self,
-        sweep: &Sweep,
-        starts: impl ExactSizeIterator<Item = Start>,
-        watch: Watch<'_>,
-    ) -> Result<Vec<Played>> {
+    fn collect(&self, starts: impl ExactSizeIterator<Item = Start>, watch: Watch<'_>) -> Result<Vec<Played>> {
         let cells = starts.len();
         let mut played = Vec::with_capacity(cells);
-        self.play_rounds(Schedule::new(sweep, starts, 0, cells), watch, |output| {
+        self.play_rounds(Schedule::new(&self.sweep, starts, 0, cells), watch, |output| {
             played.extend(output.finished);
             Ok(())
         })?;
@@ -115,28 +153,29 @@ impl Player {
 
     /// Plays round after round. What one round finished is handed over while the next is played, so
     /// that writing it keeps no core waiting.
-    fn play_rounds(
+    pub(crate) fn play_rounds(
         &self,
         mut schedule: Schedule<'_, impl Iterator<Item = Start>>,
         watch: Watch<'_>,
         mut take: impl FnMut(RoundOutput) -> Result<()> + Send,
     ) -> Result<()> {
+        self.sweep.method.check()?;
         let mut waiting: Option<RoundOutput> = None;
         loop {
-            let round = schedule.plan(*lock(&self.pace));
+            let round = schedule.plan(*lock(&self.pool.pace));
             let play = || round.play(self, watch);
             let result = match waiting.take() {
                 Some(output) => {
-                    let (taken, result) = rayon::join(|| take(output), play);
+                    let (taken, result) = host::join(|| take(output), play);
                     taken.and(result)?
                 }
                 None => play()?,
             };
             if watch.is_cancelled() {
-                return Err(Error::new("the run was cancelled"));
+                return Err(Error::new("the run was cancelled").or_kind(ErrorKind::Cancelled));
             }
             if let Some(pace) = result.pace() {
-                *lock(&self.pace) = Some(pace);
+                *lock(&self.pool.pace) = Some(pace);
             }
             let output = schedule.record(result);
             watch.report(schedule.progress());
@@ -148,11 +187,11 @@ impl Player {
     }
 
     /// Lends an idle engine, or a new one.
-    fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> Result<T>) -> Result<T> {
-        let idle = lock(&self.idle).pop();
-        let mut engine = idle.unwrap_or_else(|| self.engines.another());
+    fn lend_engine<T>(&self, work: impl FnOnce(&mut Engine) -> Result<T>) -> Result<T> {
+        let idle = lock(&self.pool.idle).pop();
+        let mut engine = idle.unwrap_or_else(|| self.pool.engines.engine());
         let done = work(&mut engine)?;
-        lock(&self.idle).push(engine);
+        lock(&self.pool.idle).push(engine);
         Ok(done)
     }
 }

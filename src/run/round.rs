@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rayon::prelude::*;
-
-use super::{Player, Progress, Watch};
+use super::{Progress, Runner, Watch};
 use crate::engine::{Basis, Budget, Engine, Exact, Tally};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, Stopwatch};
 use crate::sweep::{EngineChoice, Sweep};
 
 /// A round ends early once its tallies hold this many bins, which is about 50 MB.
@@ -57,7 +56,7 @@ pub struct RoundResult {
 
 /// What the threads of a round share.
 struct Shared {
-    started: Instant,
+    started: Stopwatch,
     most_time: Duration,
     next: AtomicUsize,
     bins: AtomicUsize,
@@ -68,7 +67,7 @@ struct Shared {
 impl RoundResult {
     /// The seconds that a simulated contest took.
     pub fn pace(&self) -> Option<f64> {
-        (self.contests > 0).then(|| self.simulating.as_secs_f64() / self.contests as f64)
+        (self.contests > 0 && host::HAS_CLOCK).then(|| self.simulating.as_secs_f64() / self.contests as f64)
     }
 
     fn join(mut self, other: Self) -> Self {
@@ -114,18 +113,19 @@ impl<'a> Round<'a> {
         self.tasks.push((task, before));
     }
 
-    pub fn play(&self, player: &Player, watch: Watch<'_>) -> Result<RoundResult> {
+    pub fn play(&self, runner: &Runner, watch: Watch<'_>) -> Result<RoundResult> {
         let shared = Shared {
-            started: Instant::now(),
+            started: Stopwatch::start(),
             most_time: if self.is_first { SHORTEST } else { LONGEST },
             next: AtomicUsize::new(0),
             bins: AtomicUsize::new(0),
             longest_task_nanos: AtomicU64::new(0),
             is_over: AtomicBool::new(false),
         };
-        let work = |_| player.with_engine(|engine| Ok(self.work(engine, &shared, watch)));
-        let workers = (0..rayon::current_num_threads().min(self.tasks.len())).into_par_iter().with_max_len(1);
-        let mut result = workers.map(work).try_reduce(RoundResult::default, |a, b| Ok(a.join(b)))?;
+        let work = |_: &()| runner.lend_engine(|engine| Ok(self.work(engine, &shared, watch)));
+        let workers = vec![(); host::threads().min(self.tasks.len())];
+        let parts = host::map(&workers, work).into_iter().collect::<Result<Vec<_>>>()?;
+        let mut result = parts.into_iter().reduce(RoundResult::join).unwrap_or_default();
         result.failure.take().map_or(Ok(result), |(_, error)| Err(error))
     }
 
@@ -133,18 +133,18 @@ impl<'a> Round<'a> {
     fn work(&self, engine: &mut Engine, shared: &Shared, watch: Watch<'_>) -> RoundResult {
         let mut result = RoundResult::default();
         let mut engine_cell = None;
-        let mut now = Instant::now();
+        let mut now = shared.started.elapsed();
         let mut reported = now;
         while !shared.is_over.load(Relaxed) && !watch.is_cancelled() {
             let number = shared.next.fetch_add(1, Relaxed);
             let Some((task, progress)) = self.tasks.get(number) else { break };
-            if now - reported >= BETWEEN_REPORTS {
+            if now - reported >= BETWEEN_REPORTS || !host::HAS_CLOCK {
                 reported = now;
                 watch.report(*progress);
             }
             let is_there = engine_cell.replace(task.cell) == Some(task.cell);
             let played = task.play(self.sweep, engine, is_there);
-            let took = now.elapsed();
+            let took = shared.started.elapsed() - now;
             now += took;
             let bins = match played {
                 Ok(tally) => result.add(task.slot, tally, took),
@@ -162,14 +162,14 @@ impl<'a> Round<'a> {
 
 impl Shared {
     /// Takes note of a finished task, and ends the round if its time or room is used up.
-    fn count(&self, took: Duration, bins: usize, now: Instant) {
+    fn count(&self, took: Duration, bins: usize, now: Duration) {
         let mut longest = Duration::from_nanos(self.longest_task_nanos.load(Relaxed));
         if took > longest {
             longest = took;
             self.longest_task_nanos.fetch_max(took.as_nanos() as u64, Relaxed);
         }
         let is_full = self.bins.fetch_add(bins, Relaxed) + bins > MOST_BINS;
-        if is_full || now - self.started > (longest * TASKS_LONG).clamp(SHORTEST, self.most_time) {
+        if is_full || now > (longest * TASKS_LONG).clamp(SHORTEST, self.most_time) {
             self.is_over.store(true, Relaxed);
         }
     }
@@ -196,6 +196,6 @@ impl Task {
             }
             Ok(tally)
         };
-        play().map_err(|error| sweep.grid().note_cell(self.cell, error))
+        play().map_err(|error| sweep.grid().note_cell(self.cell, error).or_kind(ErrorKind::Play))
     }
 }

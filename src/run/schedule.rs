@@ -6,11 +6,12 @@
 //! and since tallies add up in any order, no result depends on where rounds or slices end.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Progress;
 use super::round::{MOST_BINS, Round, RoundResult, Task, bins};
 use crate::engine::{BATCH, Basis, Tally};
+use crate::host::{self, Stopwatch};
 use crate::results::Played;
 use crate::stats::{FIRST_LOOK, LAST_LOOK, is_precise, summarise, trials_needed};
 use crate::sweep::{Effort, EngineChoice, Sweep};
@@ -61,7 +62,7 @@ pub struct Schedule<'a, I: Iterator> {
     contests: u64,
     /// No round has been planned yet.
     is_fresh: bool,
-    last_snapshot: Option<Instant>,
+    last_snapshot: Option<Stopwatch>,
 }
 
 impl Slot {
@@ -139,7 +140,7 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
     }
 
     pub fn with_snapshots(self) -> Self {
-        Self { last_snapshot: Some(Instant::now()), ..self }
+        Self { last_snapshot: Some(Stopwatch::start()), ..self }
     }
 
     pub fn progress(&self) -> Progress {
@@ -149,7 +150,7 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
 
     /// `pace` is the seconds that a contest takes, if that is known.
     pub fn plan(&mut self, pace: Option<f64>) -> Round<'a> {
-        let threads = rayon::current_num_threads();
+        let threads = host::threads();
         let most_tasks = (TASKS_FOR_A_THREAD * threads).min(MOST_TASKS);
         // Finished cells wait for those before them, and must not pile up meanwhile.
         let holds_too_much =
@@ -209,7 +210,7 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
             .collect();
         let is_due = self.last_snapshot.is_some_and(|last| last.elapsed() >= BETWEEN_SNAPSHOTS);
         let snapshot = is_due.then(|| {
-            self.last_snapshot = Some(Instant::now());
+            self.last_snapshot = Some(Stopwatch::start());
             self.open
                 .iter()
                 .filter_map(|slot| Some(Played { cell: slot.cell, tally: slot.tally.clone()? }))

@@ -9,7 +9,7 @@ use crate::analysis::Verdict;
 use crate::error::{Error, Result};
 use crate::format;
 use crate::results::Results;
-use crate::run::{self, Watch};
+use crate::run::{self, Watch, lock};
 
 const MOST_CELLS: usize = 100_000;
 /// The histograms of a whole grid may have this many bars, which is about 200 MB.
@@ -21,7 +21,7 @@ pub fn known_verdicts(edited: &Edited) -> Option<Arc<Vec<Verdict>>> {
     if edited.sweep.questions().expectations.is_empty() {
         return Some(Arc::default());
     }
-    edited.version.verdicts.get(&key(edited))
+    lock(&edited.version.verdicts).get(&edited.sweep.changes_key())
 }
 
 /// As `check` gives them.
@@ -30,13 +30,9 @@ pub fn verdicts(edited: &Edited, watch: Watch<'_>) -> Result<Arc<Vec<Verdict>>> 
     let covered = sweep.questions().expectations.iter().map(|expectation| expectation.cells.count()).max();
     refuse_past_limit("an expectation covers", covered.unwrap_or_default())
         .map_err(|error| error.remedy("use `oddsmith check`"))?;
-    let verdicts = Arc::new(Verdict::all_played(sweep, &version.player, watch)?);
-    version.verdicts.keep(key(edited), &verdicts, verdicts.len() * VERDICT_BYTES);
-    Ok(verdicts)
-}
-
-fn key(edited: &Edited) -> String {
-    edited.sweep.options().join(" ")
+    let verdicts = Arc::new(version.runner.with_sweep(sweep.clone()).verdicts(watch)?);
+    let bytes = verdicts.len() * VERDICT_BYTES;
+    Ok(lock(&version.verdicts).keep(sweep.changes_key(), verdicts, bytes))
 }
 
 /// Every cell, in memory.
@@ -45,7 +41,7 @@ pub fn results(slice: &Slice, watch: Watch<'_>) -> Result<Results> {
     let use_run = |error: Error| error.remedy(format!("use `{}`", changes::command(sweep)));
     refuse_past_limit("the sweep has", sweep.grid().cells()).map_err(use_run)?;
     let (mut played, mut bins) = (Vec::new(), 0);
-    version.player.stream(sweep, watch, |more| {
+    version.runner.with_sweep(sweep.clone()).stream(watch, |more| {
         bins += more.iter().map(|played| run::bins(&played.tally)).sum::<usize>();
         played.extend(more);
         if bins > MOST_BINS {

@@ -14,7 +14,6 @@ mod edited;
 mod files;
 mod full_grid;
 mod guard;
-mod memo;
 mod page;
 mod pin;
 mod refinement;

@@ -10,9 +10,9 @@ use crate::engine::{BATCH, Basis};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::results::{Bar, Played, Row};
-use crate::run::Watch;
+use crate::run::{Watch, lock};
 use crate::stats::{Estimate, summarise};
-use crate::sweep::{Effort, EngineChoice};
+use crate::sweep::{ChangesKey, Effort, EngineChoice};
 
 /// The contests in a cell's first answer, and how many times more each later one has. Every pass
 /// starts afresh, so that no histogram need be kept, and together they add a third at most.
@@ -27,7 +27,7 @@ const MOST_BARS_KEPT: usize = 256;
 pub struct Refinement<'a> {
     slice: &'a Slice,
     /// What sets the slice's sweep apart from others of its version.
-    options: String,
+    changes: ChangesKey,
     odds: FxHashMap<usize, Arc<CellOdds>>,
     /// The cells that are not yet final.
     rough: Vec<usize>,
@@ -47,11 +47,12 @@ impl<'a> Refinement<'a> {
             );
             return Err(Error::new(cause).remedy("plot shorter axes, or only one"));
         }
-        let options = slice.sweep.options().join(" ");
+        let changes = slice.sweep.changes_key();
         let mut refinement =
-            Self { slice, options, odds: FxHashMap::default(), rough: Vec::new(), passes: 0 };
+            Self { slice, changes, odds: FxHashMap::default(), rough: Vec::new(), passes: 0 };
         for cell in cells {
-            match slice.edited.version.odds.get(&refinement.key(cell)) {
+            let known = lock(&slice.edited.version.odds).get(&(changes, cell));
+            match known {
                 Some(odds) if cell != slice.cell || odds.histograms.is_some() => {
                     drop(refinement.odds.insert(cell, odds))
                 }
@@ -91,8 +92,9 @@ impl<'a> Refinement<'a> {
         }
         let is_last = !is_preview && (self.passes > 0 || wanted.engine == EngineChoice::Simulate);
         self.passes += 1;
+        let runner = self.slice.edited.version.runner.with_sweep(sweep);
         for cells in std::mem::take(&mut self.rough).chunks(CELLS_AT_ONCE) {
-            for played in self.slice.edited.version.player.cells(&sweep, cells, watch)? {
+            for played in runner.cells(cells, watch)? {
                 self.record(&played, is_last || matches!(played.tally.basis, Basis::Exact { .. }));
             }
         }
@@ -108,14 +110,14 @@ impl<'a> Refinement<'a> {
         let row = Row { cell: *cell, case_values: Vec::new(), basis: tally.basis, estimates };
         let odds = Arc::new(CellOdds { row, histograms: keeps_bars.then(|| played.histograms()) });
         if is_final {
-            self.slice.edited.version.odds.keep(self.key(*cell), &odds, bytes);
+            lock(&self.slice.edited.version.odds).keep(
+                (self.changes, *cell),
+                Arc::clone(&odds),
+                bytes + size_of::<CellOdds>(),
+            );
         } else {
             self.rough.push(*cell);
         }
         self.odds.insert(*cell, odds);
-    }
-
-    fn key(&self, cell: usize) -> String {
-        format!("{cell} {}", self.options)
     }
 }

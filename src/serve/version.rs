@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::memo::Memo;
 use crate::analysis::Verdict;
+use crate::cache::Cache;
 use crate::error::{Result, Source};
 use crate::results::{Bar, Description, Row};
-use crate::run::Player;
-use crate::sweep::{EngineChoice, Overrides, Sweep};
+use crate::run::Runner;
+use crate::sweep::{ChangesKey, EngineChoice, Overrides, Sweep};
+
+/// Answers that were lately worked out are kept, so that going back to them costs nothing.
+const CACHE_BYTES: usize = 8 << 20;
 
 pub struct Version {
     /// The same for the same files and options, also after a restart.
@@ -18,9 +21,10 @@ pub struct Version {
     pub sweep: Sweep,
     pub overrides: Overrides,
     pub description: Description,
-    pub player: Player,
-    pub odds: Memo<CellOdds>,
-    pub verdicts: Memo<Vec<Verdict>>,
+    pub runner: Runner,
+    /// By the sweep's changes and the cell.
+    pub odds: Mutex<Cache<(ChangesKey, usize), Arc<CellOdds>>>,
+    pub verdicts: Mutex<Cache<ChangesKey, Arc<Vec<Verdict>>>>,
 }
 
 pub struct CellOdds {
@@ -35,12 +39,12 @@ impl Version {
         let description = Description::of(&sweep)?;
         Ok(Arc::new(Self {
             name: format!("{:012x}", description.fingerprint() >> 16),
-            player: Player::new(&sweep)?,
+            runner: Runner::new(sweep.clone())?,
             overrides: overrides.clone(),
             sweep,
             description,
-            odds: Memo::new(),
-            verdicts: Memo::new(),
+            odds: Mutex::new(Cache::new(CACHE_BYTES)),
+            verdicts: Mutex::new(Cache::new(CACHE_BYTES)),
         }))
     }
 

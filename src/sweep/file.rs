@@ -10,7 +10,7 @@ use super::values::ValueList;
 use super::written_questions::WrittenQuestions;
 use super::{Assignment, CASE, Case, Effort, EngineChoice, MAX_TRIALS, Method, read_count};
 use crate::error::{Error, Place, Result, Source, nearest, suggest};
-use crate::lang::{Contest, Parameter, ParameterId, Rules};
+use crate::lang::{Contest, Loader, Parameter, ParameterId, Rules};
 use crate::stats::{Metric, metrics_of};
 
 const SETTINGS: [&str; 11] = [
@@ -50,10 +50,10 @@ pub struct SweepFile {
 }
 
 impl SweepFile {
-    pub fn read(name: &str, source: Arc<Source>, folder: &Path) -> Result<Self> {
+    pub fn read(loader: &dyn Loader, name: &str, source: Arc<Source>, folder: &Path) -> Result<Self> {
         let root = document::parse(&source)?;
         root.allow_only("a sweep", &[&SETTINGS[..], &SECTIONS].concat())?;
-        let rules = read_rules(&root, folder)?;
+        let rules = read_rules(loader, &root, folder)?;
         let contest = read_contest(&root, &rules)?;
         let mut metrics = metrics_of(contest.measures());
         let mut lines = Lines { contest: &contest, named: Vec::new() };
@@ -85,13 +85,14 @@ impl SweepFile {
     }
 }
 
-fn read_rules(root: &TomlTable, folder: &Path) -> Result<Rules> {
+fn read_rules(loader: &dyn Loader, root: &TomlTable, folder: &Path) -> Result<Rules> {
     let item = root.require("rules", "\"my-game.rules\"")?;
     if item.text()?.contains(char::is_control) {
         return Err(Error::at(&item.place, "a backslash in this path was read as an escape")
             .remedy("write paths with `/`"));
     }
-    Rules::load(&item.text()?.replace('\\', "/"), folder).map_err(|error| error.or_at(&item.place))
+    Rules::load_from(loader, &item.text()?.replace('\\', "/"), folder)
+        .map_err(|error| error.or_at(&item.place))
 }
 
 fn read_contest(root: &TomlTable, rules: &Rules) -> Result<Contest> {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::DEFAULT_MAX_PASSES;
+use crate::error::{Error, ErrorKind, Result};
 
 pub const DEFAULT_TRIALS: u64 = 100_000;
 pub const MAX_TRIALS: u64 = 1_000_000_000_000;
@@ -24,7 +25,24 @@ impl Default for Method {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+impl Method {
+    /// Files and options are checked as they are read, but a program can put anything in a field.
+    pub fn check(&self) -> Result<()> {
+        let cause = match self.effort {
+            Effort::Trials(trials) if !(1..=MAX_TRIALS).contains(&trials) => {
+                format!("a cell cannot have {trials} trials: they run from 1 to the limit of 10^12")
+            }
+            Effort::Precision(within) if !(within > 0.0 && within < 1.0) => {
+                format!("a precision lies between 0 and 1, and {within} does not")
+            }
+            Effort::Trials(_) | Effort::Precision(_) => return Ok(()),
+        };
+        Err(Error::new(cause).or_kind(ErrorKind::Setting))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum EngineChoice {
     /// Play contests with random dice

@@ -1,5 +1,6 @@
 //! Sweep files: a contest, a grid of situations to play it in, and questions to ask of the results.
 
+mod changes;
 mod document;
 mod file;
 mod grid;
@@ -15,6 +16,7 @@ mod written_questions;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use changes::ChangesKey;
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions};
@@ -23,9 +25,8 @@ pub use validation::column_key;
 use self::file::SweepFile;
 use self::layout::{Change, Layout};
 use self::values::ValueList;
-use crate::error::{Error, Place, Result, Source, suggest};
-use crate::format::shell_word;
-use crate::lang::{Contest, ParameterId, Rules, Setting, Situation};
+use crate::error::{Error, ErrorKind, Place, Result, Source};
+use crate::lang::{Contest, Loader, ParameterId, Rules, Setting, Situation, host_files};
 use crate::stats::Metric;
 use crate::value::{Kind, Value};
 
@@ -75,19 +76,30 @@ pub enum Choices {
 }
 
 impl Sweep {
-    /// Reads a sweep file and its rules. `usual` is the engine if neither file nor overrides name one.
+    /// [`Sweep::load_from`] the machine's own files.
     pub fn load(path: &Path, usual: EngineChoice, overrides: &Overrides) -> Result<Self> {
+        Self::load_from(&host_files(), path, usual, overrides)
+    }
+
+    /// Reads a sweep file and its rules. `usual` is the engine if neither file nor overrides name one.
+    pub fn load_from(
+        loader: &dyn Loader,
+        path: &Path,
+        usual: EngineChoice,
+        overrides: &Overrides,
+    ) -> Result<Self> {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules")) {
             return Err(Error::new(format!(
                 "{} holds rules, and this takes a sweep: a .toml file",
                 path.display()
             ))
-            .remedy("for one situation, try `oddsmith odds RULES CONTEST`"));
+            .remedy("for one situation, try `oddsmith odds RULES CONTEST`")
+            .or_kind(ErrorKind::Sweep));
         }
-        let source = Source::read(path)?;
+        let source = loader.source(path)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let file = SweepFile::read(&name, source, path.parent().unwrap_or(Path::new("")))?;
-        let mut sweep = Self::as_written(SweepFile { path: Some(path.to_owned()), ..file })?;
+        let file = SweepFile::read(loader, &name, source, path.parent().unwrap_or(Path::new("")));
+        let mut sweep = Self::checked(file.map(|file| SweepFile { path: Some(path.to_owned()), ..file }))?;
         if !sweep.file.names_engine {
             sweep.method.engine = usual;
         }
@@ -96,8 +108,12 @@ impl Sweep {
 
     /// A sweep from a text. Paths in it are taken from `folder`.
     pub fn from_text(name: &str, text: &str, folder: &Path) -> Result<Self> {
-        let file = SweepFile::read(name, Source::new(format!("{name}.toml"), text), folder)?;
-        Self::as_written(file)?.with(&Overrides::default())
+        let source = Source::new(format!("{name}.toml"), text);
+        Self::checked(SweepFile::read(&host_files(), name, source, folder))?.with(&Overrides::default())
+    }
+
+    fn checked(file: Result<SweepFile>) -> Result<Self> {
+        file.and_then(Self::as_written).map_err(|error| error.or_kind(ErrorKind::Sweep))
     }
 
     fn as_written(file: SweepFile) -> Result<Self> {
@@ -124,89 +140,6 @@ impl Sweep {
             questions,
             tunables,
         })
-    }
-
-    /// This sweep with more overrides, which come after those it has. No file is read again.
-    pub fn with(&self, overrides: &Overrides) -> Result<Self> {
-        let mut changes = Vec::new();
-        let mut keys = Vec::new();
-        for (name, value) in &overrides.set {
-            let whole = Place::whole("--set", &format!("{name}={value}"));
-            let equals = whole.text().find('=').unwrap_or_default();
-            let key = Place::new(whole.source(), 0..equals);
-            let value = Place::new(whole.source(), equals + 1..whole.text().len());
-            if key.text() == CASE && !self.file.cases.is_empty() {
-                changes.push(Change::Case(value));
-            } else {
-                let parameter = file::parameter_at(self.contest(), &key)?;
-                changes.push(Change::Values(ValueList::typed(self.rules(), parameter, &value)?));
-                keys.push((parameter.id, key));
-            }
-        }
-        let mut sweep = self.changed(changes)?;
-        let read = [self.parameters(), sweep.parameters()].concat();
-        for (parameter, key) in &keys {
-            validation::refuse_unread(&self.file, &read, *parameter, key)?;
-        }
-        if let Some(name) = &overrides.headline {
-            let names = || self.metrics().iter().map(|metric| metric.name.as_str());
-            let unknown =
-                || Error::new(format!("the contest has no metric `{name}`")).remedy(suggest(name, names()));
-            Arc::make_mut(&mut sweep.questions).headline =
-                names().position(|known| known == name).ok_or_else(unknown)?;
-        }
-        validation::refuse_colliding_columns(&sweep.file, &sweep.layout, &sweep.questions)?;
-        sweep.layout.check_expressions(self.rules())?;
-        sweep.method.effort = overrides.trials.map_or(self.method.effort, Effort::Trials);
-        sweep.method.seed = overrides.seed.unwrap_or(self.method.seed);
-        sweep.method.engine = overrides.engine.unwrap_or(self.method.engine);
-        Ok(sweep)
-    }
-
-    /// This sweep with these parameters set, as by `--set`, but with no text to read.
-    pub fn with_values(&self, values: &[(ParameterId, Value)]) -> Result<Self> {
-        let change =
-            |(parameter, value): &(ParameterId, Value)| self.change(*parameter, std::slice::from_ref(value));
-        self.changed(values.iter().map(change).collect::<Result<_>>()?)
-    }
-
-    /// This sweep with a parameter as an axis of two values or more, in place of its axis or after the others.
-    pub fn with_axis(&self, parameter: ParameterId, values: &[Value]) -> Result<Self> {
-        if values.is_empty() {
-            return Err(Error::new(format!(
-                "the axis `{}` has no values",
-                self.rules().parameter(parameter).name
-            )));
-        }
-        self.changed(vec![self.change(parameter, values)?])
-    }
-
-    fn change(&self, parameter: ParameterId, values: &[Value]) -> Result<Change> {
-        let values =
-            values.iter().map(|value| Assignment::of_value(self.rules().parameter(parameter), value));
-        Ok(Change::Values(ValueList::of(parameter, values.collect::<Result<_>>()?)))
-    }
-
-    fn changed(&self, more: Vec<Change>) -> Result<Self> {
-        let mut sweep = self.clone();
-        if !more.is_empty() {
-            let is_asked_about = more.iter().any(|change| self.is_asked_about(change));
-            sweep.changes.extend(more);
-            sweep.layout = Arc::new(Layout::new(&self.file, &sweep.changes)?);
-            // Fitting visits every cell, which a search through thousands of values cannot afford.
-            if is_asked_about || sweep.grid() != self.grid() || sweep.varying() != self.varying() {
-                let fitted = self.file.questions.fit(&sweep.layout, self.rules(), false)?;
-                sweep.questions = Arc::new(Questions { headline: self.questions.headline, ..fitted });
-            }
-        }
-        Ok(sweep)
-    }
-
-    /// Whether a change may alter which cells the questions are about, although the grid stays.
-    fn is_asked_about(&self, change: &Change) -> bool {
-        let Change::Values(ValueList { parameter, .. }) = change else { return true };
-        self.file.questions.reads(*parameter)
-            || self.layout.assignments().any(|assignment| assignment.reads().contains(parameter))
     }
 
     /// The file's name without `.toml`.
@@ -287,25 +220,5 @@ impl Sweep {
     /// Moves a situation to a cell. An error names the cell.
     pub fn enter(&self, cell: usize, situation: &mut Situation) -> Result<()> {
         self.layout.enter(cell, situation)
-    }
-
-    /// The options with which `run` makes this sweep of its file, quoted for a shell.
-    pub fn options(&self) -> Vec<String> {
-        let set =
-            |name: &str, value: &Place| format!("--set {}", shell_word(&format!("{name}={}", value.text())));
-        let changes = self.changes.iter().map(|change| match change {
-            Change::Values(list) => set(&self.rules().parameter(list.parameter).name, &list.place),
-            Change::Case(name) => set(CASE, name),
-        });
-        let (own, file) = (self.method, self.file.method);
-        let trials = match own.effort {
-            Effort::Trials(trials) if own.effort != file.effort => Some(format!("--trials {trials}")),
-            _ => None,
-        };
-        let seed = (own.seed != file.seed).then(|| format!("--seed {}", own.seed));
-        let engine = (own.engine != file.engine).then(|| format!("--engine {}", own.engine));
-        let headline = (self.questions.headline != self.file.questions.headline)
-            .then(|| format!("--headline {}", shell_word(&self.metrics()[self.questions.headline].name)));
-        changes.chain(trials).chain(seed).chain(engine).chain(headline).collect()
     }
 }

@@ -1,9 +1,9 @@
 //! Playing one candidate against the expectations, for only as long as it has a chance.
 
-use crate::analysis::{Jury, Standing, Verdict};
+use crate::analysis::{ExpectationChecker, Standing, Verdict};
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::run::{Player, Watch};
+use crate::run::{Runner, Watch};
 use crate::sweep::{Effort, Sweep};
 
 /// A screening simulates this many contests a cell, which shows a rate to within a few points.
@@ -11,7 +11,7 @@ const SCREENING_TRIALS: u64 = 4_096;
 const MOST_CELLS_AT_ONCE: usize = 2_048;
 
 pub struct Evaluator<'a> {
-    pub player: &'a Player,
+    pub runner: &'a Runner,
     /// The positions of the expectations that count.
     pub wanted: &'a [usize],
     /// The cells that are likeliest to fail, which are played first.
@@ -71,20 +71,21 @@ impl Evaluator<'_> {
         let is_wanted =
             |&cell: &usize| self.wanted.iter().any(|&index| expectations[index].cells.contains(cell));
         let mut cells = self.failing_cells.iter().copied().chain(others).filter(is_wanted).peekable();
-        let (mut jury, mut done, mut is_simulated) = (Jury::of(sweep), 0, false);
+        let runner = self.runner.with_sweep(sweep.clone());
+        let (mut checker, mut done, mut is_simulated) = (ExpectationChecker::of(sweep), 0, false);
         loop {
             let some: Vec<usize> = cells.by_ref().take((done / 2).clamp(1, MOST_CELLS_AT_ONCE)).collect();
-            let played = self.player.cells(sweep, &some, Watch::default())?;
+            let played = runner.cells(&some, Watch::default())?;
             done += some.len();
             is_simulated |= played.iter().any(|one| matches!(one.tally.basis, Basis::Simulated { .. }));
             if in_full {
-                jury.hear_out(sweep, self.player, played, Watch::default())?;
+                runner.decide(&mut checker, played, Watch::default())?;
             } else {
-                played.iter().for_each(|one| jury.hear(one));
+                played.iter().for_each(|one| checker.add(one));
             }
-            let evaluation = self.summarise(&mut jury, in_full || !is_simulated);
+            let evaluation = self.summarise(&mut checker, in_full || !is_simulated);
             if cells.peek().is_none() {
-                return Ok(Evaluation { verdicts: Some(jury.verdicts()), is_simulated, ..evaluation });
+                return Ok(Evaluation { verdicts: Some(checker.verdicts()), is_simulated, ..evaluation });
             }
             if evaluation.least_miss() >= self.cutoff {
                 return Ok(Evaluation { is_simulated, ..evaluation });
@@ -92,8 +93,8 @@ impl Evaluator<'_> {
         }
     }
 
-    fn summarise(&self, jury: &mut Jury, is_thorough: bool) -> Evaluation {
-        let standings: Vec<Standing> = self.wanted.iter().map(|&index| jury.standing(index)).collect();
+    fn summarise(&self, checker: &mut ExpectationChecker, is_thorough: bool) -> Evaluation {
+        let standings: Vec<Standing> = self.wanted.iter().map(|&index| checker.standing(index)).collect();
         let miss = standings.iter().map(|standing| standing.miss).sum();
         let is_sure = |standing: &Standing| standing.sure_miss > 0.0 || is_thorough && standing.miss > 0.0;
         let failures = self.wanted.iter().zip(&standings).filter(|(_, standing)| is_sure(standing));

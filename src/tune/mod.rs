@@ -11,7 +11,7 @@ mod shortlist;
 mod smallest_first;
 
 pub use edit::Edit;
-pub use sensitivity::{ConstEffect, Sensitivity, Shift, Step};
+pub use sensitivity::{ConstEffect, Sensitivity, Step};
 
 use self::domain::{Domain, values};
 use self::search::{Found, Tuner};
@@ -20,7 +20,7 @@ use crate::analysis::Verdict;
 use crate::error::{Error, Result};
 use crate::lang::{Parameter, ParameterId};
 use crate::results::Description;
-use crate::run::{Player, Watch};
+use crate::run::{Runner, Watch};
 use crate::sweep::{Sweep, Tunable};
 use crate::value::{Value, on_paper};
 
@@ -107,14 +107,14 @@ impl Tuning {
                 "say what you want in an [[expect]], or remove [tune] to see what a step in each const does",
             ));
         }
-        let (player, description) = (Player::new(sweep)?, Description::of(sweep)?);
+        let (runner, description) = (Runner::new(sweep.clone())?, Description::of(sweep)?);
         let domain = |tunable: &Tunable| {
             Domain::new(tunable, present(&description, sweep.rules().parameter(tunable.parameter)))
         };
         let domains: Vec<Domain> = tunables.iter().map(domain).collect();
-        let present = Verdict::all_played(sweep, &player, Watch::default())?;
+        let present = runner.verdicts(Watch::default())?;
         let all: Vec<usize> = (0..present.len()).collect();
-        let mut tuner = Tuner::new(sweep, &player, listener);
+        let mut tuner = Tuner::new(sweep, &runner, listener);
         let Found { domains: finest, entries, coverage } = tuner.search(&domains, &all, Stage::Searching);
         if let (true, Some((values, error))) = (entries.is_empty(), &coverage.first_error) {
             return Err(error

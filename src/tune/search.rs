@@ -3,7 +3,6 @@
 //! Candidates are screened in batches, side by side, and what they show is taken in only between
 //! batches and in order. So the answer is the same on any number of threads.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -13,8 +12,9 @@ use super::shortlist::{Entry, Shortlist};
 use super::smallest_first::SmallestFirst;
 use super::{Coverage, Listener, Progress, Stage, differential_evolution};
 use crate::error::{Error, Result};
+use crate::host;
 use crate::lang::ParameterId;
-use crate::run::Player;
+use crate::run::Runner;
 use crate::sweep::Sweep;
 use crate::value::Value;
 
@@ -32,7 +32,7 @@ const BEST_FEW: usize = 5;
 /// What all the searches of one tuning share.
 pub struct Tuner<'a> {
     pub sweep: &'a Sweep,
-    pub player: &'a Player,
+    pub runner: &'a Runner,
     listener: Listener<'a>,
     failing_cells: FailingCells,
     /// By a hash of a candidate's values: the expectations that it surely fails, and their misses.
@@ -57,10 +57,10 @@ pub struct Found {
 }
 
 impl<'a> Tuner<'a> {
-    pub fn new(sweep: &'a Sweep, player: &'a Player, listener: Listener<'a>) -> Self {
+    pub fn new(sweep: &'a Sweep, runner: &'a Runner, listener: Listener<'a>) -> Self {
         Self {
             sweep,
-            player,
+            runner,
             listener,
             failing_cells: FailingCells::default(),
             failures: FxHashMap::default(),
@@ -160,7 +160,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let failing_cells = self.tuner.failing_cells.cells();
         let screen =
             |(combination, cutoff): &(Combination, f64)| self.screen(combination, &failing_cells, *cutoff);
-        let screened: Vec<_> = batch.par_iter().with_max_len(1).map(screen).collect();
+        let screened: Vec<_> = host::map(batch, screen);
         let confirm = |((combination, _), screened): (&(Combination, f64), Option<Result<Evaluation>>)| {
             let miss = screened?.and_then(|evaluation| self.confirm(combination, evaluation));
             self.coverage.tried += 1;
@@ -186,7 +186,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let failures = self.tuner.failures.get(&key(&values)).into_iter().flatten();
         let known: f64 =
             failures.filter(|(index, _)| self.wanted.contains(index)).map(|(_, miss)| miss).sum();
-        let evaluator = Evaluator { player: self.tuner.player, wanted: self.wanted, failing_cells, cutoff };
+        let evaluator = Evaluator { runner: self.tuner.runner, wanted: self.wanted, failing_cells, cutoff };
         (known < cutoff).then(|| evaluator.screen(&self.tuner.candidate(&values)?))
     }
 
@@ -199,7 +199,7 @@ impl<'a, 'b> Search<'a, 'b> {
             evaluation.worst_cells.sort_unstable();
             evaluation.worst_cells.dedup();
             let evaluator = Evaluator {
-                player: self.tuner.player,
+                runner: self.tuner.runner,
                 wanted: self.wanted,
                 failing_cells: &evaluation.worst_cells,
                 cutoff,

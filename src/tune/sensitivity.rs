@@ -1,11 +1,11 @@
 //! What one step each way in each const does to the headline metric and to the verdicts.
 
 use super::{Listener, Progress, Stage, present};
-use crate::analysis::{Flip, Jury, Verdict};
+use crate::analysis::{ExpectationChecker, Flip, Verdict};
 use crate::error::{Error, Result};
 use crate::lang::{Allowed, Parameter, Role};
 use crate::results::Description;
-use crate::run::{Player, Watch};
+use crate::run::{Runner, Watch};
 use crate::stats::{Confidence, Estimate};
 use crate::sweep::{Assignment, Axis, Sweep};
 use crate::value::{Value, on_paper};
@@ -61,7 +61,7 @@ struct Figures {
 
 impl Sensitivity {
     pub fn of(sweep: &Sweep, listener: Listener<'_>) -> Result<Self> {
-        let (player, description) = (Player::new(sweep)?, Description::of(sweep)?);
+        let (runner, description) = (Runner::new(sweep.clone())?, Description::of(sweep)?);
         let (mut wanted, mut unstepped) = (Vec::new(), Vec::new());
         for parameter in consts(sweep) {
             let steps = present(&description, parameter).map(|value| (steps_from(&value, parameter), value));
@@ -84,7 +84,7 @@ impl Sensitivity {
                     of,
                 });
             };
-            Figures::of(sweep, &player, Watch { progress: Some(&relay), cancel: None })
+            Figures::of(&runner.with_sweep(sweep.clone()), Watch { progress: Some(&relay), cancel: None })
         };
         let before = play(sweep)?;
         let mut effects = Vec::new();
@@ -178,14 +178,16 @@ fn stepped(sweep: &Sweep, parameter: &Parameter, value: &Value) -> Result<Sweep>
 }
 
 impl Figures {
-    fn of(sweep: &Sweep, player: &Player, watch: Watch<'_>) -> Result<Self> {
+    fn of(runner: &Runner, watch: Watch<'_>) -> Result<Self> {
+        let sweep = runner.sweep();
         let metric = &sweep.metrics()[sweep.questions().headline];
-        let (mut headline, mut jury) = (Vec::with_capacity(sweep.grid().cells()), Jury::of(sweep));
-        player.stream(sweep, watch, |played| {
+        let (mut headline, mut checker) =
+            (Vec::with_capacity(sweep.grid().cells()), ExpectationChecker::of(sweep));
+        runner.stream(watch, |played| {
             headline.extend(played.iter().map(|played| metric.estimate(&played.tally)));
-            jury.hear_out(sweep, player, played, watch)
+            runner.decide(&mut checker, played, watch)
         })?;
-        Ok(Self { headline, verdicts: jury.verdicts() })
+        Ok(Self { headline, verdicts: checker.verdicts() })
     }
 }
 

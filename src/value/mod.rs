@@ -16,7 +16,7 @@ pub use distance::{Distance, Unit};
 #[serde(rename_all = "snake_case")]
 pub enum Value {
     Whole(i32),
-    /// Always finite.
+    /// Finite, or no parameter admits it.
     Decimal(f64),
     Distance(Distance),
     Truth(bool),
@@ -56,6 +56,36 @@ impl Value {
             Self::Distance(distance) => Some(distance.miles()),
             Self::Truth(_) | Self::Label(_) | Self::List(_) => None,
         }
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::Whole(number)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Decimal(number)
+    }
+}
+
+impl From<Distance> for Value {
+    fn from(distance: Distance) -> Self {
+        Self::Distance(distance)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Truth(truth)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(label: &str) -> Self {
+        Self::Label(label.into())
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::fs::File;
 
-use oddsmith::analysis::Answers;
-use oddsmith::results::Results;
-use oddsmith::sweep::EngineChoice::{Exact, Simulate};
-use oddsmith::sweep::{Overrides, Sweep};
+use oddsmith::EngineChoice::{Exact, Simulate};
+use oddsmith::{Answers, Overrides, Results, Sweep};
 use polars::prelude::{ParquetReader, SerReader};
 use serde_json::{Value as Json, json};
 
@@ -210,7 +208,7 @@ fn the_bundled_sweeps_cover_every_contest_and_each_asks_a_question() {
         }
     }
     for rules in ["vasic", "barrier"] {
-        let rules = oddsmith::lang::Rules::load(rules, &repository("")).unwrap();
+        let rules = oddsmith::Rules::load(rules, &repository("")).unwrap();
         assert!(
             rules.contest_names().iter().all(|name| contests.iter().any(|own| own == name)),
             "{contests:?}"

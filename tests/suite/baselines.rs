@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use oddsmith::check::Baseline;
+use oddsmith::Baseline;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};

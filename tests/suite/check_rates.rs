@@ -1,11 +1,8 @@
 //! How often `check` cries wolf, and how often it misses a real change, with the simulate engine.
 
-use oddsmith::check::{Baseline, Check};
-use oddsmith::format::Scale;
-use oddsmith::lang::Role;
-use oddsmith::run::{Player, Watch};
-use oddsmith::sweep::{EngineChoice, Overrides, Sweep};
-use oddsmith::value::Value;
+use oddsmith::internals::format::Scale;
+use oddsmith::internals::lang::Role;
+use oddsmith::{Baseline, Check, EngineChoice, Overrides, Runner, Sweep, Value, Watch};
 
 use crate::support::{Project, values};
 
@@ -70,7 +67,7 @@ fn measure(more_axes: &str, trials: u64, seeds: u64) -> Rates {
 
 fn true_rates(sweep: &Sweep) -> Vec<f64> {
     let exact = sweep.with(&Overrides { engine: Some(EngineChoice::Exact), ..Overrides::default() }).unwrap();
-    let results = Player::new(&exact).unwrap().results(&exact, Watch::default()).unwrap();
+    let results = Runner::new(exact.clone()).unwrap().run().unwrap();
     let rates = sweep.metrics().iter().filter(|metric| metric.scale == Scale::Rate);
     rates.flat_map(|metric| values(&results, &metric.name)).map(Option::unwrap).collect()
 }

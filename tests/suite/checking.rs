@@ -272,6 +272,6 @@ fn every_bundled_sweep_has_expectations_and_a_baseline() {
     for sweep in sweeps {
         assert_says(&fs::read_to_string(&sweep).unwrap(), &["[[expect]]"]);
         let baseline = fs::read(sweep.with_extension("baseline.csv")).unwrap();
-        oddsmith::check::Baseline::parse(&baseline, "a bundled baseline").unwrap();
+        oddsmith::Baseline::parse(&baseline, "a bundled baseline").unwrap();
     }
 }

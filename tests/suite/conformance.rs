@@ -4,9 +4,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use oddsmith::engine::{Dice, Engine, Tally};
-use oddsmith::lang::Contest;
-use oddsmith::value::{Distance, Kind, Unit, Value};
+use oddsmith::internals::engine::{Dice, Engine, Tally};
+use oddsmith::{Contest, Distance, Kind, Unit, Value};
 
 use crate::odds_of::{contest_in, engine_at, is_likely, metric, solved, stray};
 use crate::support::repository;

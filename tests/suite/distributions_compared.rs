@@ -1,9 +1,8 @@
 //! `check` and `diff` on whole distributions: what they catch, how they tell it, and how often they cry wolf.
 
-use oddsmith::engine::Tally;
-use oddsmith::run::{Player, Watch};
-use oddsmith::stats::{Evidence, Frequencies, Shift};
-use oddsmith::sweep::{EngineChoice, Sweep};
+use oddsmith::internals::engine::Tally;
+use oddsmith::internals::stats::{Evidence, Frequencies, Shift};
+use oddsmith::{EngineChoice, Runner, Sweep, Watch};
 use serde_json::{Value, json};
 
 use crate::support::{Project, Ran, assert_says};
@@ -223,11 +222,11 @@ fn tallies(project: &Project, engine: EngineChoice, copies: usize, trials: u64, 
     let mut sweep = Sweep::from_text("s", &text, &project.path("")).unwrap();
     sweep.method.engine = engine;
     let mut tallies = Vec::new();
-    let keep = |played: Vec<oddsmith::results::Played>| {
+    let keep = |played: Vec<oddsmith::Played>| {
         tallies.extend(played.into_iter().map(|played| played.tally));
         Ok(())
     };
-    Player::new(&sweep).unwrap().stream(&sweep, Watch::default(), keep).unwrap();
+    Runner::new(sweep.clone()).unwrap().stream(Watch::default(), keep).unwrap();
     tallies
 }
 

@@ -13,7 +13,7 @@
 
 use std::path::MAIN_SEPARATOR;
 
-use oddsmith::lang::Rules;
+use oddsmith::Rules;
 
 use crate::support::{Project, assert_says, repository};
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use oddsmith::engine::Basis;
-use oddsmith::lang::{Contest, Rules};
+use oddsmith::internals::engine::Basis;
+use oddsmith::{Contest, Rules};
 use statrs::distribution::{Binomial, DiscreteCDF};
 use statrs::function::factorial::binomial;
 

@@ -1,8 +1,6 @@
 //! Verdicts on `[[expect]]`.
 
-use oddsmith::analysis::{Outcome, Verdict};
-use oddsmith::run::{Player, Watch};
-use oddsmith::sweep::{EngineChoice, Sweep};
+use oddsmith::{EngineChoice, Outcome, Runner, Sweep, Verdict, Watch};
 use serde_json::json;
 
 use crate::support::{Project, assert_says};
@@ -28,7 +26,7 @@ fn project(contest: &str, lines: &str) -> Project {
 fn verdicts(project: &Project, engine: EngineChoice, seed: u64) -> Vec<Verdict> {
     let mut sweep = Sweep::load(&project.path("s.toml"), engine, &Default::default()).unwrap();
     sweep.method.seed = seed;
-    Verdict::all_played(&sweep, &Player::new(&sweep).unwrap(), Watch::default()).unwrap()
+    Runner::new(sweep).unwrap().verdicts(Watch::default()).unwrap()
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Each kind of finding is planted in a small game and must be reported, and noise must not be.
 
-use oddsmith::analysis::{FindingKind as Kind, Study};
-use oddsmith::sweep::EngineChoice::{Exact, Simulate};
+use oddsmith::EngineChoice::{Exact, Simulate};
+use oddsmith::Study;
+use oddsmith::internals::analysis::FindingKind as Kind;
 
 use crate::games::{BOTH_ENGINES, game, play};
 use crate::support::assert_says;

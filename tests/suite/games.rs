@@ -1,8 +1,6 @@
 //! Small games played in memory, for the tests of answers and findings.
 
-use oddsmith::results::Results;
-use oddsmith::run::{Player, Watch};
-use oddsmith::sweep::{EngineChoice, Sweep};
+use oddsmith::{EngineChoice, Results, Runner, Sweep};
 
 use crate::support::Project;
 
@@ -18,7 +16,7 @@ pub fn game(rules: &str, sweep: &str) -> Sweep {
 pub fn play(sweep: &Sweep, engine: EngineChoice, seed: u64) -> Results {
     let mut sweep = sweep.clone();
     (sweep.method.engine, sweep.method.seed) = (engine, seed);
-    Player::new(&sweep).unwrap().results(&sweep, Watch::default()).unwrap()
+    Runner::new(sweep.clone()).unwrap().run().unwrap()
 }
 
 /// A project that has run `game.toml` into the folder `out`, and what the run printed.

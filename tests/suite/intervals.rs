@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use oddsmith::run::{Player, Watch};
-use oddsmith::stats::{Confidence, Estimate, Statistic, summarise};
-use oddsmith::sweep::{EngineChoice, Sweep};
+use oddsmith::internals::stats::{Confidence, summarise};
+use oddsmith::{EngineChoice, Estimate, Runner, Statistic, Sweep, Watch};
 use statrs::distribution::{Binomial, Discrete};
 
 /// For each metric with an interval: its name, how many intervals were shown, and how many held.
 fn coverage(text: &str) -> Vec<(String, u32, u32)> {
     let mut sweep = Sweep::from_text("s", text, Path::new("")).unwrap();
-    let player = Player::new(&sweep).unwrap();
+    let runner = Runner::new(sweep.clone()).unwrap();
     let cells = Vec::from_iter(0..sweep.grid().cells());
     let play = |sweep: &Sweep| -> Vec<_> {
-        player
-            .cells(sweep, &cells, Watch::default())
+        runner
+            .with_sweep(sweep.clone())
+            .cells(&cells, Watch::default())
             .unwrap()
             .iter()
             .map(|played| summarise(sweep.metrics(), &played.tally))
@@ -62,7 +62,7 @@ fn a_mean_of_few_rare_events_has_no_interval_and_a_proven_constant_has_one() {
     ]);
     crate::support::assert_says(
         &project.ok(&["run", "s.toml", "--no-report"]),
-        &["`rare_mean` in 1 cell", "--engine exact"],
+        &["`rare_mean` in 1 cell", "--engine auto"],
     );
     let results = project.results("reports/s");
     let mean =

@@ -1,7 +1,7 @@
 //! What contests are compiled to, and that working parts out ahead changes nothing that a designer sees.
 
-use oddsmith::engine::{BATCH, Dice, Engine};
-use oddsmith::error::Place;
+use oddsmith::Place;
+use oddsmith::internals::engine::{BATCH, Dice, Engine};
 
 use crate::odds_of::{contest_in, engine_at, solved};
 

@@ -1,46 +1,85 @@
 //! The integration tests: one binary, since each link is slow, with a module for each topic.
 
-mod answers;
-mod baselines;
-mod broken_rules;
-mod check_rates;
-mod checking;
+// Those of the core, which `--no-default-features` runs too.
 mod conformance;
 mod derived_measures;
-mod distributions_compared;
-mod docs;
-mod exact_odds;
-mod expectations;
-mod findings;
-mod fuzz;
-mod games;
 mod generated;
-mod getting_started;
-mod intervals;
 mod kernels;
-mod limits;
+mod library;
 mod neighbours;
-mod nothing_lost;
 mod odds_of;
-mod one_situation;
-mod other_games;
-mod other_systems;
-mod published;
 mod reference;
-mod reports;
-mod rescue;
-mod rules_files;
-mod runs;
-mod shards;
 mod spreadsheets;
-mod stored_format;
 mod support;
+
+// Those that need the program, or files on disk.
+#[cfg(feature = "cli")]
+mod answers;
+#[cfg(feature = "cli")]
+mod baselines;
+#[cfg(feature = "cli")]
+mod broken_rules;
+#[cfg(feature = "cli")]
+mod check_rates;
+#[cfg(feature = "cli")]
+mod checking;
+#[cfg(feature = "cli")]
+mod distributions_compared;
+#[cfg(feature = "cli")]
+mod docs;
+#[cfg(feature = "cli")]
+mod exact_odds;
+#[cfg(feature = "cli")]
+mod expectations;
+#[cfg(feature = "cli")]
+mod findings;
+#[cfg(feature = "cli")]
+mod fuzz;
+#[cfg(feature = "cli")]
+mod games;
+#[cfg(feature = "cli")]
+mod getting_started;
+#[cfg(feature = "cli")]
+mod intervals;
+#[cfg(feature = "cli")]
+mod limits;
+#[cfg(feature = "cli")]
+mod nothing_lost;
+#[cfg(feature = "cli")]
+mod one_situation;
+#[cfg(feature = "cli")]
+mod other_games;
+#[cfg(feature = "cli")]
+mod other_systems;
+#[cfg(feature = "cli")]
+mod published;
+#[cfg(feature = "cli")]
+mod reports;
+#[cfg(feature = "cli")]
+mod rescue;
+#[cfg(feature = "cli")]
+mod rules_files;
+#[cfg(feature = "cli")]
+mod runs;
+#[cfg(feature = "cli")]
+mod shards;
+#[cfg(feature = "cli")]
+mod stored_format;
+#[cfg(feature = "cli")]
 mod sweep_files;
+#[cfg(feature = "cli")]
 mod tables;
+#[cfg(feature = "cli")]
 mod true_sentences;
+#[cfg(feature = "cli")]
 mod tuning;
+#[cfg(feature = "cli")]
 mod two_readings;
+#[cfg(feature = "cli")]
 mod unfollowed;
+#[cfg(feature = "cli")]
 mod whole_games;
+#[cfg(feature = "cli")]
 mod workbench;
+#[cfg(feature = "cli")]
 mod worked_examples;

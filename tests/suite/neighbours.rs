@@ -1,8 +1,7 @@
 //! Cells of few trials, which share a kernel with their neighbours.
 
-use oddsmith::engine::{Bounds, DEFAULT_MAX_PASSES, Engine};
-use oddsmith::error::Place;
-use oddsmith::lang::Rules;
+use oddsmith::internals::engine::{Bounds, DEFAULT_MAX_PASSES, Engine};
+use oddsmith::{Place, Rules};
 
 use crate::odds_of::{contest_in, engine_at, solved, stray};
 

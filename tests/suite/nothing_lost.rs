@@ -6,7 +6,8 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use oddsmith::results::{Folder, Results, Stale};
+use oddsmith::Results;
+use oddsmith::internals::store::{Folder, Stale};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -222,7 +223,7 @@ fn a_damaged_table_is_refused_by_name_and_never_misread() {
     let sound = project.tables("out", &[]);
     let truth = rows(&project.results("out"));
     let mut random = Xoshiro256PlusPlus::seed_from_u64(8);
-    for (name, sound) in oddsmith::results::TABLES.into_iter().zip(&sound) {
+    for (name, sound) in oddsmith::internals::store::TABLES.into_iter().zip(&sound) {
         let path = format!("out/{name}");
         for turn in 0..200 {
             let mut bytes = sound.clone();

@@ -1,9 +1,10 @@
 //! Asking the engines directly, and telling whether two answers agree.
 
-use oddsmith::engine::{Basis, Bounds, Budget, DEFAULT_MAX_PASSES, Engine, Exact, Histogram, Tally};
-use oddsmith::error::Place;
-use oddsmith::lang::{Contest, Rules};
-use oddsmith::stats::metrics_of;
+use oddsmith::internals::engine::{
+    Basis, Bounds, Budget, DEFAULT_MAX_PASSES, Engine, Exact, Histogram, Tally,
+};
+use oddsmith::internals::stats::metrics_of;
+use oddsmith::{Contest, Place, Rules};
 
 /// An engine at the cell with these settings, each a name and a value as typed.
 pub fn engine_at(contest: &Contest, settings: &[(&str, &str)]) -> Engine {

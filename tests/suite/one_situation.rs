@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use oddsmith::lang::{Allowed, Rules};
-use oddsmith::value::Kind;
+use oddsmith::internals::lang::Allowed;
+use oddsmith::{Kind, Rules};
 use serde_json::{Value, json};
 
 use crate::games::squeezed;

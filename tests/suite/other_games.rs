@@ -1,6 +1,6 @@
 //! Games that Oddsmith was not built for, against odds that are worked out here by other means.
 
-use oddsmith::lang::Rules;
+use oddsmith::Rules;
 use statrs::distribution::{Binomial, Discrete};
 
 use crate::odds_of::{engine_at, metric, solved, stray};

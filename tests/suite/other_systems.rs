@@ -1,6 +1,6 @@
 //! Shells, terminals and file systems other than the developer's.
 
-use oddsmith::format::shell_word;
+use oddsmith::internals::format::shell_word;
 
 use crate::support::{Project, Ran, assert_says};
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use oddsmith::engine::{DEFAULT_MAX_PASSES, Engine};
-use oddsmith::sweep::{EngineChoice, Overrides, Sweep};
+use oddsmith::internals::engine::{DEFAULT_MAX_PASSES, Engine};
+use oddsmith::{EngineChoice, Overrides, Sweep};
 use serde_json::Value;
 
 use crate::odds_of::{metric, solved, stray};

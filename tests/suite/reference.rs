@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use oddsmith::engine::{Basis, Engine, Engines, InstructionSet, Tally};
-use oddsmith::lang::{Contest, Rules};
-use oddsmith::stats::{Statistic, metrics_of};
+use oddsmith::internals::engine::{Basis, Engine, Engines, InstructionSet, Tally};
+use oddsmith::internals::stats::metrics_of;
+use oddsmith::{Contest, Rules, Statistic};
 use serde_json::{Map, Value};
 
 use crate::odds_of::{engine_at, is_likely, metric, solved, stray};
@@ -71,8 +71,11 @@ impl Row {
             }
             // Bernstein's bound, which also holds for the heavy tail of error distances.
             let of = |suffix| metric(&self.contest, exact, &column.name.replace("_mean", suffix)).unwrap();
-            (seen - expected).abs()
-                <= 6.0 * of("_sd") / reached.sqrt() + 12.0 * (of("_max") - of("_min")) / reached + 1e-9
+            let values = &exact.measures[column.measure].bins;
+            let likely: Vec<f64> =
+                values.iter().filter(|bin| bin.weight > 1e-15).map(|bin| bin.low).collect();
+            let range = likely[likely.len() - 1] - likely[0];
+            (seen - expected).abs() <= 6.0 * of("_sd") / reached.sqrt() + 12.0 * range / reached + 1e-9
         })
     }
 }
@@ -153,13 +156,13 @@ fn every_instruction_set_gives_the_same_tallies() {
         let rules = row.contest.rules();
         let setting = |(name, value): &(String, String)| {
             rules
-                .setting(rules.parameter_named(name).unwrap().id, &oddsmith::error::Place::whole(name, value))
+                .setting(rules.parameter_named(name).unwrap().id, &oddsmith::Place::whole(name, value))
                 .unwrap()
         };
         let settings: Vec<_> = row.set.iter().map(setting).collect();
         let answers: Vec<_> = (sets.iter())
             .map(|&set| {
-                let mut engine = Engines::new(&row.contest, 100_000, set).another();
+                let mut engine = Engines::new(&row.contest, 100_000, set).engine();
                 engine.set(&settings).unwrap();
                 (
                     [1_001, 20_011].map(|trials| engine.simulate(7, 0..trials).unwrap()),

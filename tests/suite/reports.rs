@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use oddsmith::report::Report;
-use oddsmith::sweep::EngineChoice::{Exact, Simulate};
+use oddsmith::EngineChoice::{Exact, Simulate};
+use oddsmith::Report;
 
 use crate::games::{game, play, ran};
 use crate::support::{Project, assert_says, repository};

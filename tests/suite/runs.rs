@@ -2,11 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use oddsmith::engine::{BATCH, Basis};
-use oddsmith::run::{Player, Watch};
-use oddsmith::stats::Estimate;
-use oddsmith::sweep::{Effort, EngineChoice, Overrides, Sweep};
-use oddsmith::value::Value;
+use oddsmith::internals::engine::{BATCH, Basis};
+use oddsmith::{Effort, EngineChoice, Estimate, Overrides, Runner, Sweep, Value, Watch};
 
 use crate::support::{Project, assert_says, rows, values};
 
@@ -66,8 +63,7 @@ fn stored_results_read_back_as_they_were_played() {
         project.tables("out", &["--engine", engine.name()]);
         let mut sweep = load(&project);
         sweep.method.engine = engine;
-        let (stored, held) =
-            (project.results("out"), Player::new(&sweep).unwrap().results(&sweep, Watch::default()).unwrap());
+        let (stored, held) = (project.results("out"), Runner::new(sweep.clone()).unwrap().run().unwrap());
         assert_eq!(stored.totals(), held.totals());
         for (stored, held) in rows(&stored).iter().zip(rows(&held)) {
             assert_eq!(
@@ -186,13 +182,13 @@ fn an_error_in_play_names_its_cell_and_leaves_the_earlier_results() {
 #[test]
 fn more_trials_for_a_cell_equal_playing_them_all_at_once() {
     let mut sweep = load(&Project::duel(MIXED));
-    let player = Player::new(&sweep).unwrap();
-    let whole = player.cells(&sweep, &[7, 2], Watch::default()).unwrap();
+    let runner = Runner::new(sweep.clone()).unwrap();
+    let whole = runner.with_sweep(sweep.clone()).cells(&[7, 2], Watch::default()).unwrap();
     for first in [BATCH, 1000] {
         sweep.method.effort = Effort::Trials(first);
-        let started = player.cells(&sweep, &[7, 2], Watch::default()).unwrap();
+        let started = runner.with_sweep(sweep.clone()).cells(&[7, 2], Watch::default()).unwrap();
         sweep.method.effort = Effort::Trials(40_000);
-        assert_eq!(player.more(&sweep, started, Watch::default()).unwrap(), whole);
+        assert_eq!(runner.with_sweep(sweep.clone()).more(started, Watch::default()).unwrap(), whole);
     }
 }
 
@@ -204,7 +200,7 @@ fn a_cancelled_run_ends_with_an_error() {
         cancel: Some(&cancel),
         progress: Some(&|_| cancel.store(true, std::sync::atomic::Ordering::Relaxed)),
     };
-    assert_says(Player::new(&sweep).unwrap().cells(&sweep, &[0], watch).unwrap_err().cause(), &["cancelled"]);
+    assert_says(Runner::new(sweep.clone()).unwrap().cells(&[0], watch).unwrap_err().cause(), &["cancelled"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use oddsmith::spreadsheet::{MAX_BYTES, MAX_ROWS, Spreadsheet, field_name};
+use oddsmith::internals::spreadsheet::{MAX_BYTES, MAX_ROWS, Spreadsheet, field_name};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 

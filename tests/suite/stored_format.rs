@@ -3,9 +3,8 @@
 
 use std::fs;
 
-use oddsmith::engine::Basis;
-use oddsmith::stats::Estimate;
-use oddsmith::value::Value;
+use oddsmith::internals::engine::Basis;
+use oddsmith::{Estimate, Value};
 
 use crate::support::{Project, assert_says, repository, rows, values};
 

@@ -1,7 +1,7 @@
 //! Reading sweep files, as people type them.
 
-use oddsmith::results::Description;
-use oddsmith::sweep::{Choices, Claim, Goal, Overrides, Sweep};
+use oddsmith::internals::sweep::{Choices, Claim, Goal};
+use oddsmith::{Description, Overrides, Sweep};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use oddsmith::lang::{Memory, Rules};
-use oddsmith::value::Kind;
+use oddsmith::{Kind, Memory, Rules};
 
 use crate::odds_of::{contest_in, engine_at, metric, solved};
 use crate::support::{Project, assert_says};

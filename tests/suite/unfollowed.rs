@@ -1,6 +1,6 @@
 //! Figures that rest on the unlikeliest contests are right, or bounded, or not given.
 
-use oddsmith::analysis::{Answers, Verdict};
+use oddsmith::{Answers, Verdict};
 use serde_json::Value;
 
 use crate::support::{Project, assert_says, values};

@@ -1,7 +1,7 @@
 //! `between`, `at_least` and `at_most`.
 
-use super::sight::{Footing, Sight};
-use super::{Outcome, Witness};
+use super::observation::{IntervalKind, Observation};
+use super::{CellOutcome, Outcome};
 use crate::format::Scale;
 use crate::stats::{Interval, compare, equal};
 
@@ -13,27 +13,27 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn try_cell(self, cell: usize, sight: Option<Sight>) -> Witness {
-        let Some(seen) = sight else { return Witness::unreached(cell) };
-        let Interval { low, high } = match seen.footing {
-            Footing::Extreme { bound } => {
+    pub fn test_cell(self, cell: usize, observation: Option<Observation>) -> CellOutcome {
+        let Some(seen) = observation else { return CellOutcome::unreached(cell) };
+        let Interval { low, high } = match seen.kind {
+            IntervalKind::Extreme { bound } => {
                 Interval { low: seen.value.min(bound), high: seen.value.max(bound) }
             }
             _ => seen.interval,
         };
         let kindest_margin = self.margin(high, low);
         let (surest_margin, is_extreme) =
-            (self.margin(low, high), matches!(seen.footing, Footing::Extreme { .. }));
+            (self.margin(low, high), matches!(seen.kind, IntervalKind::Extreme { .. }));
         let outcome = match surest_margin {
             0.0.. => Outcome::Holds,
             // That nothing more extreme was seen proves nothing.
             _ if kindest_margin >= 0.0 && !is_extreme => Outcome::OnTheBound,
             _ => Outcome::Fails,
         };
-        let is_sure = matches!(seen.footing, Footing::Sound | Footing::Ranks);
-        Witness {
+        let is_sure = matches!(seen.kind, IntervalKind::Sound | IntervalKind::Ranks);
+        CellOutcome {
             cell,
-            sight,
+            observation,
             earlier: None,
             outcome,
             margin: if is_extreme && kindest_margin >= 0.0 {

@@ -2,19 +2,19 @@
 //! of a sweep's expectations together fail by chance at most once in a hundred runs.
 
 mod bounds;
+mod checker;
 mod flip;
-mod jury;
-mod sight;
+mod observation;
 mod trend;
 mod verdict;
 
 use serde::Serialize;
 
+pub use checker::{ExpectationChecker, FURTHER_LOOKS};
 pub use flip::Flip;
-pub use jury::Jury;
 pub use verdict::{Example, Verdict};
 
-use self::sight::Sight;
+use self::observation::Observation;
 
 /// From the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -26,7 +26,7 @@ pub enum Outcome {
     Holds,
 }
 
-/// How an expectation stands on the cells heard so far. More cells can only make it worse.
+/// How an expectation stands on the cells added so far. More cells can only make it worse.
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
     pub cells: usize,
@@ -40,15 +40,15 @@ pub struct Standing {
     /// The part of `miss` that more trials would not take away.
     pub sure_miss: f64,
     /// The worst first.
-    witnesses: Vec<Witness>,
+    worst: Vec<CellOutcome>,
 }
 
 /// One cell, held against a claim.
 #[derive(Clone, Copy, Debug)]
-struct Witness {
+struct CellOutcome {
     cell: usize,
     /// `None` if no contest reached the measure.
-    sight: Option<Sight>,
+    observation: Option<Observation>,
     /// For a trend, the earlier cell that it is held against, and that cell's value.
     earlier: Option<(usize, f64)>,
     outcome: Outcome,
@@ -74,10 +74,18 @@ impl Outcome {
     }
 }
 
-impl Witness {
+impl CellOutcome {
     fn unreached(cell: usize) -> Self {
         let (margin, kindest_margin) = (f64::NEG_INFINITY, 0.0);
-        Self { cell, sight: None, earlier: None, outcome: Outcome::Fails, margin, kindest_margin, size: 1.0 }
+        Self {
+            cell,
+            observation: None,
+            earlier: None,
+            outcome: Outcome::Fails,
+            margin,
+            kindest_margin,
+            size: 1.0,
+        }
     }
 
     fn is_worse_than(&self, other: &Self) -> bool {
@@ -86,47 +94,47 @@ impl Witness {
 }
 
 impl Standing {
-    const MOST_WITNESSES: usize = 5;
+    const MOST_EXAMPLES: usize = 5;
 
     pub fn outcome(&self) -> Outcome {
-        self.witnesses.first().map_or(Outcome::Holds, |worst| worst.outcome)
+        self.worst.first().map_or(Outcome::Holds, |worst| worst.outcome)
     }
 
     /// The least room that any cell has within bounds, in the terms of `miss`. A trend has none,
     /// since it may be flat.
     pub fn room(&self) -> Option<f64> {
-        let worst = self.witnesses.first().filter(|worst| worst.earlier.is_none())?;
+        let worst = self.worst.first().filter(|worst| worst.earlier.is_none())?;
         Some(worst.margin / worst.size)
     }
 
     /// The cells that show it at its worst.
     pub fn worst_cells(&self) -> impl Iterator<Item = usize> {
-        let worst = self.witnesses.first();
+        let worst = self.worst.first();
         worst
             .into_iter()
             .flat_map(|worst| worst.earlier.map(|(cell, _)| cell).into_iter().chain([worst.cell]))
     }
 
-    fn count(&mut self, sight: Option<Sight>) {
+    fn count(&mut self, observation: Option<Observation>) {
         self.cells += 1;
-        self.rough += usize::from(sight.is_some_and(Sight::is_rough));
+        self.rough += usize::from(observation.is_some_and(Observation::is_rough));
     }
 
-    fn add(&mut self, witness: Witness) {
-        match witness.outcome {
+    fn add(&mut self, tested: CellOutcome) {
+        match tested.outcome {
             Outcome::Fails => {
-                let miss = if witness.margin.is_finite() { -witness.margin / witness.size } else { 1.0 };
+                let miss = if tested.margin.is_finite() { -tested.margin / tested.size } else { 1.0 };
                 self.failing += 1;
                 self.miss = self.miss.max(miss).max(f64::MIN_POSITIVE);
-                self.sure_miss = self.sure_miss.max(-witness.kindest_margin / witness.size);
+                self.sure_miss = self.sure_miss.max(-tested.kindest_margin / tested.size);
             }
             Outcome::OnTheBound => self.on_the_bound += 1,
             Outcome::Holds => {}
         }
-        let place = self.witnesses.partition_point(|kept| kept.is_worse_than(&witness));
-        if place < Self::MOST_WITNESSES {
-            self.witnesses.truncate(Self::MOST_WITNESSES - 1);
-            self.witnesses.insert(place, witness);
+        let place = self.worst.partition_point(|kept| kept.is_worse_than(&tested));
+        if place < Self::MOST_EXAMPLES {
+            self.worst.truncate(Self::MOST_EXAMPLES - 1);
+            self.worst.insert(place, tested);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `rises_with` and `falls_with`, which hold unless some pair of cells on a line truly reverses.
 
-use super::sight::{Footing, Sight};
-use super::{Outcome, Standing, Witness};
+use super::observation::{IntervalKind, Observation};
+use super::{CellOutcome, Outcome, Standing};
 use crate::format::Scale;
 use crate::stats::equal;
 use crate::sweep::Grid;
@@ -13,7 +13,7 @@ pub struct Trend {
     /// For each position on the axis, its place from the lowest value.
     ranks: Vec<usize>,
     /// With signs turned where the metric should fall.
-    heard: Vec<(usize, Sight)>,
+    cells: Vec<(usize, Observation)>,
 }
 
 impl Trend {
@@ -22,24 +22,24 @@ impl Trend {
         for (rank, position) in grid.axes[axis].rising().into_iter().enumerate() {
             ranks[position] = rank;
         }
-        Self { rises, scale, stride: grid.stride(axis), ranks, heard: Vec::new() }
+        Self { rises, scale, stride: grid.stride(axis), ranks, cells: Vec::new() }
     }
 
-    pub fn hear(&mut self, cell: usize, sight: Sight) {
-        self.heard.push((cell, self.turned(sight)));
+    pub fn add(&mut self, cell: usize, observation: Observation) {
+        self.cells.push((cell, self.turned(observation)));
     }
 
     pub fn forget(&mut self) {
-        self.heard = Vec::new();
+        self.cells = Vec::new();
     }
 
     /// Holds each cell against those before it on its line.
-    pub fn try_cells(&mut self, standing: &mut Standing) {
+    pub fn test_cells(&mut self, standing: &mut Standing) {
         let (stride, ranks) = (self.stride, &self.ranks);
         let position = |cell: usize| cell / stride % ranks.len();
         let line = |cell: usize| cell - position(cell) * stride;
-        self.heard.sort_unstable_by_key(|&(cell, _)| (line(cell), ranks[position(cell)]));
-        for line in self.heard.chunk_by(|a, b| line(a.0) == line(b.0)) {
+        self.cells.sort_unstable_by_key(|&(cell, _)| (line(cell), ranks[position(cell)]));
+        for line in self.cells.chunk_by(|a, b| line(a.0) == line(b.0)) {
             let mut peak = line[0];
             for (step, &later) in line.iter().enumerate().skip(1) {
                 standing.add(self.worst_pair(&line[..step], peak, later));
@@ -51,25 +51,33 @@ impl Trend {
     }
 
     /// `peak` is the highest of `earlier`. A lower one counts only if it is surer, which is rare.
-    fn worst_pair(&self, earlier: &[(usize, Sight)], peak: (usize, Sight), later: (usize, Sight)) -> Witness {
-        let witness = self.try_pair(peak, later);
-        if witness.outcome == Outcome::Fails || witness.margin == 0.0 || peak.1.value <= later.1.interval.high
-        {
-            return witness;
+    fn worst_pair(
+        &self,
+        earlier: &[(usize, Observation)],
+        peak: (usize, Observation),
+        later: (usize, Observation),
+    ) -> CellOutcome {
+        let tested = self.test_pair(peak, later);
+        if tested.outcome == Outcome::Fails || tested.margin == 0.0 || peak.1.value <= later.1.interval.high {
+            return tested;
         }
-        let reversed = earlier.iter().find(|(_, sight)| sight.least_lead(later.1) > 0.0);
-        reversed.map_or(witness, |&earlier| self.try_pair(earlier, later))
+        let reversed = earlier.iter().find(|(_, observation)| observation.least_lead(later.1) > 0.0);
+        reversed.map_or(tested, |&earlier| self.test_pair(earlier, later))
     }
 
-    fn try_pair(&self, (before, first): (usize, Sight), (cell, second): (usize, Sight)) -> Witness {
+    fn test_pair(
+        &self,
+        (before, first): (usize, Observation),
+        (cell, second): (usize, Observation),
+    ) -> CellOutcome {
         let margin = if equal(first.value, second.value) { 0.0 } else { second.value - first.value };
         let kindest_margin = -first.least_lead(second);
         let is_sure =
-            [first, second].iter().all(|one| matches!(one.footing, Footing::Sound | Footing::Ranks));
+            [first, second].iter().all(|one| matches!(one.kind, IntervalKind::Sound | IntervalKind::Ranks));
         let largest = first.value.abs().max(second.value.abs());
-        Witness {
+        CellOutcome {
             cell,
-            sight: Some(self.turned(second)),
+            observation: Some(self.turned(second)),
             earlier: Some((before, self.turned(first).value)),
             outcome: if margin < 0.0 && kindest_margin < 0.0 { Outcome::Fails } else { Outcome::Holds },
             margin,
@@ -78,7 +86,7 @@ impl Trend {
         }
     }
 
-    fn turned(&self, sight: Sight) -> Sight {
-        if self.rises { sight } else { sight.negated() }
+    fn turned(&self, observation: Observation) -> Observation {
+        if self.rises { observation } else { observation.negated() }
     }
 }

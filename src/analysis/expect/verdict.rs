@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::bounds::Bounds;
-use super::sight::Footing;
-use super::{Jury, Outcome, Standing, Witness};
+use super::observation::IntervalKind;
+use super::{CellOutcome, ExpectationChecker, Outcome, Standing};
 use crate::analysis::axes_json;
 use crate::format::{Scale, count, counted};
 use crate::stats::Metric;
@@ -52,12 +52,12 @@ pub struct Example {
 }
 
 impl Verdict {
-    pub(super) fn new(jury: &Jury, expectation: &Expectation, standing: &Standing) -> Self {
-        let (grid, metric) = (jury.grid, &jury.metrics[expectation.metric]);
+    pub(super) fn new(checker: &ExpectationChecker, expectation: &Expectation, standing: &Standing) -> Self {
+        let (grid, metric) = (checker.grid, &checker.metrics[expectation.metric]);
         let outcome = standing.outcome();
-        let shown = standing.witnesses.iter().filter(|witness| witness.outcome == outcome);
+        let shown = standing.worst.iter().filter(|tested| tested.outcome == outcome);
         let worst: Vec<Example> =
-            shown.map(|witness| Example::new(witness, grid, metric.scale, expectation.claim)).collect();
+            shown.map(|tested| Example::new(tested, grid, metric.scale, expectation.claim)).collect();
         Self {
             name: expectation.name.clone(),
             metric: metric.name.clone(),
@@ -82,7 +82,7 @@ impl Verdict {
     pub fn caution(&self) -> Option<String> {
         (self.rough > 0).then(|| {
             format!(
-                "In {}, {} rests on too few rare events to be sure of; --engine exact settles it.",
+                "In {}, {} rests on too few rare events to be sure of.",
                 counted(self.rough, "cell"),
                 self.metric
             )
@@ -96,22 +96,25 @@ impl Verdict {
 }
 
 impl Example {
-    fn new(witness: &Witness, grid: &Grid, scale: Scale, claim: Claim) -> Self {
-        let value = witness.sight.filter(|sight| sight.footing != Footing::Open).map(|sight| sight.value);
-        let remark = match (value, claim, witness.earlier) {
-            (None, ..) if witness.sight.is_some() => {
+    fn new(tested: &CellOutcome, grid: &Grid, scale: Scale, claim: Claim) -> Self {
+        let value = tested
+            .observation
+            .filter(|observation| observation.kind != IntervalKind::Open)
+            .map(|observation| observation.value);
+        let remark = match (value, claim, tested.earlier) {
+            (None, ..) if tested.observation.is_some() => {
                 "not known: contests too unlikely to follow could move it by any amount".to_owned()
             }
             (None, ..) => "no contest reached the measure".to_owned(),
             (Some(value), Claim::Within { low, high }, _) => {
-                against_bounds(witness, Bounds { low, high, scale }, value)
+                against_bounds(tested, Bounds { low, high, scale }, value)
             }
             (Some(value), Claim::RisesWith(axis) | Claim::FallsWith(axis), earlier) => {
-                let (cell, before) = earlier.unwrap_or((witness.cell, value));
+                let (cell, before) = earlier.unwrap_or((tested.cell, value));
                 let (name, at) = (&grid.axes[axis].name, grid.axes[axis].text(grid.position(cell, axis)));
-                let way = match witness.margin {
+                let way = match tested.margin {
                     0.0 => "level with",
-                    ..0.0 if witness.outcome.holds() => "within sampling error of",
+                    ..0.0 if tested.outcome.holds() => "within sampling error of",
                     _ if value > before => "up from",
                     _ => "down from",
                 };
@@ -119,23 +122,23 @@ impl Example {
             }
         };
         Self {
-            cell: witness.cell,
-            axes: axes_json(grid, witness.cell),
+            cell: tested.cell,
+            axes: axes_json(grid, tested.cell),
             value,
-            margin: Some(witness.margin).filter(|margin| margin.is_finite()),
-            outcome: witness.outcome,
+            margin: Some(tested.margin).filter(|margin| margin.is_finite()),
+            outcome: tested.outcome,
             remark,
-            place: grid.describe(witness.cell),
+            place: grid.describe(tested.cell),
         }
     }
 }
 
-fn against_bounds(witness: &Witness, bounds: Bounds, value: f64) -> String {
-    let gap = bounds.scale.show_change(witness.margin.abs());
+fn against_bounds(tested: &CellOutcome, bounds: Bounds, value: f64) -> String {
+    let gap = bounds.scale.show_change(tested.margin.abs());
     let gap = gap.trim_start_matches('+');
-    let footing = witness.sight.map(|sight| sight.footing);
-    if let Some(Footing::Extreme { bound }) = footing
-        && witness.outcome == Outcome::Fails
+    let kind = tested.observation.map(|observation| observation.kind);
+    if let Some(IntervalKind::Extreme { bound }) = kind
+        && tested.outcome == Outcome::Fails
     {
         let (way, edge) = if bound < value { ("down", "least") } else { ("up", "most") };
         match (bound.is_finite(), bounds.admit(value), bounds.is_under(value) == (bound < value)) {
@@ -148,14 +151,14 @@ fn against_bounds(witness: &Witness, bounds: Bounds, value: f64) -> String {
             (false, ..) => return format!("is only the {edge} that was met: the rules show no bound"),
         }
     }
-    match witness.outcome {
+    match tested.outcome {
         Outcome::Fails if bounds.is_under(value) => format!("{gap} too low"),
         Outcome::Fails => format!("{gap} too high"),
-        Outcome::OnTheBound if witness.sight.is_some_and(|sight| sight.is_exact) => {
+        Outcome::OnTheBound if tested.observation.is_some_and(|observation| observation.is_exact) => {
             "too near the bound to tell, for a chance that was left unfollowed".to_owned()
         }
         Outcome::OnTheBound => "within sampling error of the bound".to_owned(),
-        Outcome::Holds if witness.margin == 0.0 => "nothing to spare".to_owned(),
+        Outcome::Holds if tested.margin == 0.0 => "nothing to spare".to_owned(),
         Outcome::Holds => format!("{gap} to spare"),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::format::{self, Align, Scale, Table, printable};
+use crate::format::{self, Align, Scale, TextTable, printable};
 use crate::lang::Measure;
 use crate::results::Bar;
 use crate::stats::{Estimate, Interval, Statistic};
@@ -28,13 +28,13 @@ impl Section<'_> {
         self.figures.iter().find(|(statistic, _)| *statistic == wanted).map(|&(_, estimate)| estimate)
     }
 
-    fn labels(&self) -> Table {
+    fn labels(&self) -> TextTable {
         let rows: Vec<(&str, f64)> = match self.measure.kind {
             Kind::Truth => vec![("true", 1.0), ("false", 0.0)],
             _ => self.measure.labels.iter().map(String::as_str).zip((0..).map(f64::from)).collect(),
         };
         let likeliest = self.bars.iter().map(|bar| bar.probability).fold(0.0, f64::max);
-        let mut table = Table::new([Align::Left, Align::Right, Align::Left, Align::Left]);
+        let mut table = TextTable::new([Align::Left, Align::Right, Align::Left, Align::Left]);
         for (label, value) in rows {
             let probability =
                 self.bars.iter().find(|bar| bar.value == value).map_or(0.0, |bar| bar.probability);
@@ -62,10 +62,10 @@ impl Section<'_> {
         table
     }
 
-    fn numbers(&self) -> Table {
+    fn numbers(&self) -> TextTable {
         let rows = self.rows();
         let likeliest = rows.iter().map(|row| row.1).fold(0.0, f64::max);
-        let mut table = Table::new([Align::Right, Align::Right, Align::Right, Align::Right, Align::Left]);
+        let mut table = TextTable::new([Align::Right, Align::Right, Align::Right, Align::Right, Align::Left]);
         table.row(["", "chance", "at least", "at most"]);
         let total = |some: &[(String, f64)]| match some.len() == rows.len() {
             true => "100%".to_owned(),
@@ -134,7 +134,7 @@ impl Section<'_> {
         };
         let error = match self.figure(Statistic::Mean) {
             Some(Estimate::RoughMean { .. }) => {
-                " (rough: it rests on too few rare events for an interval; try --engine exact)".to_owned()
+                " (rough: it rests on too few rare events for an interval)".to_owned()
             }
             mean => margin(mean, |half| scale.show(half)),
         };

@@ -6,17 +6,17 @@ use std::fmt::Write;
 
 use serde_json::{Map, json};
 
-use super::options::{Play, Voice};
-use super::progress::Bar as ProgressBar;
+use super::options::{Play, Verbosity};
+use super::progress::ProgressBar;
 use super::subject::{Subject, origin};
 use super::{Exit, output};
-use crate::engine::Basis;
+use crate::engine::{Basis, Engine};
 use crate::error::Result;
 use crate::format;
 use crate::results::Played;
-use crate::run::{Player, Watch};
+use crate::run::{Runner, Watch};
 use crate::stats::summarise;
-use crate::sweep::{EngineChoice, Sweep};
+use crate::sweep::{Effort, EngineChoice, Sweep};
 use crate::value::Kind;
 
 /// Show the odds of one situation, or of one roll
@@ -30,21 +30,36 @@ pub struct Args {
     #[command(flatten)]
     play: Play,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
+    /// For developers: print what the contest is compiled to, for the engine that is named
+    #[arg(long, hide = true)]
+    kernel: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let sweep = Sweep::single(&args.subject.contest()?, &args.play.start()?)?;
-    let bar = ProgressBar::new(sweep.title(), args.voice);
+    if args.kernel {
+        return output::print(kernel(&sweep)?).map(|()| Exit::Fine);
+    }
+    let bar = ProgressBar::new(sweep.title(), args.verbosity);
     let watch = Watch { progress: Some(&|progress| bar.show(progress)), cancel: None };
-    let played = Player::new(&sweep)?.cells(&sweep, &[0], watch)?.remove(0);
+    let played = Runner::new(sweep.clone())?.cells(&[0], watch)?.remove(0);
     drop(bar);
-    if args.voice.json {
+    if args.verbosity.json {
         output::print_json(&as_json(&sweep, &played))?;
     } else {
         output::print(as_text(&args.subject.heading(&sweep), &sweep, &played))?;
     }
     Ok(Exit::Fine)
+}
+
+fn kernel(sweep: &Sweep) -> Result<String> {
+    let mut engine = Engine::new(sweep.contest(), sweep.method.max_passes)?;
+    engine.set(&sweep.settings(0))?;
+    match (sweep.method.engine, sweep.method.effort) {
+        (EngineChoice::Simulate, Effort::Trials(trials)) => engine.simulated_kernel_text(trials),
+        _ => engine.exact_kernel_text(),
+    }
 }
 
 fn as_text(heading: &str, sweep: &Sweep, played: &Played) -> String {
@@ -55,7 +70,7 @@ fn as_text(heading: &str, sweep: &Sweep, played: &Played) -> String {
         }
         Basis::Simulated { trials } => {
             let why = if sweep.method.engine == EngineChoice::Auto {
-                " (too big for quick exact odds; try --engine exact)"
+                " (too big for quick exact odds; --engine exact tries for longer, and may refuse)"
             } else {
                 ""
             };

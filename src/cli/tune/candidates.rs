@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::analysis::{Outcome, Verdict, value_json};
 use crate::cli::changes::{line, verdicts};
-use crate::format::{Align, Table, count, counted, number};
+use crate::format::{Align, TextTable, count, counted, number};
 use crate::sweep::{Claim, Sweep};
 use crate::tune::{Candidate, Edit, Tuned, Tuning};
 use crate::value::Value;
@@ -102,7 +102,7 @@ fn gist(tuning: &Tuning) -> String {
 fn table(sweep: &Sweep, tuning: &Tuning) -> String {
     let is_present = |one: &&Candidate| tuning.is_met() && one.edits.is_empty();
     let candidates: Vec<&Candidate> = tuning.candidates.iter().filter(|one| !is_present(one)).collect();
-    let mut table = Table::new([Align::Left]);
+    let mut table = TextTable::new([Align::Left]);
     let numbers = (1..=candidates.len()).map(|number| format!("choice {number}"));
     table.row([String::new(), "now".to_owned()].into_iter().chain(numbers));
     for (index, Tuned { name, present, .. }) in tuning.tuned.iter().enumerate() {

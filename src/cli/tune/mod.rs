@@ -6,8 +6,8 @@ mod sensitivity;
 use std::path::PathBuf;
 
 use super::changes::line;
-use super::options::{Play, Voice};
-use super::progress::Bar;
+use super::options::{Play, Verbosity};
+use super::progress::ProgressBar;
 use super::{Exit, output};
 use crate::error::Result;
 use crate::format::{count, counted};
@@ -27,13 +27,13 @@ pub struct Args {
     #[command(flatten)]
     play: Play,
     #[command(flatten)]
-    voice: Voice,
+    verbosity: Verbosity,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let overrides = args.play.start()?;
     let sweep = Sweep::load(&args.sweep, EngineChoice::Auto, &overrides)?;
-    let bar = Bar::new(sweep.name(), args.voice);
+    let bar = ProgressBar::new(sweep.name(), args.verbosity);
     let show =
         |progress: Progress| bar.set(progress.done as f64 / progress.of.max(1) as f64, doing(progress));
     let (json, text, exit) = if sweep.tunables().is_empty() {
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
         (candidates::json(&sweep, &tuning), candidates::text(&sweep, &tuning), exit)
     };
     drop(bar);
-    if args.voice.json {
+    if args.verbosity.json {
         output::print_json(&json)?;
     } else {
         output::print(

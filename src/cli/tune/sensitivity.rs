@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::analysis::{axes_json, value_json};
 use crate::cli::changes::line;
-use crate::format::{Align, Table, count, counted};
+use crate::format::{Align, TextTable, count, counted};
 use crate::sweep::Sweep;
 use crate::tune::{ConstEffect, Sensitivity, Step};
 
@@ -98,7 +98,7 @@ pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
 fn table(sweep: &Sweep, effects: &[&ConstEffect]) -> String {
     let (grid, scale) = (sweep.grid(), sweep.metrics()[sweep.questions().headline].scale);
     let mut table =
-        Table::new([Align::Left, Align::Left, Align::Right, Align::Right, Align::Right, Align::Left]);
+        TextTable::new([Align::Left, Align::Left, Align::Right, Align::Right, Align::Right, Align::Left]);
     let columns = if grid.cells() > 1 { 6 } else { 3 };
     table.row(
         ["const", "step", if columns > 3 { "on average" } else { "change" }, "cells moved", "at most", "at"]

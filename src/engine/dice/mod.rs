@@ -21,7 +21,7 @@ pub use statistic::Statistic;
 
 use self::alias::MOST_IN_A_LINE;
 use self::statistic::Sampling;
-use super::cache::Cache;
+use crate::cache::Cache;
 use crate::lang::program::{Bits, End};
 
 /// The most work that making one table may take.

@@ -31,6 +31,8 @@ impl InstructionSet {
             ("avx512", best.as_avx512().map(Simd::level)),
             #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
             ("neon", cfg!(target_arch = "aarch64").then_some(best)),
+            #[cfg(target_family = "wasm")]
+            ("simd128", cfg!(target_feature = "simd128").then_some(best)),
         ];
         levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
     }
@@ -38,7 +40,7 @@ impl InstructionSet {
     /// The one that `ODDSMITH_SIMD` names, or else the fastest.
     pub fn chosen() -> Result<Self> {
         let available = Self::available();
-        let wanted = std::env::var(VARIABLE).unwrap_or_default();
+        let wanted = crate::host::variable(VARIABLE).unwrap_or_default();
         let plain = |name: &str| name.to_lowercase().replace(['-', '_', '.'], "");
         let found = available.iter().rfind(|set| wanted.is_empty() || plain(set.name) == plain(&wanted));
         found.copied().ok_or_else(|| {

@@ -149,7 +149,7 @@ fn without_idle_scope(body: Expr) -> Expr {
 
 /// Types come from the arguments, so the call may be what is wrong.
 fn called_at(error: Error, function: &Function, call: &Place) -> Error {
-    if function.parameters.is_empty() || error.note_count() >= 3 {
+    if function.parameters.is_empty() || error.notes().len() >= 3 {
         return error;
     }
     error.note(format!(

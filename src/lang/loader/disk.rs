@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::Loader;
 use crate::error::{Result, Source};
-use crate::lang::Rules;
 
 /// The computer's own files.
 #[derive(Clone, Copy, Debug)]
@@ -27,13 +26,6 @@ impl Loader for Disk {
 
     fn identity(&self, path: &Path) -> PathBuf {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
-    }
-}
-
-impl Rules {
-    /// [`Rules::load_from`] the disk.
-    pub fn load(name: &str, folder: &Path) -> Result<Self> {
-        Self::load_from(&Disk, name, folder)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where the files of a rule set come from.
 
+#[cfg(feature = "native")]
 mod disk;
 mod memory;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+#[cfg(feature = "native")]
 pub use disk::Disk;
 pub use memory::Memory;
 
@@ -24,6 +26,14 @@ pub trait Loader {
 
     /// A path that is equal for all ways to one file.
     fn identity(&self, path: &Path) -> PathBuf;
+}
+
+/// The disk; or no files at all, on a host that has none.
+pub fn host_files() -> impl Loader {
+    #[cfg(feature = "native")]
+    return Disk;
+    #[cfg(not(feature = "native"))]
+    Memory::default()
 }
 
 impl dyn Loader + '_ {

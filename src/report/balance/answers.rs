@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Answers, Finding, Pivot, Study};
 use crate::format::counted;
 use crate::report::page::{pivot, prose};
-use crate::report::words::{figure_or_none, interval, main_metrics, metric_title};
+use crate::report::words::{figure_in, interval, main_metrics, metric_title};
 use crate::results::{Description, Row};
 
 /// With more rows of answers than this, the chart comes first, so that the page opens on a picture.
@@ -57,7 +57,7 @@ fn lone_cell(description: &Description, row: &Row) -> Markup {
                     @let (metric, estimate) = (&description.metrics[index], row.estimates[index]);
                     tr {
                         th { (metric_title(description, metric)) }
-                        td { (figure_or_none(estimate, metric)) }
+                        td { (figure_in(row, &description.metrics, index)) }
                         td.faint { (estimate.map(|estimate| interval(estimate, metric.scale)).unwrap_or_default()) }
                     }
                 }

@@ -1,4 +1,4 @@
-//! The balance report, put together and written.
+//! The balance report, put together.
 
 mod answers;
 mod basis;
@@ -7,11 +7,7 @@ mod figures;
 mod matters;
 mod plan;
 
-use std::fs;
-use std::path::Path;
-
 use maud::{Markup, html};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cells::Excerpt;
@@ -23,9 +19,9 @@ use super::verdicts::verdicts_of_tables;
 use super::words;
 use crate::analysis::{Answers, Study, Verdict};
 use crate::chart::WIDE;
-use crate::error::{Error, Result};
-use crate::format;
+use crate::error::Result;
 use crate::results::{Results, Row};
+use crate::{format, host};
 
 /// The page's name in a folder of results.
 pub const REPORT_FILE: &str = "report.html";
@@ -57,7 +53,7 @@ impl Report {
         let anchors = plan.evidence.iter().map(|&view| Some(&*figures[view?].as_ref()?.name));
         let findings = answers::findings(&study, study.findings.iter().zip(anchors));
         let figures: Vec<Figure> = figures.into_iter().flatten().collect();
-        let drawn: Vec<Markup> = figures.par_iter().map(|one| figure(&one.name, &one.chart)).collect();
+        let drawn: Vec<Markup> = host::map(&figures, |one| figure(&one.name, &one.chart));
         let (headline, charts) = drawn.split_at(drawn.len().min(1));
 
         let unreached = study.headline.extent.is_none().then(|| words::no_headline(results)).transpose()?;
@@ -78,19 +74,14 @@ impl Report {
         Ok(Self { html, lead: study.findings.first().map(|finding| finding.statement.clone()), figures })
     }
 
-    /// Writes the page into a folder, and each chart as SVG and PNG into `charts` within it.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let write = |path: &Path, bytes: &[u8]| {
-            fs::write(path, bytes).map_err(|error| Error::file("write", path, error))
-        };
-        let charts = folder.join(CHARTS_FOLDER);
-        fs::create_dir_all(&charts).map_err(|error| Error::file("make", &charts, error))?;
-        self.figures.par_iter().try_for_each(|Figure { name, chart }| {
-            let drawing = chart.draw(WIDE);
-            write(&charts.join(format!("{name}.svg")), drawing.svg().as_bytes())?;
-            write(&charts.join(format!("{name}.png")), &drawing.png()?)
-        })?;
-        write(&folder.join(REPORT_FILE), self.html.as_bytes())
+    /// The page, and each chart as SVG and PNG, by their paths within a folder of results.
+    pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let charts = host::map(&self.figures, |Figure { name, chart }| {
+            let (drawing, path) = (chart.draw(WIDE), |ending| format!("{CHARTS_FOLDER}/{name}.{ending}"));
+            Ok([(path("svg"), drawing.svg().into_bytes()), (path("png"), drawing.png()?)])
+        });
+        let charts = charts.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        Ok(charts.chain([(REPORT_FILE.to_owned(), self.html.clone().into_bytes())]).collect())
     }
 }
 

@@ -15,12 +15,13 @@ use crate::results::Results;
 /// The letters of a table that fit across a sheet of paper. A browser cuts off what is wider.
 const PAPER_LETTERS: usize = 104;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// For a spreadsheet
     Csv,
     /// Markdown
-    #[value(alias = "markdown")]
+    #[cfg_attr(feature = "cli", value(alias = "markdown"))]
     Md,
     /// A page to print
     Html,

@@ -8,12 +8,12 @@ use super::shown::Shown;
 use super::{Pane, change};
 use crate::chart::NARROW;
 use crate::format::Scale;
-use crate::report::{Easel, Shows, View, figure_or_none, interval, main_metrics};
+use crate::report::{ChartMaker, Shows, View, figure_in, interval, main_metrics};
 use crate::value::Kind;
 
 const MOST_METRICS: usize = 30;
 
-pub fn cell(shown: &Shown, easel: &Easel) -> [Pane; 2] {
+pub fn cell(shown: &Shown, charts: &ChartMaker) -> [Pane; 2] {
     let place = shown.space.with(shown.slice.cell, &[]);
     let roll = shown.address.roll.is_none().then_some("1");
     let cell = html! {
@@ -24,7 +24,7 @@ pub fn cell(shown: &Shown, easel: &Easel) -> [Pane; 2] {
             }
         }
         p.note #place { (place.trim_start_matches(" with ")) }
-        (distribution(shown, easel))
+        (distribution(shown, charts))
     };
     [("cell", cell), ("metrics", metrics(shown))]
 }
@@ -47,7 +47,7 @@ fn metrics(shown: &Shown) -> Markup {
                     @let (metric, estimate) = (&description.metrics[index], shown.now.estimate(cell, index));
                     tr aria-current=[(index == description.questions.headline).then_some("true")] {
                         th { button type="button" title="Plot it" data-change=(change([("metric".to_owned(), Some(&*metric.name))])) { (metric.name) } }
-                        td { (figure_or_none(estimate, metric)) }
+                        td { (figure_in(&shown.now.odds()[&cell].row, &description.metrics, index)) }
                         @if shown.compares() {
                             (since_pin(shown, index, metric.scale))
                         } @else if is_simulated {
@@ -74,7 +74,7 @@ fn since_pin(shown: &Shown, metric: usize, scale: Scale) -> Markup {
 }
 
 /// Of the measure that was picked; or else the plotted one if it is an amount, or a distance, or any amount.
-fn distribution(shown: &Shown, easel: &Easel) -> Markup {
+fn distribution(shown: &Shown, charts: &ChartMaker) -> Markup {
     let (description, cell) = (&shown.slice.description, shown.slice.cell);
     let (measures, plotted) = (&description.measures, description.headline().measure);
     let is_amount = |index: usize| Scale::of(measures[index].kind) != Scale::Rate;
@@ -83,7 +83,7 @@ fn distribution(shown: &Shown, easel: &Easel) -> Markup {
         (!is_picked, !is_amount(index), index != plotted, measures[index].kind != Kind::Distance)
     };
     let index = (0..measures.len()).min_by_key(rank).unwrap_or(plotted);
-    let (measure, bars) = (&measures[index], &easel.histograms[&cell][index]);
+    let (measure, bars) = (&measures[index], &charts.histograms[&cell][index]);
     let shows = if is_amount(index) { Shows::Distribution(index) } else { Shows::Outcomes(index) };
     html! {
         label.measure {
@@ -91,7 +91,7 @@ fn distribution(shown: &Shown, easel: &Easel) -> Markup {
             select #measure data-key="measure" { @for other in measures { (option(&other.name, &measure.name)) } }
         }
         #distribution {
-            @match (easel.figure(&View::of(shows, cell)), bars.first()) {
+            @match (charts.figure(&View::of(shows, cell)), bars.first()) {
                 (Some(figure), _) => .chart role="img" aria-label=(figure.chart.title) title=(figure.chart.plot.how_to_read()) {
                     (PreEscaped(figure.chart.plot.draw(shown.address.cell_width.unwrap_or(NARROW)).svg()))
                 },

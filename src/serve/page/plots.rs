@@ -7,24 +7,24 @@ use super::shown::Shown;
 use super::{Pane, change};
 use crate::chart::{Area, Chart, Curves, Drawing, Heatmap, Panel, Plot, Series, Shading, Steps, WIDE};
 use crate::lang::Role;
-use crate::report::{Easel, View, metric_title, point};
+use crate::report::{ChartMaker, View, metric_title, point};
 use crate::results::Origin;
 use crate::stats::{Difference, Estimate};
 
 const MOST_OFFERS: usize = 8;
 
-pub fn plots(shown: &Shown, easel: &Easel) -> [Pane; 2] {
+pub fn plots(shown: &Shown, charts: &ChartMaker) -> [Pane; 2] {
     let [over_both, along_one] = shown.views;
     let width = shown.address.width.unwrap_or(WIDE);
-    let curves = easel.figure(along_one).map(|figure| figure.chart);
+    let curves = charts.figure(along_one).map(|figure| figure.chart);
     let heatmap = match over_both.across {
-        Some(_) => easel.figure(over_both).map(|figure| figure.chart),
-        None => curves.as_ref().and_then(|chart| one_row_heatmap(chart, easel.shading(along_one))),
+        Some(_) => charts.figure(over_both).map(|figure| figure.chart),
+        None => curves.as_ref().and_then(|chart| one_row_heatmap(chart, charts.shading(along_one))),
     };
     let Some(mut heatmap) = heatmap else {
         let instead = match over_both.along {
             Some(_) => {
-                html! { p.empty { b { (easel.description.headline().name) } " has no value in these cells." } }
+                html! { p.empty { b { (charts.description.headline().name) } " has no value in these cells." } }
             }
             None => lone_value(shown),
         };

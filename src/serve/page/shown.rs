@@ -7,7 +7,7 @@ use crate::analysis::Space;
 use crate::chart::{Chart, Drawing};
 use crate::engine::Basis;
 use crate::format::{self, counted};
-use crate::report::{Easel, View};
+use crate::report::{ChartMaker, View};
 use crate::serve::address::Address;
 use crate::serve::pin::{Pin, Since};
 use crate::serve::refinement::Refinement;
@@ -34,10 +34,10 @@ impl Shown<'_> {
         let (odds, chosen) = (self.now.odds(), self.slice.cell);
         let rows = odds.iter().map(|(&cell, odds)| (cell, odds.row.clone())).collect();
         let histograms = odds[&chosen].histograms.iter().map(|bars| (chosen, bars.clone())).collect();
-        let easel =
-            Easel { description: &self.slice.description, space: self.space, rows: &rows, histograms };
-        let [heatmap, curves] = plots::plots(self, &easel);
-        let [cell, metrics] = cell::cell(self, &easel);
+        let charts =
+            ChartMaker { description: &self.slice.description, space: self.space, rows: &rows, histograms };
+        let [heatmap, curves] = plots::plots(self, &charts);
+        let [cell, metrics] = cell::cell(self, &charts);
         [("quality", self.quality(is_superseded)), heatmap, curves, cell, metrics]
     }
 

@@ -4,12 +4,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use oddsmith::check::Baseline;
-use oddsmith::engine::{Budget, Dice, Engine, Exact, Histogram};
-use oddsmith::lang::{Contest, Rules};
-use oddsmith::results::Description;
-use oddsmith::sweep::{Overrides, Sweep};
-use oddsmith::{Error, Result};
+use oddsmith::internals::engine::{Budget, Dice, Engine, Exact, Histogram};
+use oddsmith::{Baseline, Contest, Description, Error, Overrides, Result, Rules, Sweep};
 
 use crate::odds_of::stray;
 use crate::support::{DUEL_RULES, Project, repository};

@@ -189,6 +189,8 @@ impl Display for Number {
             Self::Literal(number) => write!(f, "({number})"),
             Self::Name(name) => f.write_str(["a", "b", "c", "k"][*name]),
             Self::Binary(op @ ("mod" | "min" | "max"), a, b) => write!(f, "{op}({a}, {b})"),
+            // A written fraction that comes to 0 is refused, so none is written.
+            Self::Binary("/", a, b) => write!(f, "(({a} + 0 * k) / {b})"),
             Self::Binary(op, a, b) => write!(f, "({a} {op} {b})"),
             Self::Abs(inner) => write!(f, "abs({inner})"),
             Self::If(test, yes, no) => write!(f, "(if {test} {{ {yes} }} else {{ {no} }})"),

@@ -6,8 +6,8 @@ mod open_ended;
 
 use std::collections::BTreeMap;
 
-use oddsmith::engine::{BATCH, Dice, Engine};
-use oddsmith::lang::Contest;
+use oddsmith::Contest;
+use oddsmith::internals::engine::{BATCH, Dice, Engine};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

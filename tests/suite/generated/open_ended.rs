@@ -1,9 +1,9 @@
 //! Random games with no last turn: a walk among a few rooms, by exploding dice, for growing stakes.
 //! Their moments come from the equations of the Markov chain, which share no code with Oddsmith.
 
-use oddsmith::engine::{BATCH, Tally};
-use oddsmith::lang::Contest;
-use oddsmith::stats::metrics_of;
+use oddsmith::Contest;
+use oddsmith::internals::engine::{BATCH, Tally};
+use oddsmith::internals::stats::metrics_of;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,6 +1,6 @@
 //! Holds a claim and its sentences against a table of plain numbers, with none of the analyses' code.
 
-use oddsmith::analysis::{Change, Claim, Count, Extreme, Finding, Stretch, Stretches};
+use oddsmith::internals::analysis::{Change, Claim, Count, Extreme, Finding, Stretch, Stretches};
 
 const ROUNDING: f64 = 1e-7;
 

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 
-use oddsmith::analysis::Study;
-use oddsmith::sweep::EngineChoice::{Exact, Simulate};
+use oddsmith::EngineChoice::{Exact, Simulate};
+use oddsmith::Study;
 
 use super::checker::Truth;
 use crate::games::{game, play};

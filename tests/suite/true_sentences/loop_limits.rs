@@ -1,7 +1,7 @@
 //! A loop's limit is known from the program, whatever its names.
 
-use oddsmith::analysis::{Claim, FindingKind};
-use oddsmith::sweep::EngineChoice::Exact;
+use oddsmith::EngineChoice::Exact;
+use oddsmith::internals::analysis::{Claim, FindingKind};
 
 use super::findings_of;
 use crate::games::{game, play, ran};

@@ -5,8 +5,8 @@ mod generated;
 mod loop_limits;
 mod wording;
 
-use oddsmith::analysis::{Finding, FindingKind, Study};
-use oddsmith::results::Results;
+use oddsmith::internals::analysis::{Finding, FindingKind};
+use oddsmith::{Results, Study};
 
 fn findings_of(results: &Results, kind: FindingKind) -> Vec<Finding> {
     Study::of(results).unwrap().findings.into_iter().filter(|one| one.claim.kind() == kind).collect()

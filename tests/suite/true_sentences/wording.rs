@@ -1,11 +1,10 @@
 //! Sentences say no more than was shown, and lists say what they leave out.
 
-use oddsmith::analysis::FindingKind::{BreakEven, Foregone, NeverBetter};
-use oddsmith::chart::{Distribution, Heatmap, Panel, Plot, Shading, Steps, WIDE};
-use oddsmith::format::Scale;
-use oddsmith::report::Report;
-use oddsmith::results::Results;
-use oddsmith::sweep::EngineChoice::{Exact, Simulate};
+use oddsmith::EngineChoice::{Exact, Simulate};
+use oddsmith::internals::analysis::FindingKind::{BreakEven, Foregone, NeverBetter};
+use oddsmith::internals::chart::{Distribution, Heatmap, Panel, Plot, Shading, Steps, WIDE};
+use oddsmith::internals::format::Scale;
+use oddsmith::{Report, Results};
 
 use super::said;
 use crate::games::{game, play, ran, squeezed};

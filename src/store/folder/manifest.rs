@@ -11,7 +11,7 @@ use std::path::{Component, Path};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
-use crate::results::parquet;
+use crate::store::parquet;
 
 const COPY_STARTS: &str = "\n<!--oddsmith.files\n";
 const COPY_ENDS: &str = "-->\n";

@@ -9,8 +9,9 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::writer::RUN_KEY;
-use super::{Description, Folder, cells, parquet, replace_file};
+use super::{Folder, cells, parquet, replace_file};
 use crate::error::Result;
+use crate::results::Description;
 
 const NOTE: &str = "sweep";
 

@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Shard;
 use super::packing::{pack, unpack};
 use crate::error::{Error, Result};
-use crate::results::{Description, Played, Shard};
+use crate::results::{Description, Played};
 
 /// A record starts with its content's length and hash.
 const HEADER: usize = 16;

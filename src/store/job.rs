@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::journal::Journal;
-use super::schedule::{Schedule, Start};
-use super::{Forecast, Player, Progress, Watch};
+use super::provenance::Provenance;
+use super::{Folder, Shard, Stale, TABLES, TableWriter};
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::results::{Description, Folder, Provenance, Shard, Stale, TABLES, TableWriter, Totals};
+use crate::results::{Description, Totals};
+use crate::run::{Forecast, Progress, Runner, Schedule, Start, Watch};
 use crate::sweep::{Effort, Sweep};
 
 /// A sweep, or one shard of it, on its way into a folder: [`Job::play`], then [`Job::commit`].
@@ -17,7 +18,7 @@ pub struct Job<'a> {
     folder: &'a Folder,
     description: Description,
     journal: Journal,
-    player: Player,
+    runner: Runner,
 }
 
 impl<'a> Job<'a> {
@@ -26,7 +27,7 @@ impl<'a> Job<'a> {
         folder.make_sure_of(TABLES)?;
         let description = Description::of(sweep)?;
         let journal = Journal::within(folder.private(), &description, shard);
-        Ok(Self { sweep, shard, folder, description, journal, player: Player::new(sweep)? })
+        Ok(Self { sweep, shard, folder, description, journal, runner: Runner::new(sweep.clone())? })
     }
 
     pub fn sweep(&self) -> &'a Sweep {
@@ -51,7 +52,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn forecast(&self) -> Result<Forecast> {
-        self.player.forecast(self.sweep, self.cells())
+        self.runner.forecast(self.cells())
     }
 
     /// Writes the two tables into the folder's staging place. If an earlier run of the same input
@@ -78,7 +79,7 @@ impl<'a> Job<'a> {
             resuming(Progress { cells_done: done as f64 + parts, cells, contests: 0 });
         }
         let starts = left.map(|cell| Start { cell, tally: under_way.remove(&cell) });
-        self.player.play_rounds(
+        self.runner.play_rounds(
             Schedule::new(sweep, starts, done, cells).with_snapshots(),
             watch,
             |output| {

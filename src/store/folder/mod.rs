@@ -90,6 +90,13 @@ impl Folder {
         &self.staging
     }
 
+    /// Writes a file under [`Folder::staging`]. Its name may lead through folders.
+    pub fn stage(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.staging.join(name);
+        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+        made.and_then(|()| fs::write(&path, bytes)).map_err(|error| Error::file("write", &path, error))
+    }
+
     /// Where a run may keep files of its own between one process and the next.
     pub fn private(&self) -> &Path {
         &self.private

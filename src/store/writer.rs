@@ -6,10 +6,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::distributions::Distribution;
 use super::parquet::Writer;
-use super::record::Distribution;
-use super::{Description, Played, Row, Shard, Totals, cells, distributions};
+use super::{Shard, cells, distributions};
 use crate::error::Result;
+use crate::results::{Description, Played, Row, Totals};
 use crate::sweep::Sweep;
 
 pub(super) const RUN_KEY: &str = "oddsmith.run";

@@ -2,43 +2,24 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use super::parquet::{Column, Writer};
-use super::{Description, writer};
+use super::writer;
+use crate::analysis::Answers;
 use crate::error::Result;
+use crate::results::{Answer, Description};
 
 pub const FILE: &str = "answers.parquet";
 
 const ROWS_IN_A_GROUP: usize = 1 << 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Answer {
-    /// A position among the sweep's finds.
-    pub find: usize,
-    /// Any cell of the line that was searched; it gives the other axes' values.
-    pub line: usize,
-    /// The answer, as a position along the find's axis.
-    pub position: Option<usize>,
-    pub status: Status,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Found,
-    Never,
-    Undecided,
-}
-
-/// Writes `answers.parquet` into a folder.
-pub fn write_answers(
-    folder: &Path,
-    description: &Description,
-    answers: impl IntoIterator<Item = Answer>,
-) -> Result<()> {
+/// Writes `answers.parquet` into a folder, if the sweep has finds.
+pub fn write_answers(folder: &Path, answers: &Answers<'_>) -> Result<()> {
+    if answers.finds.is_empty() {
+        return Ok(());
+    }
+    let description = answers.results.description();
     let mut file = Writer::create(&folder.join(FILE), &columns(description, &[]))?;
-    let mut answers = answers.into_iter().peekable();
+    let mut answers = answers.rows().peekable();
     while answers.peek().is_some() {
         let group: Vec<Answer> = answers.by_ref().take(ROWS_IN_A_GROUP).collect();
         file.write(vec![group], |group| columns(description, &group))?;

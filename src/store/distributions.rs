@@ -2,14 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cells;
 use super::parquet::{Column, RowGroup};
-use super::record::Distribution;
-use super::{Bar, Description, cells};
 use crate::error::Result;
 use crate::lang::Measure;
+use crate::results::{Bar, Description};
 use crate::value::Kind;
 
 pub const FILE: &str = "distributions.parquet";
+
+/// A cell's rows of `distributions.parquet`: the bars of each measure, by rising value.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Distribution {
+    pub cell: usize,
+    pub measures: Vec<Vec<Bar>>,
+}
+
+impl Distribution {
+    pub fn bars(&self) -> usize {
+        self.measures.iter().map(Vec::len).sum()
+    }
+}
 
 /// What a measure's bars are called in the `label` column, by value.
 fn labels(measure: &Measure) -> Vec<&str> {

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::stored::Stored;
-use super::{Description, Shard, TableWriter};
+use super::{Shard, TableWriter};
 use crate::error::{Error, Result};
+use crate::results::{CellSource, Description};
 
 /// Every shard of one run.
 pub struct Shards {

@@ -1,17 +1,13 @@
 //! A designer's folder to run the program in.
-#![allow(dead_code)]
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use oddsmith::results::Results;
+use oddsmith::Results;
 use tempfile::TempDir;
 
-/// A path within this repository.
-pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
+use super::DUEL_RULES;
 
 /// A temporary folder, which is the program's working folder.
 pub struct Project(TempDir);
@@ -98,39 +94,6 @@ impl Ran {
     }
 }
 
-/// Asserts that a text holds each of some parts.
-#[track_caller]
-pub fn assert_says(text: &str, parts: &[&str]) {
-    let slashed = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
-    for part in parts {
-        assert!(slashed(text).contains(&slashed(part)), "`{part}` is not in:\n{text}");
-    }
-}
-
-/// A small game with a parameter and a measure of every kind.
-pub const DUEL_RULES: &str = r#"
-const expert = 15
-const bonus = 0 in -5..5
-input skill = 10 in 1..40
-input foe = 10 in 1..40
-input range = 1 mi
-input ratio = 1.0
-input stance = "bold" in ["bold", "wary", "épée"]
-input blessed = false
-input steps = [1, 2, 3]
-input unread = 0
-input gap = 0
-
-contest duel {
-  let level = skill + bonus + int(blessed) - int(range > 1 mi) + int(ratio >= 10) - int(stance == "wary")
-  let lead = level - 3d6 - (foe - 3d6)
-  measure outcome = if lead > 0 { "won" } else if lead == 0 { "drawn" } else { "lost" }
-  measure lead = lead
-  measure decisive = lead > steps[2]
-  if lead < 0 { measure flight = range * d6 }
-}
-"#;
-
 impl Project {
     /// `duel.rules`, and `s.toml` with these lines after its `rules` and `contest`.
     pub fn duel(lines: &str) -> Self {
@@ -148,16 +111,6 @@ impl Project {
     }
 
     pub fn stored(&self, folder: &str) -> [Vec<u8>; 2] {
-        oddsmith::results::TABLES.map(|table| self.bytes(&format!("{folder}/{table}")))
+        oddsmith::internals::store::TABLES.map(|table| self.bytes(&format!("{folder}/{table}")))
     }
-}
-
-pub fn rows(results: &Results) -> Vec<oddsmith::results::Row> {
-    results.rows().map(Result::unwrap).collect()
-}
-
-/// A metric's value in every cell.
-pub fn values(results: &Results, metric: &str) -> Vec<Option<f64>> {
-    let estimates = results.estimates(results.description().metric_named(metric).unwrap()).unwrap();
-    estimates.iter().map(|estimate| estimate.map(|estimate| estimate.value())).collect()
 }

@@ -2,10 +2,10 @@
 //! wants, and its counts are worked out again from them.
 
 use super::parquet::{Column, RowGroup};
-use super::{CaseColumn, Description, Row, Totals};
 use crate::engine::Basis;
 use crate::error::Result;
 use crate::format::Scale;
+use crate::results::{CaseColumn, Description, Row, Totals};
 use crate::stats::{Estimate, Interval, Metric, Statistic};
 use crate::value::{Distance, Kind, Unit, Value};
 

@@ -2,19 +2,36 @@
 
 use std::path::Path;
 
+use super::distributions::Distribution;
 use super::parquet::Reader;
-use super::record::Distribution;
 use super::writer::{RUN_KEY, SHARD_KEY, STARTS_KEY, TOTALS_KEY};
-use super::{Bar, Description, Row, Shard, Totals, cells, distributions, folder};
+use super::{Shard, cells, distributions, folder};
 use crate::error::{Error, Result};
+use crate::results::{Bar, CellSource, Description, Results, Row, Totals};
 use crate::stats::Estimate;
 
 pub(super) struct Stored {
     pub shard: Shard,
-    pub totals: Totals,
+    totals: Totals,
     cells: Reader,
     distributions: Reader,
     starts: Vec<usize>,
+}
+
+impl Results {
+    /// Opens the tables in a folder. Newer formats, damaged files and single shards are refused.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let (description, stored) = Stored::open(folder)?;
+        if stored.shard != Shard::WHOLE {
+            return Err(Error::new(format!(
+                "{} holds only shard {} of its sweep",
+                folder.display(),
+                stored.shard
+            ))
+            .remedy("join all the shards first, with `oddsmith merge DIR... --out DIR`"));
+        }
+        Ok(Self::new(description, stored))
+    }
 }
 
 impl Stored {
@@ -44,11 +61,28 @@ impl Stored {
         self.distributions.close_file();
     }
 
-    pub fn each_estimate(
+    pub fn distributions<'a>(
+        &'a self,
+        description: &'a Description,
+    ) -> impl Iterator<Item = Result<Distribution>> + 'a {
+        flatten((0..self.distributions.groups()).map(|group| self.group(description, group)))
+    }
+
+    fn group(&self, description: &Description, group: usize) -> Result<Vec<Distribution>> {
+        distributions::read(description, &self.distributions.read(group, None)?)
+    }
+}
+
+impl CellSource for Stored {
+    fn totals(&self) -> &Totals {
+        &self.totals
+    }
+
+    fn each_estimate(
         &self,
         description: &Description,
         metric: usize,
-        mut visit: impl FnMut(usize, Option<Estimate>),
+        visit: &mut dyn FnMut(usize, Option<Estimate>),
     ) -> Result<()> {
         let metric = &description.metrics[metric];
         for number in 0..self.cells.groups() {
@@ -62,26 +96,15 @@ impl Stored {
         Ok(())
     }
 
-    pub fn rows<'a>(&'a self, description: &'a Description) -> impl Iterator<Item = Result<Row>> + 'a {
-        flatten(
+    fn rows<'a>(&'a self, description: &'a Description) -> Box<dyn Iterator<Item = Result<Row>> + 'a> {
+        Box::new(flatten(
             (0..self.cells.groups())
                 .map(|group| cells::rows(description, &self.totals, &self.cells.read(group, None)?)),
-        )
-    }
-
-    pub fn distributions<'a>(
-        &'a self,
-        description: &'a Description,
-    ) -> impl Iterator<Item = Result<Distribution>> + 'a {
-        flatten((0..self.distributions.groups()).map(|group| self.group(description, group)))
-    }
-
-    fn group(&self, description: &Description, group: usize) -> Result<Vec<Distribution>> {
-        distributions::read(description, &self.distributions.read(group, None)?)
+        ))
     }
 
     /// Reads each row group that holds any of the cells, once.
-    pub fn histograms(&self, description: &Description, cells: &[usize]) -> Result<Vec<Vec<Vec<Bar>>>> {
+    fn histograms(&self, description: &Description, cells: &[usize]) -> Result<Vec<Vec<Vec<Bar>>>> {
         let group_of = |cell: usize| self.starts.partition_point(|&start| start <= cell).checked_sub(1);
         let mut wanted: Vec<(usize, usize)> =
             cells.iter().enumerate().filter_map(|(i, &cell)| Some((group_of(cell)?, i))).collect();

@@ -14,12 +14,12 @@ pub enum Align {
 
 /// Columns that line up in any script. `Display` indents each line and ends it with a newline.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct TextTable {
     aligns: Vec<Align>,
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     /// Columns past the end of `aligns` are aligned right, as figures are.
     pub fn new(aligns: impl IntoIterator<Item = Align>) -> Self {
         Self { aligns: aligns.into_iter().collect(), rows: Vec::new() }
@@ -45,7 +45,7 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let widths = self.widths();
         for row in &self.rows {

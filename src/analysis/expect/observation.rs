@@ -6,17 +6,17 @@ use crate::results::Bar;
 use crate::stats::{Confidence, Estimate, Interval, Statistic};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sight {
+pub struct Observation {
     pub value: f64,
     pub interval: Interval,
-    pub footing: Footing,
+    pub kind: IntervalKind,
     /// Whether it has no sampling error.
     pub is_exact: bool,
 }
 
 /// What an interval rests on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Footing {
+pub enum IntervalKind {
     /// It is exact, or its error is near enough a bell curve.
     Sound,
     /// The ranks of the values seen, so that it moves in jumps.
@@ -30,11 +30,11 @@ pub enum Footing {
     Open,
 }
 
-impl Sight {
+impl Observation {
     pub const OPEN: Self = Self {
         value: 0.0,
         interval: Interval { low: f64::MIN, high: f64::MAX },
-        footing: Footing::Open,
+        kind: IntervalKind::Open,
         is_exact: true,
     };
 
@@ -42,15 +42,17 @@ impl Sight {
     pub fn of(estimate: Estimate, statistic: Statistic, bars: &[Bar], confidence: Confidence) -> Self {
         let (value, z) = (estimate.value(), confidence.z());
         let around = |reach: f64| Interval { low: value - reach, high: value + reach };
-        let (interval, footing) = match (estimate, statistic) {
-            (Estimate::RoughMean { sd, n, .. }, _) => (around(z * sd / (n as f64).sqrt()), Footing::Rough),
-            (Estimate::Seen { .. }, Statistic::Percentile(percent)) => {
-                (percentile(bars, f64::from(percent) / 100.0, confidence), Footing::Ranks)
+        let (interval, kind) = match (estimate, statistic) {
+            (Estimate::RoughMean { sd, n, .. }, _) => {
+                (around(z * sd / (n as f64).sqrt()), IntervalKind::Rough)
             }
-            (Estimate::Seen { .. }, _) => (around(reach_of_sd(bars, value, z)), Footing::Sound),
-            _ => (sound(estimate, confidence), Footing::Sound),
+            (Estimate::Seen { .. }, Statistic::Percentile(percent)) => {
+                (percentile(bars, f64::from(percent) / 100.0, confidence), IntervalKind::Ranks)
+            }
+            (Estimate::Seen { .. }, _) => (around(reach_of_sd(bars, value, z)), IntervalKind::Sound),
+            _ => (sound(estimate, confidence), IntervalKind::Sound),
         };
-        Self { value, interval, footing, is_exact: estimate.is_exact() }
+        Self { value, interval, kind, is_exact: estimate.is_exact() }
     }
 
     /// An extreme that is not known exactly; `None` if no contest reached the measure. Its interval is
@@ -75,13 +77,13 @@ impl Sight {
         Some(Self {
             value,
             interval,
-            footing: Footing::Extreme { bound: bound.unwrap_or(open) },
+            kind: IntervalKind::Extreme { bound: bound.unwrap_or(open) },
             is_exact: bars[0].count.is_none(),
         })
     }
 
     pub fn is_rough(self) -> bool {
-        self.footing == Footing::Rough
+        self.kind == IntervalKind::Rough
     }
 
     /// The same with its sign turned, so that falling becomes rising.
@@ -93,7 +95,7 @@ impl Sight {
     /// The least by which this must lie above an independent `other`.
     pub fn least_lead(self, other: Self) -> f64 {
         let (mine, theirs) = (self.value - self.interval.low, other.interval.high - other.value);
-        let is_sound = self.footing == Footing::Sound && other.footing == Footing::Sound;
+        let is_sound = self.kind == IntervalKind::Sound && other.kind == IntervalKind::Sound;
         self.value - other.value - if is_sound { mine.hypot(theirs) } else { mine + theirs }
     }
 }

@@ -25,6 +25,11 @@ pub struct RowGroup<'a> {
     frame: DataFrame,
 }
 
+/// `None` if the footer is damaged, on some kinds of which the parser panics.
+fn layout_of(file: &File) -> Option<FileMetadata> {
+    std::panic::catch_unwind(|| read_metadata(&mut &*file)).ok()?.ok()
+}
+
 fn entry<'a>(layout: &'a FileMetadata, key: &str) -> Option<&'a str> {
     layout.key_value_metadata.as_ref()?.iter().find(|entry| entry.key == key)?.value.as_deref()
 }
@@ -36,20 +41,20 @@ fn damaged(path: &Path, cause: impl Display) -> Error {
 /// Whether Oddsmith wrote this table, rather than a program that saved it again with its metadata.
 /// `None` if it cannot be read as a table at all.
 pub fn is_own(path: &Path) -> Option<bool> {
-    let layout = read_metadata(&mut File::open(path).ok()?).ok()?;
+    let layout = layout_of(&File::open(path).ok()?)?;
     Some(entry(&layout, FORMAT_KEY).is_some() && layout.created_by.as_deref() == Some("Polars"))
 }
 
 /// An entry of a table's metadata, for which the table is neither read nor checked.
 pub fn metadata(path: &Path, key: &str) -> Option<String> {
-    entry(&read_metadata(&mut File::open(path).ok()?).ok()?, key).map(str::to_owned)
+    entry(&layout_of(&File::open(path).ok()?)?, key).map(str::to_owned)
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut file = File::open(path).map_err(|error| Error::file("read", path, error))?;
-        let layout = read_metadata(&mut file)
-            .map_err(|_| damaged(path, "it is cut short, or is not a Parquet file"))?;
+        let file = File::open(path).map_err(|error| Error::file("read", path, error))?;
+        let layout =
+            layout_of(&file).ok_or_else(|| damaged(path, "it is cut short, or is not a Parquet file"))?;
         let Some(format) = entry(&layout, FORMAT_KEY) else {
             return Err(Error::new(format!(
                 "{} is damaged, or Oddsmith did not write it: it has no format version",
