@@ -5,11 +5,13 @@ mod conformance;
 mod derived_measures;
 mod generated;
 mod kernels;
+mod lanes;
 mod library;
 mod neighbours;
 mod odds_of;
 mod reference;
 mod spreadsheets;
+mod state_graph;
 mod support;
 
 // Those that need the program, or files on disk.
@@ -54,15 +56,25 @@ mod other_systems;
 #[cfg(feature = "cli")]
 mod published;
 #[cfg(feature = "cli")]
+mod rankings;
+#[cfg(feature = "cli")]
+mod readable_reports;
+#[cfg(feature = "cli")]
 mod reports;
 #[cfg(feature = "cli")]
 mod rescue;
+#[cfg(feature = "cli")]
+mod rosters;
 #[cfg(feature = "cli")]
 mod rules_files;
 #[cfg(feature = "cli")]
 mod runs;
 #[cfg(feature = "cli")]
+mod several_rolls;
+#[cfg(feature = "cli")]
 mod shards;
+#[cfg(feature = "cli")]
+mod starter_games;
 #[cfg(feature = "cli")]
 mod stored_format;
 #[cfg(feature = "cli")]
