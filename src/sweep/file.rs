@@ -26,7 +26,7 @@ const SETTINGS: [&str; 11] = [
     "headline",
     "compare",
 ];
-const SECTIONS: [&str; 7] = ["set", "measure", "grid", "case", "find", "expect", "tune"];
+const SECTIONS: [&str; 9] = ["set", "measure", "grid", "case", "find", "expect", "rank", "names", "tune"];
 
 pub struct SweepFile {
     pub name: String,
