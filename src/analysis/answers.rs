@@ -105,7 +105,9 @@ fn answer_json(description: &Description, answer: Answer) -> Json {
     let find = &description.questions.finds[answer.find];
     let along = &description.grid.axes[find.along];
     let mut axes = axes_json(&description.grid, answer.line);
-    axes.shift_remove(&along.name);
+    for name in find.average_over.names(&description.grid).chain([&*along.name]) {
+        axes.shift_remove(name);
+    }
     let value = answer.position.map(|position| value_json(&along.value(position)));
     json!({ "find": find.name, "axes": axes, "along": along.name, "answer": value, "status": answer.status })
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::pivot::{Pivot, combinations};
+use super::pivot::Pivot;
 use super::readings::{Readings, confidence_for};
 use super::short_table::{MOST_ROWS, ShortTable};
 use super::space::Space;
@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::format::{self, Scale};
 use crate::results::{Description, Results};
 use crate::stats::Difference;
+use crate::sweep::combinations;
 
 /// With more alternatives than this, only the headline is compared.
 const MOST_IN_FULL: usize = 4;

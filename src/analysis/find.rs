@@ -6,10 +6,11 @@ use super::played_rules::auto_would_solve;
 use super::readings::{Reading, Readings, confidence_for};
 use super::short_table::ShortTable;
 use super::space::Space;
+use super::wording::averaged;
 use crate::error::Result;
 use crate::results::{Answer, Description, Results, Status};
 use crate::stats::{compare, equal};
-use crate::sweep::{Axis, Find, Goal};
+use crate::sweep::{Axis, Find, Goal, Grid, combinations};
 
 /// One find's answers.
 #[derive(Clone, Debug)]
@@ -24,7 +25,9 @@ pub struct Found {
     auto_helps: bool,
     /// The parameters of the limit that [`Unmet::Stalls`] is about.
     limit: Vec<String>,
-    /// For each line along its axis, in the grid's order.
+    /// The axes that it is neither along nor averaged over.
+    others: Vec<usize>,
+    /// For each combination of those, in the grid's order.
     verdicts: Vec<Verdict>,
 }
 
@@ -65,8 +68,16 @@ pub fn answer_finds(results: &Results) -> Result<Vec<Found>> {
         let readings = Readings::of(results, find.metric, confidence)?;
         let (stride, count) = (grid.stride(find.along), grid.axes[find.along].count());
         let (mut lacks_intervals, mut open_cell) = (false, None);
-        let verdicts = grid.lines(find.along).map(|first| {
-            let line = (0..count).map(|position| readings[first + position * stride]);
+        let others = other_axes(grid, find);
+        let reading = |cell: usize| match find.average_over.is_empty() {
+            true => readings[cell],
+            false => Reading::average(find.average_over.members(grid, cell).map(|member| readings[member])),
+        };
+        let mut line = Vec::with_capacity(count);
+        let verdicts = combinations(grid, &others, 0).map(|first| {
+            line.clear();
+            line.extend((0..count).map(|position| reading(first + position * stride)));
+            let line = line.iter().copied();
             let verdict = decide(find.goal, line.clone());
             if let Verdict::Undecided { first: open, .. } = verdict {
                 lacks_intervals |= line
@@ -80,7 +91,7 @@ pub fn answer_finds(results: &Results) -> Result<Vec<Found>> {
         let is_exact = results.totals().simulated_cells == 0;
         let auto_helps =
             !is_exact && open_cell.is_some_and(|cell| auto_would_solve(results.description(), cell));
-        Ok(Found { find: index, lacks_intervals, is_exact, auto_helps, limit: Vec::new(), verdicts })
+        Ok(Found { find: index, lacks_intervals, is_exact, auto_helps, limit: Vec::new(), others, verdicts })
     };
     let mut all = questions.finds.iter().enumerate().map(answer).collect::<Result<Vec<Found>>>()?;
     if all.iter().any(|found| found.verdicts.contains(&Verdict::Never(Unmet::InRange))) {
@@ -88,6 +99,10 @@ pub fn answer_finds(results: &Results) -> Result<Vec<Found>> {
         all.iter_mut().for_each(|found| found.note_stalls(results.description(), &limits));
     }
     Ok(all)
+}
+
+fn other_axes(grid: &Grid, find: &Find) -> Vec<usize> {
+    (0..grid.axes.len()).filter(|axis| *axis != find.along && !find.average_over.0.contains(axis)).collect()
 }
 
 fn decide(goal: Goal, line: impl Iterator<Item = Reading> + Clone) -> Verdict {
@@ -159,9 +174,8 @@ fn best(
 impl Found {
     /// The position among the verdicts of a cell's line.
     fn line_of(&self, description: &Description, cell: usize) -> usize {
-        let (grid, along) = (&description.grid, description.questions.finds[self.find].along);
-        let stride = grid.stride(along);
-        cell / (stride * grid.axes[along].count()) * stride + cell % stride
+        let grid = &description.grid;
+        self.others.iter().fold(0, |line, &axis| line * grid.axes[axis].count() + grid.position(cell, axis))
     }
 
     /// Marks the lines with no answer that stall at the first limit at which any does.
@@ -180,7 +194,7 @@ impl Found {
     }
 
     pub fn answers(&self, description: &Description) -> impl Iterator<Item = Answer> {
-        let lines = description.grid.lines(description.questions.finds[self.find].along);
+        let lines = combinations(&description.grid, &self.others, 0);
         lines.zip(&self.verdicts).map(|(line, verdict)| {
             let (position, status) = match *verdict {
                 Verdict::At(at) => (Some(at), Status::Found),
@@ -206,7 +220,8 @@ impl Found {
             Goal::Highest => ("", "highest".to_owned()),
             Goal::Lowest => ("", "lowest".to_owned()),
         };
-        format!("The {which}`{axis}` at which `{}` is {is}.", metric.name)
+        let averaged = averaged(&description.grid, &find.average_over);
+        format!("The {which}`{axis}` at which `{}`{averaged} is {is}.", metric.name)
     }
 
     /// The answers as a short table.
@@ -231,7 +246,8 @@ impl Found {
         let entry_width = unmet
             .chain(self.is_ever_undecided().then_some("undecided".len()))
             .fold(at_first.len(), usize::max);
-        ShortTable { space, except: &[find.along], through: space.home, entry_width }.fill(&axis.name, entry)
+        let except = &[&[find.along], &find.average_over.0[..]].concat();
+        ShortTable { space, except, through: space.home, entry_width }.fill(&axis.name, entry)
     }
 
     fn is_ever_undecided(&self) -> bool {
@@ -260,8 +276,10 @@ impl Found {
                 format!("{at_none}; at some of them, most contests run to {}", limit_name(&self.limit))
             }
             Unmet::NoValue => {
+                let somewhere =
+                    if find.average_over.is_empty() { "" } else { "in some cell of each average, " };
                 format!(
-                    "no contest reached `{}`",
+                    "{somewhere}no contest reached `{}`",
                     description.measures[description.metrics[find.metric].measure].name
                 )
             }

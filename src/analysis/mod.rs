@@ -16,14 +16,15 @@ mod space;
 mod study;
 mod wording;
 
+pub use crate::sweep::combinations;
 pub use answers::{Answers, axes_json, value_json};
 pub use compare::Comparison;
 pub use effects::Effect;
 pub use exchange::{Exchange, Price, PriceList};
-pub use expect::{Example, ExpectationChecker, FURTHER_LOOKS, Flip, Outcome, Standing, Verdict};
+pub use expect::{Average, Example, ExpectationChecker, FURTHER_LOOKS, Flip, Outcome, Standing, Verdict};
 pub use find::Found;
 pub use findings::{Change, Claim, Count, Evidence, Extreme, Finding, FindingKind, Stretches};
-pub use pivot::{Layout, Pivot, aligned, combinations};
+pub use pivot::{Layout, Pivot, aligned};
 pub use readings::{Reading, Readings};
 pub use short_table::ShortTable;
 pub use space::{Dimension, Space, Stretch, fineness, spread, thinning};

@@ -151,18 +151,6 @@ impl Pivot {
     }
 }
 
-/// The cells that differ from `through` only along `axes`, the last of them fastest.
-pub fn combinations(grid: &Grid, axes: &[usize], through: usize) -> impl ExactSizeIterator<Item = usize> {
-    let count: usize = axes.iter().map(|&axis| grid.axes[axis].count()).product();
-    (0..count).map(move |combination| {
-        let moved = axes.iter().rev().fold((through, combination), |(cell, rest), &axis| {
-            let count = grid.axes[axis].count();
-            (grid.moved(cell, axis, rest % count), rest / count)
-        });
-        moved.0
-    })
-}
-
 /// Shows a cell's value, of one for each cell. Numbers get the same decimals, so that they line up.
 pub fn aligned(scale: Scale, values: &[Option<Estimate>]) -> impl Fn(usize) -> String {
     let (largest, are_whole) =

@@ -36,8 +36,7 @@ pub struct Reading {
     /// Infinite if it has no interval.
     below: f32,
     above: f32,
-    /// Its share in the interval of an average. With few trials this is more than `below` and
-    /// `above`, which stop at 0 and 1.
+    /// See [`Estimate::reach_in_average`].
     reach: f32,
 }
 
@@ -68,25 +67,25 @@ impl Reading {
         let small =
             |reach: f64| if reach > 0.0 { (reach as f32).max(f32::MIN_POSITIVE) } else { reach as f32 };
         let (below, above) = (small(value - interval.low), small(interval.high - value));
-        let reach = match estimate {
-            // Agresti and Coull's rate, which is drawn towards a half.
-            Estimate::Rate { count, n } => {
-                let z = confidence.z();
-                let rate = (count as f64 + z * z / 2.0) / (n as f64 + z * z);
-                (z * (rate * (1.0 - rate) / n as f64).sqrt()) as f32
-            }
-            _ => below.max(above),
-        };
-        Self { value, below, above, reach }
+        Self { value, below, above, reach: small(estimate.reach_in_average(interval, confidence)) }
     }
 
-    /// The average of independent readings; missing if there are none.
+    /// The average of independent readings; missing if there are none, or any is.
     pub fn average(readings: impl IntoIterator<Item = Self>) -> Self {
-        let (count, sum, squares) =
-            readings.into_iter().fold((0.0, 0.0, 0.0), |(count, sum, squares), one| {
-                (count + 1.0, sum + one.value, squares + f64::from(one.reach).powi(2))
-            });
-        if count == 0.0 { Self::MISSING } else { Self::within(sum / count, (squares.sqrt() / count) as f32) }
+        let mut sums = [0.0; 5];
+        for one in readings {
+            let terms = [1.0, one.value, one.below.into(), one.above.into(), f64::from(one.reach).powi(2)];
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
+        let [count, value, below, above, squares] = sums;
+        if count == 0.0 {
+            return Self::MISSING;
+        }
+        // It also lies within the average of the readings' own intervals, since those all hold.
+        let reach = squares.sqrt();
+        let [below, above, reach] =
+            [below.min(reach), above.min(reach), reach].map(|sum| (sum / count) as f32);
+        Self { value: value / count, below, above, reach }
     }
 
     pub fn is_missing(self) -> bool {

@@ -1,6 +1,7 @@
 //! Lists and counts in sentences.
 
 use crate::format;
+use crate::sweep::{AverageOver, Grid};
 
 /// A longer list is not read to its end.
 const MOST_LISTED: usize = 12;
@@ -29,4 +30,9 @@ pub(super) fn listed(items: &[String], and: &str) -> String {
 /// Each name between backticks.
 pub(super) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     listed(&names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), "and")
+}
+
+/// What follows a metric's name: `, averaged over enemy,`, or nothing.
+pub(super) fn averaged(grid: &Grid, over: &AverageOver) -> String {
+    if over.is_empty() { String::new() } else { format!(", averaged over {},", named(over.names(grid))) }
 }

@@ -51,6 +51,25 @@ impl Runner {
             }
         }
         waiting.iter().for_each(|played| checker.add(played));
+        self.decide_averages(checker, watch)
+    }
+
+    /// Plays again, for longer, the groups whose averages straddle a bound.
+    fn decide_averages(&self, checker: &mut ExpectationChecker, watch: Watch<'_>) -> Result<()> {
+        for _ in 0..FURTHER_LOOKS {
+            let mut by_trials: BTreeMap<(usize, u64), Vec<usize>> = BTreeMap::new();
+            for open in checker.take_open_groups() {
+                by_trials.entry((open.expectation, open.trials)).or_default().extend(open.cells);
+            }
+            for ((expectation, trials), cells) in by_trials {
+                let longer = self.with_trials((trials * GROWTH).min(MAX_TRIALS));
+                for some in cells.chunks(CELLS_AT_ONCE) {
+                    for played in longer.cells(some, Watch { progress: None, ..watch })? {
+                        checker.add_to(expectation, &played);
+                    }
+                }
+            }
+        }
         Ok(())
     }
 }

@@ -181,6 +181,20 @@ impl Estimate {
         }
     }
 
+    /// Its share in the interval of an average of independent estimates, which joins these in quadrature.
+    /// For a rate of a few events it is more than its own interval reaches, which stops at 0 and 1.
+    pub fn reach_in_average(&self, interval: Interval, confidence: Confidence) -> f64 {
+        match *self {
+            // Agresti and Coull's rate, which is drawn towards a half.
+            Self::Rate { count, n } => {
+                let z = confidence.z;
+                let rate = (count as f64 + z * z / 2.0) / (n as f64 + z * z);
+                z * (rate * (1.0 - rate) / n as f64).sqrt()
+            }
+            _ => (self.value() - interval.low).max(interval.high - self.value()),
+        }
+    }
+
     /// `None` where there is no interval. A rate of 0 or 1 has some too.
     pub fn standard_error(&self) -> Option<f64> {
         match *self {

@@ -33,8 +33,10 @@ fn columns(description: &Description, answers: &[Answer]) -> Vec<Column> {
     let mut columns =
         vec![Column::choices("find", &names, answers.iter().map(|answer| Some(answer.find as u32)))];
     for (i, axis) in grid.axes.iter().enumerate() {
-        let position = |answer: &Answer| {
-            if finds[answer.find].along == i { answer.position } else { Some(grid.position(answer.line, i)) }
+        let position = |answer: &Answer| match &finds[answer.find] {
+            find if find.along == i => answer.position,
+            find if find.average_over.0.contains(&i) => None,
+            _ => Some(grid.position(answer.line, i)),
         };
         columns.push(Column::values(
             &axis.name,

@@ -19,7 +19,9 @@ use std::sync::Arc;
 pub use changes::ChangesKey;
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
-pub use questions::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions};
+pub use questions::{
+    AverageOver, AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions, combinations,
+};
 pub use validation::column_key;
 
 use self::file::SweepFile;

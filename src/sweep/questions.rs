@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Grid;
 use crate::stats::Metric;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,44 @@ pub struct Find {
     pub metric: usize,
     pub along: usize,
     pub goal: Goal,
+    #[serde(default)]
+    pub average_over: AverageOver,
+}
+
+/// The axes over which a question takes its metric's average. A *group* is the cells that differ
+/// only along them, and is named by the first of those. With no axis, each cell is a group.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AverageOver(pub Vec<usize>);
+
+impl AverageOver {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn group_of(&self, grid: &Grid, cell: usize) -> usize {
+        self.0.iter().fold(cell, |cell, &axis| grid.moved(cell, axis, 0))
+    }
+
+    /// The cells of a cell's group.
+    pub fn members(&self, grid: &Grid, cell: usize) -> impl ExactSizeIterator<Item = usize> {
+        combinations(grid, &self.0, cell)
+    }
+
+    pub fn names<'a>(&self, grid: &'a Grid) -> impl Iterator<Item = &'a str> {
+        self.0.iter().map(|&axis| grid.axes[axis].name.as_str())
+    }
+}
+
+/// The cells that differ from `through` only along `axes`, the last of them fastest.
+pub fn combinations(grid: &Grid, axes: &[usize], through: usize) -> impl ExactSizeIterator<Item = usize> {
+    let count: usize = axes.iter().map(|&axis| grid.axes[axis].count()).product();
+    (0..count).map(move |combination| {
+        let moved = axes.iter().rev().fold((through, combination), |(cell, rest), &axis| {
+            let count = grid.axes[axis].count();
+            (grid.moved(cell, axis, rest % count), rest / count)
+        });
+        moved.0
+    })
 }
 
 /// Thresholds are on the metric's scale: rates from 0 to 1, distances in miles.
@@ -62,6 +101,16 @@ pub struct Expectation {
     pub scope: String,
     /// Never empty.
     pub cells: CellSet,
+    /// An average takes in only those of its group that are among `cells`.
+    #[serde(default)]
+    pub average_over: AverageOver,
+}
+
+impl Expectation {
+    /// The cells that are averaged with a cell, itself included.
+    pub fn members(&self, grid: &Grid, cell: usize) -> impl Iterator<Item = usize> {
+        self.average_over.members(grid, cell).filter(|&member| self.cells.contains(member))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

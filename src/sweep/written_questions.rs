@@ -8,7 +8,7 @@ use super::document::{Content, Item, TomlTable};
 use super::layout::Layout;
 use super::scope::{Scope, Selector};
 use super::values::Constants;
-use super::{AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
+use super::{AverageOver, AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
 use crate::error::{Error, Place, Result, suggest};
 use crate::format::{Scale, count};
 use crate::lang::{Contest, ParameterId, Rules};
@@ -35,6 +35,7 @@ struct WrittenFind {
     metric: usize,
     along: Place,
     goal: Goal,
+    average_over: Vec<Place>,
 }
 
 struct WrittenExpectation {
@@ -42,6 +43,7 @@ struct WrittenExpectation {
     metric: usize,
     claim: WrittenClaim,
     scope: Scope,
+    average_over: Vec<Place>,
 }
 
 enum WrittenClaim {
@@ -115,13 +117,8 @@ impl WrittenQuestions {
             Err(error) => put_aside("`compare`".to_owned(), error)?,
         }
         for find in &self.finds {
-            match long_axis(&layout.grid, &find.along) {
-                Ok(along) => questions.finds.push(Find {
-                    name: find.name.clone(),
-                    metric: find.metric,
-                    along,
-                    goal: find.goal,
-                }),
+            match find.fit(&layout.grid) {
+                Ok(find) => questions.finds.push(find),
                 Err(error) => put_aside(format!("The find \"{}\"", find.name), error)?,
             }
         }
@@ -169,6 +166,46 @@ fn reference(selector: &Selector, grid: &Grid, constants: &Constants<'_>) -> Res
     }
 }
 
+/// `along` is the axis that the question goes along, if it has one.
+fn average_over(grid: &Grid, names: &[Place], along: Option<usize>) -> Result<AverageOver> {
+    let mut axes = Vec::new();
+    for name in names {
+        match long_axis(grid, name)? {
+            axis if Some(axis) == along => {
+                let cause =
+                    format!("`{}` cannot be averaged over, since the question goes along it", name.text());
+                return Err(Error::at(name, cause).remedy("average over another axis"));
+            }
+            axis if axes.contains(&axis) => {
+                return Err(Error::at(name, format!("`{}` is given twice", name.text())));
+            }
+            axis => axes.push(axis),
+        }
+    }
+    axes.sort_unstable();
+    Ok(AverageOver(axes))
+}
+
+/// The axes of `average_over`: one, or a list.
+fn axes_averaged(table: &TomlTable) -> Result<Vec<Place>> {
+    let name = |item: &Item| match item.content {
+        Content::Text => Ok(item.place.clone()),
+        _ => Err(item.should_be("the name of an axis in quotes, or a list of such names")),
+    };
+    match table.get("average_over") {
+        Some(Item { content: Content::List(items), .. }) => items.iter().map(name).collect(),
+        item => item.into_iter().map(name).collect(),
+    }
+}
+
+impl WrittenFind {
+    fn fit(&self, grid: &Grid) -> Result<Find> {
+        let along = long_axis(grid, &self.along)?;
+        let average_over = average_over(grid, &self.average_over, Some(along))?;
+        Ok(Find { name: self.name.clone(), metric: self.metric, along, goal: self.goal, average_over })
+    }
+}
+
 impl WrittenExpectation {
     fn fit(&self, layout: &Layout, constants: &Constants<'_>) -> Result<Expectation> {
         let cells = self.scope.cells(layout, constants)?;
@@ -185,7 +222,12 @@ impl WrittenExpectation {
                 if *rises { Claim::RisesWith(axis) } else { Claim::FallsWith(axis) }
             }
         };
+        let along = match claim {
+            Claim::Within { .. } => None,
+            Claim::RisesWith(axis) | Claim::FallsWith(axis) => Some(axis),
+        };
         Ok(Expectation {
+            average_over: average_over(&layout.grid, &self.average_over, along)?,
             name: self.name.clone(),
             metric: self.metric,
             claim,
@@ -251,7 +293,7 @@ impl Reader<'_> {
     }
 
     fn find(&self, table: &TomlTable) -> Result<WrittenFind> {
-        table.allow_only("a find", &[&["name", "metric", "along"][..], &GOALS].concat())?;
+        table.allow_only("a find", &[&["name", "metric", "along", "average_over"][..], &GOALS].concat())?;
         let metric = self.required_metric(table)?;
         let along = table.require("along", "\"skill\"")?;
         let goal = match GOALS.map(|key| table.get(key)) {
@@ -268,11 +310,20 @@ impl Reader<'_> {
             }
         };
         let name = self.name(table, metric, &GOALS, format!(" along {}", along.text()?))?;
-        Ok(WrittenFind { name, metric, along: along.place.clone(), goal })
+        Ok(WrittenFind {
+            name,
+            metric,
+            along: along.place.clone(),
+            goal,
+            average_over: axes_averaged(table)?,
+        })
     }
 
     fn expectation(&self, root: &TomlTable, table: &TomlTable) -> Result<WrittenExpectation> {
-        table.allow_only("an expectation", &[&["name", "metric", "where"][..], &CLAIMS].concat())?;
+        table.allow_only(
+            "an expectation",
+            &[&["name", "metric", "where", "average_over"][..], &CLAIMS].concat(),
+        )?;
         let metric = self.required_metric(table)?;
         let bound = |item: Option<&Item>| item.map(|item| self.bound(metric, item)).transpose();
         let trend =
@@ -304,6 +355,7 @@ impl Reader<'_> {
             metric,
             claim,
             scope,
+            average_over: axes_averaged(table)?,
         })
     }
 
@@ -315,6 +367,11 @@ impl Reader<'_> {
         let words = keys
             .iter()
             .filter_map(|key| Some(format!(" {} {}", key.replace('_', " "), table.get(key)?.place.text())));
-        Ok(format!("{}{}{ending}", self.metrics[metric].name, words.collect::<String>()))
+        let averaged = axes_averaged(table)?;
+        let averaged = match averaged.iter().map(Place::text).collect::<Vec<_>>().join(" and ") {
+            none if none.is_empty() => none,
+            axes => format!(", averaged over {axes}"),
+        };
+        Ok(format!("{}{}{ending}{averaged}", self.metrics[metric].name, words.collect::<String>()))
     }
 }

@@ -100,3 +100,59 @@ fn the_report_leads_with_the_verdicts_and_their_worst_cells() {
     assert_says(&page, &["fails in 2 of 5 cells", "8.0 points too high"]);
     assert!(page.find("Never a sure thing").unwrap() < page.find("<figure").unwrap());
 }
+
+#[test]
+fn an_average_is_held_to_its_bounds_and_its_cells_are_not() {
+    let lines = "[grid]\nbonus = \"0..4\"\nfoe = \"0..4\"\n\
+        [[expect]]\nmetric = \"hit\"\naverage_over = \"foe\"\nbetween = [0.42, 0.58]\n\
+        [[expect]]\nmetric = \"hit\"\naverage_over = [\"foe\", \"bonus\"]\nbetween = [0.49, 0.51]\n\
+        [[expect]]\nmetric = \"hit\"\naverage_over = \"foe\"\nwhere = \"foe > bonus\"\nat_most = 0.41\n\
+        [[expect]]\nmetric = \"roll_max\"\naverage_over = \"bonus\"\nfalls_with = \"foe\"\n\
+        [[expect]]\nmetric = \"excess_mean\"\naverage_over = \"foe\"\nat_most = 5";
+    let project = project("plain", lines);
+    for engine in [EngineChoice::Exact, EngineChoice::Simulate] {
+        let verdicts = verdicts(&project, engine, 1);
+        let counts: Vec<_> = verdicts.iter().map(|verdict| (verdict.failing, verdict.cells)).collect();
+        assert_eq!(counts, [(2, 5), (0, 1), (2, 4), (0, 5), (5, 5)]);
+        assert_eq!(verdicts[2].worst[0].place, "bonus = 3");
+    }
+    let printed = project.run(&["check", "s.toml"]).exits(1).stdout;
+    assert_says(
+        &printed,
+        &["averaged over foe", "fails in 2 of 5 averages", "bonus = 0  40.0%  2.0 points too low"],
+    );
+    project.ok(&["run", "s.toml", "--engine", "exact"]);
+    assert_says(&project.read("reports/s/report.html"), &["fails in 2 of 5 averages"]);
+}
+
+#[test]
+fn an_average_on_its_bound_seldom_fails_by_chance_and_a_close_one_is_settled() {
+    let lines = |bound: f64| {
+        format!(
+            "trials = 500\n[grid]\nfoe = \"-9..9\"\n[[expect]]\nmetric = \"hit\"\naverage_over = \"foe\"\nat_least = {bound}"
+        )
+    };
+    let outcome =
+        |bound, seed| verdicts(&project("plain", &lines(bound)), EngineChoice::Simulate, seed)[0].outcome;
+    assert!((0..100).filter(|&seed| outcome(0.5, seed) == Outcome::Fails).count() <= 3);
+    assert_eq!([0.505, 0.495].map(|bound| outcome(bound, 1)), [Outcome::Fails, Outcome::Holds]);
+}
+
+#[test]
+fn a_find_can_go_by_an_average() {
+    let lines = "[grid]\nbonus = \"0..6\"\nfoe = \"0..4\"\n\
+        [[find]]\nname = \"Needed\"\nmetric = \"hit\"\nalong = \"bonus\"\naverage_over = \"foe\"\nreaches = 0.58";
+    for engine in ["exact", "simulate"] {
+        let json = project("plain", lines).run(&["run", "s.toml", "--json", "--engine", engine]).json();
+        let answer = json!({"find": "Needed", "axes": {}, "along": "bonus", "answer": 4, "status": "found"});
+        assert_eq!(json["answers"]["finds"], json!([answer]), "{json}");
+    }
+    let printed = project("plain", lines).ok(&["run", "s.toml", "--set", "foe=2"]);
+    assert!(!printed.contains("The first"), "{printed}");
+    for (axis, cause) in
+        [("\"bonus\"", "goes along it"), ("\"fo\"", "did you mean `foe`"), ("3", "name of an axis")]
+    {
+        let lines = lines.replace("over = \"foe\"", &format!("over = {axis}"));
+        assert_says(&project("plain", &lines).refused(&["run", "s.toml"]), &[cause]);
+    }
+}

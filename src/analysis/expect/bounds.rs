@@ -46,6 +46,18 @@ impl Bounds {
         }
     }
 
+    /// Whether more trials may change the outcome. A mean with no sound interval straddles every bound.
+    pub fn are_straddled_by(self, observation: Option<Observation>) -> bool {
+        self.test_cell(0, observation).outcome == Outcome::OnTheBound
+            || observation.is_some_and(Observation::is_rough)
+    }
+
+    /// How far a value is over them, or (below 0) under them.
+    pub fn excess(self, value: f64) -> f64 {
+        let miss = (-self.margin(value, value)).max(0.0);
+        if self.is_under(value) { -miss } else { miss }
+    }
+
     /// Whether a value is within them.
     pub fn admit(self, value: f64) -> bool {
         self.margin(value, value) >= 0.0

@@ -1,10 +1,12 @@
 //! Holding cells, one at a time and in any order, to all of a sweep's expectations.
 
 use super::bounds::Bounds;
+use super::groups::{Average, Groups, OpenGroup};
 use super::observation::{IntervalKind, Observation};
 use super::trend::Trend;
-use super::{CellOutcome, Outcome, Standing, Verdict};
+use super::{CellOutcome, Standing, Verdict};
 use crate::analysis::readings::confidence_with;
+use crate::engine::Basis;
 use crate::error::Result;
 use crate::results::{Bar, Played, Results};
 use crate::stats::{Confidence, Estimate, Metric, Statistic};
@@ -27,8 +29,11 @@ struct Checked {
     /// All but the pairs of a trend, which are tried when a standing is asked for.
     standing: Standing,
     test: Test,
+    /// If it is about averages, its cells go here, and are tried when a standing is asked for.
+    groups: Option<Groups>,
 }
 
+#[derive(Clone)]
 enum Test {
     Bounds(Bounds),
     Trend(Trend),
@@ -70,7 +75,8 @@ impl<'a> ExpectationChecker<'a> {
                 Claim::RisesWith(axis) => Test::Trend(Trend::new(grid, axis, true, scale)),
                 Claim::FallsWith(axis) => Test::Trend(Trend::new(grid, axis, false, scale)),
             };
-            Checked { standing: Standing::default(), test }
+            let groups = (!expectation.average_over.is_empty()).then(Groups::default);
+            Checked { standing: Standing::default(), test, groups }
         };
         let tests = expectations.iter().map(tests).sum::<usize>() * (1 + FURTHER_LOOKS);
         let (confidence, checked) =
@@ -86,15 +92,65 @@ impl<'a> ExpectationChecker<'a> {
     /// Adds a cell as it was played. Each cell is added once.
     pub fn add(&mut self, played: &Played) {
         for index in self.about(played.cell) {
-            let observation = self.observation(index, played);
-            self.checked[index].add(played.cell, observation);
+            self.add_to(index, played);
         }
+    }
+
+    /// Adds a cell to one expectation. The cells of an [`OpenGroup`] are added again in this way.
+    pub fn add_to(&mut self, index: usize, played: &Played) {
+        let trials = if let Basis::Simulated { trials } = played.tally.basis { trials } else { 0 };
+        self.record(index, played.cell, self.observation(index, played), trials);
+    }
+
+    fn record(&mut self, index: usize, cell: usize, observation: Option<Observation>, trials: u64) {
+        let Checked { standing, test, groups } = &mut self.checked[index];
+        match groups {
+            Some(groups) => groups.add(self.grid, &self.expectations[index], cell, observation, trials),
+            None => test.add(standing, cell, observation),
+        }
+    }
+
+    /// The whole groups of an expectation that holds averages to bounds, in order; none for any other.
+    pub fn averages(&self, index: usize) -> Vec<Average> {
+        let Checked { test: Test::Bounds(bounds), groups: Some(groups), .. } = &self.checked[index] else {
+            return Vec::new();
+        };
+        let average = |(group, observation): (usize, Option<Observation>)| {
+            let known = observation.filter(|seen| seen.kind != IntervalKind::Open);
+            Average {
+                group,
+                value: known.map(|seen| (seen.value, seen.interval)),
+                outcome: bounds.test_cell(group, known).outcome,
+                excess: known.map_or(0.0, |seen| bounds.excess(seen.value)),
+            }
+        };
+        groups.averages().map(average).collect()
+    }
+
+    /// The groups, completed since the last call, whose averages straddle a bound and are due another look.
+    pub fn take_open_groups(&mut self) -> Vec<OpenGroup> {
+        let mut all = Vec::new();
+        for (expectation, checked) in self.checked.iter_mut().enumerate() {
+            if let Checked { test: Test::Bounds(bounds), groups: Some(groups), .. } = checked {
+                for (group, trials) in groups.take_open(|average| bounds.are_straddled_by(average)) {
+                    let cells = self.expectations[expectation].members(self.grid, group).collect();
+                    all.push(OpenGroup { expectation, cells, trials });
+                }
+            }
+        }
+        all
     }
 
     /// How the expectation at `index` stands.
     pub fn standing(&mut self, index: usize) -> Standing {
-        let Checked { standing, test } = &mut self.checked[index];
+        let Checked { standing, test, groups } = &mut self.checked[index];
         let mut standing = standing.clone();
+        let mut with_averages = groups.as_ref().map(|groups| {
+            let mut test = test.clone();
+            groups.averages().for_each(|(group, average)| test.add(&mut standing, group, average));
+            test
+        });
+        let test = with_averages.as_mut().unwrap_or(test);
         if let Test::Trend(trend) = test {
             trend.test_cells(&mut standing);
         }
@@ -122,15 +178,13 @@ impl<'a> ExpectationChecker<'a> {
         (0..expectations.len()).filter(move |&index| expectations[index].cells.contains(cell))
     }
 
-    /// Whether a cell straddles a bound. A mean with no sound interval straddles every bound.
+    /// Whether a cell straddles a bound that it must keep to by itself.
     pub fn is_open(&self, played: &Played) -> bool {
-        self.about(played.cell).any(|index| match self.checked[index].test {
-            Test::Bounds(bounds) => {
-                let CellOutcome { observation, outcome, .. } =
-                    bounds.test_cell(played.cell, self.observation(index, played));
-                outcome == Outcome::OnTheBound || observation.is_some_and(Observation::is_rough)
+        self.about(played.cell).any(|index| match self.checked[index] {
+            Checked { test: Test::Bounds(bounds), groups: None, .. } => {
+                bounds.are_straddled_by(self.observation(index, played))
             }
-            Test::Trend(_) => false,
+            _ => false,
         })
     }
 
@@ -176,7 +230,7 @@ impl<'a> ExpectationChecker<'a> {
             _ if needs_histogram(estimate) => waiting.push((cell, estimate)),
             _ => {
                 let observation = self.observation_of(metric, estimate, &[], None);
-                self.checked[index].add(cell, observation);
+                self.record(index, cell, observation, 0);
             }
         })?;
         for waiting in waiting.chunks(CELLS_AT_ONCE) {
@@ -184,7 +238,7 @@ impl<'a> ExpectationChecker<'a> {
             for (&(cell, estimate), bars) in waiting.iter().zip(results.histograms(&cells)?) {
                 let bound = bounds.as_ref().and_then(|bounds| bounds[cell]);
                 let observation = self.observation_of(metric, estimate, &bars[metric.measure], bound);
-                self.checked[index].add(cell, observation);
+                self.record(index, cell, observation, 0);
             }
         }
         Ok(())
@@ -196,16 +250,16 @@ fn needs_histogram(estimate: Option<Estimate>) -> bool {
     estimate.is_none_or(|estimate| matches!(estimate, Estimate::Seen { .. }))
 }
 
-impl Checked {
-    fn add(&mut self, cell: usize, observation: Option<Observation>) {
-        self.standing.count(observation);
-        match (&mut self.test, observation) {
+impl Test {
+    fn add(&mut self, standing: &mut Standing, cell: usize, observation: Option<Observation>) {
+        standing.count(observation);
+        match (self, observation) {
             (_, Some(Observation { kind: IntervalKind::Open, .. })) => {
-                self.standing.add(CellOutcome { observation, ..CellOutcome::unreached(cell) });
+                standing.add(CellOutcome { observation, ..CellOutcome::unreached(cell) });
             }
-            (Test::Bounds(bounds), _) => self.standing.add(bounds.test_cell(cell, observation)),
-            (Test::Trend(trend), Some(observation)) => trend.add(cell, observation),
-            (Test::Trend(_), None) => self.standing.add(CellOutcome::unreached(cell)),
+            (Self::Bounds(bounds), _) => standing.add(bounds.test_cell(cell, observation)),
+            (Self::Trend(trend), Some(observation)) => trend.add(cell, observation),
+            (Self::Trend(_), None) => standing.add(CellOutcome::unreached(cell)),
         }
     }
 }

@@ -4,6 +4,7 @@
 mod bounds;
 mod checker;
 mod flip;
+mod groups;
 mod observation;
 mod trend;
 mod verdict;
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 pub use checker::{ExpectationChecker, FURTHER_LOOKS};
 pub use flip::Flip;
+pub use groups::Average;
 pub use verdict::{Example, Verdict};
 
 use self::observation::Observation;
@@ -26,7 +28,8 @@ pub enum Outcome {
     Holds,
 }
 
-/// How an expectation stands on the cells added so far. More cells can only make it worse.
+/// How an expectation stands on the cells added so far. More cells can only make it worse. Where it is
+/// about averages, a cell here is a whole group.
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
     pub cells: usize,

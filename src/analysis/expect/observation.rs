@@ -12,6 +12,8 @@ pub struct Observation {
     pub kind: IntervalKind,
     /// Whether it has no sampling error.
     pub is_exact: bool,
+    /// Its share in the interval of an average, if its error is near a bell curve.
+    reach: Option<f64>,
 }
 
 /// What an interval rests on.
@@ -36,6 +38,7 @@ impl Observation {
         interval: Interval { low: f64::MIN, high: f64::MAX },
         kind: IntervalKind::Open,
         is_exact: true,
+        reach: None,
     };
 
     /// `bars` is the measure's histogram, which is read only for an [`Estimate::Seen`].
@@ -52,7 +55,45 @@ impl Observation {
             (Estimate::Seen { .. }, _) => (around(reach_of_sd(bars, value, z)), IntervalKind::Sound),
             _ => (sound(estimate, confidence), IntervalKind::Sound),
         };
-        Self { value, interval, kind, is_exact: estimate.is_exact() }
+        let is_bell = kind != IntervalKind::Ranks && !matches!(estimate, Estimate::Bounded { .. });
+        let reach = is_bell.then(|| estimate.reach_in_average(interval, confidence));
+        Self { value, interval, kind, is_exact: estimate.is_exact(), reach }
+    }
+
+    /// The average of independent observations, of which there is at least one.
+    pub fn average(all: &[Self]) -> Self {
+        let has = |test: fn(IntervalKind) -> bool| all.iter().any(|one| test(one.kind));
+        let count = all.len() as f64;
+        let mean = |of: &dyn Fn(&Self) -> f64| match all.iter().map(of).sum::<f64>() {
+            sum if sum.is_finite() => sum / count,
+            _ => all.iter().map(|one| of(one) / count).sum(),
+        };
+        let bound =
+            |one: &Self| if let IntervalKind::Extreme { bound } = one.kind { bound } else { one.value };
+        let kind = if has(|kind| kind == IntervalKind::Open) {
+            return Self::OPEN;
+        } else if has(|kind| matches!(kind, IntervalKind::Extreme { .. })) {
+            IntervalKind::Extreme { bound: mean(&bound) }
+        } else {
+            all.iter()
+                .map(|one| one.kind)
+                .find(|&kind| kind != IntervalKind::Sound)
+                .unwrap_or(IntervalKind::Sound)
+        };
+        // Sampling errors partly cancel, and other doubts add up. The cells' own intervals all hold too.
+        let squares: f64 = all.iter().filter_map(|one| one.reach).map(|reach| reach * reach).sum();
+        let end = |end: fn(Interval) -> f64, side: f64| {
+            let joined = mean(&|one| if one.reach.is_some() { one.value } else { end(one.interval) });
+            [mean(&|one| end(one.interval)), joined + side * squares.sqrt() / count]
+        };
+        let ([low, joined_low], [high, joined_high]) = (end(|own| own.low, -1.0), end(|own| own.high, 1.0));
+        Self {
+            value: mean(&|one| one.value),
+            interval: Interval { low: low.max(joined_low), high: high.min(joined_high) },
+            kind,
+            is_exact: all.iter().all(|one| one.is_exact),
+            reach: None,
+        }
     }
 
     /// An extreme that is not known exactly; `None` if no contest reached the measure. Its interval is
@@ -79,6 +120,7 @@ impl Observation {
             interval,
             kind: IntervalKind::Extreme { bound: bound.unwrap_or(open) },
             is_exact: bars[0].count.is_none(),
+            reach: None,
         })
     }
 

@@ -6,6 +6,7 @@ use crate::format::Scale;
 use crate::stats::equal;
 use crate::sweep::Grid;
 
+#[derive(Clone)]
 pub struct Trend {
     rises: bool,
     scale: Scale,

@@ -7,6 +7,7 @@ use super::bounds::Bounds;
 use super::observation::IntervalKind;
 use super::{CellOutcome, ExpectationChecker, Outcome, Standing};
 use crate::analysis::axes_json;
+use crate::analysis::wording::averaged;
 use crate::format::{Scale, count, counted};
 use crate::stats::Metric;
 use crate::sweep::{Claim, Expectation, Grid};
@@ -21,6 +22,9 @@ pub struct Verdict {
     pub claim: String,
     /// `fails in 3 of 60 cells`
     pub summary: String,
+    /// If there are any such axes, the counts and the worst cells are of averages over them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub average_over: Vec<String>,
     pub cells: usize,
     pub failing: usize,
     pub on_the_bound: usize,
@@ -57,13 +61,14 @@ impl Verdict {
         let outcome = standing.outcome();
         let shown = standing.worst.iter().filter(|tested| tested.outcome == outcome);
         let worst: Vec<Example> =
-            shown.map(|tested| Example::new(tested, grid, metric.scale, expectation.claim)).collect();
+            shown.map(|tested| Example::new(tested, grid, metric.scale, expectation)).collect();
         Self {
             name: expectation.name.clone(),
             metric: metric.name.clone(),
             outcome,
             claim: claim(expectation, grid, metric),
-            summary: summary(standing, expectation.claim, worst.first()),
+            summary: summary(standing, expectation, worst.first()),
+            average_over: expectation.average_over.names(grid).map(str::to_owned).collect(),
             cells: standing.cells,
             failing: standing.failing,
             on_the_bound: standing.on_the_bound,
@@ -83,7 +88,7 @@ impl Verdict {
         (self.rough > 0).then(|| {
             format!(
                 "In {}, {} rests on too few rare events to be sure of.",
-                counted(self.rough, "cell"),
+                counted(self.rough, what_is_judged(!self.average_over.is_empty())),
                 self.metric
             )
         })
@@ -96,7 +101,8 @@ impl Verdict {
 }
 
 impl Example {
-    fn new(tested: &CellOutcome, grid: &Grid, scale: Scale, claim: Claim) -> Self {
+    fn new(tested: &CellOutcome, grid: &Grid, scale: Scale, expectation: &Expectation) -> Self {
+        let Expectation { claim, ref average_over, .. } = *expectation;
         let value = tested
             .observation
             .filter(|observation| observation.kind != IntervalKind::Open)
@@ -104,6 +110,9 @@ impl Example {
         let remark = match (value, claim, tested.earlier) {
             (None, ..) if tested.observation.is_some() => {
                 "not known: contests too unlikely to follow could move it by any amount".to_owned()
+            }
+            (None, ..) if !average_over.is_empty() => {
+                "in some cell of it, no contest reached the measure".to_owned()
             }
             (None, ..) => "no contest reached the measure".to_owned(),
             (Some(value), Claim::Within { low, high }, _) => {
@@ -121,14 +130,20 @@ impl Example {
                 format!("{way} {} at {name} = {at}", scale.show(before))
             }
         };
+        let mut axes = axes_json(grid, tested.cell);
+        axes.retain(|name, _| average_over.names(grid).all(|averaged| averaged != name));
+        let shown = (0..grid.axes.len()).filter(|axis| !average_over.0.contains(axis));
+        let setting = |axis: usize| {
+            format!("{} = {}", grid.axes[axis].name, grid.axes[axis].text(grid.position(tested.cell, axis)))
+        };
         Self {
             cell: tested.cell,
-            axes: axes_json(grid, tested.cell),
+            axes,
             value,
             margin: Some(tested.margin).filter(|margin| margin.is_finite()),
             outcome: tested.outcome,
             remark,
-            place: grid.describe(tested.cell),
+            place: shown.map(setting).collect::<Vec<_>>().join(", "),
         }
     }
 }
@@ -179,17 +194,23 @@ fn claim(expectation: &Expectation, grid: &Grid, metric: &Metric) -> String {
         Claim::RisesWith(axis) => format!("rises with {}", grid.axes[axis].name),
         Claim::FallsWith(axis) => format!("falls with {}", grid.axes[axis].name),
     };
+    let averaged = averaged(grid, &expectation.average_over).replace('`', "");
     match expectation.scope.as_str() {
-        "" => format!("{} {claim}", metric.name),
-        scope => format!("{} {claim} where {scope}", metric.name),
+        "" => format!("{}{averaged} {claim}", metric.name),
+        scope => format!("{}{averaged} {claim} where {scope}", metric.name),
     }
 }
 
-fn summary(standing: &Standing, claim: Claim, worst: Option<&Example>) -> String {
+fn what_is_judged(is_averaged: bool) -> &'static str {
+    if is_averaged { "average" } else { "cell" }
+}
+
+fn summary(standing: &Standing, expectation: &Expectation, worst: Option<&Example>) -> String {
+    let (claim, noun) = (expectation.claim, what_is_judged(!expectation.average_over.is_empty()));
     let within = |some: usize| match standing.cells {
         1 => String::new(),
-        all if some == all => format!(" in all {}", counted(all, "cell")),
-        all => format!(" in {} of {}", count(some), counted(all, "cell")),
+        all if some == all => format!(" in all {}", counted(all, noun)),
+        all => format!(" in {} of {}", count(some), counted(all, noun)),
     };
     match (standing.outcome(), claim, worst) {
         (Outcome::Fails, ..) => format!("fails{}", within(standing.failing)),
