@@ -205,8 +205,8 @@ mod tests {
 
     #[test]
     fn rare_is_told_from_rarer() {
-        let shown = [1.0 / 1_296.0, 1.0 / 7_776.0, 1.0 / 46_656.0, 1e-20, 1.0 - 1e-6].map(percent);
-        assert_eq!(shown, ["0.077%", "0.013%", "0.0021%", "1 in 1.0e20", "all but 1 in 1 million"]);
+        let shown = [1.0 / 1_296.0, 1.0 / 7_776.0, 1.0 / 46_656.0, 1e-20, 1.0 - 4e-7].map(percent);
+        assert_eq!(shown, ["0.077%", "0.013%", "0.0021%", "1 in 1.0e20", "all but 1 in 2.5 million"]);
         assert_eq!(
             [under(3.84e-5), under(1e-20), over(1.0 - 3.84e-5)],
             ["<0.004%", "<0.000001%", ">99.996%"]

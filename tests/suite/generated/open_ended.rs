@@ -7,6 +7,7 @@ use oddsmith::internals::stats::metrics_of;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::test_runner::Config;
 
 use crate::odds_of::{contest_in, engine_at, solved, stray};
 
@@ -43,16 +44,19 @@ impl Room {
     }
 }
 
-fn rules(rooms: &[Room], measures: &str) -> String {
+/// Each game keeps only the total or only the stake, since both together multiply the states.
+fn rules(rooms: &[Room], has_stake: bool, measures: &str) -> String {
     let branches =
         rooms.iter().enumerate().map(|(at, Room { sides, explodes, target, next, exit, growth })| {
             format!(
-                "if room == {at} {{ let r = d{sides}{}; total += r
+                "if room == {at} {{ let r = d{sides}{}; total += r * {}
             if r == 1 {{ exit = {exit}; break }}
-            room = if r < {target} {{ {} }} else {{ {} }}; stake = stake * {growth:?} }}",
+            room = if r < {target} {{ {} }} else {{ {} }}; stake = stake * {:?} }}",
                 if *explodes { "!" } else { "" },
+                i32::from(!has_stake),
                 next[0],
                 next[1],
+                if has_stake { *growth } else { 1.0 },
             )
         });
     let branches = branches.collect::<Vec<_>>().join(" else ");
@@ -105,11 +109,11 @@ fn is_given(contest: &Contest, tally: &Tally, name: &str, truth: Option<f64>) ->
 }
 
 proptest! {
-    #![proptest_config(super::config(12))]
+    #![proptest_config(Config { max_shrink_iters: 20, ..super::config(12) })]
 
     #[test]
     fn sums_over_endless_loops_and_exploding_dice_have_their_moments(rooms in vec(room(), ROOMS)) {
-        let contest = contest_in(&rules(&rooms, "measure far = exit == 1; measure total = total"))?;
+        let contest = contest_in(&rules(&rooms, false, "measure far = exit == 1; measure total = total"))?;
         let mut engine = engine_at(&contest, &[]);
         let exact = solved(&mut engine)?;
         let far = expected(&rooms, |room, _, next| next.map_or(room.exit as f64, |(_, far)| far)).unwrap();
@@ -129,7 +133,7 @@ proptest! {
 
     #[test]
     fn a_growing_stake_has_its_true_moments_or_none(rooms in vec(room(), ROOMS)) {
-        let contest = contest_in(&rules(&rooms, "measure stake = stake"))?;
+        let contest = contest_in(&rules(&rooms, true, "measure stake = stake"))?;
         let mut engine = engine_at(&contest, &[]);
         let exact = solved(&mut engine)?;
         let moment = |power| {
