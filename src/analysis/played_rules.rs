@@ -18,7 +18,7 @@ impl<'a> PlayedRules<'a> {
     /// `None` if this version refuses the rules, which an earlier one may have played.
     pub fn of(description: &'a Description) -> Option<Self> {
         let file = |file: &RulesText| RulesFile { source: Source::new(&file.name, &file.text), path: None };
-        let rules = Rules::from_files(description.rules.iter().map(file).collect()).ok()?;
+        let rules = Rules::from_files(description.rules.iter().map(file).collect(), &[]).ok()?;
         let mut contest = rules.contest(&description.contest).ok()?;
         if let added @ [_, ..] = description.measures.get(contest.measures().len()..)? {
             let added: Vec<_> =

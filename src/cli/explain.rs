@@ -6,7 +6,7 @@ use super::options::{Set, Verbosity};
 use super::subject::{Subject, origin};
 use super::{Exit, output};
 use crate::analysis::value_json;
-use crate::engine::{Dice, Engine, Story};
+use crate::engine::{Detail, Dice, Engine, Story};
 use crate::error::Result;
 use crate::format::{Align, TextTable, printable};
 use crate::sweep::{Overrides, Sweep};
@@ -28,6 +28,9 @@ pub struct Args {
     /// The seed of the random dice; another gives another contest
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Tell only what is rolled and what it changes, a line for each action
+    #[arg(long)]
+    brief: bool,
     #[command(flatten)]
     verbosity: Verbosity,
 }
@@ -37,7 +40,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let sweep = Sweep::single(&args.subject.contest()?, &overrides)?;
     let mut engine = Engine::new(sweep.contest(), sweep.method.max_passes)?;
     engine.set(&sweep.settings(0))?;
-    let story = engine.explain(&args.dice.as_deref().map_or(Ok(Dice::Seeded(args.seed)), Dice::parse)?)?;
+    let detail = if args.brief { Detail::Brief } else { Detail::Full };
+    let story =
+        engine.explain_in(detail, &args.dice.as_deref().map_or(Ok(Dice::Seeded(args.seed)), Dice::parse)?)?;
     if args.verbosity.json {
         output::print_json(&as_json(&sweep, &story))?;
     } else {
@@ -46,15 +51,13 @@ pub fn run(args: Args) -> Result<Exit> {
         } else {
             format!("With random dice, seed {}.", args.seed)
         };
+        let key = if args.brief { "" } else { " Each name's value follows it in brackets." };
         let mut result = TextTable::new([Align::Left, Align::Left]);
         for (name, value) in &story.measures {
             result.row([name, &value.to_string()]);
         }
         let steps: String = story.to_string().lines().map(|line| printable(line) + "\n").collect();
-        output::print(format!(
-            "{}\n{dice} Each name's value follows it in brackets.\n\n{steps}\nResult\n{result}",
-            args.subject.heading(&sweep)
-        ))?;
+        output::print(format!("{}\n{dice}{key}\n\n{steps}\nResult\n{result}", args.subject.heading(&sweep)))?;
     }
     if !story.unused_dice.is_empty() {
         args.verbosity

@@ -59,7 +59,7 @@ fn hash(contest: &Contest, situation: &Situation, position: usize) -> u64 {
     let name = xxh3_64(contest.rules().parameter(id).name.as_bytes());
     match (&situation.data()[id.0], contest.rules().parameter_type(id)) {
         // A label's number depends on the order of the rules' lines, and its text does not.
-        (_, Type::Label(_) | Type::List(..)) => {
+        (_, Type::Label(_) | Type::Dice | Type::List(..) | Type::Varying(_)) => {
             xxh3_64_with_seed(situation.value(id).to_string().as_bytes(), name)
         }
         (number, _) => xxh3_64_with_seed(&number.bits().to_le_bytes(), name),

@@ -26,7 +26,7 @@ mod tally;
 
 use std::sync::Arc;
 
-pub use explain::{Dice, Step, Story};
+pub use explain::{Detail, Dice, Step, Story};
 pub use lanes::InstructionSet;
 pub use moments::{Moments, SETTLED};
 pub use simulate::BATCH;
@@ -122,7 +122,11 @@ impl Engine {
 
     /// Plays one contest of the cell, step by step.
     pub fn explain(&mut self, dice: &Dice) -> Result<Story> {
-        explain::story(&self.shared.contest, &self.cell, dice, self.shared.max_passes)
+        self.explain_in(Detail::Full, dice)
+    }
+
+    pub fn explain_in(&mut self, detail: Detail, dice: &Dice) -> Result<Story> {
+        explain::story(&self.shared.contest, &self.cell, dice, detail, self.shared.max_passes)
     }
 
     /// For developers: the kernel that simulates so many trials of the cell, as text.

@@ -9,7 +9,7 @@ use super::declarations::Declarations;
 use super::parameter::order;
 use super::program::{Bits, Datum, LabelSet, Type};
 use super::syntax::ast::{self, Limits};
-use super::{Allowed, Formula, Parameter, ParameterId};
+use super::{Allowed, Column, Formula, Parameter, ParameterId};
 use crate::error::{Error, Result};
 use crate::value::Value;
 
@@ -81,7 +81,8 @@ impl Known<'_> {
             Some(limits) => self.limited(formula.ty(), limits)?,
             None => self.unlimited(id, formula.ty()),
         };
-        if ty.leaf().kind() != formula.ty().leaf().kind() {
+        let is_dice = *ty.leaf() == Type::Dice;
+        if ty.leaf().kind() != formula.ty().leaf().kind() || is_dice != (*formula.ty().leaf() == Type::Dice) {
             formula = self.formula(default, Some(&ty))?;
         }
         let assumed: Vec<_> = doc.assumed.iter().map(|(text, _)| text.as_str()).collect();
@@ -94,15 +95,45 @@ impl Known<'_> {
             doc: doc.text.clone(),
             assumed: (!assumed.is_empty()).then(|| assumed.join(" ")),
             place: default.place.clone(),
+            is_dice,
+            table: self
+                .declared
+                .table_of_rows(id)
+                .map(|table| self.declared.tables[table].name.text().to_owned()),
+            column: self.column(id),
+            entry: None,
+            has_any_length: matches!(ty, Type::Varying(_)),
             formula,
             moving_limits: limits.filter(|limits| !limits.named().is_empty()),
         };
-        let admitted =
-            parameter.admit_like(parameter.default.clone(), &parameter.default, &parameter.allowed);
+        if has_empty_list(&parameter.default) {
+            return Err(Error::at(&default.place, "a parameter cannot be an empty list")
+                .remedy("give it at least one entry"));
+        }
+        // With no `in`, it is what it admits.
+        let admitted = match self.declared.parameters[id.0].limits {
+            Some(_) => {
+                parameter.admit_like(parameter.default.clone(), &parameter.default, &parameter.allowed)
+            }
+            None => Ok(parameter.default.clone()),
+        };
         self.values[id.0] =
-            self.declared.labels.datum(&admitted.map_err(|error| error.or_at(&default.place))?);
+            self.declared.labels.datum(&admitted.map_err(|error| error.or_at(&default.place))?, is_dice);
         self.types[id.0] = ty;
         Ok(parameter)
+    }
+
+    fn column(&self, id: ParameterId) -> Option<Column> {
+        let (table, column) = self.declared.column_of(id).filter(|(table, _)| !table.is_record())?;
+        Some(Column {
+            table: table.name.text().to_owned(),
+            field: column.field.to_string(),
+            rows: match column.rows.len() == table.rows.len() {
+                true => Arc::clone(&table.rows),
+                false => column.rows.iter().map(|&row| Arc::clone(&table.rows[row])).collect(),
+            },
+            holds_names: table.names == Some(id),
+        })
     }
 
     fn unlimited(&self, id: ParameterId, ty: &Type) -> (Type, Allowed, Option<Formula>) {
@@ -115,27 +146,28 @@ impl Known<'_> {
         }
         let choices =
             set.labels.iter().map(|&label| Value::Label(self.declared.labels.text(label))).collect();
-        (with_leaf(ty, Type::Label(Arc::new(set))), Allowed::OneOf(choices), None)
+        (ty.with_leaf(Type::Label(Arc::new(set))), Allowed::OneOf(choices), None)
     }
 
     fn limited(&mut self, ty: &Type, limits: &Limits) -> Result<(Type, Allowed, Option<Formula>)> {
         let (Limits::Range(expr) | Limits::OneOf(expr)) = limits;
-        let Type::List(entry, length) = self.formula(expr, None)?.ty().clone() else {
+        let listed = self.formula(expr, None)?;
+        let Some((entry, length)) = listed.ty().as_list() else {
             return Err(Error::at(&expr.place, "after `in` comes a range or a list")
                 .remedy("write `in 1..20` or `in [4, 6, 8]`"));
         };
-        let Some(joined) = ty.leaf().join(&entry) else {
+        let Some(joined) = ty.leaf().join(entry) else {
             return Err(Error::at(
                 &expr.place,
                 format!("the default is {}, but this holds {entry}", ty.leaf()),
             )
             .remedy("write the default and its limits as the same kind of value"));
         };
-        let leaf = match &*entry {
+        let leaf = match entry {
             Type::Label(set) => Type::label(set.labels.iter().copied()),
             _ => joined,
         };
-        let formula = self.formula(expr, Some(&Type::List(Arc::new(leaf.clone()), length)))?;
+        let formula = self.formula(expr, Some(&Type::list(leaf.clone(), length)))?;
         let Value::List(values) = self.value(&formula)? else { unreachable!("it was converted to a list") };
         let allowed = match (limits, &*values) {
             (Limits::OneOf(_), _) => Allowed::OneOf(values.to_vec()),
@@ -147,13 +179,10 @@ impl Known<'_> {
                     .remedy("a range goes from a lower number to a higher one: `1..20`"));
             }
         };
-        Ok((with_leaf(ty, leaf), allowed, Some(formula)))
+        Ok((ty.with_leaf(leaf), allowed, Some(formula)))
     }
 }
 
-fn with_leaf(ty: &Type, leaf: Type) -> Type {
-    match ty {
-        Type::List(entry, length) => Type::List(Arc::new(with_leaf(entry, leaf)), *length),
-        _ => leaf,
-    }
+fn has_empty_list(value: &Value) -> bool {
+    matches!(value, Value::List(entries) if entries.is_empty() || entries.iter().any(has_empty_list))
 }

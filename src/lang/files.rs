@@ -1,5 +1,6 @@
 //! Finding and parsing a rules file and those that it uses.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -98,6 +99,29 @@ pub fn with_all_used(loader: &dyn Loader, root: RulesFile) -> Result<Vec<(RulesF
     Ok(reader.files)
 }
 
+/// Parses files that [`with_all_used`] once gave. A `use` means the next of them that is so named.
+pub fn parsed_again(files: &[RulesFile]) -> Result<Vec<ast::File>> {
+    let stem = |path: &str| {
+        let name = path.trim_matches('"').rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+        name.trim_end_matches(".rules").to_owned()
+    };
+    let parse = |file: &RulesFile| parse_file(&Place::new(&file.source, 0..file.source.text.len()));
+    let mut parsed: Vec<_> = files.iter().map(parse).collect::<Result<_>>()?;
+    for own in 0..files.len() {
+        let (mut waiting, mut reaches) = (vec![own], BTreeSet::new());
+        while let Some(user) = waiting.pop() {
+            for name in &parsed[user].uses {
+                let used = (user + 1..files.len())
+                    .chain(0..user)
+                    .find(|&other| stem(&files[other].source.name) == stem(name.text()));
+                waiting.extend(used.filter(|&used| used != own && reaches.insert(used)));
+            }
+        }
+        parsed[own].reaches = reaches;
+    }
+    Ok(parsed)
+}
+
 struct Reader<'a> {
     loader: &'a dyn Loader,
     files: Vec<(RulesFile, ast::File)>,
@@ -107,10 +131,11 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, file: RulesFile) -> Result<()> {
+    /// Gives the file's position.
+    fn read(&mut self, file: RulesFile) -> Result<usize> {
         let identity = file.identity(self.loader);
         if let Some(known) = self.identities.iter().position(|other| *other == identity) {
-            let Some(start) = self.open.iter().position(|&open| open == known) else { return Ok(()) };
+            let Some(start) = self.open.iter().position(|&open| open == known) else { return Ok(known) };
             let circle = self.open[start..]
                 .iter()
                 .chain([&known])
@@ -126,15 +151,17 @@ impl Reader<'_> {
         }
         let mut parsed = parse_file(&Place::new(&file.source, 0..file.source.text.len()))?;
         let uses = std::mem::take(&mut parsed.uses);
-        self.open.push(self.files.len());
+        let own = self.files.len();
+        self.open.push(own);
         self.identities.push(identity);
         self.files.push((file.clone(), parsed));
         for name in uses {
-            file.used(self.loader, name.text())
-                .and_then(|used| self.read(used))
-                .map_err(|error| error.or_at(&name))?;
+            let used = file.used(self.loader, name.text()).and_then(|used| self.read(used));
+            let used = used.map_err(|error| error.or_at(&name))?;
+            let further = self.files[used].1.reaches.clone();
+            self.files[own].1.reaches.extend(further.into_iter().chain([used]));
         }
         self.open.pop();
-        Ok(())
+        Ok(own)
     }
 }

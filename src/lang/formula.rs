@@ -8,7 +8,7 @@ use super::program::{Datum, Interpreter, NoDice, Program, Type};
 use super::syntax::parse_expression;
 use super::{Allowed, DEFAULT_MAX_PASSES, Parameter, ParameterId, Rules, Situation, names};
 use crate::error::{Error, Place, Result};
-use crate::value::{Kind, Unit, Value};
+use crate::value::{Kind, Unit, Unrolled, Value};
 
 /// A checked expression over parameters. Cheap to clone.
 #[derive(Clone)]
@@ -93,7 +93,7 @@ impl fmt::Debug for Formula {
 }
 
 impl Rules {
-    /// Reads an expression over consts and inputs, with no dice: `attacker_skill == defender_skill + 4`.
+    /// Reads an expression over consts, inputs and tables, which rolls nothing: `attacker_skill == defender_skill + 4`.
     pub fn formula(&self, text: &Place) -> Result<Formula> {
         let expr = parse_expression(text)?;
         names::check_expression(self.declared(), &expr, Vec::new())?;
@@ -122,7 +122,12 @@ impl Rules {
             typed.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
         });
         let formula = match (&parameter.default, &parameter.allowed) {
-            (Value::Label(_), Allowed::OneOf(choices)) => {
+            (Value::Label(_), _)
+                if parameter.is_dice && Unrolled::parse(unquoted.unwrap_or(typed)).is_some() =>
+            {
+                return parameter.admit(Value::Label(unquoted.unwrap_or(typed).into())).map(Given::Value);
+            }
+            (Value::Label(_), Allowed::OneOf(choices)) if !parameter.is_dice => {
                 if let Some(choice) = bare_label(typed, choices).or_else(|| bare_label(unquoted?, choices)) {
                     return Ok(Given::Value(choice.clone()));
                 }
@@ -151,6 +156,7 @@ impl Rules {
         // Its value may be out of range until the other settings are known, but not of the wrong kind.
         let fits = match (formula.kind(), parameter.default.kind()) {
             (Kind::Whole, Kind::Decimal) | (Kind::Decimal, Kind::Whole) => true,
+            (Kind::Whole, Kind::Label) => parameter.is_dice,
             (given, wanted) => given == wanted,
         };
         if !fits {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::declarations::Declarations;
 use super::scoped::Scoped;
-use super::syntax::ast::{Expr, ExprKind, Function, Name, Statement, StatementKind};
+use super::syntax::ast::{Expr, ExprKind, Function, Holder, Name, Statement, StatementKind, Target};
 use crate::error::{Error, Place, Result};
 
 pub fn refuse_lost_lines(declared: &Declarations, function: &Function) -> Result<()> {
@@ -92,9 +92,17 @@ impl<'a> Walk<'a> {
                     }
                 }
             }
-            StatementKind::Assign { name, indexes, value, .. } => {
-                self.each(indexes.iter().chain([value]))?;
-                self.change(name, &statement.place);
+            StatementKind::Assign(target, _, value) => {
+                self.each(target.parts().chain([value]))?;
+                self.change(target, &statement.place);
+            }
+            StatementKind::AssignSeveral(targets, values) => {
+                self.each(targets.iter().flat_map(Target::parts).chain(values))?;
+                targets.iter().for_each(|target| self.change(target, &statement.place));
+            }
+            StatementKind::ForEach(name, list, body) => {
+                self.expression(list)?;
+                self.for_body(name, body)?;
             }
             StatementKind::While(condition, body) => {
                 self.open_loops.push(self.reads);
@@ -104,11 +112,7 @@ impl<'a> Walk<'a> {
             }
             StatementKind::For(repeat) => {
                 self.each([&repeat.from, &repeat.to].into_iter().chain(&repeat.by))?;
-                self.open_loops.push(self.reads);
-                self.declare(&repeat.name, Some(Copied::LoopName), None);
-                self.block(&repeat.body)?;
-                self.forget(self.variables.len() - 1)?;
-                self.open_loops.pop();
+                self.for_body(&repeat.name, &repeat.body)?;
             }
             StatementKind::Break | StatementKind::Continue => {}
             StatementKind::Return(values) => self.each(values)?,
@@ -117,7 +121,17 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn change(&self, name: &Name, place: &'a Place) {
+    fn for_body(&mut self, name: &'a Name, body: &'a [Statement]) -> Result<()> {
+        self.open_loops.push(self.reads);
+        self.declare(name, Some(Copied::LoopName), None);
+        self.block(body)?;
+        self.open_loops.pop();
+        self.forget(self.variables.len() - 1)
+    }
+
+    /// A change to a field is seen by every name for its piece.
+    fn change(&self, target: &Target, place: &'a Place) {
+        let Holder::Variable(name) = &target.holder else { return };
         let Some(variable) = self.variables.find(name.text(), 0) else { return };
         let is_read_next_pass =
             self.open_loops.get(variable.loops).is_some_and(|&before| variable.last_read.get() > before);
@@ -129,7 +143,7 @@ impl<'a> Walk<'a> {
     fn is_variable(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Name(name) => self.variables.find(name.text(), 0).is_some(),
-            ExprKind::Entry(list, _) => self.is_variable(list),
+            ExprKind::Entry(whole, _) | ExprKind::Field(whole, _) => self.is_variable(whole),
             _ => false,
         }
     }

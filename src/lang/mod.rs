@@ -3,12 +3,15 @@
 //! `syntax` parses each file, `names` sees that every name means something, and `check` turns
 //! a contest into a typed `program` with its functions inlined.
 
+mod cells;
 mod check;
 mod contest;
 mod declarations;
 mod defaults;
+mod entries;
 mod files;
 mod formula;
+mod house_rules;
 mod loader;
 mod loop_limits;
 mod lost;
@@ -21,6 +24,7 @@ mod rules;
 mod scoped;
 mod situation;
 mod syntax;
+mod tables;
 
 pub use contest::{Assumption, Contest, Measure};
 pub use files::{BUNDLED, RulesFile};
@@ -29,12 +33,13 @@ pub use formula::{Formula, Given, Setting};
 pub use loader::Disk;
 pub use loader::{Loader, Memory, host_files};
 pub use loop_limits::{LimitSign, LoopLimit, Term};
-pub use parameter::{Allowed, Parameter, ParameterId, Role};
+pub use parameter::{Allowed, Column, Entry, Parameter, ParameterId, Role};
 pub use passage::Passage;
 pub use reading::in_words;
 pub use rules::Rules;
 pub use situation::Situation;
 pub(crate) use syntax::list_entries;
+pub use tables::{Table, TableFile, entry_name};
 
 /// The loop passes that one contest may take, unless a sweep says otherwise.
 pub const DEFAULT_MAX_PASSES: u32 = 100_000;

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::ParameterId;
 use super::check::{BUILTINS, builtin};
-use super::declarations::{Declarations, Declared, declared_twice};
+use super::declarations::{Cards, Declarations, Declared, declared_twice};
 use super::lost::refuse_lost_lines;
 use super::scoped::Scoped;
-use super::syntax::ast::{Expr, ExprKind, Function, Limits, Name, Statement, StatementKind};
-use super::syntax::is_die;
+use super::syntax::ast::{Expr, ExprKind, Function, Holder, Limits, Name, Statement, StatementKind, Target};
+use super::syntax::{is_die, remedy_for_word};
 use crate::error::{Error, Result, nearest, suggest};
 
 /// Checks all declarations, and gives the parameters so that each comes after those it reads.
@@ -25,6 +25,17 @@ pub fn check_all(declared: &Declarations) -> Result<Vec<ParameterId>> {
     }
     for (index, function) in declared.functions.iter().enumerate() {
         mentions.insert(Declared::Function(index), Names::new(declared).function(function)?);
+    }
+    for (index, table) in declared.tables.iter().enumerate() {
+        let columns = table.parameters().map(|id| (Declared::Parameter(id), &table.name));
+        mentions.insert(Declared::Table(index), columns.collect());
+    }
+    for (index, deck) in declared.decks.iter().enumerate() {
+        let mut names = Names::new(declared);
+        if let Cards::Written(cards) = &deck.cards {
+            names.expression(cards)?;
+        }
+        mentions.insert(Declared::Deck(index), names.mentions);
     }
     for contest in &declared.contests {
         Names::new(declared).function(contest)?;
@@ -46,7 +57,10 @@ fn in_order(declared: &Declarations, mentions: &FxHashMap<Declared, Mentions>) -
     let parameters = (0..declared.parameters.len()).map(|index| Declared::Parameter(ParameterId(index)));
     let mut is_finished = FxHashMap::default();
     let mut order = Vec::new();
-    for root in parameters.chain((0..declared.functions.len()).map(Declared::Function)) {
+    for root in parameters
+        .chain((0..declared.functions.len()).map(Declared::Function))
+        .chain((0..declared.decks.len()).map(Declared::Deck))
+    {
         let mut open = Vec::new();
         let mut next = Some((root, declared.name(root)));
         loop {
@@ -76,6 +90,10 @@ fn circle(target: Declared, name: &Name) -> Error {
         Declared::Parameter(_) => {
             Error::at(name, format!("the default of `{}` depends on itself", name.text()))
                 .remedy("give one parameter in the circle a plain value")
+        }
+        Declared::Table(_) | Declared::Deck(_) => {
+            Error::at(name, format!("`{}` depends on itself", name.text()))
+                .remedy("give what its entries share a name of its own, with `const`")
         }
         Declared::Function(_) => {
             Error::at(name, format!("`{}` ends up calling itself, but functions do not recurse", name.text()))
@@ -146,9 +164,20 @@ impl<'a> Names<'a> {
                 self.expression(value)?;
                 self.declare(names)
             }
-            StatementKind::Assign { name, indexes, value, .. } => {
-                self.assigned(name)?;
-                self.each(indexes.iter().chain([value]))
+            StatementKind::Assign(target, _, value) => {
+                self.target(target)?;
+                self.expression(value)
+            }
+            StatementKind::AssignSeveral(targets, values) => {
+                targets
+                    .iter()
+                    .filter(|target| target.place.text() != "_")
+                    .try_for_each(|target| self.target(target))?;
+                self.each(values)
+            }
+            StatementKind::ForEach(name, list, body) => {
+                self.expression(list)?;
+                self.for_body(name, body)
             }
             StatementKind::While(condition, body) => {
                 // A `break` inside the condition would belong to no loop clearly.
@@ -159,10 +188,7 @@ impl<'a> Names<'a> {
             }
             StatementKind::For(repeat) => {
                 self.each([&repeat.from, &repeat.to].into_iter().chain(&repeat.by))?;
-                self.locals.push(repeat.name.text(), ());
-                self.loop_body(&repeat.body)?;
-                self.locals.truncate(self.locals.len() - 1);
-                Ok(())
+                self.for_body(&repeat.name, &repeat.body)
             }
             StatementKind::Break | StatementKind::Continue if self.in_loop => Ok(()),
             StatementKind::Break | StatementKind::Continue => {
@@ -177,12 +203,32 @@ impl<'a> Names<'a> {
         }
     }
 
+    fn for_body(&mut self, name: &'a Name, body: &'a [Statement]) -> Result<()> {
+        self.locals.push(name.text(), ());
+        self.loop_body(body)?;
+        self.locals.truncate(self.locals.len() - 1);
+        Ok(())
+    }
+
+    fn target(&mut self, target: &'a Target) -> Result<()> {
+        if let Holder::Variable(name) = &target.holder {
+            self.assigned(name)?;
+        }
+        self.each(target.parts())
+    }
+
     fn assigned(&self, name: &Name) -> Result<()> {
         let text = name.text();
         if self.is_local(name) {
             Ok(())
-        } else if self.declared.parameter_id(text).is_some() {
-            Err(Error::at(name, format!("`{text}` is a const or an input, so it cannot be assigned"))
+        } else if let Some(Declared::Deck(_)) = self.declared.named(text) {
+            Err(Error::at(name, format!("`{text}` is a deck, so it cannot be assigned"))
+                .remedy("change it with `draw`, `put` and `reshuffle`"))
+        } else if let Some(declared @ (Declared::Parameter(_) | Declared::Table(_))) =
+            self.declared.named(text)
+        {
+            let what = if matches!(declared, Declared::Table(_)) { "a table" } else { "a const or an input" };
+            Err(Error::at(name, format!("`{text}` is {what}, so it cannot be assigned"))
                 .remedy(format!("work on a copy: `let {text} = {text}`")))
         } else {
             let remedy = match nearest(text, self.locals.names()) {
@@ -211,6 +257,7 @@ impl<'a> Names<'a> {
                 }
                 otherwise.iter().try_for_each(|block| self.block(block))
             }
+            ExprKind::Dice(dice) if let Some(word) = self.declared.name_in(dice) => self.read(word),
             _ => self.each(expr.parts()),
         }
     }
@@ -221,8 +268,12 @@ impl<'a> Names<'a> {
             return Ok(());
         }
         match self.declared.named(text) {
-            Some(parameter @ Declared::Parameter(_)) => {
-                self.mentions.push((parameter, name));
+            Some(declared @ (Declared::Parameter(_) | Declared::Table(_) | Declared::Deck(_))) => {
+                self.mentions.push((declared, name));
+                if let Declared::Parameter(id) = declared {
+                    self.mentions
+                        .extend(self.declared.table_of_rows(id).map(|table| (Declared::Table(table), name)));
+                }
                 Ok(())
             }
             Some(Declared::Function(_)) => {
@@ -247,7 +298,7 @@ impl<'a> Names<'a> {
             }
             _ => None,
         });
-        let known: Vec<_> = self.locals.names().chain(self.declared.parameter_names()).collect();
+        let known: Vec<_> = self.locals.names().chain(self.declared.value_names()).collect();
         let dice = known
             .iter()
             .find_map(|count| Some((count, unknown.strip_prefix(count).filter(|die| is_die(die))?)));
@@ -257,6 +308,15 @@ impl<'a> Names<'a> {
             (_, Some((count, die)), _) => {
                 format!("a computed number of dice goes in brackets: `({count}){die}`")
             }
+            _ if let Some(table) =
+                self.declared.tables.iter().find(|table| table.column(unknown).is_some()) =>
+            {
+                format!(
+                    "a field comes after its piece, as in `piece.{unknown}`; `{}` has one so named",
+                    table.name.text()
+                )
+            }
+            _ if let Some(remedy) = remedy_for_word(unknown).filter(|_| near.is_none()) => remedy.to_owned(),
             (.., Some(near)) => format!("did you mean `{near}`?"),
             _ if known.is_empty() && !self.in_function => {
                 format!("dice are written as `3d6`, and a label goes in quotes: \"{unknown}\"")
@@ -280,9 +340,18 @@ impl<'a> Names<'a> {
         } else {
             let own = self.declared.functions.iter().map(|function| function.name.text());
             let remedy = match text {
-                "sum" | "total" => {
-                    "a pool counts as its sum wherever a number is wanted: `3d6 + 2`".to_owned()
+                "total" => "did you mean `sum`?".to_owned(),
+                "shuffle" => "a deck's order is always unknown; to put all its cards back, write `reshuffle`"
+                    .to_owned(),
+                "sort" | "sorted" => {
+                    "`for x in pool` goes from the highest die down, and `order(g.hp)` sorts a group"
+                        .to_owned()
                 }
+                "filter" | "select" => "write `keep(party.hp > 0)`".to_owned(),
+                "discard" | "append" | "push" => {
+                    "`put(deck, card)` adds to a deck, and `join(a, b)` makes one group of two".to_owned()
+                }
+                "pow" => "did you mean `power`?".to_owned(),
                 _ => suggest(text, own.chain(BUILTINS.iter().map(|builtin| builtin.name))),
             };
             return Err(Error::at(name, format!("there is no function called `{text}`")).remedy(remedy));
@@ -291,14 +360,13 @@ impl<'a> Names<'a> {
             return Ok(());
         }
         let least = *takes.start();
-        let more = if least < *takes.end() { " or more" } else { "" };
-        let values = if least == 1 && more.is_empty() { "value" } else { "values" };
-        let of_a_pool = match (text, given) {
-            ("max", 1) => "; the highest die of a pool is `highest(p, 1)`",
-            ("min", 1) => "; the lowest die of a pool is `lowest(p, 1)`",
-            _ => "",
+        let more = match *takes.end() {
+            most if most == least => String::new(),
+            most if most == least + 1 => format!(" or {most}"),
+            _ => " or more".to_owned(),
         };
+        let values = if least == 1 && more.is_empty() { "value" } else { "values" };
         Err(Error::at(name, format!("`{text}` takes {least}{more} {values}, but is given {given}"))
-            .remedy(format!("call it as `{example}`{of_a_pool}")))
+            .remedy(format!("call it as `{example}`")))
     }
 }

@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Formula;
+use super::{Formula, entry_name};
 use crate::error::{Error, Place, Result, suggest};
-use crate::value::{Distance, Kind, Value, on_paper};
+use crate::value::{Distance, Kind, Unrolled, Value, on_paper};
 
-/// A position in [`Rules::parameters`](super::Rules::parameters).
+/// A position in [`Rules::parameters`](super::Rules::parameters). That of an [`Entry`] lies past them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ParameterId(pub usize);
 
@@ -37,12 +38,38 @@ pub struct Parameter {
     pub assumed: Option<String>,
     /// Where its default is written.
     pub place: Place,
+    /// Whether its labels are the tidy spellings of unrolled dice.
+    pub is_dice: bool,
+    /// The table whose row it names.
+    pub table: Option<String>,
+    pub column: Option<Column>,
+    pub entry: Option<Entry>,
+    /// Whether it is a list that was written with copies or ranges, whose length may follow other parameters.
+    pub(super) has_any_length: bool,
     pub(super) formula: Formula,
     /// Its limits as a list, if they name other parameters and so differ between situations.
     pub(super) moving_limits: Option<Formula>,
 }
 
-/// What `in` lets a parameter, or each entry of a list, be. A label always has a list.
+/// Of a parameter that is a table's column: the list of its cells, without the blank ones.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub table: String,
+    pub field: String,
+    /// The name of each entry's row.
+    pub rows: Arc<[Arc<str>]>,
+    /// Whether it is the column that names the rows, which cannot be set.
+    pub holds_names: bool,
+}
+
+/// Of a parameter that is one entry of a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub list: ParameterId,
+    pub position: usize,
+}
+
+/// What `in` lets a parameter, or each entry of a list, be. A label that is not dice always has a list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Allowed {
@@ -52,6 +79,14 @@ pub enum Allowed {
 }
 
 impl Parameter {
+    /// Of a list: what the entry at a position is called. `steps[2]`, `bestiary."Brown Bear".hp`
+    pub fn entry_name(&self, position: usize) -> String {
+        match &self.column {
+            Some(Column { table, field, rows, .. }) => entry_name(table, &rows[position], field),
+            None => format!("{}[{position}]", self.name),
+        }
+    }
+
     /// Whether its default or its limits name another parameter.
     pub fn follows(&self, other: ParameterId) -> bool {
         self.moving_limits.iter().chain([&self.formula]).any(|formula| formula.named().contains(&other))
@@ -64,15 +99,27 @@ impl Parameter {
 
     /// `value` as this parameter's kind, or an error (with no place) if it cannot be or is not allowed.
     pub fn admit(&self, value: Value) -> Result<Value> {
+        if self.column.as_ref().is_some_and(|column| column.holds_names) && value != self.default {
+            return Err(Error::new(format!("`{}` names the rows, so it cannot be set", self.name))
+                .remedy("rename a row in its table"));
+        }
         let allowed = if self.has_moving_limits() { &Allowed::Any } else { &self.allowed };
         self.admit_like(value, &self.default, allowed)
     }
 
     pub(super) fn admit_like(&self, value: Value, like: &Value, allowed: &Allowed) -> Result<Value> {
         let value = match (value, like) {
-            (Value::List(entries), Value::List(like)) if entries.len() == like.len() => {
+            (Value::List(entries), Value::List(like))
+                if entries.len() == like.len() || (self.has_any_length && !entries.is_empty()) =>
+            {
                 let admitted = entries.iter().map(|entry| self.admit_like(entry.clone(), &like[0], allowed));
                 return admitted.collect::<Result<_>>().map(Value::List);
+            }
+            (dice @ (Value::Whole(_) | Value::Label(_)), Value::Label(_)) if self.is_dice => {
+                match Unrolled::parse(&dice.to_string()) {
+                    Some(dice) => Value::Label(dice.to_string().into()),
+                    None => return Err(self.wrong_kind(&dice, like)),
+                }
             }
             (Value::Whole(number), Value::Decimal(_)) => Value::Decimal(number.into()),
             (Value::Decimal(number), Value::Decimal(_)) if number.is_finite() => Value::Decimal(number + 0.0),
@@ -111,6 +158,10 @@ impl Parameter {
             return Error::new(format!("`{name}` is a list of {}, so it cannot be {value}", like.len()))
                 .remedy("a list's length is fixed: give all of its entries, in square brackets");
         }
+        if self.is_dice {
+            return Error::new(format!("`{name}` is dice, so it cannot be {value}"))
+                .remedy("write dice such as `2d6+3`, or a whole number");
+        }
         let error = Error::new(format!("`{name}` is {}, so it cannot be {value}", like.kind()));
         match (value.kind(), like.kind()) {
             (Kind::Whole | Kind::Decimal, Kind::Distance) => {
@@ -119,6 +170,11 @@ impl Parameter {
             (Kind::Decimal, Kind::Whole) => error.remedy(format!(
                 "round it, or let `{name}` take decimals by writing its default as `{like}.0` in the rules"
             )),
+            (Kind::Label, Kind::Whole) if Unrolled::parse(&value.to_string()).is_some() => {
+                error.remedy(format!(
+                    "let `{name}` take dice by writing dice as its default in the rules, and `roll` it there"
+                ))
+            }
             _ => error.remedy(format!("its default is {like}")),
         }
     }

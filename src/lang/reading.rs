@@ -2,7 +2,7 @@
 
 use super::check::builtin;
 use super::program::{Comparison, End};
-use super::syntax::ast::{Dice, Expr, ExprKind, Operator, Test};
+use super::syntax::ast::{Dice, Expr, ExprKind, Modifier, Operator, Test};
 use super::syntax::parse_expression;
 use crate::error::{Place, Result};
 
@@ -32,15 +32,16 @@ fn words(expr: &Expr, wanted: Wanted) -> String {
         ExprKind::Dice(dice) if dice.count.as_ref().is_none_or(|count| count.written_whole() == Some(1)) => {
             of_dice(dice)
         }
-        ExprKind::Dice(dice)
-            if dice.keep.as_ref().is_some_and(|(_, kept)| kept.written_whole() == Some(1)) =>
-        {
+        ExprKind::Dice(dice) if dice.kept().is_some_and(|kept| kept.written_whole() == Some(1)) => {
             of_dice(dice)
         }
         ExprKind::Dice(dice) => summed(of_dice(dice)),
+        ExprKind::Results(count, each) => {
+            summed(format!("{} results, each ({})", part(count, Wanted::Number), words(each, Wanted::Number)))
+        }
         ExprKind::Call(name, arguments) => {
             let call = of_call(name.text(), arguments);
-            if matches!(name.text(), "pool" | "keep" | "reroll" | "highest" | "lowest") {
+            if matches!(name.text(), "pool" | "keep" | "reroll" | "explode" | "highest" | "lowest") {
                 summed(call)
             } else {
                 call
@@ -97,7 +98,7 @@ fn of_test(test: Test) -> &'static str {
 
 fn of_call(name: &str, arguments: &[Expr]) -> String {
     let said = |(position, argument): (usize, &Expr)| match (name, &argument.kind) {
-        ("count" | "keep" | "reroll", ExprKind::Test(dice, test, target)) => {
+        ("count" | "keep" | "reroll" | "explode", ExprKind::Test(dice, test, target)) => {
             let that = if name == "count" { "" } else { "that " };
             format!(
                 "{} {that}are {} {}",
@@ -107,13 +108,17 @@ fn of_call(name: &str, arguments: &[Expr]) -> String {
             )
         }
         ("floor" | "ceil" | "round", _) => words(argument, Wanted::Unrounded),
-        ("pool", _) => part(argument, Wanted::Dice),
+        ("min" | "max", _) if arguments.len() == 1 => part(argument, Wanted::Dice),
+        ("pool" | "sum" | "longest_run", _) => part(argument, Wanted::Dice),
         ("len" | "highest" | "lowest" | "nth" | "largest_set", _) if position == 0 => {
             part(argument, Wanted::Dice)
         }
         _ => part(argument, Wanted::Number),
     };
     let said: Vec<_> = arguments.iter().enumerate().map(said).collect();
+    if let ("roll", [dice, times]) = (name, &said[..]) {
+        return format!("{dice}, with the dice rolled {times} times");
+    }
     let template = builtin(name).map_or("{all}", |builtin| builtin.words);
     let filled = said.iter().enumerate().fold(template.to_owned(), |text, (position, argument)| {
         text.replace(&format!("{{{position}}}"), argument)
@@ -142,14 +147,18 @@ fn of_dice(dice: &Dice) -> String {
         text += if several.is_some() { " (each" } else { " (which" };
         text += " rolls again on its top face and adds)";
     }
-    match &dice.keep {
-        Some((end, kept)) => {
-            let kept =
-                kept.written_whole().map_or_else(|| part(kept, Wanted::Number), |kept| kept.to_string())
-                    + " ";
-            let end = if *end == End::Highest { "highest" } else { "lowest" };
-            format!("the {}{end} of {text}", if kept == "1 " { "" } else { &kept })
+    dice.modifiers.iter().fold(text, |text, (modifier, number)| {
+        let number =
+            number.written_whole().map_or_else(|| part(number, Wanted::Number), |number| number.to_string());
+        let at = |end| {
+            let end = if end == End::Highest { "highest" } else { "lowest" };
+            if number == "1" { format!("the {end}") } else { format!("the {number} {end}") }
+        };
+        match *modifier {
+            Modifier::RerollOnce => format!("{text} (any {number} is rerolled once)"),
+            Modifier::Floor => format!("{text} (each counts as at least {number})"),
+            Modifier::Keep(end) => format!("{} of {text}", at(end)),
+            Modifier::Drop(end) => format!("{text} without {}", at(end)),
         }
-        None => text,
-    }
+    })
 }

@@ -8,11 +8,13 @@ use indexmap::IndexSet;
 use super::check::{Checked, Checker, LabelUses, MAX_WORK};
 use super::declarations::Declarations;
 use super::defaults::{Defaults, defaults};
-use super::files::with_all_used;
+use super::entries::Entries;
+use super::files::{parsed_again, with_all_used};
 use super::program::Type;
 use super::syntax::{ast, parse_as_contest};
-use super::{Loader, Memory, Parameter, ParameterId, RulesFile, names};
+use super::{Loader, Memory, Parameter, ParameterId, RulesFile, Table, TableFile, names};
 use crate::error::{Error, ErrorKind, Place, Result, Source};
+use crate::spreadsheet::Spreadsheet;
 
 /// A rules file and all that it uses, checked. Cheap to clone.
 #[derive(Clone)]
@@ -25,6 +27,7 @@ struct Parts {
     /// For each contest.
     measure_names: Vec<Vec<String>>,
     label_uses: LabelUses,
+    entries: Entries,
 }
 
 impl Rules {
@@ -52,16 +55,24 @@ impl Rules {
     pub fn for_roll(expression: &Place) -> Result<Self> {
         let contest = parse_as_contest(expression, Self::ROLL, "result")?;
         let file = RulesFile { source: Arc::clone(expression.source()), path: None };
-        Self::checked(vec![file], vec![ast::File { contests: vec![contest], ..ast::File::default() }])
+        let (files, parsed) =
+            (vec![file], vec![ast::File { contests: vec![contest], ..ast::File::default() }]);
+        Self::checked(Declarations::new(&Memory::default(), &[], &files, parsed)?, files)
+    }
+
+    /// Rules from the texts of all their files, as [`Rules::files`] gives them, and from the
+    /// spreadsheet of each table or deck that has one, by its name. No file is read.
+    pub fn from_files(files: Vec<RulesFile>, sheets: &[(String, Spreadsheet)]) -> Result<Self> {
+        let parsed = parsed_again(&files)?;
+        Self::checked(Declarations::new(&Memory::default(), sheets, &files, parsed)?, files)
     }
 
     fn from_file(loader: &dyn Loader, root: RulesFile) -> Result<Self> {
-        let (files, parsed) = with_all_used(loader, root)?.into_iter().unzip();
-        Self::checked(files, parsed)
+        let (files, parsed): (Vec<_>, _) = with_all_used(loader, root)?.into_iter().unzip();
+        Self::checked(Declarations::new(loader, &[], &files, parsed)?, files)
     }
 
-    pub(super) fn checked(files: Vec<RulesFile>, parsed: Vec<ast::File>) -> Result<Self> {
-        let declared = Declarations::new(parsed)?;
+    fn checked(declared: Declarations, files: Vec<RulesFile>) -> Result<Self> {
         let order = names::check_all(&declared)?;
         let mut admitted = IndexSet::new();
         let mut work = 0;
@@ -86,7 +97,15 @@ impl Rules {
             }
             if label_uses.admitted.is_subset(&admitted) {
                 label_uses.refuse_impossible(&LabelUses::default(), &declared.labels)?;
-                return Ok(Self(Arc::new(Parts { files, declared, defaults, measure_names, label_uses })));
+                let entries = Entries::of(&defaults.parameters);
+                return Ok(Self(Arc::new(Parts {
+                    files,
+                    declared,
+                    defaults,
+                    measure_names,
+                    label_uses,
+                    entries,
+                })));
             }
             admitted.extend(label_uses.admitted);
         }
@@ -97,25 +116,43 @@ impl Rules {
         &self.0.files
     }
 
+    /// With the parameters that are records, and the spreadsheets of decks.
+    pub fn tables(&self) -> &[Table] {
+        &self.declared().tables
+    }
+
+    /// The spreadsheets that its tables and decks were read from.
+    pub fn table_files(&self) -> &[TableFile] {
+        &self.declared().table_files
+    }
+
     pub fn contest_names(&self) -> Vec<&str> {
         self.declared().contests.iter().map(|contest| contest.name.text()).collect()
     }
 
-    /// Every const and input, in the order of their ids.
+    /// Every const, input and column of a table, in the order of their ids.
     pub fn parameters(&self) -> &[Parameter] {
         &self.0.defaults.parameters
     }
 
     pub fn parameter(&self, id: ParameterId) -> &Parameter {
-        &self.parameters()[id.0]
+        self.parameters().get(id.0).unwrap_or_else(|| self.0.entries.parameter(self, id))
     }
 
     pub fn parameter_named(&self, name: &str) -> Option<&Parameter> {
         self.declared().parameter_id(name).map(|id| self.parameter(id))
     }
 
+    pub(super) fn entry_ids(&self, list: ParameterId) -> impl Iterator<Item = ParameterId> + use<> {
+        self.0.entries.ids(list).map(ParameterId)
+    }
+
     pub(super) fn declared(&self) -> &Declarations {
         &self.0.declared
+    }
+
+    pub(crate) fn deck_name(&self, deck: usize) -> &str {
+        self.declared().decks[deck].name.text()
     }
 
     pub(crate) fn parameter_type(&self, id: ParameterId) -> &Type {

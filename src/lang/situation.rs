@@ -1,7 +1,9 @@
 //! The values of all parameters under some settings.
 
+use std::collections::BTreeMap;
+
 use super::program::Datum;
-use super::{Allowed, Formula, Given, Parameter, ParameterId, Rules, Setting};
+use super::{Allowed, Entry, Formula, Given, Parameter, ParameterId, Rules, Setting};
 use crate::error::{Error, Result};
 use crate::value::Value;
 
@@ -32,8 +34,10 @@ enum Progress {
 impl Situation {
     /// Every parameter at its default.
     pub fn new(rules: &Rules) -> Self {
-        let values =
-            rules.parameters().iter().map(|parameter| rules.declared().labels.datum(&parameter.default));
+        let values = rules
+            .parameters()
+            .iter()
+            .map(|parameter| rules.declared().labels.datum(&parameter.default, parameter.is_dice));
         Self {
             rules: rules.clone(),
             values: values.collect(),
@@ -44,31 +48,39 @@ impl Situation {
     /// Replaces all settings. Fails if a value is out of range or formulas go in a circle.
     pub fn set<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
         let mut given = vec![None; self.values.len()];
+        let mut entries = BTreeMap::new();
         for setting in settings {
-            given[setting.parameter.0] = Some(&setting.given);
+            match self.rules.parameter(setting.parameter).entry {
+                Some(Entry { list, position }) => drop(entries.insert((list, position), setting)),
+                None => given[setting.parameter.0] = Some(&setting.given),
+            }
         }
         let Self { rules, values, origins } = self;
         let labels = &rules.declared().labels;
         let mut formulas = Vec::new();
         for (parameter, given) in rules.parameters().iter().zip(given) {
             let (value, origin) = (&mut values[parameter.id.0], &mut origins[parameter.id.0]);
+            let own_entries = entries.range((parameter.id, 0)..=(parameter.id, usize::MAX));
+            let entries: Vec<_> = own_entries.map(|(_, &setting)| setting).collect();
             match given {
+                _ if !entries.is_empty() => {
+                    *origin = Origin::WorkedOut;
+                    formulas.push(Job { parameter, given, entries });
+                }
                 Some(Given::Value(set)) if matches!(origin, Origin::Set(last) if last == set) => {}
                 Some(Given::Value(set)) => {
-                    *value = labels.datum(&parameter.admit(set.clone())?);
+                    *value = labels.datum(&parameter.admit(set.clone())?, parameter.is_dice);
                     *origin = Origin::Set(set.clone());
                 }
                 None if parameter.formula.named().is_empty() => {
                     if *origin != Origin::Default {
-                        (*value, *origin) = (labels.datum(&parameter.default), Origin::Default);
+                        (*value, *origin) =
+                            (labels.datum(&parameter.default, parameter.is_dice), Origin::Default);
                     }
                 }
                 None | Some(Given::Formula(_)) => {
                     *origin = Origin::WorkedOut;
-                    formulas.push((
-                        parameter.id,
-                        if let Some(Given::Formula(set)) = given { set } else { &parameter.formula },
-                    ));
+                    formulas.push(Job { parameter, given, entries });
                 }
             }
         }
@@ -90,7 +102,16 @@ impl Situation {
     }
 
     pub fn value(&self, parameter: ParameterId) -> Value {
-        self.rules.declared().labels.value(&self.values[parameter.0], &self.rules.types()[parameter.0])
+        let (labels, types) = (&self.rules.declared().labels, self.rules.types());
+        let Some(Entry { list, position }) = self.rules.parameter(parameter).entry else {
+            return labels.value(&self.values[parameter.0], &types[parameter.0]);
+        };
+        // A list of any length may be too short for it in this situation.
+        let entry = self.values[list.0].entries().get(position).zip(types[list.0].entry());
+        entry.map_or_else(
+            || self.rules.parameter(parameter).default.clone(),
+            |(datum, ty)| labels.value(datum, ty),
+        )
     }
 
     pub fn evaluate(&self, formula: &Formula) -> Result<Value> {
@@ -103,25 +124,87 @@ impl Situation {
     }
 }
 
-/// Evaluates each formula after those that it reads. `formulas` is sorted by id.
-fn work_out(rules: &Rules, formulas: &[(ParameterId, &Formula)], values: &mut [Datum]) -> Result<()> {
-    let labels = &rules.declared().labels;
-    let mut progress = vec![Progress::Waiting; formulas.len()];
-    let mut stack: Vec<usize> = (0..formulas.len()).rev().collect();
+/// A parameter whose value must be worked out for each situation.
+struct Job<'a> {
+    parameter: &'a Parameter,
+    given: Option<&'a Given>,
+    /// The settings of single entries, which apply on top.
+    entries: Vec<&'a Setting>,
+}
+
+impl Job<'_> {
+    fn formula(&self) -> Option<&Formula> {
+        match self.given {
+            Some(Given::Formula(formula)) => Some(formula),
+            Some(Given::Value(_)) => None,
+            None => Some(&self.parameter.formula).filter(|default| !default.named().is_empty()),
+        }
+    }
+
+    /// Each parameter that must be known first, with the formula that reads it. An entry may read the rest of its list.
+    fn reads(&self) -> impl Iterator<Item = (ParameterId, &Formula)> {
+        fn named(formula: &Formula) -> impl Iterator<Item = (ParameterId, &Formula)> {
+            formula.named().iter().map(move |&read| (read, formula))
+        }
+        let of_entries = self.entries.iter().filter_map(|entry| {
+            if let Given::Formula(formula) = &entry.given { Some(formula) } else { None }
+        });
+        self.formula()
+            .into_iter()
+            .flat_map(named)
+            .chain(of_entries.flat_map(named).filter(|(read, _)| *read != self.parameter.id))
+    }
+
+    fn run(&self, rules: &Rules, values: &mut [Datum]) -> Result<()> {
+        let (labels, own) = (&rules.declared().labels, self.parameter.id.0);
+        let admitted = |parameter: &Parameter, given: Result<&Formula, &Value>, values: &[Datum]| {
+            let value = match given {
+                Ok(formula) => parameter
+                    .admit(labels.value(&formula.evaluate(values)?, formula.ty()))
+                    .map_err(|error| error.or_at(formula.place()))?,
+                Err(value) => parameter.admit(value.clone())?,
+            };
+            Ok::<_, Error>(labels.datum(&value, parameter.is_dice))
+        };
+        values[own] = match (self.formula(), self.given) {
+            (Some(formula), _) => admitted(self.parameter, Ok(formula), values)?,
+            (None, Some(Given::Value(value))) => admitted(self.parameter, Err(value), values)?,
+            (None, _) => labels.datum(&self.parameter.default, self.parameter.is_dice),
+        };
+        if self.entries.is_empty() {
+            return Ok(());
+        }
+        let mut list = values[own].entries().to_vec();
+        for setting in &self.entries {
+            let entry = rules.parameter(setting.parameter);
+            let Some(held) = entry.entry.and_then(|entry| list.get_mut(entry.position)) else {
+                return Err(Error::new(format!("`{}` is past the end of its list here", entry.name))
+                    .remedy("set the whole list instead"));
+            };
+            *held = match &setting.given {
+                Given::Formula(formula) => admitted(entry, Ok(formula), values)?,
+                Given::Value(value) => admitted(entry, Err(value), values)?,
+            };
+        }
+        values[own] = Datum::List(list.into());
+        Ok(())
+    }
+}
+
+/// Runs each job after those whose parameters it reads. `jobs` is sorted by id.
+fn work_out(rules: &Rules, jobs: &[Job], values: &mut [Datum]) -> Result<()> {
+    let mut progress = vec![Progress::Waiting; jobs.len()];
+    let mut stack: Vec<usize> = (0..jobs.len()).rev().collect();
     while let Some(&next) = stack.last() {
-        let (id, formula) = formulas[next];
-        let parameter = rules.parameter(id);
+        let job = &jobs[next];
         if progress[next] == Progress::Waiting {
             progress[next] = Progress::Open;
-            for read in formula
-                .named()
-                .iter()
-                .filter_map(|read| formulas.binary_search_by_key(read, |other| other.0).ok())
-            {
+            for (read, formula) in job.reads() {
+                let Ok(read) = jobs.binary_search_by_key(&read, |other| other.parameter.id) else { continue };
                 if progress[read] == Progress::Open {
                     return Err(Error::at(
                         formula.place(),
-                        format!("the value of `{}` depends on itself", parameter.name),
+                        format!("the value of `{}` depends on itself", job.parameter.name),
                     )
                     .remedy("give one parameter in the circle a plain value"));
                 }
@@ -130,9 +213,7 @@ fn work_out(rules: &Rules, formulas: &[(ParameterId, &Formula)], values: &mut [D
             continue;
         }
         if progress[next] == Progress::Open {
-            let value = labels.value(&formula.evaluate(values)?, formula.ty());
-            values[id.0] =
-                labels.datum(&parameter.admit(value).map_err(|error| error.or_at(formula.place()))?);
+            job.run(rules, values)?;
             progress[next] = Progress::Done;
         }
         stack.pop();

@@ -2,6 +2,7 @@
 
 mod decimal;
 mod distance;
+mod unrolled;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use decimal::{on_paper, round_steps, sum_on_paper};
 pub use distance::{Distance, Unit};
+pub use unrolled::{DiceTerm, Unrolled};
 
 /// The value of a parameter or a formula. `Display` writes it as it would be typed in a sweep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

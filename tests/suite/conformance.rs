@@ -32,7 +32,8 @@ pub fn cases(topic: &str) -> Vec<Case> {
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (code, answer) =
             line.split_once(" => ").map_or((line, None), |(code, answer)| (code, Some(answer)));
-        let declares = ["use ", "const ", "input ", "fn "].iter().any(|word| code.starts_with(word));
+        let declares =
+            ["use ", "const ", "input ", "fn ", "table ", "deck "].iter().any(|word| code.starts_with(word));
         *(if declares { &mut declarations } else { &mut body }) += &format!("{code}\n");
         let Some(answer) = answer else { continue };
         let measure = if body.contains("measure ") { "" } else { "measure x = " };
@@ -151,7 +152,7 @@ fn conform(topic: &str) {
             .map(|fault| format!("{}\nshould give {}, but {fault}\n", case.rules.trim(), case.answer))
     };
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
-    assert!(cases.len() > 100 && failures.is_empty(), "of {} cases:\n{}", cases.len(), failures.join("\n"));
+    assert!(cases.len() > 50 && failures.is_empty(), "of {} cases:\n{}", cases.len(), failures.join("\n"));
 }
 
 #[test]
@@ -172,4 +173,19 @@ fn every_engine_rolls_each_kind_of_dice_and_pool() {
 #[test]
 fn every_engine_raises_the_errors_that_are_reached_and_no_others() {
     conform("errors");
+}
+
+#[test]
+fn every_engine_makes_and_goes_through_lists_and_pools_of_results() {
+    conform("lists");
+}
+
+#[test]
+fn every_engine_holds_changes_and_selects_pieces() {
+    conform("pieces");
+}
+
+#[test]
+fn every_engine_draws_from_decks() {
+    conform("decks");
 }

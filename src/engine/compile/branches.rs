@@ -30,6 +30,10 @@ impl Ending {
     pub fn of(path: Path) -> Self {
         Self { path, value: Symbol::Unset, condition: None }
     }
+
+    pub fn told_by(self, condition: Scalar) -> Self {
+        Self { condition: Some(condition), ..self }
+    }
 }
 
 /// How things stood before paths split.
@@ -230,6 +234,7 @@ fn with_room(state: &[Symbol]) -> Vec<Symbol> {
 fn is_harmless(expr: &Expr, fixed: &[FixedValue]) -> bool {
     match expr {
         Expr::Literal(_) | Expr::Local(_) => true,
+        Expr::Field(whole, _) => is_harmless(whole, fixed),
         Expr::Fixed(lifted) => fixed[lifted.part].value.is_ok() && lifted.passes(fixed).is_none(),
         Expr::Until(_, terms) => terms.iter().all(|term| is_harmless(term, fixed)),
         Expr::Chain(first, links) => {

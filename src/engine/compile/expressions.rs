@@ -10,7 +10,7 @@ use super::symbol::Symbol;
 use super::{Compiler, measure_place};
 use crate::engine::kernel::Action;
 use crate::error::Error;
-use crate::lang::program::{Datum, Expr, Lifted, Slot};
+use crate::lang::program::{Datum, Expr, Lifted, Site, Slot};
 
 /// The most nodes that compiling one cell may make, discarded iterations over loops included.
 const MAX_NODES: usize = 1_500_000;
@@ -60,22 +60,36 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    /// Gives up the whole contest.
+    pub(super) fn refuse<T>(&mut self, site: Site, cause: &str, remedy: &str) -> Option<T> {
+        self.refusal
+            .get_or_insert_with(|| Error::at(&self.program.sites[site.0 as usize], cause).remedy(remedy));
+        None
+    }
+
+    /// Gives up unless there is room for so many more nodes.
+    pub(super) fn require_room(&mut self, nodes: usize) -> Option<()> {
+        if self.graph.size() + nodes <= MAX_NODES {
+            return Some(());
+        }
+        self.refuse(
+            self.site,
+            "by here, the contest comes to over a million operations once its pools, lists and loops are laid out",
+            "keep fewer dice in pools, or cap their number with `min`",
+        )
+    }
+
     fn work(&mut self, expr: &Expr) -> Option<Symbol> {
         if let Expr::Let { site, .. }
         | Expr::Assign { site, .. }
         | Expr::Pool(.., site)
+        | Expr::OfList(.., site)
+        | Expr::Deck(.., site)
         | Expr::Entry(.., site) = expr
         {
             self.site = *site;
         }
-        if self.graph.size() > MAX_NODES {
-            self.refusal.get_or_insert_with(|| {
-                let place = &self.program.sites[self.site.0 as usize];
-                Error::at(place, "by here, the contest comes to over a million operations once its pools, lists and loops are laid out")
-                    .remedy("keep fewer dice in pools, or cap their number with `min`")
-            });
-            return None;
-        }
+        self.require_room(0)?;
         self.leave_sealed_block();
         Some(match expr {
             Expr::Nothing
@@ -103,6 +117,19 @@ impl<'a> Compiler<'a> {
             Expr::Entry(list, index, site) => {
                 let (list, index) = (self.evaluate(list)?, self.plain(index)?);
                 self.entry(list.entries(), index, *site)?
+            }
+            Expr::Field(whole, field) => self.evaluate(whole)?.entries()[*field].clone(),
+            Expr::OfList(list, op, site) => {
+                let list = self.evaluate(list)?;
+                self.list_op(list.entries(), *op, *site)?
+            }
+            Expr::Each(each) => self.each(each)?,
+            Expr::Identify(values) => self.identify(values)?,
+            Expr::Change(change) => self.change(change).map(|()| Symbol::Unset)?,
+            Expr::Deck(slot, op, given, site) => self.deck(*slot, *op, given, *site)?,
+            Expr::Check(fault, value, site) => {
+                let value = self.scalar(value)?;
+                Symbol::Scalar(self.check(*fault, value, *site)?)
             }
             Expr::Block(first, items) => {
                 let mut value = Symbol::Unset;
@@ -179,7 +206,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn constant(datum: &Datum) -> Symbol {
+pub fn constant(datum: &Datum) -> Symbol {
     match datum {
         Datum::One(bits) => Symbol::Scalar(Scalar::constant(*bits)),
         Datum::List(entries) => Symbol::List(entries.iter().map(constant).collect()),

@@ -2,30 +2,63 @@
 
 use super::Compiler;
 use super::scalar::Scalar;
-use super::symbol::Symbol;
+use super::symbol::{Symbol, places};
 use crate::engine::kernel::Arithmetic;
+use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Expr, Fault, Op, Site};
 
 /// Comparisons never fail, so no error can point here.
-const NO_SITE: Site = Site(0);
+pub const NO_SITE: Site = Site(0);
 
 impl Compiler<'_> {
     pub(super) fn entry(&mut self, entries: &[Symbol], index: Scalar, site: Site) -> Option<Symbol> {
-        let index = self.check(Fault::Index(entries.len() as u32), index, site)?;
-        Some(self.pick(&entries[index.span.low as usize..=index.span.high as usize], index))
+        let position = self.position(entries, index, site)?;
+        Some(self.pick(&entries[position.span.low as usize..=position.span.high as usize], position))
     }
 
-    /// `entries` has one for each value in the span of `index`.
+    /// The place of the entry at an index, which counts only the places that a lane has.
+    fn position(&mut self, entries: &[Symbol], index: Scalar, site: Site) -> Option<Scalar> {
+        let index = self.check(Fault::Index(entries.len() as u32), index, site)?;
+        if !entries.iter().any(|entry| matches!(entry, Symbol::Maybe(..))) {
+            return Some(index);
+        }
+        let (mut counted, mut position) = (Scalar::FALSE, Scalar::FALSE);
+        for entry in entries {
+            counted = self.graph.arithmetic(Arithmetic::Add, counted, entry.place().0);
+            let is_before = self.graph.compare(Comparison::AtMost, counted, index);
+            position = self.graph.arithmetic(Arithmetic::Add, position, is_before);
+        }
+        let last = entries.len() as Bits - 1;
+        let past_end = self.graph.arithmetic(Arithmetic::Subtract, position, Scalar::constant(last));
+        self.check(Fault::PastEnd, past_end, site)?;
+        Some(Scalar::new(position.node, position.span.overlap(Span::new(0, last))?))
+    }
+
+    /// `entries` has one for each value in the span of `index`. The lanes have the one that they pick.
     pub(super) fn pick(&mut self, entries: &[Symbol], index: Scalar) -> Symbol {
+        let entries: Vec<_> = entries.iter().map(|entry| entry.place().1).collect();
+        self.pick_among(&entries, index)
+    }
+
+    /// The entry at `at` of the list that `index` picks.
+    fn pick_place(&mut self, lists: &[&Symbol], at: usize, index: Scalar) -> Symbol {
+        let places: Vec<_> = lists.iter().map(|list| list.entries().get(at).map(Symbol::place)).collect();
+        let (_, filler) = places.iter().flatten().next().expect("some list is so long");
+        let (present, entries): (Vec<_>, Vec<_>) = places
+            .iter()
+            .map(|place| place.unwrap_or((Scalar::FALSE, filler)))
+            .map(|(present, entry)| (Symbol::Scalar(present), entry))
+            .unzip();
+        let present = self.pick(&present, index).scalar();
+        Symbol::maybe(self.graph.plain(present), self.pick_among(&entries, index))
+    }
+
+    pub(super) fn pick_among(&mut self, entries: &[&Symbol], index: Scalar) -> Symbol {
         match entries {
-            [only] => return only.clone(),
-            [Symbol::List(first), ..] => {
-                let across = |position: usize| {
-                    entries.iter().map(|list| list.entries()[position].clone()).collect::<Vec<_>>()
-                };
-                return Symbol::List(
-                    (0..first.len()).map(|position| self.pick(&across(position), index)).collect(),
-                );
+            [only] => return Symbol::clone(only),
+            [Symbol::List(_), ..] => {
+                let longest = entries.iter().map(|list| list.entries().len()).max().unwrap_or(0);
+                return Symbol::List((0..longest).map(|at| self.pick_place(entries, at, index)).collect());
             }
             _ => {}
         }
@@ -56,27 +89,43 @@ impl Compiler<'_> {
             });
         };
         let mut entries = old.entries().to_vec();
-        let index = self.check(Fault::Index(entries.len() as u32), *index, site)?;
+        let index = self.position(&entries, *index, site)?;
         for position in index.span.low..=index.span.high {
             let is_here = self.graph.compare(Comparison::Equal, index, Scalar::constant(position));
             let (wanted, entry) = (self.graph.and(wanted, is_here), &mut entries[position as usize]);
-            *entry = self.replaced(entry, deeper, wanted, value, site)?;
+            let (present, old) = entry.place();
+            *entry = Symbol::maybe(present, self.replaced(old, deeper, wanted, value, site)?);
         }
         Some(Symbol::List(entries.into()))
     }
 
+    /// The entries of a list of single values, for a use that needs every lane to have them all.
+    pub(super) fn sure_entries(&mut self, list: &Symbol, site: Site) -> Option<Vec<Scalar>> {
+        let entries = places(list.entries())
+            .map(|(present, entry)| present.is(true).then(|| entry.scalar()))
+            .collect::<Option<_>>();
+        entries.or_else(|| {
+            self.refuse(
+                site,
+                "the length of this list varies within a contest, and here it must not",
+                "choose between whole rolls or look-ups with `if`, each with a list of its own",
+            )
+        })
+    }
+
     pub(super) fn among(&mut self, value: &Expr, test: Op, list: &Expr) -> Option<Scalar> {
         let (value, list) = (self.scalar(value)?, self.evaluate(list)?);
-        list.entries().iter().try_fold(Scalar::FALSE, |any, entry| {
+        places(list.entries()).try_fold(Scalar::FALSE, |any, (present, entry)| {
             let holds = self.apply(test, value, entry.scalar(), NO_SITE)?;
+            let holds = self.graph.and(present, holds);
             Some(self.graph.or(any, holds))
         })
     }
 
     pub(super) fn step(&mut self, list: &Expr, test: Op, value: &Expr, site: Site) -> Option<Scalar> {
         let (list, value) = (self.evaluate(list)?, self.scalar(value)?);
-        let entries = list.entries();
-        let known: Option<Vec<Bits>> = entries.iter().map(|entry| entry.scalar().known()).collect();
+        let entries = self.sure_entries(&list, site)?;
+        let known: Option<Vec<Bits>> = entries.iter().map(|entry| entry.known()).collect();
         let before = |known: &[Bits], value| {
             known.iter().take_while(|&&entry| test.apply(entry, value) != Ok(1)).count() as Bits
         };
@@ -86,8 +135,8 @@ impl Compiler<'_> {
                 None => {
                     // It is the number of entries that come before any that is found.
                     let (mut found, mut index) = (Scalar::FALSE, Scalar::constant(entries.len() as Bits));
-                    for entry in entries {
-                        let holds = self.apply(test, entry.scalar(), value, site)?;
+                    for &entry in &entries {
+                        let holds = self.apply(test, entry, value, site)?;
                         found = self.graph.or(found, holds);
                         index = self.graph.arithmetic(Arithmetic::Subtract, index, found);
                     }

@@ -203,8 +203,9 @@ impl Compiler<'_> {
             let start = self.graph.block_for(&forms, &entry.state);
             self.follow(start.clone());
             let goes_on = self.pass(repeat, finished).and_then(|()| self.sort_pools());
+            let goes_on = goes_on.and_then(|()| self.pack_lists(&entry.state, repeat.site));
             let Some(back) = goes_on.map(|()| self.take_path()) else { break (start, None) };
-            if let Some(wider) = self.graph.widened(&start, &back) {
+            if let Some(wider) = self.graph.widened(&start, &entry, &back) {
                 (forms, may_narrow) = (wider, !has_narrowed);
             } else if let Some(narrower) =
                 may_narrow.then(|| self.graph.narrowed(&start, &entry, &back)).flatten()
@@ -237,10 +238,10 @@ impl Graph {
     }
 
     /// Forms that cover more, if those of `start` do not cover `back`.
-    fn widened(&mut self, start: &Path, back: &Path) -> Option<Vec<Symbol>> {
+    fn widened(&mut self, start: &Path, entry: &Path, back: &Path) -> Option<Vec<Symbol>> {
         let mut any_has_grown = false;
         let mut forms = Vec::new();
-        for (before, after) in start.state.iter().zip(&back.state) {
+        for ((before, first), after) in start.state.iter().zip(&entry.state).zip(&back.state) {
             let mut has_grown = false;
             let form = self.zip(before, after, &mut |graph, before, after| {
                 let is_carried = graph.is_phi(before, start.block);
@@ -259,6 +260,7 @@ impl Graph {
                 Scalar::new(Scalar::PHI, graph.span(before).widened(graph.span(both)))
             });
             has_grown |= !form.has_shape_of(before);
+            let form = if has_grown { self.with_all_room(form, before, first) } else { form };
             forms.push(if has_grown { self.smashed(form.with_room_to_grow(before)) } else { form });
             any_has_grown |= has_grown;
         }
@@ -277,6 +279,16 @@ impl Graph {
                     let span = self.span(first).hull(self.span(later));
                     has_shrunk |= span != form.span;
                     Symbol::Scalar(Scalar::new(Scalar::PHI, span))
+                }
+                (Symbol::List(_), ..) => {
+                    let hull =
+                        |graph: &mut Self, a, b| Scalar::new(Scalar::PHI, graph.span(a).hull(graph.span(b)));
+                    let both = self.zip(first, later, &mut { hull });
+                    self.zip(form, &both, &mut |graph, form, both| {
+                        let is_carried = graph.is_phi(form, start.block) && form.table.is_none();
+                        has_shrunk |= is_carried && both.span != form.span;
+                        if is_carried { both } else { graph.form_of(form, start.block) }
+                    })
                 }
                 _ => self.zip(form, first, &mut |graph, form, _| graph.form_of(form, start.block)),
             });

@@ -7,13 +7,17 @@
 pub mod bounds;
 mod branches;
 mod conditions;
+mod decks;
 mod derived_measures;
 mod expressions;
 mod graph;
+mod growth;
+mod list_functions;
 mod lists;
 mod loops;
 mod operations;
 mod optimise;
+mod pieces;
 mod pools;
 mod rolls;
 mod scalar;
@@ -24,7 +28,7 @@ mod width;
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::branches::Ending;
@@ -37,7 +41,7 @@ use super::fixed::Fixed;
 use super::kernel::{Action, Context, Kernel, Listing, PoolLayout, Readout, Width, verify};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Bits, Die, FixedValue, Program, ScopeId, Site, Type};
+use crate::lang::program::{Bits, Datum, Die, FixedValue, Program, ScopeId, Site, Slot, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -97,6 +101,8 @@ pub fn compile(
         tables: IndexMap::default(),
         custom_dice: Vec::new(),
         has_unrepeatable_die: false,
+        cards: IndexMap::default(),
+        nested: 1,
         loops: loops::Loops::default(),
         most_rolled_singly: 0,
         keeps_a_pool: false,
@@ -189,6 +195,10 @@ struct Compiler<'a> {
     /// The kinds of die with listed faces that are in pools.
     custom_dice: Vec<Die>,
     has_unrepeatable_die: bool,
+    /// For the deck in each slot: every kind of card that it has been seen to hold.
+    cards: IndexMap<Slot, IndexSet<Datum, FxBuildHasher>, FxBuildHasher>,
+    /// As [`Fault::Nested`](crate::lang::program::Fault::Nested).
+    nested: Bits,
     loops: loops::Loops,
     /// The most dice in one roll that were rolled singly, and could have been face counts.
     most_rolled_singly: Bits,

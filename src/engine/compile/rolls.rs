@@ -23,10 +23,33 @@ pub struct PendingRoll {
     pub is_listed: bool,
     pub explodes: bool,
     pub keep: Option<(End, Scalar)>,
+    /// For the new dice of an explosion, which are known to show one of these faces of some other die.
+    pub part_of: Option<WholeDie>,
     pub site: Site,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct WholeDie {
+    // These two are as a [`Rolled`](super::pools::Rolled) has them.
+    pub rank: Bits,
+    pub custom: Bits,
+    /// The places of the pool that others take.
+    pub beside: Bits,
+}
+
 impl PendingRoll {
+    pub fn plain(count: Scalar, sides: Scalar, site: Site) -> Self {
+        Self {
+            count,
+            faces: Rc::new([sides]),
+            is_listed: false,
+            explodes: false,
+            keep: None,
+            part_of: None,
+            site,
+        }
+    }
+
     fn query(&self, statistic: Statistic, extras: &[Scalar]) -> (QueryShape, Vec<Scalar>) {
         let listed = if self.is_listed { self.faces.len() as u32 } else { 0 };
         let arguments = [self.count].iter().chain(&*self.faces).chain(extras).copied().collect();
@@ -45,8 +68,10 @@ impl Compiler<'_> {
         let count = self.check(Fault::DiceCount, count, site)?;
         let is_listed = matches!(faces, Symbol::List(_));
         let mut faces: Vec<Scalar> =
-            faces.entries().iter().map(|face| self.graph.plain(face.scalar())).collect();
-        if !is_listed {
+            self.sure_entries(&faces, site)?.into_iter().map(|face| self.graph.plain(face)).collect();
+        if is_listed {
+            self.check(Fault::Sides, Scalar::constant(faces.len() as Bits), site)?;
+        } else {
             faces[0] = self.check(Fault::Sides, faces[0], site)?;
         }
         if roll.explodes {
@@ -61,8 +86,15 @@ impl Compiler<'_> {
             Some((end, kept)) => Some((end, self.check(Fault::KeptCount, kept, site)?)),
             None => None,
         };
-        let pending =
-            PendingRoll { count, faces: faces.into(), is_listed, explodes: roll.explodes, keep, site };
+        let pending = PendingRoll {
+            count,
+            faces: faces.into(),
+            is_listed,
+            explodes: roll.explodes,
+            keep,
+            part_of: None,
+            site,
+        };
         Some(Symbol::Pool(Rc::new(Pool::pending(pending))))
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::graph::Graph;
 use super::pools::Pool;
 use super::scalar::Scalar;
+use crate::engine::span::Span;
 
 /// Anything that an expression can give or a slot can hold.
 #[derive(Clone, Debug)]
@@ -14,6 +15,9 @@ pub enum Symbol {
     Scalar(Scalar),
     List(Rc<[Symbol]>),
     Pool(Rc<Pool>),
+    /// An entry of a list that only some lanes have: a truth that says which, and the entry. So a
+    /// selection from a list is a mask over its places. In the other lanes the entry is nonsense.
+    Maybe(Scalar, Rc<Symbol>),
 }
 
 impl Symbol {
@@ -21,9 +25,26 @@ impl Symbol {
         match self {
             Self::Scalar(scalar) => *scalar,
             Self::Unset => Scalar::FALSE,
-            Self::List(_) | Self::Pool(_) => {
+            Self::List(_) | Self::Pool(_) | Self::Maybe(..) => {
                 unreachable!("the checker sums pools, and lets no list stand for one value")
             }
+        }
+    }
+
+    /// An entry of a list for the lanes where `present` holds.
+    pub fn maybe(present: Scalar, entry: Self) -> Self {
+        match present.span.overlap(Span::TRUTH) {
+            _ if present.is(true) => entry,
+            // Widening may have taken a truth for a number that keeps growing.
+            span => Self::Maybe(Scalar { span: span.unwrap_or(Span::TRUTH), ..present }, Rc::new(entry)),
+        }
+    }
+
+    /// Of an entry of a list: the lanes that have it, and what it is there.
+    pub fn place(&self) -> (Scalar, &Self) {
+        match self {
+            Self::Maybe(present, entry) => (*present, entry),
+            sure => (Scalar::TRUE, sure),
         }
     }
 
@@ -34,6 +55,11 @@ impl Symbol {
             single => std::slice::from_ref(single),
         }
     }
+}
+
+/// The places of a list that some lane has.
+pub fn places(entries: &[Symbol]) -> impl Iterator<Item = (Scalar, &Symbol)> {
+    entries.iter().map(Symbol::place).filter(|(present, _)| !present.is(false))
 }
 
 impl Graph {
@@ -62,11 +88,39 @@ impl Graph {
             (Symbol::Scalar(a), Symbol::Scalar(b)) => Symbol::Scalar(pair(self, *a, *b)),
             (Symbol::Scalar(a), Symbol::Unset) => Symbol::Scalar(pair(self, *a, self.sample(*a))),
             (Symbol::Unset, Symbol::Scalar(b)) => Symbol::Scalar(pair(self, self.sample(*b), *b)),
-            (Symbol::List(x), Symbol::List(y)) => {
-                Symbol::List(x.iter().zip(y.iter()).map(|(a, b)| self.zip(a, b, pair)).collect())
-            }
+            (Symbol::List(x), Symbol::List(y)) => Symbol::List(
+                (0..x.len().max(y.len())).map(|at| self.zip_places(x.get(at), y.get(at), pair)).collect(),
+            ),
             (Symbol::Pool(x), Symbol::Pool(y)) => Symbol::Pool(Rc::new(self.zip_pools(x, y, pair))),
             _ => a.clone(),
         }
+    }
+
+    /// Past the end of the shorter list, its places are absent.
+    pub fn zip_places(
+        &mut self,
+        a: Option<&Symbol>,
+        b: Option<&Symbol>,
+        pair: &mut dyn FnMut(&mut Self, Scalar, Scalar) -> Scalar,
+    ) -> Symbol {
+        let filler;
+        let ((in_a, a), (in_b, b)) = match (a, b) {
+            (Some(a @ Symbol::Maybe(..)), Some(b)) | (Some(a), Some(b @ Symbol::Maybe(..))) => {
+                (a.place(), b.place())
+            }
+            (Some(a), Some(b)) => return self.zip(a, b, pair),
+            (Some(only), None) | (None, Some(only)) => {
+                let place = only.place();
+                filler = self.zip(place.1, place.1, &mut |graph, scalar, _| graph.sample(scalar));
+                if a.is_some() {
+                    (place, (Scalar::FALSE, &filler))
+                } else {
+                    ((Scalar::FALSE, &filler), place)
+                }
+            }
+            (None, None) => return Symbol::Unset,
+        };
+        let present = pair(self, in_a, in_b);
+        Symbol::maybe(present, self.zip(a, b, pair))
     }
 }

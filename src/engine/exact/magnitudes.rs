@@ -61,6 +61,12 @@ impl Magnitude {
             Op::DecimalMultiply => a.times(b),
             Op::DecimalDivide => a.times(Self { least: 1.0 / b.most / b.slack(), most: 1.0 / b.least }),
             Op::DecimalAbs | Op::OnPaper => a,
+            Op::SquareRoot => Self { least: a.least.sqrt(), most: a.most.sqrt() },
+            // The exponent's sign is not known, so a small base may give a large power too.
+            Op::DecimalPower => {
+                let most = (a.most * a.slack()).max(1.0 / a.least).max(1.0).powf(b.most * b.slack());
+                Self { least: 1.0 / most, most }
+            }
             Op::DecimalMin | Op::DecimalMax => a.hull(b),
             Op::DecimalMod => Self { least: 0.0, ..b },
             _ => Self::ANY,

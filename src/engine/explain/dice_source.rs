@@ -5,8 +5,8 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 use crate::engine::cell::Cell;
 use crate::engine::dice::below;
-use crate::error::{Error, Result};
-use crate::lang::program::{Bits, Die, RollRequest, RollResult};
+use crate::error::{Error, Place, Result};
+use crate::lang::program::{Bits, Die, DrawRequest, RollRequest, RollResult};
 
 #[derive(Clone, Debug)]
 pub enum Dice {
@@ -54,21 +54,29 @@ impl<'a> DiceSource<'a> {
                 request.dice.iter().map(|die| die.roll(|sides| below(sides, random))).collect(),
             )),
             Self::Given { rolls, used } => {
-                *used += 1;
-                let Some(given) = rolls.get(*used - 1) else {
-                    return Err(Error::at(
-                        request.place,
-                        format!(
-                            "the dice ran out: this is roll {used}, but only {} given",
-                            were(rolls.len())
-                        ),
-                    )
-                    .remedy("add this roll to `--dice`, or leave `--dice` out for random ones"));
-                };
-                as_given(given, request).map_err(|error| {
-                    error.or_at(request.place).note(format!("this is roll {used} of those given"))
-                })
+                next_given(rolls, used, request.place, |given| as_given(given, request))
             }
+        }
+    }
+
+    /// A card that is a number is given as itself, and any other by its place among those left, from 1.
+    pub fn draw(&mut self, &DrawRequest { cards, has_numbers, place }: &DrawRequest) -> Result<usize> {
+        match self {
+            Self::Random(random) => Ok(below(cards.len() as Bits, random) as usize),
+            Self::Given { rolls, used } => next_given(rolls, used, place, |given| {
+                let found = match *given {
+                    [card] if has_numbers => cards.iter().position(|own| own.bits() == card),
+                    [place] => (1..=cards.len() as Bits).contains(&place).then(|| place as usize - 1),
+                    _ => None,
+                };
+                let remedy = match has_numbers {
+                    true => "give one card that is still in the deck".to_owned(),
+                    false => format!("give the card's place among those left, from 1 to {}", cards.len()),
+                };
+                found.ok_or_else(|| {
+                    Error::new(format!("{} cannot be drawn here", written(given))).remedy(remedy)
+                })
+            }),
         }
     }
 
@@ -78,6 +86,23 @@ impl<'a> DiceSource<'a> {
             Self::Given { rolls, used } => rolls[*used..].iter().map(|faces| written(faces)).collect(),
         }
     }
+}
+
+fn next_given<T>(
+    rolls: &[Vec<Bits>],
+    used: &mut usize,
+    place: &Place,
+    read: impl FnOnce(&[Bits]) -> Result<T>,
+) -> Result<T> {
+    *used += 1;
+    let Some(given) = rolls.get(*used - 1) else {
+        return Err(Error::at(
+            place,
+            format!("the dice ran out: this is roll {used}, but only {} given", were(rolls.len())),
+        )
+        .remedy("add this roll to `--dice`, or leave `--dice` out for random ones"));
+    };
+    read(given).map_err(|error| error.or_at(place).note(format!("this is roll {used} of those given")))
 }
 
 fn were(count: usize) -> String {

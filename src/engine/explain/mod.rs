@@ -1,7 +1,9 @@
 //! The explain engine: one contest, told as an example of play.
 
 mod dice_source;
+mod log;
 mod narrator;
+mod wording;
 
 use std::fmt;
 
@@ -10,12 +12,24 @@ use serde::Serialize;
 pub use dice_source::Dice;
 
 use self::dice_source::DiceSource;
+use self::log::Log;
 use self::narrator::Narrator;
 use super::cell::Cell;
 use crate::error::Result;
 use crate::lang::Contest;
-use crate::lang::program::Interpreter;
+use crate::lang::program::{EffectHandler, Interpreter};
 use crate::value::Value;
+
+const MOST_STEPS: usize = 10_000;
+
+/// How much a story tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Each roll, condition and sum.
+    Full,
+    /// What was rolled and what it changed.
+    Brief,
+}
 
 /// One contest as it was played. `Display` gives it as an example of play, a step on each line.
 #[derive(Clone, Debug, Serialize)]
@@ -39,18 +53,37 @@ pub struct Step {
     pub line: usize,
 }
 
-pub fn story(contest: &Contest, cell: &Cell, dice: &Dice, max_passes: u32) -> Result<Story> {
-    let contest = contest.narrated()?;
+pub fn story(contest: &Contest, cell: &Cell, dice: &Dice, detail: Detail, max_passes: u32) -> Result<Story> {
+    let (contest, source) = (contest.narrated()?, DiceSource::new(dice, cell));
+    Ok(match detail {
+        Detail::Full => {
+            let mut narrator = Narrator::new(&contest, source);
+            let measures = play(&contest, cell, &mut narrator, max_passes)?;
+            narrator.into_story(measures)
+        }
+        Detail::Brief => {
+            let mut log = Log::new(&contest, source);
+            let measures = play(&contest, cell, &mut log, max_passes)?;
+            log.into_story(measures)
+        }
+    })
+}
+
+/// Gives the measures that were reached.
+fn play(
+    contest: &Contest,
+    cell: &Cell,
+    handler: &mut impl EffectHandler,
+    max_passes: u32,
+) -> Result<Vec<(String, Value)>> {
     let program = contest.program();
-    let mut narrator = Narrator::new(&contest, DiceSource::new(dice, cell));
-    let mut interpreter = Interpreter::new(program, cell.situation.data(), &mut narrator, max_passes);
+    let mut interpreter = Interpreter::new(program, cell.situation.data(), handler, max_passes);
     interpreter.run(&program.body)?;
     let reached =
         interpreter.measures.iter().enumerate().filter_map(|(measure, bits)| Some((measure, (*bits)?)));
-    let measures = reached
+    Ok(reached
         .map(|(measure, bits)| (contest.measures()[measure].name.clone(), contest.measured(measure, bits)))
-        .collect();
-    Ok(narrator.into_story(measures))
+        .collect())
 }
 
 impl fmt::Display for Story {

@@ -4,25 +4,29 @@
 
 use std::ops::Range;
 
-use super::dice_source::{DiceSource, written};
-use super::{Step, Story};
+use super::dice_source::DiceSource;
+use super::wording::{Wording, notation, outcome};
+use super::{MOST_STEPS, Step, Story};
 use crate::error::{Place, Result};
 use crate::lang::Contest;
-use crate::lang::program::{Datum, EffectHandler, Remark, RollRequest, RollResult, Topic, Type};
+use crate::lang::program::{
+    Bits, Datum, DrawRequest, EffectHandler, Remark, RollRequest, RollResult, Topic, Type,
+};
 use crate::value::Value;
 
-const MOST_STEPS: usize = 10_000;
 /// Lists and pools with more entries are not written out within a line.
 const MOST_LISTED: usize = 12;
 
 pub struct Narrator<'a> {
-    contest: &'a Contest,
+    wording: Wording<'a>,
     source: DiceSource<'a>,
     steps: Vec<Step>,
     untold_steps: usize,
     /// The remarks that have begun and not ended, outermost first.
     open: Vec<Open>,
     depth: usize,
+    /// How many of the remarks that are open are [`Topic::Quiet`].
+    quiet: usize,
     /// Rolls and measures so far. A call with none is not worth going through.
     events: usize,
     /// Where the last roll is written, if its line shows its value.
@@ -39,17 +43,20 @@ struct Open {
     /// For a call: its result, with the working.
     result: Option<(Place, String)>,
     is_call: bool,
+    /// Whether none of its parts is a piece, a group or unrolled dice, which say little of the result.
+    are_numbers: bool,
 }
 
 impl<'a> Narrator<'a> {
     pub fn new(contest: &'a Contest, source: DiceSource<'a>) -> Self {
         Self {
-            contest,
+            wording: Wording::new(contest),
             source,
             steps: Vec::new(),
             untold_steps: 0,
             open: Vec::new(),
             depth: 0,
+            quiet: 0,
             events: 0,
             last_roll: None,
         }
@@ -82,25 +89,20 @@ impl<'a> Narrator<'a> {
     }
 
     fn shown(&self, value: &Datum, ty: &Type) -> String {
-        let listed = |entries: Vec<String>| entries.join(", ");
-        match (value, ty) {
-            (Datum::Pool(faces), _) => {
-                format!("[{}]", listed(faces.iter().map(|face| face.shown.to_string()).collect()))
-            }
-            (_, Type::Several(types)) => {
-                listed(value.entries().iter().zip(types).map(|(entry, ty)| self.shown(entry, ty)).collect())
-            }
-            _ => match self.contest.value(value, ty) {
-                Value::Label(label) => format!("\"{label}\""),
-                other => other.to_string(),
-            },
-        }
+        self.wording.shown(value, ty)
     }
 
     /// Notes a part's value for the line that it is in.
     fn note(&mut self, remark: &Remark, value: &Datum) {
-        let entries = if let Datum::Pool(faces) = value { faces.len() } else { remark.ty.size() };
-        if entries <= MOST_LISTED && remark.ty != Type::Nothing {
+        let entries = match (value, &remark.ty) {
+            (Datum::Pool(faces), _) => faces.len(),
+            (_, Type::Varying(entry)) => value.entries().len() * entry.size(),
+            (_, ty) => ty.size(),
+        };
+        if let Some(line) = self.open.last_mut() {
+            line.are_numbers &= !matches!(remark.ty.leaf(), Type::Piece(_) | Type::Dice | Type::Deck(_));
+        }
+        if entries <= MOST_LISTED && !matches!(remark.ty, Type::Nothing | Type::Deck(_)) {
             let shown = self.shown(value, &remark.ty);
             self.open
                 .last_mut()
@@ -111,7 +113,7 @@ impl<'a> Narrator<'a> {
 
     /// Whether a condition only picks a variant of the rules, and is the same in every contest.
     fn is_setting(&self, remark: &Remark, open: &Open) -> bool {
-        let (rules, source) = (self.contest.rules(), &remark.place.source().text);
+        let (rules, source) = (self.wording.contest.rules(), &remark.place.source().text);
         let is_switch =
             |name| rules.parameter_named(name).is_some_and(|parameter| parameter.default.number().is_none());
         open.values.iter().all(|(part, _)| is_switch(&source[part.clone()])) && open.events == self.events
@@ -192,21 +194,30 @@ impl EffectHandler for Narrator<'_> {
     fn roll(&mut self, request: &RollRequest) -> Result<RollResult> {
         let rolled = self.source.roll(request)?;
         self.events += 1;
-        self.last_roll = request.keep.is_none().then(|| request.place.span());
+        // Dice from a table, and those of `random`, are not written where they are rolled.
+        let is_written = self.quiet == 0;
+        self.last_roll = (request.keep.is_none() && is_written).then(|| request.place.span());
         let values = self.open.last().map_or(&[][..], |dice| &dice.values);
-        let dice = with_values(request.place, values, Shown::Instead);
-        let result = match &rolled {
-            RollResult::Total(total) => total.to_string(),
-            RollResult::Faces(faces) if faces.len() > 1 && request.summed && request.keep.is_none() => {
-                format!("{} = {}", written(faces), faces.iter().sum::<i64>())
-            }
-            RollResult::Faces(faces) => faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
-        };
-        self.say(request.place, format!("rolls {dice}: {result}"));
+        let dice =
+            if is_written { with_values(request.place, values, Shown::Instead) } else { notation(request) };
+        self.say(request.place, format!("rolls {dice}: {}", outcome(request, &rolled)));
         Ok(rolled)
     }
 
+    fn draw(&mut self, request: &DrawRequest) -> Result<usize> {
+        self.events += 1;
+        self.source.draw(request)
+    }
+
+    fn identified(&mut self, identity: Bits, name: Bits) {
+        self.wording.identified(identity, name);
+    }
+
     fn begin(&mut self, remark: &Remark) {
+        self.quiet += usize::from(matches!(remark.topic, Topic::Quiet));
+        if self.quiet > 0 {
+            return;
+        }
         let (first_step, events) = (self.steps.len(), self.events);
         self.open.push(Open {
             first_step,
@@ -214,6 +225,7 @@ impl EffectHandler for Narrator<'_> {
             values: Vec::new(),
             arguments: Vec::new(),
             result: None,
+            are_numbers: true,
             is_call: matches!(remark.topic, Topic::Call(_)),
         });
         if matches!(remark.topic, Topic::Call(_) | Topic::Pass) {
@@ -222,6 +234,14 @@ impl EffectHandler for Narrator<'_> {
     }
 
     fn end(&mut self, remark: &Remark, value: Option<&Datum>) {
+        if let Some(text) = value.and_then(|value| self.wording.event(remark, value)) {
+            self.events += 1;
+            self.say(&remark.place, text);
+        }
+        if self.quiet > 0 {
+            self.quiet -= usize::from(matches!(remark.topic, Topic::Quiet));
+            return;
+        }
         let Some(open) = self.open.pop() else { return };
         let place = &remark.place;
         let Some(value) = value.filter(|_| !matches!(remark.topic, Topic::Pass)) else {
@@ -231,7 +251,7 @@ impl EffectHandler for Narrator<'_> {
         match &remark.topic {
             Topic::Call(name) => self.end_call(remark, name, open, value),
             // `count(p >= target)` says more with its own parts' values than with its result alone.
-            Topic::Part if place.text().ends_with(')') && !open.values.is_empty() => {
+            Topic::Part if place.text().ends_with(')') && open.are_numbers && !open.values.is_empty() => {
                 self.open.last_mut().into_iter().for_each(|line| line.values.extend_from_slice(&open.values));
             }
             Topic::Part => self.note(remark, value),
@@ -282,10 +302,10 @@ impl EffectHandler for Narrator<'_> {
             }
             Topic::Counter => {
                 self.depth -= 1;
-                self.say(place, format!("for {} = {}:", place.text(), value.bits()));
+                self.say(place, format!("for {} = {}:", place.text(), self.shown(value, &remark.ty)));
                 self.depth += 1;
             }
-            Topic::Pass => {}
+            Topic::Pass | Topic::Drawn(_) | Topic::Dealt(_) | Topic::Changed(_) | Topic::Quiet => {}
         }
     }
 }

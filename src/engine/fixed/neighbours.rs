@@ -5,7 +5,7 @@
 //! Buckets depend on nothing but the number, so a cell plays alike whatever else is in the grid.
 
 use crate::engine::span::Span;
-use crate::lang::program::{Bits, Expr, Heading, Op};
+use crate::lang::program::{Bits, Expr, Heading, ListOp, Op};
 
 /// Buckets stay small, since they loosen the bounds of measures and add rows to tables.
 const LARGEST_BUCKET: Bits = 8;
@@ -34,10 +34,12 @@ pub fn each_pinned(expr: &mut Expr, pin: &mut dyn FnMut(usize)) {
             let start = links.first().filter(|link| !is_cheap(link.op)).map(|_| &**first);
             links.iter().filter(|link| !is_cheap(link.op)).map(|link| &link.right).chain(start).collect()
         }
+        Expr::Check(_, count, _) => vec![count],
+        Expr::OfList(ends, ListOp::Range, _) if let Expr::List(ends) = &**ends => ends.iter().collect(),
         Expr::Entry(_, index, _) => vec![index],
         Expr::Assign { indexes, .. } => indexes.iter().collect(),
         Expr::Roll(roll) => roll.keep.iter().map(|(_, kept)| kept).chain([&roll.faces]).collect(),
-        Expr::Pool(_, op, rank, _) if op.takes_a_rank() => vec![rank],
+        Expr::Pool(_, op, rank, _) if op.is_shaped_by_argument() => vec![rank],
         Expr::Loop(repeat) => match &repeat.heading {
             Heading::For { ends: [.., by], .. } if repeat.ends_early => vec![by],
             Heading::For { ends, .. } => ends.iter().collect(),

@@ -1,6 +1,5 @@
 //! Inlining functions, and their results.
 
-use super::statements::single;
 use super::variables::{Key, NewName};
 use super::{Checker, Frame, Typed, Want, address, too_deep};
 use crate::error::{Error, Place, Result};
@@ -30,7 +29,9 @@ impl<'a> Checker<'a> {
             let (mut items, mut bindings) = (Vec::new(), Vec::new());
             for (parameter, argument) in function.parameters.iter().zip(arguments) {
                 let name = NewName::argument(parameter, function, path);
+                let rolls = checker.pass.rolls;
                 let value = checker.value(argument, checker.want_of(name))?;
+                checker.note_rolled(name.key, rolls);
                 let value =
                     checker.told(|| Topic::Argument(parameter.text().to_owned()), &argument.place, value);
                 let (statement, binding) = checker.bind(name, value, &argument.place)?;
@@ -40,7 +41,7 @@ impl<'a> Checker<'a> {
             let frame = Frame {
                 function: Some(function),
                 path,
-                want,
+                want: Want { unrolled: false, ..want },
                 calls: checker.pass.frame.calls + 1,
                 ..Frame::default()
             };
@@ -117,17 +118,7 @@ impl<'a> Checker<'a> {
                 return Err(Error::at(place, "a contest returns no value")
                     .remedy("record it with `measure name = …`, then `return`"));
             }
-            [only] => self.expression(only, want)?,
-            several => {
-                let (mut exprs, mut types) = (Vec::new(), Vec::new());
-                for (index, value) in several.iter().enumerate() {
-                    let Typed { expr, ty } =
-                        single(self.expression(value, want.of_result(index))?, &value.place)?;
-                    exprs.push(expr);
-                    types.push(ty);
-                }
-                Typed::new(Expr::List(exprs), Type::Several(types))
-            }
+            _ => self.several(values, want)?,
         };
         let ty = self.widen(self.result_key(), &result.ty).map_err(|other| {
             Error::at(place, format!("this returns {}, but another `return` gives {other}", result.ty))

@@ -3,10 +3,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Checker, address};
+use super::{Checker, Typed, address};
 use crate::error::{Error, Place, Result, suggest};
 use crate::lang::ParameterId;
-use crate::lang::program::{Bits, Labels, Type};
+use crate::lang::program::{Bits, Expr, LabelSet, Labels, Type};
 use crate::lang::syntax::ast::{self, ExprKind};
 use crate::value::Value;
 
@@ -67,6 +67,32 @@ impl LabelUses {
 }
 
 impl Checker<'_> {
+    /// A spreadsheet's label among `others` that is this one but for letter case, or else this one.
+    fn spelling(&self, label: Bits, others: &LabelSet) -> Bits {
+        let (labels, known) = (&self.declared.labels, &self.declared.spreadsheet_labels);
+        if known.is_empty() || others.labels.contains(&label) {
+            return label;
+        }
+        let alike = known.get(&labels.text(label).to_lowercase()).map(|alike| labels.number(alike));
+        alike.filter(|alike| others.labels.contains(alike)).unwrap_or(label)
+    }
+
+    /// With its written labels spelt as the spreadsheet that it is compared with spells them.
+    pub(super) fn respelt(&self, mut value: Typed, other: &Type) -> Typed {
+        fn respell(expr: &mut Expr, spelling: &impl Fn(Bits) -> Bits) {
+            match expr {
+                Expr::Literal(label) => *label = spelling(*label),
+                Expr::Told(_, inside) => respell(inside, spelling),
+                Expr::List(entries) => entries.iter_mut().for_each(|entry| respell(entry, spelling)),
+                _ => {}
+            }
+        }
+        if let (Type::Label(_), Type::Label(others)) = (value.ty.leaf(), other.leaf()) {
+            respell(&mut value.expr, &|label| self.spelling(label, others));
+        }
+        value
+    }
+
     /// Notes the labels written in `side` as compared with `other`.
     pub(super) fn note_labels(&mut self, side: &ast::Expr, ty: &Type, other: &ast::Expr, other_ty: &Type) {
         let (Type::Label(own), Type::Label(others)) = (ty.leaf(), other_ty.leaf()) else { return };
@@ -86,7 +112,7 @@ impl Checker<'_> {
         let is_argument = self.is_literal_argument(other);
         for expr in written {
             if let ExprKind::Literal(Value::Label(label)) = &expr.kind {
-                let label = self.declared.labels.number(label);
+                let label = self.spelling(self.declared.labels.number(label), others);
                 self.pass.label_uses.note(address(expr), label, &expr.place, &others.labels, is_argument);
             }
         }

@@ -1,9 +1,9 @@
 //! `while`, `for`, `break` and `continue`.
 
-use super::{Checker, Typed, literal, meet};
-use crate::error::{Place, Result};
+use super::{Checker, Typed, Want, literal, meet};
+use crate::error::{Error, Place, Result};
 use crate::lang::program::{Expr, Heading, Loop, ScopeId, Topic, Type};
-use crate::lang::syntax::ast::{self, Block, For};
+use crate::lang::syntax::ast::{self, Block, For, Name};
 
 impl<'a> Checker<'a> {
     pub(super) fn while_loop(
@@ -48,22 +48,93 @@ impl<'a> Checker<'a> {
             let lowered = checker.own_names(|checker, slot| {
                 checker.pass.next_slot += 3;
                 checker.repeat(Heading::For { slot, ends: [from, to, by] }, scope, place, |checker| {
-                    // The name is a copy, so assigning it does not change how the loop counts.
-                    let counter = checker.told(
-                        || Topic::Counter,
+                    checker.pass_with(
                         &repeat.name,
                         Typed::new(Expr::Local(slot), Type::Whole),
-                    );
-                    let (name, binding) = checker.bind(checker.new_name(&repeat.name), counter, place)?;
-                    checker.bring_into_scope(binding);
-                    let body = checker.block(&repeat.body, None)?;
-                    Ok(Typed::nothing(Expr::Block(slot + 3, vec![name, body.expr])))
+                        &repeat.body,
+                        place,
+                    )
                 })
             })?;
             checker.pass.reached = meet(before, checker.pass.reached.take());
             Ok(lowered)
         })?;
         Ok(Typed::nothing(lowered))
+    }
+
+    /// The name is a copy, so assigning it does not change how the loop goes on.
+    fn pass_with(&mut self, name: &'a Name, value: Typed, body: &'a Block, place: &Place) -> Result<Typed> {
+        self.own_names(|checker, first| {
+            let value = checker.told(|| Topic::Counter, name, value);
+            let (statement, binding) = checker.bind(checker.new_name(name), value, place)?;
+            checker.bring_into_scope(binding);
+            Ok(Typed::nothing(Expr::Block(first, vec![statement, checker.block(body, None)?.expr])))
+        })
+    }
+
+    pub(super) fn for_each_loop(
+        &mut self,
+        name: &'a Name,
+        written: &'a ast::Expr,
+        body: &'a Block,
+        place: &Place,
+    ) -> Result<Typed> {
+        let rolls = self.pass.rolls;
+        let mut list = self.value(written, Want::POOL)?;
+        let cannot = |remedy: String| {
+            Error::at(&written.place, format!("a loop cannot go through {}", list.ty)).remedy(remedy)
+        };
+        let text = written.place.text();
+        match list.ty {
+            Type::Deck(_) => {
+                return Err(cannot(format!("its order is unknown; write `for card in draw({text}, 3)`")));
+            }
+            // It may yet turn out to be a pool.
+            Type::Whole => self.doubt(cannot(format!("to count, write `for {} in 1..{text}`", name.text()))),
+            _ if list.ty.is_pool() || list.ty.entry().is_some() => {}
+            _ => return Err(cannot("write `for i in 1..6`, or name a list, a group or a pool".to_owned())),
+        }
+        if list.ty.entry().is_none() {
+            list = self.dice_of(list, place)?;
+        }
+        self.note_rolled(self.new_name(name).key, rolls);
+        let lowered = self.scope(|checker, scope| {
+            let outer_loop = checker.pass.frame.innermost_loop.replace(scope);
+            let passes = checker.each(list, place, |checker, entry| {
+                let pass =
+                    checker.scope(|checker, _| Ok(checker.pass_with(name, entry, body, place)?.expr))?;
+                Ok(checker.told(|| Topic::Pass, place, Typed::nothing(pass)))
+            })?;
+            checker.pass.frame.innermost_loop = outer_loop;
+            Ok(Expr::Block(checker.pass.next_slot, vec![passes.expr, Expr::Nothing]))
+        })?;
+        Ok(Typed::nothing(lowered))
+    }
+
+    /// Does `body` so many times, as no loop of the rules' own.
+    pub(super) fn counted_loop(
+        &mut self,
+        count: Expr,
+        place: &Place,
+        body: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        self.own_names(|checker, slot| {
+            let (before, operations) = (checker.pass.reached.clone(), checker.pass.operations);
+            checker.pass.next_slot += 3;
+            checker.pass.loop_depth += 1;
+            let body = body(checker)?;
+            checker.pass.loop_depth -= 1;
+            checker.pass.reached = meet(before, checker.pass.reached.take());
+            let heading = Heading::For { slot, ends: [Expr::Literal(1), count, Expr::Literal(1)] };
+            let size = checker.pass.operations - operations;
+            Ok(Expr::Loop(Box::new(Loop {
+                heading,
+                body,
+                size,
+                ends_early: false,
+                site: checker.site(place),
+            })))
+        })
     }
 
     fn repeat(

@@ -1,7 +1,8 @@
 //! Measures: the contest's own, and those that a sweep adds.
 
+use super::expressions::with_usual_remedy;
 use super::statements::single;
-use super::{Checker, ExtraMeasure, MAX_MEASURES, Typed, Want};
+use super::{Checker, ExtraMeasure, MAX_LABELS, MAX_MEASURES, Typed, Want};
 use crate::error::{Error, Result};
 use crate::format::count;
 use crate::lang::Measure;
@@ -26,7 +27,18 @@ impl<'a> Checker<'a> {
         if measured.ty == Type::Never {
             return Ok(measured);
         }
-        let measured = single(measured, place)?;
+        let measured = self.as_name(single(measured, place)?);
+        if matches!(measured.ty.leaf(), Type::Dice | Type::Piece(_) | Type::Deck(_)) {
+            let error = Error::at(place, format!("{} cannot be measured", measured.ty));
+            return Err(with_usual_remedy(
+                error.remedy("measure one entry, such as `list[0]`"),
+                &measured.ty,
+            ));
+        }
+        if matches!(&measured.ty, Type::Label(set) if set.labels.len() > MAX_LABELS) {
+            return Err(Error::at(place, format!("a measure is limited to {} labels", count(MAX_LABELS)))
+                .remedy("measure a number instead"));
+        }
         if measured.ty.kind() == Some(Kind::List) {
             return Err(
                 Error::at(place, "a list cannot be measured").remedy("measure one entry, such as `list[0]`")

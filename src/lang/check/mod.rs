@@ -4,27 +4,38 @@
 //! whether it must keep its dice apart. So the checker goes over a contest again until a pass
 //! learns nothing new, and only that pass's program and doubts count.
 
+mod assignments;
+mod building;
 mod builtins;
 mod calls;
 mod convert;
+mod decks;
 mod dice;
 mod expressions;
+mod groups;
 mod labels;
+mod lists;
 mod loops;
 mod measures;
 mod numbers;
 mod operators;
+mod pieces;
+mod rows;
 mod statements;
+mod unrolled;
 mod variables;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use builtins::{BUILTINS, builtin};
 pub use labels::LabelUses;
 
+use self::decks::UsedDeck;
+use self::groups::Subject;
 use self::measures::MeasureFacts;
 use self::variables::{Binding, Facts, Key};
 use super::declarations::Declarations;
@@ -81,13 +92,20 @@ struct Learnt {
     paths: FxHashMap<Key, usize>,
     facts: FxHashMap<Key, Facts>,
     measures: IndexMap<String, MeasureFacts>,
+    /// By name, in whatever piece. The others cost nothing.
+    read_fields: FxHashSet<Arc<str>>,
+    changed_fields: FxHashMap<Arc<str>, Type>,
+    /// Whether it ever matters that two values are the same piece.
+    needs_identities: bool,
+    /// For each deck: the type of its cards.
+    cards: FxHashMap<usize, Type>,
 }
 
 #[derive(Default)]
 struct Pass<'a> {
     learnt_more: bool,
-    /// Whether a variable was found to keep its dice. Types learnt while they were summed are void.
-    found_pool: bool,
+    /// Whether the types learnt so far are void, as when a variable is found to keep dice that were summed.
+    voids_types: bool,
     /// The first error that a later pass, knowing more, may not find.
     doubt: Option<Error>,
     operations: usize,
@@ -101,6 +119,12 @@ struct Pass<'a> {
     label_uses: LabelUses,
     bindings: Scoped<'a, Binding<'a>>,
     next_slot: Slot,
+    /// The slots that hold pieces, with their types, from the lowest up. They include those of callers.
+    holders: Vec<(Slot, Type)>,
+    decks: BTreeMap<usize, UsedDeck>,
+    /// How many rolled numbers have been met, and how many rolls, draws and assignments. Only whether they grow matters.
+    rolls: usize,
+    events: usize,
     loop_depth: usize,
     frame: Frame<'a>,
     /// For each open scope: the measures that every path which left it had reached.
@@ -126,22 +150,46 @@ struct Frame<'a> {
     want: Want,
     /// The scope that `break` leaves. `continue` leaves the next one in.
     innermost_loop: Option<ScopeId>,
+    subject: Option<Subject<'a>>,
 }
 
-/// Which of an expression's results are wanted as pools, a bit for each. Any other pool is summed
-/// at once, which is what lets `3d6` cost one draw.
+/// What is to become of the dice in an expression.
 #[derive(Clone, Copy, Default)]
-struct Want(u64);
+struct Want {
+    /// Which of its results are wanted as pools, a bit for each. Any other pool is summed at once,
+    /// which is what lets `3d6` cost one draw.
+    pools: u64,
+    /// Whether dice that are written directly in it stay unrolled.
+    unrolled: bool,
+}
 
 impl Want {
-    const NUMBER: Self = Self(0);
-    const POOL: Self = Self(1);
+    const NUMBER: Self = Self { pools: 0, unrolled: false };
+    const POOL: Self = Self { pools: 1, unrolled: false };
+    const UNROLLED: Self = Self { pools: 0, unrolled: true };
+
+    fn of_each(wants: impl Iterator<Item = Self>) -> Self {
+        Self {
+            pools: (0..).zip(wants).map(|(index, want)| want.pools.unbounded_shl(index)).sum(),
+            unrolled: false,
+        }
+    }
 
     fn of_result(self, index: usize) -> Self {
-        Self(self.0.unbounded_shr(index as u32) & 1)
+        Self { pools: self.pools.unbounded_shr(index as u32) & 1, ..self }
+    }
+
+    fn has_pools(self) -> bool {
+        self.pools != 0
+    }
+
+    /// For a part that cannot be a pool.
+    fn summed(self) -> Self {
+        Self { pools: 0, ..self }
     }
 }
 
+#[derive(Clone)]
 struct Typed {
     expr: Expr,
     ty: Type,
@@ -185,18 +233,26 @@ impl<'a> Checker<'a> {
 
     pub fn contest(self, contest: &'a ast::Function, extras: &'a [ExtraMeasure]) -> Result<Checked> {
         self.settle(&contest.name, |checker| {
-            let mut items = vec![checker.contest_body(contest)?];
-            for extra in extras {
-                items.push(checker.extra_measure(extra)?);
-            }
+            let items = checker.with_decks(|checker| {
+                let mut items = vec![checker.contest_body(contest)?];
+                for extra in extras {
+                    items.push(checker.extra_measure(extra)?);
+                }
+                Ok(items)
+            })?;
             Ok(Typed::nothing(Expr::Block(0, items)))
         })
     }
 
-    /// An expression with no dice, converted to `ty` if that is given.
+    /// An expression that rolls nothing, converted to `ty` if that is given.
     pub fn formula(self, formula: &'a ast::Expr, ty: Option<&Type>) -> Result<Checked> {
         Self { allows_dice: false, ..self }.settle(&formula.place, |checker| {
             let value = checker.value(formula, Want::NUMBER)?;
+            let value = checker.as_name(value);
+            if value.ty.record().is_some() {
+                return Err(Error::at(&formula.place, format!("a default or a setting cannot be {}", value.ty))
+                    .remedy("name a field, as in `foe.hp`; declare a list of records with `table`, and one as `const goblin = { hp: 7 }`"));
+            }
             match ty {
                 Some(ty) => Ok(Typed::new(checker.convert(value, ty, &formula.place)?, ty.clone())),
                 None => Ok(value),
@@ -214,7 +270,7 @@ impl<'a> Checker<'a> {
                 lowered?;
                 break;
             }
-            if self.pass.found_pool {
+            if self.pass.voids_types {
                 self.learnt.facts.values_mut().for_each(|facts| facts.ty = None);
             }
             if !self.pass.learnt_more {
@@ -293,6 +349,10 @@ impl<'a> Checker<'a> {
 
     fn note_assumptions(&mut self, doc: &ast::Doc) {
         let subject = self.pass.frame.function.map_or("", |function| function.name.text());
+        self.note_assumptions_of(subject, doc);
+    }
+
+    fn note_assumptions_of(&mut self, subject: &str, doc: &ast::Doc) {
         for assumed in &doc.assumed {
             self.pass
                 .assumptions

@@ -1,6 +1,7 @@
 //! Arithmetic, and the built-in functions on numbers.
 
 use super::builtins::Call;
+use super::expressions::with_usual_remedy;
 use super::{Checker, Typed, Want};
 use crate::error::{Error, Place, Result};
 use crate::lang::program::{Comparison, Expr, Op, Type};
@@ -8,14 +9,60 @@ use crate::lang::syntax::ast::{self, ExprKind, Operator};
 
 impl<'a> Checker<'a> {
     /// A run of operators, where `/` on whole numbers rounds down.
-    pub(super) fn terms(&mut self, first: &'a ast::Expr, rest: &'a [(Operator, ast::Expr)]) -> Result<Typed> {
+    pub(super) fn terms(
+        &mut self,
+        first: &'a ast::Expr,
+        rest: &'a [(Operator, ast::Expr)],
+        want: Want,
+    ) -> Result<Typed> {
         refuse_lost_fraction(first, rest)?;
-        let mut left = self.value(first, Want::NUMBER)?;
+        let mut left = self.value(first, want.summed())?;
         for (operator, term) in rest {
-            let right = self.value(term, Want::NUMBER)?;
-            left = self.arithmetic(left, *operator, right, &first.place.through(&term.place))?;
+            let right = self.value(term, want.summed())?;
+            left = self.summand(left, *operator, right, want, &first.place.through(&term.place))?;
         }
         Ok(left)
+    }
+
+    /// Arithmetic, in which dice may stay unrolled where that is wanted or nothing can be rolled.
+    pub(super) fn summand(
+        &mut self,
+        left: Typed,
+        operator: Operator,
+        right: Typed,
+        want: Want,
+        place: &Place,
+    ) -> Result<Typed> {
+        if (left.ty == Type::Dice || right.ty == Type::Dice) && (want.unrolled || !self.allows_dice) {
+            return self.unrolled_sum(left, operator, right, place);
+        }
+        self.arithmetic(left, operator, right, place)
+    }
+
+    pub(super) fn power(&mut self, call: Call<'a>) -> Result<Typed> {
+        let (base, exponent) = (self.plain_number(0, call)?, self.plain_number(1, call)?);
+        let (op, ty) = match (&base.ty, &exponent.ty) {
+            (Type::Whole, Type::Whole) => (Op::Power, Type::Whole),
+            _ => (Op::DecimalPower, Type::Decimal),
+        };
+        let (base, exponent) =
+            (self.convert(base, &ty, call.place)?, self.convert(exponent, &ty, call.place)?);
+        Ok(Typed::new(self.link(base, op, exponent, call.place), ty))
+    }
+
+    pub(super) fn sqrt(&mut self, call: Call<'a>) -> Result<Typed> {
+        let number = self.plain_number(0, call)?;
+        let number = self.convert(number, &Type::Decimal, call.place)?;
+        Ok(Typed::new(self.link(number, Op::SquareRoot, Expr::Literal(0), call.place), Type::Decimal))
+    }
+
+    fn plain_number(&mut self, argument: usize, call: Call<'a>) -> Result<Typed> {
+        let value = self.value(&call.arguments[argument], Want::NUMBER)?;
+        if matches!(value.ty, Type::Whole | Type::Decimal) {
+            Ok(value)
+        } else {
+            Err(not_a_number(&value.ty, call))
+        }
     }
 
     pub(super) fn across(&mut self, operator: Operator, call: Call<'a>) -> Result<Typed> {
@@ -123,7 +170,7 @@ fn not_a_number(ty: &Type, Call { name, place, .. }: Call) -> Error {
     if *ty == Type::Distance {
         error.remedy(format!("divide by a unit: `{name}(range / 1 yd)`"))
     } else {
-        error
+        with_usual_remedy(error, ty)
     }
 }
 

@@ -1,10 +1,9 @@
 //! Which operation an operator is, for the types on its two sides.
 
-use std::sync::Arc;
-
-use super::{Checker, Typed, Want, literal};
+use super::expressions::with_usual_remedy;
+use super::{Checker, Typed, literal};
 use crate::error::{Error, Place, Result};
-use crate::lang::program::{Comparison, Expr, Link, Op, Type, decimal_bits};
+use crate::lang::program::{Comparison, Expr, IDENTITY, Link, Op, Type, decimal_bits};
 use crate::lang::syntax::ast::{self, Operator, Test};
 
 impl<'a> Checker<'a> {
@@ -62,9 +61,45 @@ impl<'a> Checker<'a> {
         right: &'a ast::Expr,
         place: &Place,
     ) -> Result<Typed> {
-        let (a, b) = (self.value(left, Want::NUMBER)?, self.value(right, Want::NUMBER)?);
+        let value = self.side(left, true)?;
+        self.test_of(value, left, test, right, place)
+    }
+
+    /// `a` is what `left` has been lowered to.
+    pub(super) fn test_of(
+        &mut self,
+        a: Typed,
+        left: &ast::Expr,
+        test: Test,
+        right: &'a ast::Expr,
+        place: &Place,
+    ) -> Result<Typed> {
+        let b = self.side(right, matches!(test, Test::Compare(_)))?;
+        if let (
+            Type::Piece(own),
+            Test::Compare(is @ (Comparison::Equal | Comparison::NotEqual)),
+            Type::Piece(other),
+        ) = (&a.ty, test, &b.ty)
+            && !(own.is_unheld || other.is_unheld)
+        {
+            self.need_identities();
+            let [a, b] =
+                [self.identified(a, None), b].map(|piece| Expr::Field(Box::new(piece.expr), IDENTITY));
+            return Ok(Typed::new(self.link(a, Op::Compare(is), b, place), Type::Truth));
+        }
+        // Beside a label, or a row that no variable holds, a piece stands for its name.
+        let is_named = |ty: &Type| matches!(ty.leaf(), Type::Label(_) | Type::Piece(_));
+        let (a, b) = match is_named(&a.ty) && is_named(&b.ty) {
+            true if b.ty.is_group() && matches!(test, Test::In) && matches!(a.ty, Type::Label(_)) => {
+                (a, self.map(b, place, |checker, piece| Ok(checker.as_name(piece)))?)
+            }
+            true => (self.as_name(a), self.as_name(b)),
+            false => (a, b),
+        };
         self.note_labels(left, &a.ty, right, &b.ty);
         self.note_labels(right, &b.ty, left, &a.ty);
+        let a = self.respelt(a, &b.ty);
+        let b = self.respelt(b, &a.ty);
         let expr = match test {
             Test::Compare(comparison) => {
                 let (op, ty) = comparing(&a.ty, comparison, &b.ty, place)?;
@@ -88,15 +123,15 @@ impl<'a> Checker<'a> {
         list_place: &Place,
         place: &Place,
     ) -> Result<(Expr, Op, Expr)> {
-        let Type::List(entry, length) = list.ty.clone() else {
+        let Some((entry, length)) = list.ty.as_list() else {
             return Err(Error::at(list_place, format!("a list is needed here, but this is {}", list.ty))
                 .remedy(
                     "write its entries in square brackets, `[1, 2, 3]`; for a range, use `>=` and `<=`",
                 ));
         };
-        let (op, ty) = comparing(&value.ty, comparison, &entry, place)?;
+        let (op, ty) = comparing(&value.ty, comparison, entry, place)?;
         let value = self.convert(value, &ty, place)?;
-        Ok((self.convert(list, &Type::List(Arc::new(ty), length), list_place)?, op, value))
+        Ok((self.convert(list, &Type::list(ty, length), list_place)?, op, value))
     }
 }
 
@@ -161,7 +196,14 @@ fn no_such_arithmetic(left: &Type, operator: Operator, right: &Type) -> Error {
 }
 
 fn with_remedy(error: Error, left: &Type, right: &Type) -> Error {
+    let is_unusual = |ty: &&Type| matches!(ty.leaf(), Type::Dice | Type::Piece(_) | Type::Deck(_));
     match (left, right) {
+        _ if let Some(ty) = [left, right].into_iter().find(is_unusual) => {
+            with_usual_remedy(error, if ty.is_group() { ty } else { ty.leaf() })
+        }
+        (Type::Varying(_), _) | (_, Type::Varying(_)) => {
+            error.remedy("take one, as in `party[0].hp`, or all, as in `sum(party.hp)` and `count(party.hp > 0)`")
+        }
         (Type::Truth, _) | (_, Type::Truth) => error.remedy("`int(…)` makes true 1 and false 0"),
         (Type::List(..), _) | (_, Type::List(..)) => error.remedy("take one entry, as in `list[0]`, or test with `in`"),
         (Type::Label(_), _) | (_, Type::Label(_)) => error.remedy("a label can only be compared with another, by `==`, `!=` or `in`"),

@@ -1,6 +1,7 @@
 //! Blocks, `let` and `if`.
 
-use super::variables::left_of;
+use super::assignments::{Source, left_of};
+use super::pieces::as_held;
 use super::{Checker, Typed, Want, literal, meet};
 use crate::error::{Error, Place, Result};
 use crate::lang::program::{Expr, Topic, Type};
@@ -39,9 +40,11 @@ impl<'a> Checker<'a> {
         let place = &statement.place;
         let lowered = match &statement.kind {
             StatementKind::Let(names, value) => return self.declare(names, value, place, items),
-            StatementKind::Assign { name, indexes, operator, value } => {
-                self.assign(name, indexes, *operator, value, place)?
+            StatementKind::Assign(target, operator, value) => {
+                self.assign(target, Source::Written(*operator, value), place)?
             }
+            StatementKind::AssignSeveral(targets, values) => self.assign_several(targets, values, place)?,
+            StatementKind::ForEach(name, list, body) => self.for_each_loop(name, list, body, place)?,
             StatementKind::While(condition, body) => self.while_loop(condition, body, place)?,
             StatementKind::For(repeat) => self.for_loop(repeat, place)?,
             StatementKind::Break => self.leave_loop(0),
@@ -56,6 +59,19 @@ impl<'a> Checker<'a> {
             }
             StatementKind::Expr(call) => {
                 let value = self.expression(call, Want::NUMBER)?;
+                // A card may be drawn only to be rid of it.
+                let is_draw = matches!(&call.kind, ExprKind::Call(name, _) if name.text() == "draw" && self.declared.function("draw").is_none());
+                if is_draw {
+                    items.extend([value.expr, Expr::Nothing]);
+                    return Ok(Type::Nothing);
+                }
+                if let ExprKind::With(original, _) = &call.kind {
+                    return Err(Error::at(place, "`with` makes a new piece, and this one is not used")
+                        .remedy(format!(
+                            "hold it with `let`; to change a piece, write `{}.field = …`",
+                            original.place.text()
+                        )));
+                }
                 if value.ty != Type::Nothing {
                     return Err(Error::at(place, "this value is not used").remedy(
                         "put `return`, `let name =` or `measure name =` before it; \
@@ -85,8 +101,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Type> {
         let left = left_of(value, place);
         let names: Vec<_> = names.iter().map(|name| self.new_name(name)).collect();
-        let wants = (0..).zip(&names).map(|(index, &name)| self.want_of(name).0.unbounded_shl(index));
-        let want = Want(wants.sum());
+        let (want, rolls) = (Want::of_each(names.iter().map(|&name| self.want_of(name))), self.pass.rolls);
         let lowered = if names.len() == 1 {
             self.given(value, want, &left)?
         } else {
@@ -99,26 +114,62 @@ impl<'a> Checker<'a> {
                 return Ok(Type::Nothing);
             }
             _ if names.len() == 1 => vec![lowered],
-            Type::Several(types) if types.len() == names.len() => {
-                let first = self.pass.next_slot;
-                self.pass.next_slot += types.len();
-                items.push(Expr::Unpack(first, Box::new(lowered.expr)));
-                (first..).zip(types).map(|(slot, ty)| Typed::new(Expr::Local(slot), ty)).collect()
-            }
-            other => {
-                return Err(Error::at(
-                    &value.place,
-                    format!("{} names need as many values, but this is {other}", names.len()),
-                )
-                .remedy("several values come from a function that ends `return a, b`"));
-            }
+            _ => self.unpacked(lowered, names.len(), &value.place, items)?,
         };
         for (name, entry) in names.into_iter().zip(values) {
-            let (statement, binding) = self.bind(name, entry, &value.place)?;
+            self.note_rolled(name.key, rolls);
+            let (statement, binding) =
+                self.bind(name, Typed::new(entry.expr, as_held(entry.ty)), &value.place)?;
             items.push(statement);
             self.bring_into_scope(binding);
         }
         Ok(Type::Nothing)
+    }
+
+    /// Each of the values that so many names are given.
+    pub(super) fn unpacked(
+        &mut self,
+        several: Typed,
+        names: usize,
+        place: &Place,
+        items: &mut Vec<Expr>,
+    ) -> Result<Vec<Typed>> {
+        match several.ty {
+            Type::Several(types) if types.len() == names => {
+                let first = self.pass.next_slot;
+                self.pass.next_slot += types.len();
+                items.push(Expr::Unpack(first, Box::new(several.expr)));
+                Ok((first..).zip(types).map(|(slot, ty)| Typed::new(Expr::Local(slot), ty)).collect())
+            }
+            other => Err(Error::at(place, format!("{names} names need as many values, but this is {other}"))
+                .remedy("several values come from a function that ends `return a, b`")),
+        }
+    }
+
+    /// One value, or several with commas between.
+    pub(super) fn several(&mut self, values: &'a [ast::Expr], want: Want) -> Result<Typed> {
+        if let [only] = values {
+            return self.expression(only, want);
+        }
+        self.sequence(|checker, items| {
+            // A later value may change an earlier one's piece, so with pieces among them, each is held in turn.
+            let (first, mut exprs, mut types) = (checker.pass.next_slot, Vec::new(), Vec::new());
+            checker.pass.next_slot += values.len();
+            for (index, value) in values.iter().enumerate() {
+                let value = checker.value(value, want.of_result(index))?;
+                let Typed { expr, ty } = checker.identified(value, None);
+                checker.note_holder(first + index, &ty);
+                exprs.push(expr);
+                types.push(ty);
+            }
+            if types.iter().any(|ty| ty.record().is_some()) {
+                for ((slot, expr), (ty, value)) in (first..).zip(&mut exprs).zip(types.iter().zip(values)) {
+                    let held = std::mem::replace(expr, Expr::Local(slot));
+                    items.push(checker.let_at(slot, held, checker.may_change(ty), &value.place));
+                }
+            }
+            Ok(Typed::new(Expr::List(exprs), Type::Several(types)))
+        })
     }
 
     pub(super) fn condition(&mut self, keyword: &'static str, condition: &'a ast::Expr) -> Result<Expr> {

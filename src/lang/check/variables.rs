@@ -1,11 +1,10 @@
 //! Names: binding, reading and assigning them.
 
-use std::sync::Arc;
-
 use super::{Checker, Typed, Want, address, literal};
 use crate::error::{Error, Place, Result, suggest};
-use crate::lang::program::{Bits, Expr, Slot, Topic, Type};
-use crate::lang::syntax::ast::{self, Name, Operator};
+use crate::lang::declarations::Declared;
+use crate::lang::program::{Bits, Expr, Slot, Type};
+use crate::lang::syntax::ast::{self, Name};
 
 /// A name or a function's result in one chain of calls: the chain's number, and the node's address.
 pub type Key = (usize, usize);
@@ -16,6 +15,8 @@ pub struct Facts {
     pub ty: Option<Type>,
     /// Whether some line looks at its dice, and not only at their sum.
     keeps_dice: bool,
+    /// Whether it is given the result of a roll.
+    is_rolled: bool,
 }
 
 pub struct Binding<'a> {
@@ -35,7 +36,7 @@ enum Home {
 #[derive(Clone, Copy)]
 pub struct NewName<'a> {
     name: &'a Name,
-    key: Key,
+    pub key: Key,
     assigned: bool,
     is_argument: bool,
 }
@@ -62,8 +63,19 @@ impl<'a> Checker<'a> {
         self.want_at(name.key)
     }
 
-    fn want_at(&self, key: Key) -> Want {
-        Want(self.learnt.facts.get(&key).is_some_and(|facts| facts.keeps_dice).into())
+    pub(super) fn want_at(&self, key: Key) -> Want {
+        if self.learnt.facts.get(&key).is_some_and(|facts| facts.keeps_dice) {
+            Want::POOL
+        } else {
+            Want::NUMBER
+        }
+    }
+
+    /// Notes a name as holding a roll, if there has been one since there had been `rolls`.
+    pub(super) fn note_rolled(&mut self, key: Key, rolls: usize) {
+        if self.pass.rolls != rolls {
+            self.learnt.facts.entry(key).or_default().is_rolled = true;
+        }
     }
 
     /// Widens what `key` holds so that `ty` fits too. On a clash, gives what it holds already.
@@ -92,11 +104,14 @@ impl<'a> Checker<'a> {
                 binding(value.ty, Home::Literal { bits, is_argument: name.is_argument }),
             ));
         }
-        let (slot, variable, home) = self.new_home(name.assigned);
-        let site = self.site(place);
-        let statement =
-            Expr::Let { slot, variable, assigned: name.assigned, value: Box::new(value.expr), site };
-        Ok((statement, binding(value.ty, home)))
+        let Typed { expr, ty } = self.identified(value, None);
+        let assigned = name.assigned || self.may_change(&ty);
+        let (slot, variable, home) = self.new_home(assigned);
+        self.note_holder(slot, &ty);
+        Ok((
+            Expr::Let { slot, variable, assigned, value: Box::new(expr), site: self.site(place) },
+            binding(ty, home),
+        ))
     }
 
     fn new_home(&mut self, assigned: bool) -> (Slot, usize, Home) {
@@ -110,6 +125,8 @@ impl<'a> Checker<'a> {
     pub(super) fn own_names<T>(&mut self, inner: impl FnOnce(&mut Self, Slot) -> Result<T>) -> Result<T> {
         let (bindings, first_slot) = (self.pass.bindings.len(), self.pass.next_slot);
         let result = inner(self, first_slot);
+        let holders = self.pass.holders.partition_point(|(slot, _)| *slot < first_slot);
+        self.pass.holders.truncate(holders);
         self.pass.bindings.truncate(bindings);
         self.pass.next_slot = first_slot;
         result
@@ -123,6 +140,18 @@ impl<'a> Checker<'a> {
         self.pass.bindings.find(name, self.pass.frame.first_binding)
     }
 
+    pub(super) fn is_variable(&self, name: &str) -> bool {
+        self.binding(name).is_some()
+    }
+
+    /// Of a variable that is assigned.
+    pub(super) fn key_and_slot(&self, name: &Name) -> (Key, Slot) {
+        let Some(&Binding { key, home: Home::Slot { slot, .. }, .. }) = self.binding(name.text()) else {
+            unreachable!("only variables pass the check of names, and an assigned one has a slot");
+        };
+        (key, slot)
+    }
+
     pub(super) fn is_literal_argument(&self, expr: &ast::Expr) -> bool {
         let ast::ExprKind::Name(name) = &expr.kind else { return false };
         self.binding(name.text())
@@ -134,9 +163,12 @@ impl<'a> Checker<'a> {
             return self.read_global(name);
         };
         let (key, ty, home) = (*key, ty.clone(), *home);
-        if want.0 != 0 && matches!(ty, Type::Whole) && self.want_at(key).0 == 0 {
+        self.pass.rolls += usize::from(
+            ty.record().is_none() && self.learnt.facts.get(&key).is_some_and(|facts| facts.is_rolled),
+        );
+        if want.has_pools() && matches!(ty, Type::Whole) && !self.want_at(key).has_pools() {
             self.learnt.facts.entry(key).or_default().keeps_dice = true;
-            (self.pass.learnt_more, self.pass.found_pool) = (true, true);
+            (self.pass.learnt_more, self.pass.voids_types) = (true, true);
         }
         Ok(match home {
             Home::Literal { bits, .. } => Typed::new(Expr::Literal(bits), ty),
@@ -151,92 +183,21 @@ impl<'a> Checker<'a> {
         if let Some(measured) = self.read_measure(name) {
             return Ok(measured);
         }
-        let Some(id) = self.declared.parameter_id(name.text()) else {
-            let measures = self.learnt.measures.keys().map(String::as_str);
-            return Err(Error::at(
-                name,
-                format!("there is no measure or parameter called `{}`", name.text()),
-            )
-            .remedy(suggest(name.text(), measures.chain(self.declared.parameter_names()))));
-        };
-        self.pass.parameters.insert(id);
-        Ok(Typed::new(Expr::Parameter(id), self.parameter_types[id.0].clone()))
-    }
-
-    pub(super) fn assign(
-        &mut self,
-        name: &'a Name,
-        indexes: &'a [ast::Expr],
-        operator: Option<Operator>,
-        value: &'a ast::Expr,
-        place: &Place,
-    ) -> Result<Typed> {
-        let Some(&Binding { key, home: Home::Slot { slot, .. }, .. }) = self.binding(name.text()) else {
-            unreachable!("only variables pass the check of names, and an assigned one has a slot");
-        };
-        self.own_names(|checker, first_slot| {
-            // An index is worked out once, though `+=` both reads and writes there.
-            let mut items = Vec::new();
-            let mut old = checker.read(name, Want::NUMBER)?;
-            let mut lengths = Vec::new();
-            for index in indexes {
-                let worked_out = Box::new(checker.whole(index, "an index")?);
-                let (slot, variable, _) = checker.new_home(false);
-                let site = checker.site(&index.place);
-                items.push(Expr::Let { slot, variable, assigned: false, value: worked_out, site });
-                lengths.push(if let Type::List(_, length) = old.ty { length } else { 0 });
-                old = checker.entry(old, Expr::Local(slot), name, &index.place)?;
-            }
-            let want =
-                if operator.is_none() && indexes.is_empty() { checker.want_at(key) } else { Want::NUMBER };
-            let new = checker.given(value, want, &left_of(value, place))?;
-            if new.ty == Type::Never {
-                items.push(new.expr);
-                return Ok(Typed::new(Expr::Block(first_slot, items), Type::Never));
-            }
-            let new = match operator {
-                Some(operator) => {
-                    let old = checker.summed(old, name);
-                    let sum = checker.arithmetic(old, operator, new, place)?;
-                    checker.told(|| Topic::Now, place, sum)
+        match self.declared.named(name.text()) {
+            Some(Declared::Parameter(id)) => {
+                let value = self.parameter(id);
+                match self.declared.table_of_rows(id) {
+                    Some(table) => self.row_called(table, value, name),
+                    None => Ok(value),
                 }
-                None => new,
-            };
-            let value = Box::new(checker.stored(key, &lengths, new, name, &value.place)?);
-            let indexes = (first_slot..first_slot + indexes.len()).map(Expr::Local).collect();
-            let assign = Expr::Assign { slot, indexes, value, site: checker.site(place) };
-            if items.is_empty() {
-                return Ok(Typed::nothing(assign));
             }
-            items.push(assign);
-            Ok(Typed::nothing(Expr::Block(first_slot, items)))
-        })
-    }
-
-    /// `new` as what the variable holds, or the entry that lies within lists of these lengths.
-    fn stored(
-        &mut self,
-        key: Key,
-        lengths: &[usize],
-        new: Typed,
-        name: &Name,
-        place: &Place,
-    ) -> Result<Expr> {
-        let whole =
-            lengths.iter().rfold(new.ty.clone(), |entry, &length| Type::List(Arc::new(entry), length));
-        let mut ty = self.widen(key, &whole).map_err(|held| {
-            Error::at(place, format!("`{}` holds {held}, so it cannot be given {}", name.text(), new.ty))
-                .remedy("use another name for it, with `let`")
-        })?;
-        for _ in lengths {
-            let Type::List(entry, _) = ty else { unreachable!("it was joined with a list this deep") };
-            ty = Type::clone(&entry);
+            Some(Declared::Table(table)) => self.table(table, name),
+            Some(Declared::Deck(deck)) => self.deck(deck, name),
+            Some(Declared::Function(_)) | None => {
+                let measures = self.learnt.measures.keys().map(String::as_str);
+                Err(Error::at(name, format!("there is no measure or parameter called `{}`", name.text()))
+                    .remedy(suggest(name.text(), measures.chain(self.declared.value_names()))))
+            }
         }
-        self.convert(new, &ty, place)
     }
-}
-
-/// What a statement has before its value: `health[i] -=`.
-pub fn left_of(value: &ast::Expr, statement: &Place) -> Place {
-    Place::new(statement.source(), statement.span().start..value.place.span().start)
 }

@@ -12,9 +12,7 @@ mod walker;
 use self::known::Known;
 pub use self::term::Term;
 use self::walker::Walker;
-use super::syntax::parse_file;
-use super::{Contest, ParameterId, Rules, RulesFile};
-use crate::error::{Place, Result};
+use super::{Contest, ParameterId};
 use crate::value::{Kind, Value};
 
 /// A value that a measure takes only in contests that ran a loop to its limit.
@@ -30,15 +28,6 @@ pub enum LimitSign {
     Count(Term),
     /// A label, or true.
     Outcome(Value),
-}
-
-impl Rules {
-    /// Rules from the texts of all their files, as [`Rules::files`] gives them. No file is read.
-    pub fn from_files(files: Vec<RulesFile>) -> Result<Self> {
-        let parse = |file: &RulesFile| parse_file(&Place::new(&file.source, 0..file.source.text.len()));
-        let parsed = files.iter().map(parse).collect::<Result<_>>()?;
-        Self::checked(files, parsed)
-    }
 }
 
 impl Contest {

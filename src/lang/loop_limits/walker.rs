@@ -106,6 +106,15 @@ impl Walker {
                 }
             }
             Expr::Loop(repeat) => self.repeat(repeat, None),
+            // Its body is walked once but run any number of times, so what that assigns is unknown.
+            Expr::Each(each) => {
+                self.walk(&mut each.list);
+                self.variables.truncate(each.slot);
+                self.forget_assigned(&mut each.body);
+                self.walk(&mut each.body);
+                self.variables.truncate(each.slot);
+                return Known::Unknown;
+            }
             Expr::Measure(measure, value) => {
                 let known = self.walk(value);
                 self.measures[*measure].join(known);
@@ -119,6 +128,15 @@ impl Walker {
             }
         }
         Known::Nothing
+    }
+
+    fn forget_assigned(&mut self, expr: &mut Expr) {
+        if let Expr::Assign { slot, .. } = *expr
+            && slot < self.variables.len()
+        {
+            self.change(slot).known = Known::Unknown;
+        }
+        expr.each_part(&mut |part| self.forget_assigned(part));
     }
 
     /// The limit that every contest which comes here has reached.

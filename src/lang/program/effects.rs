@@ -49,6 +49,14 @@ impl Expr {
             | Self::Let { slot, .. }
             | Self::Unpack(slot, _)
             | Self::Assign { slot, .. } => parts.and(Effects { lowest_slot: Some(*slot), ..Effects::NONE }),
+            Self::Deck(slot, ..) => {
+                parts.and(Effects { is_random: true, lowest_slot: Some(*slot), ..Effects::NONE })
+            }
+            Self::Change(change) => {
+                let lowest_slot = change.holdings.iter().map(|holding| holding.slot).min();
+                parts.and(Effects { lowest_slot, ..Effects::NONE })
+            }
+            Self::Each(each) => parts.below(each.slot),
             Self::Block(first, _) => parts.below(*first),
             Self::Loop(repeat) => match repeat.heading {
                 Heading::For { slot, .. } => parts.below(slot),
@@ -69,6 +77,10 @@ impl Expr {
             | Self::Step(..)
             | Self::List(_)
             | Self::Entry(..)
+            | Self::Field(..)
+            | Self::OfList(..)
+            | Self::Identify(_)
+            | Self::Check(..)
             | Self::If(..)
             | Self::Fail(..)
             | Self::Join(_) => parts,

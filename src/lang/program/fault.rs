@@ -12,6 +12,10 @@ pub const MAX_DICE: Bits = 10_000;
 /// The most dice that a pool may keep apart.
 pub const MAX_KEPT: Bits = 256;
 pub const MAX_SIDES: Bits = 1_000_000;
+/// The most entries of a list, and cards of a deck.
+const MAX_ENTRIES: Bits = 100_000;
+/// The most places that a list may gain in a loop that is not written out pass by pass.
+pub const MAX_GROWTH: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
@@ -37,6 +41,31 @@ pub enum Fault {
     /// The loop passes of a contest, with their limit.
     Passes(u32),
     NoResult,
+    /// How many of a die's faces do not add a new die.
+    EndlessPool,
+    /// Whether no die that explodes by itself also adds a new die.
+    ExplodesTwice,
+    /// Whether unrolled dice have nothing but dice to add.
+    NotAPool,
+    NegativePower,
+    NotReal,
+    /// The count before `of`, or of cards drawn.
+    Copies,
+    ListLength,
+    /// The length of a list whose length the dice decide.
+    RolledLength,
+    /// The lengths of the lists that are being gone through, one within another, multiplied.
+    Nested,
+    /// Whether a list that grows in a loop has a place free.
+    Crowded,
+    /// How far an index lies past the last entry of a list whose length the dice decide.
+    PastEnd,
+    // These five are of how many there are to choose from.
+    Empty,
+    NoSuchName,
+    Blank,
+    EmptyDeck,
+    UnlistedCard,
 }
 
 impl Fault {
@@ -49,9 +78,18 @@ impl Fault {
             Self::DiceCount => 0..=MAX_DICE,
             Self::Sides => 1..=MAX_SIDES,
             Self::EndlessDie | Self::NthBelowOne | Self::ZeroStep => 1..=Bits::MAX,
-            Self::KeptCount => 0..=Bits::MAX,
-            Self::PoolSize => 0..=MAX_KEPT,
-            Self::NthPastEnd => Bits::MIN..=0,
+            Self::EndlessPool
+            | Self::Empty
+            | Self::NoSuchName
+            | Self::Blank
+            | Self::EmptyDeck
+            | Self::UnlistedCard => 1..=Bits::MAX,
+            Self::ExplodesTwice | Self::NotAPool | Self::Crowded | Self::NotReal => 1..=1,
+            Self::KeptCount | Self::Copies | Self::NegativePower => 0..=Bits::MAX,
+            Self::PoolSize | Self::RolledLength => 0..=MAX_KEPT,
+            Self::ListLength => Bits::MIN..=MAX_ENTRIES,
+            Self::Nested => 0..=40 * MAX_ENTRIES,
+            Self::NthPastEnd | Self::PastEnd => Bits::MIN..=0,
             Self::Passes(limit) => 0..=limit.into(),
             Self::NotFinite | Self::DivisionByZero | Self::NoResult => 1..=1,
         }
@@ -74,6 +112,66 @@ impl Fault {
             }
             Self::NotFinite => ("this decimal is too large to be finite".into(), "cap it with `min`"),
             Self::DivisionByZero => ("division by zero".into(), "test the divisor with `if` first"),
+            Self::Index(0) => (
+                format!("index {value} is out of range: the list is empty"),
+                "test `len(list)` with `if` first",
+            ),
+            Self::PastEnd => (
+                "this index is out of range: it is past the last entry".into(),
+                "lists count from 0; test `len(list)` with `if` first",
+            ),
+            Self::EndlessPool => (
+                "every face of this die adds a new die, so it would explode for ever".into(),
+                "change the comparison so that some face fails it",
+            ),
+            Self::ExplodesTwice => {
+                ("a die with `!` cannot also explode into new dice".into(), "remove the `!`")
+            }
+            Self::NotAPool => (
+                "these dice add or subtract something, so they make a sum and not a pool".into(),
+                "keep the bonus apart from the dice, or use the roll only as a number",
+            ),
+            Self::NegativePower => (
+                "a whole number to a negative power is a fraction".into(),
+                "make it a decimal: `power(1.0 * x, n)`",
+            ),
+            Self::NotReal => ("a negative number has no root".into(), "keep it at 0 or more: `max(x, 0)`"),
+            Self::Copies => {
+                (format!("there cannot be {value} of something"), "keep the count at 0 or more: `max(n, 0)`")
+            }
+            Self::ListLength => (
+                format!("a list of {} is past the limit of 100,000 entries", count(value)),
+                "make it shorter",
+            ),
+            Self::RolledLength => (
+                format!("a rolled count of {value} is past the limit of {MAX_KEPT} that are kept apart"),
+                "cap it with `min`",
+            ),
+            Self::Nested => (
+                "these lists, one within another, come to more than 4,000,000 entries".into(),
+                "make them shorter, or work the inner one out first with `let`",
+            ),
+            Self::Crowded => (
+                format!("a list or group has grown by more than {MAX_GROWTH} in this loop"),
+                "drop those that are done with, by `keep`; or hold cards in a deck of their own",
+            ),
+            Self::Empty => ("there is none to choose from".into(), "test `len(…) > 0` with `if` first"),
+            Self::NoSuchName => (
+                "there is no piece of that name here".into(),
+                "test for it first, as in `count(party == \"wizard\") > 0`",
+            ),
+            Self::Blank => (
+                "this field is blank in that piece's row".into(),
+                "fill in the cell, or read it only for pieces that have it",
+            ),
+            Self::EmptyDeck => (
+                "the deck has too few cards left".into(),
+                "test `len(deck)` first, and `reshuffle` it or `put` cards back",
+            ),
+            Self::UnlistedCard => (
+                "this card could be any of too many, and is none that a deck lists".into(),
+                "list each card that may be put in among the deck's own, as in `0 of card`",
+            ),
             Self::Index(length) => (
                 format!("index {value} is out of range: the list's entries are 0 to {}", length - 1),
                 "lists count from 0; keep the index in range with `min` and `max`",

@@ -1,22 +1,28 @@
 //! A checked program: a tree with every call inlined, every name a slot and every operator typed.
 
 mod datum;
+mod decks;
 mod effects;
 mod fault;
 mod interpreter;
+mod list_functions;
 mod op;
+mod pieces;
 mod pool;
 mod pool_functions;
 mod types;
 
 pub use datum::{Bits, Datum, Labels};
+pub use decks::{DeckOp, DrawRequest};
 pub use effects::Effects;
-pub use fault::{Fault, MAX_DICE, MAX_KEPT};
+pub use fault::{Fault, MAX_DICE, MAX_GROWTH, MAX_KEPT};
 pub use interpreter::{EffectHandler, FixedValue, Interpreter, NoDice, Passes, RollRequest, RollResult};
+pub use list_functions::{Each, ListOp};
 pub use op::{Comparison, Op, decimal, decimal_bits};
+pub use pieces::{Change, Holding, IDENTITY, NAME, NAMELESS};
 pub use pool::{Die, End, Face};
 pub use pool_functions::PoolOp;
-pub use types::{LabelSet, Type};
+pub use types::{Field, LabelSet, Record, Type};
 
 use crate::error::{Error, Place};
 use crate::lang::ParameterId;
@@ -65,6 +71,18 @@ pub enum Expr {
     /// Also the several results of a function.
     List(Vec<Expr>),
     Entry(Box<Expr>, Box<Expr>, Site),
+    /// An entry that is sure to be there, such as a piece's field.
+    Field(Box<Expr>, usize),
+    OfList(Box<Expr>, ListOp, Site),
+    Each(Box<Each>),
+    /// Gives each piece of the first value that has no [`IDENTITY`] one that no piece of any has.
+    /// With each value is how many lists deep its pieces lie.
+    Identify(Vec<(Expr, usize)>),
+    Change(Box<Change>),
+    /// The slot of a deck, what is done with it, and the card or cards that this takes, if any.
+    Deck(Slot, DeckOp, Box<Expr>, Site),
+    /// Gives the value, if the fault allows it.
+    Check(Fault, Box<Expr>, Site),
     /// Gives its last item's value, and frees the slots from this one up.
     Block(Slot, Vec<Expr>),
     Let {
@@ -173,6 +191,14 @@ pub enum Topic {
     Pass,
     /// A `for` loop's variable, at the start of a pass.
     Counter,
+    /// A card from the deck of this name.
+    Drawn(String),
+    /// Something done to a deck, in words that a card follows if there is one.
+    Dealt(String),
+    /// A list of a piece, and what its field of this name held and now holds.
+    Changed(String),
+    /// Working that is left out, such as a condition for each piece of a group. Its rolls are told.
+    Quiet,
 }
 
 impl Program {
@@ -199,7 +225,14 @@ impl Expr {
             | Self::Scope(_, part)
             | Self::Leave(_, part)
             | Self::Measure(_, part)
+            | Self::Field(part, _)
+            | Self::OfList(part, ..)
+            | Self::Deck(_, _, part, _)
+            | Self::Check(_, part, _)
             | Self::Told(_, part) => visit(part),
+            Self::Each(each) => [&mut each.list, &mut each.body].into_iter().for_each(visit),
+            Self::Identify(values) => values.iter_mut().for_each(|(value, _)| visit(value)),
+            Self::Change(change) => [&mut change.identity, &mut change.value].into_iter().for_each(visit),
             Self::Among(first, _, second)
             | Self::Step(first, _, second, _)
             | Self::Entry(first, second, _)

@@ -34,6 +34,7 @@ pub enum Op {
     Multiply,
     Divide,
     Abs,
+    Power,
     // These four serve distances as well as whole numbers, and the last one labels and truths too.
     Mod,
     Min,
@@ -56,6 +57,8 @@ pub enum Op {
     DecimalMultiply,
     DecimalDivide,
     DecimalAbs,
+    DecimalPower,
+    SquareRoot,
     DecimalMod,
     DecimalMin,
     DecimalMax,
@@ -85,6 +88,8 @@ impl Op {
             | Self::DecimalMultiply
             | Self::DecimalDivide
             | Self::DecimalAbs
+            | Self::DecimalPower
+            | Self::SquareRoot
             | Self::DecimalMod
             | Self::DecimalMin
             | Self::DecimalMax
@@ -92,6 +97,7 @@ impl Op {
             Self::Add
             | Self::Subtract
             | Self::Multiply
+            | Self::Power
             | Self::Divide
             | Self::Abs
             | Self::Mod
@@ -137,6 +143,9 @@ impl Op {
             Self::Multiply => whole(a.saturating_mul(b)),
             Self::Divide => whole(floor_divide(a, b)),
             Self::Abs => whole(a.saturating_abs()),
+            Self::Power if b < 0 => Err(Fault::NegativePower),
+            // Past 64, only whether it is odd still matters.
+            Self::Power => whole(a.saturating_pow(b.min(64 + b % 2) as u32)),
             Self::Mod => Ok(a.wrapping_sub(floor_divide(a, b).wrapping_mul(b))),
             Self::Min => Ok(a.min(b)),
             Self::Max => Ok(a.max(b)),
@@ -156,6 +165,12 @@ impl Op {
             Self::DecimalMultiply => finite(x * y),
             Self::DecimalDivide => finite(x / y),
             Self::DecimalAbs => finite(x.abs()),
+            Self::DecimalPower if x == 0.0 && y < 0.0 => Err(Fault::DivisionByZero),
+            Self::DecimalPower if x < 0.0 && on_paper(y).fract() != 0.0 => Err(Fault::NotReal),
+            // The last bit of a power differs between machines, and the 12 digits on paper all but never do.
+            Self::DecimalPower => finite(on_paper(x.powf(if x < 0.0 { on_paper(y) } else { y }))),
+            Self::SquareRoot if x < 0.0 => Err(Fault::NotReal),
+            Self::SquareRoot => finite(x.sqrt()),
             Self::DecimalMod => finite(sum_on_paper(x, -y * on_paper(x / y).floor())),
             Self::DecimalMin => finite(x.min(y)),
             Self::DecimalMax => finite(x.max(y)),

@@ -10,6 +10,12 @@ pub enum End {
     Lowest,
 }
 
+impl End {
+    pub fn opposite(self) -> Self {
+        if self == Self::Highest { Self::Lowest } else { Self::Highest }
+    }
+}
+
 /// A kind of die.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Die {

@@ -10,36 +10,71 @@ pub enum PoolOp {
     Sum,
     Len,
     LargestSet,
+    LongestRun,
     Nth,
+    /// What the die at this end shows.
+    Extreme(End),
     Best(End),
+    Drop(End),
+    /// Each die shows at least the number.
+    Floor,
     /// A die passes if the comparison holds with the number, or with any entry of the list.
     Count(Comparison),
     Keep(Comparison),
     Reroll(Comparison),
+    Explode(Comparison),
 }
 
 impl PoolOp {
     /// Whether it rolls dice of its own.
     pub fn is_random(self) -> bool {
         match self {
-            Self::Reroll(_) => true,
+            Self::Reroll(_) | Self::Explode(_) => true,
             Self::Sum
             | Self::Len
             | Self::LargestSet
+            | Self::LongestRun
             | Self::Nth
+            | Self::Extreme(_)
             | Self::Best(_)
+            | Self::Drop(_)
+            | Self::Floor
             | Self::Count(_)
             | Self::Keep(_) => false,
         }
     }
 
-    /// Whether its argument says how many dice to sort out, and so decides how it is compiled.
-    pub fn takes_a_rank(self) -> bool {
+    pub fn gives_pool(self) -> bool {
         match self {
-            Self::Nth | Self::Best(_) => true,
-            Self::Sum | Self::Len | Self::LargestSet | Self::Count(_) | Self::Keep(_) | Self::Reroll(_) => {
-                false
-            }
+            Self::Best(_)
+            | Self::Drop(_)
+            | Self::Floor
+            | Self::Keep(_)
+            | Self::Reroll(_)
+            | Self::Explode(_) => true,
+            Self::Sum
+            | Self::Len
+            | Self::LargestSet
+            | Self::LongestRun
+            | Self::Nth
+            | Self::Extreme(_)
+            | Self::Count(_) => false,
+        }
+    }
+
+    /// Whether its argument decides how it is compiled.
+    pub fn is_shaped_by_argument(self) -> bool {
+        match self {
+            Self::Nth | Self::Best(_) | Self::Drop(_) | Self::Explode(_) => true,
+            Self::Sum
+            | Self::Len
+            | Self::LargestSet
+            | Self::LongestRun
+            | Self::Extreme(_)
+            | Self::Floor
+            | Self::Count(_)
+            | Self::Keep(_)
+            | Self::Reroll(_) => false,
         }
     }
 
@@ -58,6 +93,40 @@ impl PoolOp {
                 let sorted = best(faces, End::Lowest, Bits::MAX);
                 let sets = sorted.chunk_by(|a, b| a.shown == b.shown);
                 Datum::One(sets.map(|set| set.len() as Bits).max().unwrap_or(0))
+            }
+            Self::LongestRun => {
+                let mut shown: Vec<_> =
+                    best(faces, End::Lowest, Bits::MAX).iter().map(|face| face.shown).collect();
+                shown.dedup();
+                Datum::One(shown.chunk_by(|a, b| a + 1 == *b).map(|run| run.len() as Bits).max().unwrap_or(0))
+            }
+            Self::Extreme(end) => {
+                check(Fault::Empty, faces.len() as Bits)?;
+                Datum::One(best(faces, end, 1)[0].shown)
+            }
+            Self::Drop(end) => {
+                let kept = faces.len() as Bits - check(Fault::KeptCount, argument.bits())?;
+                Datum::Pool(best(faces, end.opposite(), kept.max(0)))
+            }
+            Self::Floor => {
+                faces.iter_mut().for_each(|face| face.shown = face.shown.max(argument.bits()));
+                Datum::Pool(faces)
+            }
+            Self::Explode(test) => {
+                let (given, mut tested) = (faces.len(), 0);
+                while tested < faces.len() {
+                    let passing = faces[tested..].iter().filter(|face| face.passes(test, argument));
+                    let dice: Vec<_> = passing.filter_map(|face| face.die.clone()).collect();
+                    for die in dice.iter().filter(|_| tested == 0) {
+                        check(Fault::ExplodesTwice, (!die.explodes).into())?;
+                        let fails = |side| !Face { shown: die.face(side), die: None }.passes(test, argument);
+                        check(Fault::EndlessPool, (0..die.sides).any(fails).into())?;
+                    }
+                    tested = faces.len();
+                    faces.extend(roll(dice)?);
+                    check(Fault::DiceCount, (faces.len() - given) as Bits)?;
+                }
+                Datum::Pool(faces)
             }
             Self::Nth => {
                 let nth = check(Fault::NthBelowOne, argument.bits())?;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::Bits;
+use super::{Bits, NAME};
 use crate::lang::ParameterId;
 use crate::value::Kind;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     /// Of an expression that never ends normally, such as `return`.
     Never,
@@ -20,12 +20,21 @@ pub enum Type {
     Truth,
     Label(Arc<LabelSet>),
     Pool,
+    /// A pool made by `of` or `draw`, which holds no dice to roll again.
+    Results,
+    /// Dice that are not yet rolled.
+    Dice,
     List(Arc<Type>, usize),
+    /// A list whose length parameters or dice decide. Every list of pieces is one.
+    Varying(Arc<Type>),
+    Piece(Arc<Record>),
+    /// By its position among the decks.
+    Deck(usize),
     /// The results of `return a, b`.
     Several(Vec<Type>),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LabelSet {
     /// Every label that the value can be, in the order first met.
     pub labels: IndexSet<Bits>,
@@ -33,7 +42,107 @@ pub struct LabelSet {
     pub open: IndexSet<ParameterId>,
 }
 
+/// What a piece has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// A label.
+    pub name: Option<Type>,
+    /// In the order of their names. One that the contest never reads holds 0.
+    pub fields: Vec<Field>,
+    /// Whether it is straight from a table or a parameter, so that a change to it would be lost.
+    pub is_unheld: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: Arc<str>,
+    pub ty: Type,
+    /// If so, it holds a list of one value or none.
+    pub may_be_blank: bool,
+    /// Whether it was given dice that were rolled at once.
+    pub is_rolled: bool,
+    /// The table in which its column cannot be read, if there is one.
+    pub fault: Option<usize>,
+}
+
+impl Record {
+    /// A field, and where a piece has it.
+    pub fn field(&self, name: &str) -> Option<(usize, &Field)> {
+        let position = self.fields.binary_search_by(|field| (*field.name).cmp(name)).ok()?;
+        Some((NAME + 1 + position, &self.fields[position]))
+    }
+
+    /// With the fields that both have, of kinds that agree.
+    fn join(&self, other: &Self) -> Self {
+        let shared = |own: &Field| {
+            let (_, other) = other.field(&own.name)?;
+            let ty = own.ty.join(&other.ty)?;
+            let is_rolled = own.is_rolled || other.is_rolled;
+            let may_be_blank = own.may_be_blank || other.may_be_blank;
+            let clashes = match ty {
+                Type::Dice => is_rolled,
+                Type::Distance => own.ty == Type::Whole || other.ty == Type::Whole,
+                _ => false,
+            };
+            (!clashes).then(|| Field {
+                name: Arc::clone(&own.name),
+                ty,
+                may_be_blank,
+                is_rolled,
+                fault: own.fault.or(other.fault),
+            })
+        };
+        Self {
+            name: self.name.as_ref().zip(other.name.as_ref()).and_then(|(own, other)| own.join(other)),
+            fields: self.fields.iter().filter_map(shared).collect(),
+            is_unheld: self.is_unheld || other.is_unheld,
+        }
+    }
+}
+
 impl Type {
+    /// `length` is `None` if the checker cannot know it.
+    pub fn list(entry: Self, length: Option<usize>) -> Self {
+        match length {
+            Some(length) if !matches!(entry, Self::Piece(_)) => Self::List(Arc::new(entry), length),
+            _ => Self::Varying(Arc::new(entry)),
+        }
+    }
+
+    /// Of a list of either sort: what it holds, and its length if that is known.
+    pub fn as_list(&self) -> Option<(&Self, Option<usize>)> {
+        match self {
+            Self::List(entry, length) => Some((entry, Some(*length))),
+            Self::Varying(entry) => Some((entry, None)),
+            _ => None,
+        }
+    }
+
+    pub fn entry(&self) -> Option<&Self> {
+        self.as_list().map(|(entry, _)| entry)
+    }
+
+    pub fn is_pool(&self) -> bool {
+        matches!(self, Self::Pool | Self::Results)
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.entry(), Some(Self::Piece(_)))
+    }
+
+    /// What its pieces have, if it is a piece or a list that holds some.
+    pub fn record(&self) -> Option<&Record> {
+        if let Self::Piece(record) = self.leaf() { Some(record) } else { None }
+    }
+
+    /// The same lists, around other single values.
+    pub fn with_leaf(&self, leaf: Self) -> Self {
+        match self.as_list() {
+            Some((entry, length)) => Self::list(entry.with_leaf(leaf), length),
+            None => leaf,
+        }
+    }
+
     pub fn label(labels: impl IntoIterator<Item = Bits>) -> Self {
         Self::Label(Arc::new(LabelSet { labels: labels.into_iter().collect(), open: IndexSet::new() }))
     }
@@ -44,10 +153,17 @@ impl Type {
         Some(match (self, other) {
             _ if self == other => self.clone(),
             (Self::Never, ty) | (ty, Self::Never) => ty.clone(),
-            (Self::Whole | Self::Pool, Self::Whole | Self::Pool) => Self::Whole,
-            (Self::Whole | Self::Pool, Self::Decimal) | (Self::Decimal, Self::Whole | Self::Pool) => {
+            _ if self.is_pool() && other.is_pool() => Self::Results,
+            (Self::Whole, pool) | (pool, Self::Whole) if pool.is_pool() => Self::Whole,
+            (Self::Decimal, number) | (number, Self::Decimal)
+                if number.is_pool() || *number == Self::Whole =>
+            {
                 Self::Decimal
             }
+            (Self::Whole, Self::Dice) | (Self::Dice, Self::Whole) => Self::Dice,
+            (Self::Piece(a), Self::Piece(b)) => Self::Piece(Arc::new(a.join(b))),
+            (Self::Varying(a), Self::Varying(b) | Self::List(b, _))
+            | (Self::List(a, _), Self::Varying(b)) => Self::Varying(Arc::new(a.join(b)?)),
             (Self::Whole, Self::Distance) | (Self::Distance, Self::Whole) => Self::Distance,
             (Self::Label(a), Self::Label(b)) => {
                 Self::Label(Arc::new(LabelSet { labels: &a.labels | &b.labels, open: &a.open | &b.open }))
@@ -62,36 +178,30 @@ impl Type {
         })
     }
 
-    /// `None` for what is not one value.
+    /// `None` for what no parameter can hold.
     pub fn kind(&self) -> Option<Kind> {
         Some(match self {
-            Self::Whole | Self::Pool => Kind::Whole,
+            Self::Whole | Self::Pool | Self::Results => Kind::Whole,
             Self::Decimal => Kind::Decimal,
             Self::Distance => Kind::Distance,
             Self::Truth => Kind::Truth,
-            Self::Label(_) => Kind::Label,
-            Self::List(..) => Kind::List,
-            Self::Never | Self::Nothing | Self::Several(_) => return None,
+            Self::Label(_) | Self::Dice => Kind::Label,
+            Self::List(..) | Self::Varying(_) => Kind::List,
+            Self::Never | Self::Nothing | Self::Several(_) | Self::Piece(_) | Self::Deck(_) => return None,
         })
     }
 
     /// The lists that it nests.
     pub fn depth(&self) -> usize {
-        match self {
-            Self::List(entry, _) => 1 + entry.depth(),
-            _ => 0,
-        }
+        self.entry().map_or(0, |entry| 1 + entry.depth())
     }
 
     /// The type of its single values.
     pub fn leaf(&self) -> &Self {
-        match self {
-            Self::List(entry, _) => entry.leaf(),
-            single => single,
-        }
+        self.entry().map_or(self, Self::leaf)
     }
 
-    /// The single values in it.
+    /// The single values in it, where a list of no known length counts as one.
     pub fn size(&self) -> usize {
         match self {
             Self::List(entry, length) => entry.size().saturating_mul(*length),
@@ -103,7 +213,12 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self, self.kind()) {
-            (Self::Pool, _) => f.write_str("a pool of dice"),
+            (Self::Pool | Self::Results, _) => f.write_str("a pool of dice"),
+            (Self::Dice, _) => f.write_str("unrolled dice"),
+            (Self::Piece(_), _) => f.write_str("a piece"),
+            (Self::Deck(_), _) => f.write_str("a deck"),
+            _ if self.is_group() => f.write_str("a group"),
+            (Self::Varying(entry), _) => write!(f, "a list (each {entry})"),
             (Self::List(entry, length), _) => write!(f, "a list of {length} (each {entry})"),
             (Self::Several(types), _) => write!(f, "{} values", types.len()),
             (_, Some(kind)) => kind.fmt(f),

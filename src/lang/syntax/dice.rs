@@ -2,11 +2,13 @@
 //!
 //! ```text
 //! dice = [ whole | "(" expression ")" ] "d" ( digits | "F" | "%" | "(" expression ")" | "[" expressions "]" )
-//!        [ "!" ] [ ("kh" | "kl") [ digits | "(" expression ")" ] ]
+//!        [ "!" | "!!" ] [ "ro" number ] [ "min" number ] { ("k" | "kh" | "kl" | "dh" | "dl") [ number ] }
+//! number = digits | "(" expression ")"
 //! ```
 
-use super::ast::{Dice, Expr, ExprKind};
+use super::ast::{Dice, Expr, ExprKind, Modifier};
 use super::expressions::whole_literal;
+use super::foreign_dice::remedy_for_modifier;
 use super::parser::Parser;
 use super::token::TokenKind;
 use super::two_readings::refuse_two_readings;
@@ -16,12 +18,15 @@ use crate::lang::program::End;
 /// Whether a word is a die whatever follows it: `d6`, `D20`, `dF`, `d6kh3`.
 pub fn is_die(word: &str) -> bool {
     split_die(word).is_some_and(|(sides, rest)| {
-        !sides.is_empty() && sides != "f" && (rest.is_empty() || split_keep(rest).is_some())
+        !sides.is_empty() && sides != "f" && {
+            let keep = rest.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_ascii_lowercase();
+            rest.is_empty() || keep == "kh" || keep == "kl"
+        }
     })
 }
 
 /// `d6kh3` as `6` and `kh3`.
-fn split_die(word: &str) -> Option<(&str, &str)> {
+pub fn split_die(word: &str) -> Option<(&str, &str)> {
     let rest = word.strip_prefix(['d', 'D'])?;
     let digits = rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'_').count();
     let starts_with_digit = rest.starts_with(|first: char| first.is_ascii_digit());
@@ -29,15 +34,35 @@ fn split_die(word: &str) -> Option<(&str, &str)> {
     Some(rest.split_at(length))
 }
 
-/// `kh3` as its end and its digits.
-fn split_keep(word: &str) -> Option<(End, &str)> {
-    let (letters, digits) = word.split_at_checked(2)?;
-    let end = match letters.to_ascii_lowercase().as_str() {
-        "kh" => End::Highest,
-        "kl" => End::Lowest,
-        _ => return None,
-    };
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then_some((end, digits))
+/// `dh1dl2` as each modifier with its digits.
+fn split_modifiers(mut word: &str) -> Option<Vec<(Modifier, &str)>> {
+    let mut modifiers = Vec::new();
+    while !word.is_empty() {
+        let (letters, rest) =
+            word.split_at(word.find(|letter: char| letter.is_ascii_digit()).unwrap_or(word.len()));
+        let (digits, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let modifier = match letters.to_ascii_lowercase().as_str() {
+            "k" | "kh" => Modifier::Keep(End::Highest),
+            "kl" => Modifier::Keep(End::Lowest),
+            "dh" => Modifier::Drop(End::Highest),
+            "dl" => Modifier::Drop(End::Lowest),
+            "ro" => Modifier::RerollOnce,
+            "min" => Modifier::Floor,
+            _ => return None,
+        };
+        modifiers.push((modifier, digits));
+        word = rest;
+    }
+    Some(modifiers)
+}
+
+/// Whether a word such as `d20ro1` is a die, unless the rules have made it a name.
+fn may_be_die(word: &str) -> bool {
+    split_die(word).is_some_and(|(sides, rest)| {
+        sides.starts_with(|first: char| first.is_ascii_digit())
+            && rest.ends_with(|last: char| last.is_ascii_digit())
+            && split_modifiers(rest).is_some()
+    })
 }
 
 fn digits_as_whole(digits: &str, place: &Place) -> Result<Expr> {
@@ -61,10 +86,11 @@ impl Parser {
         }
         let opens_faces = match next.kind {
             TokenKind::Fixed("(" | "%") => true,
-            TokenKind::Fixed("[") => !self.d_is_bound,
+            TokenKind::Fixed("[") => !self.bound.contains("d"),
             _ => false,
         };
         is_die(word)
+            || (may_be_die(word) && !self.bound.contains(word) && next.kind != TokenKind::Fixed("("))
             || (word.eq_ignore_ascii_case("d")
                 && opens_faces
                 && token.place.span().end == next.place.span().start)
@@ -76,19 +102,32 @@ impl Parser {
         let (sides, rest) = split_die(word.text()).unwrap_or_default();
         let faces = self.faces(sides, &word)?;
         let explodes = rest.is_empty() && self.sees_touching("!") && self.eat("!");
-        let keep = if !rest.is_empty() {
-            Some(self.keep(rest, &word)?)
-        } else if self.touches_last() && self.peek().kind == TokenKind::Word {
+        if explodes && self.sees_touching("!") {
+            self.take();
+        }
+        let mut modifiers = Vec::new();
+        self.modifiers(rest, &word, &mut modifiers)?;
+        while self.touches_last() && self.peek().kind == TokenKind::Word {
             let word = self.take().place;
-            Some(self.keep(word.text(), &word)?)
-        } else {
-            None
-        };
+            self.modifiers(word.text(), &word, &mut modifiers)?;
+        }
         if self.sees_touching("!") {
             return Err(Error::at(&self.peek().place, "a `!` goes once, straight after the sides")
-                .remedy("write it as in `4d6!kh3`"));
+                .remedy("write it as in `4d6!kh3`; to keep first, `explode(4d6kh3 == 6)`"));
         }
-        let dice = Dice { count, faces, explodes, keep };
+        if explodes
+            && modifiers
+                .first()
+                .is_some_and(|(first, _)| matches!(first, Modifier::RerollOnce | Modifier::Floor))
+        {
+            return Err(Error::at(
+                &start.through(self.last()),
+                "tools differ on whether this explodes first",
+            )
+            .remedy("say which: `reroll(2d6! == 1)`, or `explode(2d6ro1 == 6)`"));
+        }
+        let could_be_name = count.is_none() && !is_die(word.text()) && may_be_die(word.text());
+        let dice = Dice { count, faces, explodes, modifiers, word: could_be_name.then_some(word) };
         let is_tight = self.touches_last() && !self.tests_each_die;
         refuse_two_readings(
             &dice,
@@ -113,17 +152,38 @@ impl Parser {
         }
     }
 
-    fn keep(&mut self, letters: &str, word: &Place) -> Result<(End, Expr)> {
-        let Some((end, digits)) = split_keep(letters) else {
-            return Err(Error::at(word, format!("`{letters}` is not dice notation")).remedy(
-                "after the sides may come `!` to explode, then `kh3` or `kl1` to keep the highest or lowest",
-            ));
+    fn modifiers(
+        &mut self,
+        letters: &str,
+        word: &Place,
+        modifiers: &mut Vec<(Modifier, Expr)>,
+    ) -> Result<()> {
+        let foreign = || {
+            Error::at(word, format!("`{letters}` is not dice notation here"))
+                .remedy(remedy_for_modifier(letters))
         };
-        let kept = match digits {
-            "" if self.sees_touching("(") => self.number_or_brackets()?,
-            "" => Expr::whole(1, word),
-            digits => digits_as_whole(digits, word)?,
+        let stage = |modifier| match modifier {
+            Modifier::RerollOnce => 0,
+            Modifier::Floor => 1,
+            Modifier::Keep(_) | Modifier::Drop(_) => 2,
         };
-        Ok((end, kept))
+        for (modifier, digits) in split_modifiers(letters).ok_or_else(foreign)? {
+            if modifiers.len() == 4
+                || modifiers
+                    .last()
+                    .is_some_and(|&(last, _)| stage(last) >= stage(modifier) && stage(modifier) < 2)
+            {
+                return Err(Error::at(word, "tools differ on the order in which these apply")
+                    .remedy("write `ro`, `min`, then keeping and dropping; for another order, as in `reroll(4d6kh3 == 1)`"));
+            }
+            let number = match digits {
+                "" if self.sees_touching("(") => self.number_or_brackets()?,
+                "" if stage(modifier) == 2 => Expr::whole(1, word),
+                "" => return Err(foreign()),
+                digits => digits_as_whole(digits, word)?,
+            };
+            modifiers.push((modifier, number));
+        }
+        Ok(())
     }
 }

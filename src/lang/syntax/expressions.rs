@@ -4,19 +4,24 @@
 //! expression = all { "or" all }
 //! all        = negation { "and" negation }
 //! negation   = "not" negation | sum [ ("==" | "!=" | "<" | "<=" | ">" | ">=" | "in") sum ]
-//! sum        = product { ("+" | "-") product }
+//! sum        = results | product { ("+" | "-") product }
+//! results    = signed "of" ( results | signed )
 //! product    = signed { ("*" | "/") signed }
-//! signed     = ("-" | "+") signed | atom { "[" expression "]" }
-//! atom       = literal | dice | name [ "(" expressions ")" ] | "(" expression ")" | "[" expressions "]"
+//! signed     = ("-" | "+") signed | atom { "[" expression "]" | "." (name | label) | "with" record }
+//! atom       = literal | dice | name [ "(" expressions ")" ] | "(" expression ")" | list | record
 //!            | "if" expression block { "else" "if" expression block } [ "else" block ]
+//! list       = "[" { expression [ ".." sum ] "," } "]"
+//! record     = "{" { name ":" expression "," } "}"
 //! ```
 
-use super::ast::{Expr, ExprKind, Operator, Test};
+use super::ast::{Expr, ExprKind, Fields, Operator, Test};
 use super::parser::Parser;
 use super::token::{Token, TokenKind};
 use crate::error::{Error, Place, Result};
 use crate::lang::program::Comparison;
 use crate::value::Value;
+
+const MOST_FIELDS: usize = 500;
 
 type Rule = fn(&mut Parser) -> Result<Expr>;
 
@@ -78,9 +83,20 @@ impl Parser {
     }
 
     pub(super) fn sum(&mut self) -> Result<Expr> {
-        self.arithmetic([("+", Operator::Plus), ("-", Operator::Minus)], |parser| {
+        let count = self.arithmetic([("+", Operator::Plus), ("-", Operator::Minus)], |parser| {
             parser.arithmetic([("*", Operator::Times), ("/", Operator::Over)], Self::signed)
-        })
+        })?;
+        if !self.eat_word("of") {
+            return Ok(count);
+        }
+        let each = self.nested(Self::sum)?;
+        // Brackets are part of an expression's place, and of none of its parts'.
+        let is_bare = |side: &Expr| matches!(&side.kind, ExprKind::Arithmetic(first, _) if first.place.span().start == side.place.span().start);
+        if is_bare(&count) || is_bare(&each) {
+            return Err(Error::at(&count.place.through(&each.place), "arithmetic beside `of` can be read in two ways")
+                .remedy("add brackets: `3 of (d6 + 1)` adds to each, `(3 of d6) + 1` once, and `(n + 1) of d6` to the count"));
+        }
+        Ok(self.since(&count.place.clone(), ExprKind::Results(Box::new(count), Box::new(each))))
     }
 
     fn arithmetic(&mut self, operators: [(&'static str, Operator); 2], term: Rule) -> Result<Expr> {
@@ -120,15 +136,66 @@ impl Parser {
         self.entries(atom)
     }
 
-    fn entries(&mut self, list: Expr) -> Result<Expr> {
-        if !self.eat("[") {
-            return Ok(list);
+    /// Any indexes, fields and `with` after a value.
+    fn entries(&mut self, whole: Expr) -> Result<Expr> {
+        if !(self.sees("[") || self.sees(".") || self.sees_word("with")) {
+            return Ok(whole);
         }
         self.nested(|parser| {
-            let index = parser.expression()?;
-            parser.expect("]")?;
-            let entry = parser.since(&list.place.clone(), ExprKind::Entry(Box::new(list), Box::new(index)));
-            parser.entries(entry)
+            let (start, whole) = (whole.place.clone(), Box::new(whole));
+            let kind = match parser.take().kind {
+                TokenKind::Fixed("[") => {
+                    let index = parser.expression()?;
+                    parser.expect("]")?;
+                    ExprKind::Entry(whole, Box::new(index))
+                }
+                TokenKind::Fixed(".") if parser.peek().kind == TokenKind::Label => {
+                    ExprKind::Field(whole, parser.take().place)
+                }
+                TokenKind::Fixed(".") => ExprKind::Field(whole, parser.field_name()?),
+                _ => ExprKind::With(whole, parser.fields()?),
+            };
+            let part = parser.since(&start, kind);
+            parser.entries(part)
+        })
+    }
+
+    /// Any word serves, since a field's name comes from a heading.
+    fn field_name(&mut self) -> Result<Place> {
+        match self.peek().kind {
+            TokenKind::Word => Ok(self.take().place),
+            TokenKind::Fixed(word) if word.starts_with(char::is_alphabetic) => Ok(self.take().place),
+            _ => Err(self
+                .expected("a field's name")
+                .remedy("a field's name is a word with no quotes, as in `{ hp: 7 }` and `foe.hp`")),
+        }
+    }
+
+    fn fields(&mut self) -> Result<Fields> {
+        const EXAMPLE: &str = "write fields as in `{ hp: 7, ac: 15 }`";
+        self.expect("{").map_err(|error| error.remedy(EXAMPLE))?;
+        self.nested(|parser| {
+            let mut fields = Fields::new();
+            loop {
+                parser.doc();
+                if !fields.is_empty() && parser.eat("}") {
+                    return Ok(fields);
+                }
+                let name = parser.field_name()?;
+                if fields.len() == MOST_FIELDS {
+                    return Err(Error::at(&name, format!("a record is limited to {MOST_FIELDS} fields"))
+                        .remedy("split it in two"));
+                }
+                if fields.iter().any(|(earlier, _)| earlier.text() == name.text()) {
+                    return Err(Error::at(&name, format!("`{}` is given twice", name.text()))
+                        .remedy("remove one of them"));
+                }
+                parser.expect(":").map_err(|error| error.remedy(EXAMPLE))?;
+                fields.push((name, parser.expression()?));
+                if !parser.eat(",") && !parser.at_end_of_line() {
+                    return Err(parser.expected("`,` or `}`").or_remedy(EXAMPLE));
+                }
+            }
         })
     }
 
@@ -142,6 +209,10 @@ impl Parser {
             TokenKind::Word if self.sees_die(false) => return self.dice(None),
             TokenKind::Word => return self.name_or_call(),
             TokenKind::Fixed("[") => return self.list(),
+            TokenKind::Fixed("{") => {
+                let fields = self.fields()?;
+                return Ok(self.since(&place, ExprKind::Record(fields)));
+            }
             TokenKind::Fixed("if") => return self.choice(),
             TokenKind::Decimal(number) => Value::Decimal(number),
             TokenKind::Distance(distance) => Value::Distance(distance),
@@ -179,12 +250,32 @@ impl Parser {
 
     pub(super) fn list(&mut self) -> Result<Expr> {
         let start = self.take().place;
-        let entries = self.listed("]", Self::expression)?;
+        let entries = self.listed("]", Self::entry)?;
         if entries.is_empty() {
             return Err(Error::at(&start.through(self.last()), "a list cannot be empty")
-                .remedy("a list's length is fixed, so give it all of its entries now"));
+                .remedy("give it all of its entries now; a group that starts empty is `[0 of goblin]`"));
         }
         Ok(self.since(&start, ExprKind::List(entries)))
+    }
+
+    /// In a list, `of` outside brackets makes copies.
+    fn entry(&mut self) -> Result<Expr> {
+        let Expr { kind, place } = self.expression()?;
+        match kind {
+            ExprKind::Results(count, each) if count.place.span().start == place.span().start => {
+                let each = self.range_from(*each)?;
+                Ok(self.since(&place, ExprKind::Copies(count, Box::new(each))))
+            }
+            kind => self.range_from(Expr { kind, place }),
+        }
+    }
+
+    fn range_from(&mut self, first: Expr) -> Result<Expr> {
+        if !self.eat("..") {
+            return Ok(first);
+        }
+        let last = self.sum()?;
+        Ok(self.since(&first.place.clone(), ExprKind::Range(Box::new(first), Box::new(last))))
     }
 
     fn choice(&mut self) -> Result<Expr> {

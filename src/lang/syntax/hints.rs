@@ -18,12 +18,13 @@ pub fn for_unexpected(last: &Token, found: &Token, next: &Token) -> Option<&'sta
         TokenKind::Fixed(">") if follows("<") => "write `!=`",
         TokenKind::Fixed("(") if is_number(last) || follows(")") => "to multiply, use `*`",
         TokenKind::Fixed(",") => "give one value here; a list goes in square brackets",
+        TokenKind::Fixed(":") => "a block goes in braces: `if hit { … }`",
         TokenKind::Fixed("=") => "to compare, write `==`",
         TokenKind::Fixed("!") => "write `not`; a `!` goes straight after a die, as in `d6!`",
         TokenKind::Fixed("%") => {
             "there is no `%`: write `d100 <= 35` for a chance of 35%, or `mod(a, b)` for a remainder"
         }
-        TokenKind::Fixed("..") => "to test for a range, write `x >= 1 and x <= 3`",
+        TokenKind::Fixed("..") => "a range goes in square brackets, as in `x in [1..3]`",
         TokenKind::Fixed("/") if next.kind != TokenKind::Fixed("=") => "a comment starts with `#`",
         TokenKind::Fixed("*") if last.kind == TokenKind::LineEnd => {
             "to carry a line on, end the line above with the operator"
@@ -35,6 +36,7 @@ pub fn for_unexpected(last: &Token, found: &Token, next: &Token) -> Option<&'sta
             "elif" | "elsif" | "elseif" => "write `else if`",
             "then" | "do" => "leave it out: a block goes in braces, as in `if hit { … }`",
             "to" => "a range is written with two dots: `1..6`",
+            "of" => "put brackets around the count: `(n + 1) of d6`",
             "x" => "to multiply, use `*`",
             "is" | "vs" | "equals" => "to compare, write `==`, `>=` or the like",
             _ if is_die(&word) => {
@@ -60,9 +62,8 @@ pub fn stray(letter: char) -> Error {
         '\'' => Error::new("single quotes cannot mark a label").remedy("use double quotes: \"won\""),
         '&' => unknown.remedy("write `and`"),
         '|' => unknown.remedy("write `or`"),
-        ':' => unknown.remedy("a block goes in braces: `if hit { … }`"),
         '?' => unknown.remedy("to choose a value, write `if hit { 2 } else { 0 }`"),
-        '^' | '²' => unknown.remedy("there are no powers: write `x * x`"),
+        '^' | '²' => unknown.remedy("write `power(x, 2)`"),
         '½' => unknown.remedy("write `0.5`"),
         '\\' => unknown.remedy("if a word processor saved this file, save it again as plain text"),
         _ if letter.is_numeric() => unknown.remedy("write numbers with the plain digits 0 to 9"),
@@ -72,6 +73,9 @@ pub fn stray(letter: char) -> Error {
 
 pub fn unknown_statement(word: &Place) -> Error {
     let remedy = match nearest(word.text(), ["let", "if", "else if", "while", "for", "return", "measure"]) {
+        _ if matches!(word.text(), "table" | "deck") => {
+            format!("a {} is declared outside every contest and function", word.text())
+        }
         Some(keyword) => format!("did you mean `{keyword}`?"),
         None => "a statement starts with `let`, `if`, `while`, `for`, `return` or `measure`".to_owned(),
     };
@@ -79,9 +83,10 @@ pub fn unknown_statement(word: &Place) -> Error {
 }
 
 pub fn unknown_declaration(word: &Place) -> Error {
-    let remedy = match nearest(word.text(), ["use", "const", "input", "fn", "contest"]) {
+    let remedy = match nearest(word.text(), ["use", "const", "input", "fn", "contest", "table", "deck", "replace"]) {
+        _ if word.text() == "bag" => "a bag is declared as a `deck`".to_owned(),
         Some(keyword) => format!("did you mean `{keyword}`?"),
-        None => "start the line with `const`, `input`, `fn`, `contest` or `use`, or move it into a contest"
+        None => "start the line with `const`, `input`, `table`, `deck`, `fn`, `contest` or `use`, or move it into a contest"
             .to_owned(),
     };
     Error::at(word, format!("expected a declaration, but found `{}`", word.text())).remedy(remedy)

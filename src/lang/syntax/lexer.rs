@@ -1,6 +1,7 @@
 //! From text to tokens. A line end is dropped where the line plainly goes on.
 
 use super::commas::refuse_commas_in_numbers;
+use super::foreign_dice::refuse_braces_in_dice;
 use super::hints::stray;
 use super::numbers::read_number;
 use super::token::{KEYWORDS, MARKS, Token, TokenKind};
@@ -18,6 +19,7 @@ pub fn tokens(text: &Place) -> Result<Vec<Token>> {
             .remedy(format!("add the missing `{}`", closer(bracket.text()))));
     }
     lexer.push(TokenKind::End, 0);
+    refuse_braces_in_dice(&lexer.tokens)?;
     refuse_commas_in_numbers(&lexer.tokens)?;
     Ok(lexer.tokens)
 }
@@ -172,7 +174,7 @@ impl<'a> Lexer<'a> {
 
     fn mark(&mut self, first: char) -> Result<()> {
         let rest = self.rest();
-        // In `d6!==6` the die explodes and is then compared.
+        // In `d6!==6` the `!` belongs to the die.
         let found = if rest.starts_with("!==") {
             Some(("!", "!"))
         } else {

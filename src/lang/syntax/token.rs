@@ -32,7 +32,7 @@ pub const KEYWORDS: [&str; 20] = [
 ];
 
 /// Each way to type a mark, and the mark that it is. A spelling stands before its prefixes.
-pub const MARKS: [(&str, &str); 35] = [
+pub const MARKS: [(&str, &str); 37] = [
     ("..", ".."),
     ("==", "=="),
     ("!=", "!="),
@@ -61,6 +61,8 @@ pub const MARKS: [(&str, &str); 35] = [
     ("!", "!"),
     ("%", "%"),
     (",", ","),
+    (".", "."),
+    (":", ":"),
     (";", ";"),
     ("(", "("),
     (")", ")"),

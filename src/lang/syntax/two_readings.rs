@@ -72,7 +72,7 @@ fn refuse_tight_comparison(dice: &Dice, place: &Place, mark: &Token, target: &To
         ExprKind::List(faces) => faces.iter().any(|own| own.written_whole() == Some(face)),
         _ => dice.faces.written_whole().is_some_and(|sides| (1..=sides).contains(&face)),
     };
-    let keeps_several = dice.keep.as_ref().is_none_or(|(_, kept)| is_several(Some(kept)));
+    let keeps_several = dice.kept().is_none_or(|kept| is_several(Some(kept)));
     if is_several(dice.count.as_ref()) && keeps_several && face.is_some_and(is_face) {
         return Err(Error::at(&marked, "this could test the sum of the dice, or count those that pass")
             .remedy(meanings));

@@ -8,7 +8,7 @@ use crate::engine::compile::Compiler;
 use crate::engine::compile::graph::Graph;
 use crate::engine::compile::rolls::PendingRoll;
 use crate::engine::compile::scalar::Scalar;
-use crate::engine::compile::symbol::Symbol;
+use crate::engine::compile::symbol::{Symbol, places};
 use crate::engine::dice::Statistic;
 use crate::engine::kernel::Arithmetic;
 use crate::engine::span::Span;
@@ -44,9 +44,35 @@ impl Compiler<'_> {
     fn pool_of(&mut self, value: &Symbol) -> Rc<Pool> {
         match value {
             Symbol::Pool(pool) => Rc::clone(pool),
-            numbers => Rc::new(Pool::of_numbers(
-                numbers.entries().iter().map(|number| self.graph.plain(number.scalar())),
-            )),
+            numbers => {
+                let mut parts = Vec::new();
+                self.add_parts(Scalar::TRUE, numbers, &mut parts);
+                Rc::new(Pool::of_parts(parts))
+            }
+        }
+    }
+
+    /// Adds a number, or what a list holds, in the lanes where it is `present`. Pools in lists have been rolled.
+    fn add_parts(&mut self, present: Scalar, value: &Symbol, parts: &mut Vec<Part>) {
+        match value {
+            Symbol::List(entries) => {
+                for (own, entry) in places(entries) {
+                    let present = self.graph.and(present, own);
+                    self.add_parts(present, entry, parts);
+                }
+            }
+            Symbol::Pool(pool) => parts.extend(pool.rolled().map(|die| {
+                Part::Rolled(Rolled { copies: self.graph.select(present, die.copies, Scalar::FALSE), ..die })
+            })),
+            number => {
+                let face = self.graph.plain(number.scalar());
+                parts.push(Part::Rolled(Rolled {
+                    face,
+                    copies: present,
+                    rank: Scalar::FALSE,
+                    custom: Scalar::FALSE,
+                }));
+            }
         }
     }
 
@@ -82,7 +108,7 @@ impl Compiler<'_> {
     pub fn pool_op(&mut self, pool: &Symbol, op: PoolOp, argument: &Symbol, site: Site) -> Option<Symbol> {
         let pool = self.pool_of(pool);
         let arguments: Vec<Scalar> =
-            argument.entries().iter().map(|entry| self.graph.plain(entry.scalar())).collect();
+            self.sure_entries(argument, site)?.into_iter().map(|entry| self.graph.plain(entry)).collect();
         let pool = match op {
             PoolOp::Sum => {
                 let sum = self.sum(&pool);
@@ -94,6 +120,29 @@ impl Compiler<'_> {
             }
             PoolOp::Nth => return self.nth(&pool, arguments[0], site),
             PoolOp::LargestSet => return self.largest_set(&pool).map(Symbol::Scalar),
+            PoolOp::LongestRun => return self.longest_run(&pool).map(Symbol::Scalar),
+            PoolOp::Extreme(end) => {
+                let size = self.len(&pool);
+                self.check(Fault::Empty, size, site)?;
+                let best = self.best(&pool, end, Scalar::TRUE)?;
+                let face = self.sum(&best);
+                return self.check_size(Fault::Overflow, face, site).map(Symbol::Scalar);
+            }
+            PoolOp::Drop(end) => {
+                let (size, dropped) = (self.len(&pool), self.check(Fault::KeptCount, arguments[0], site)?);
+                let left = self.graph.arithmetic(Arithmetic::Subtract, size, dropped);
+                let kept = self.graph.arithmetic(Arithmetic::Max, left, Scalar::FALSE);
+                self.best(&pool, end.opposite(), kept)?
+            }
+            PoolOp::Floor => {
+                let rolled = self.roll_all(&pool)?;
+                let raised = |die: Rolled| Rolled {
+                    face: self.graph.arithmetic(Arithmetic::Max, die.face, arguments[0]),
+                    ..die
+                };
+                Pool { size: rolled.size, ..Pool::of(rolled.rolled().map(raised), None) }
+            }
+            PoolOp::Explode(comparison) => self.explode(&pool, comparison, &arguments, site)?,
             PoolOp::Best(end) => {
                 let kept = self.check(Fault::KeptCount, arguments[0], site)?;
                 self.best(&pool, end, kept)?
@@ -174,6 +223,27 @@ impl Compiler<'_> {
             last = Some(die.face);
         }
         Some(largest)
+    }
+
+    fn longest_run(&mut self, pool: &Pool) -> Option<Scalar> {
+        let rolled = self.roll_all(pool)?;
+        // `run` is the length of the run that ends with `last`, the lowest face so far that some die shows.
+        let (mut longest, mut run, mut last) = (Scalar::FALSE, Scalar::FALSE, Scalar::FALSE);
+        for die in self.sorted(&rolled)?.rolled() {
+            let graph = &mut self.graph;
+            let step = graph.arithmetic(Arithmetic::Subtract, last, die.face);
+            let goes_on = graph.compare(Comparison::AtMost, step, Scalar::TRUE);
+            let (before, is_new) = (
+                graph.select(goes_on, run, Scalar::FALSE),
+                graph.compare(Comparison::NotEqual, step, Scalar::FALSE),
+            );
+            let longer = graph.arithmetic(Arithmetic::Add, before, is_new);
+            let longer = graph.arithmetic(Arithmetic::Max, longer, Scalar::TRUE);
+            let is_shown = graph.compare(Comparison::Greater, die.copies, Scalar::FALSE);
+            (run, last) = (graph.select(is_shown, longer, run), graph.select(is_shown, die.face, last));
+            longest = graph.arithmetic(Arithmetic::Max, longest, run);
+        }
+        Some(longest)
     }
 
     fn best(&mut self, pool: &Pool, end: End, kept: Scalar) -> Option<Pool> {

@@ -1,5 +1,6 @@
 //! Pools whose dice must be told apart: a few values for each die that the pool may hold.
 
+mod exploding;
 mod face_counts;
 mod functions;
 mod rolling;

@@ -5,12 +5,11 @@ use std::rc::Rc;
 use super::face_counts::FaceCounts;
 use super::{Part, Pool, Rolled, UNREPEATABLE};
 use crate::engine::compile::Compiler;
-use crate::engine::compile::rolls::PendingRoll;
+use crate::engine::compile::rolls::{PendingRoll, WholeDie};
 use crate::engine::compile::scalar::Scalar;
 use crate::engine::dice::Statistic;
 use crate::engine::kernel::Arithmetic;
 use crate::engine::span::Span;
-use crate::error::Error;
 use crate::lang::program::{Bits, Comparison, Die, End, Fault, Op, Site};
 
 /// What is done to each die as soon as it is rolled.
@@ -47,15 +46,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn roll_pending(&mut self, pending: &PendingRoll, on_rolled: OnRolled<'_, 'a>) -> Option<Vec<Rolled>> {
-        let count = self.check(Fault::PoolSize, pending.count, pending.site)?;
-        let (sides, custom) = match pending.is_listed {
-            true => (Scalar::constant(pending.faces.len() as Bits), self.custom_kind(pending)),
-            false => (pending.faces[0], 0),
-        };
-        let doubled = self.graph.arithmetic(Arithmetic::Add, sides, sides);
-        let rank = self.graph.arithmetic(Arithmetic::Add, doubled, Scalar::constant(pending.explodes.into()));
-        let like =
-            Rolled { face: Scalar::FALSE, copies: Scalar::FALSE, rank, custom: Scalar::constant(custom) };
+        let (count, like) = self.count_and_kind(pending)?;
         if let Some(sides) = pending.countable_sides() {
             if self.target.has_face_counts() {
                 return Some(self.roll_face_counts(&PendingRoll { count, ..pending.clone() }, sides, like));
@@ -68,6 +59,37 @@ impl<'a> Compiler<'a> {
             on_rolled(self, Rolled { face, copies, ..like })
         });
         dice.collect()
+    }
+
+    /// How many dice there are, and one of them but for its face.
+    fn count_and_kind(&mut self, pending: &PendingRoll) -> Option<(Scalar, Rolled)> {
+        let like = |rank, custom| Rolled {
+            face: Scalar::FALSE,
+            copies: Scalar::FALSE,
+            rank,
+            custom: Scalar::constant(custom),
+        };
+        if let Some(WholeDie { rank, custom, beside }) = pending.part_of {
+            let places = self.graph.arithmetic(Arithmetic::Add, pending.count, Scalar::constant(beside));
+            let room = Span::new(0, self.check(Fault::PoolSize, places, pending.site)?.span.high - beside);
+            return Some((
+                Scalar::new(pending.count.node, pending.count.span.overlap(room)?),
+                like(Scalar::constant(rank), custom),
+            ));
+        }
+        let count = self.check(Fault::PoolSize, pending.count, pending.site)?;
+        let (sides, custom) = match pending.is_listed {
+            true => (Scalar::constant(pending.faces.len() as Bits), self.custom_kind(pending)),
+            false => (pending.faces[0], 0),
+        };
+        let doubled = self.graph.arithmetic(Arithmetic::Add, sides, sides);
+        Some((
+            count,
+            like(
+                self.graph.arithmetic(Arithmetic::Add, doubled, Scalar::constant(pending.explodes.into())),
+                custom,
+            ),
+        ))
     }
 
     fn roll_one(&mut self, like: &PendingRoll, wanted: Scalar) -> Option<Scalar> {
@@ -146,15 +168,15 @@ impl<'a> Compiler<'a> {
             is_listed,
             explodes,
             keep: None,
+            part_of: None,
             site,
         };
         if custom == UNREPEATABLE {
-            let place = &self.program.sites[site.0 as usize];
-            self.refusal = Some(
-                Error::at(place, "a die whose faces vary within a contest cannot be rerolled")
-                    .remedy("give the die fixed faces, and change what it shows afterwards"),
+            return self.refuse(
+                site,
+                "a die whose faces vary within a contest cannot be rerolled",
+                "give the die fixed faces, and change what it shows afterwards",
             );
-            return None;
         }
         if let Some(Die { custom: Some(faces), explodes, .. }) = self.custom_dice.get((custom - 1) as usize) {
             return Some(vec![(

@@ -1,0 +1,124 @@
+//! Declarations.
+//!
+//! ```text
+//! file      = { "use" (name | label) | [ "replace" ] (parameter | function | table | deck) | contest }
+//! parameter = ("const" | "input") name ( "=" expression [ "in" (sum ".." sum | sum) ] | "in" name )
+//! function  = "fn" name "(" names ")" block
+//! contest   = "contest" name block
+//! table     = "table" name contents
+//! deck      = "deck" name contents
+//! contents  = "=" expression | "from" label [ "sheet" label ]
+//! ```
+
+use super::ast::{Contents, Deck, Doc, Expr, ExprKind, File, Function, Limits, Name, Parameter, Table};
+use super::hints::unknown_declaration;
+use super::parser::Parser;
+use super::token::{Token, TokenKind};
+use crate::error::{Error, Place, Result};
+use crate::lang::Role;
+
+impl Parser {
+    pub(super) fn declaration(&mut self, doc: Doc, file: &mut File) -> Result<()> {
+        self.bound.clear();
+        if self.eat_word("replace") {
+            if !(["fn", "const", "input"].into_iter().any(|word| self.sees(word))
+                || self.sees_word("table")
+                || self.sees_word("deck"))
+            {
+                return Err(self
+                    .expected("`fn`, `const`, `input`, `table` or `deck`")
+                    .remedy("write a house rule as in `replace fn margin(level) { … }`"));
+            }
+            file.replacements.push(self.peek_second().place.clone());
+        }
+        if self.eat_word("table") {
+            let (name, rows) = (self.new_name()?, self.contents("table")?);
+            file.tables.push(Table { name, doc, rows });
+            return Ok(());
+        }
+        if self.eat_word("deck") {
+            let (name, cards) = (self.new_name()?, self.contents("deck")?);
+            file.decks.push(Deck { name, doc, cards });
+            return Ok(());
+        }
+        let Token { kind, place } = self.take();
+        match kind {
+            TokenKind::Fixed("use") if matches!(self.peek().kind, TokenKind::Word | TokenKind::Label) => {
+                file.uses.push(self.take().place);
+            }
+            TokenKind::Fixed("use") => return Err(self.expected("a rule set's name, or a path in quotes")),
+            TokenKind::Fixed("const") => file.parameters.push(self.parameter(Role::Const, doc)?),
+            TokenKind::Fixed("input") => file.parameters.push(self.parameter(Role::Input, doc)?),
+            TokenKind::Fixed("fn") => {
+                let name = self.new_name()?;
+                self.expect("(")?;
+                let parameters = self.listed(")", Self::new_name)?;
+                file.functions.push(self.function(name, parameters, doc)?);
+            }
+            TokenKind::Fixed("contest") => {
+                let name = self.new_name()?;
+                if self.sees("(") {
+                    return Err(Error::at(&self.peek().place, "a contest's name has no brackets after it")
+                        .remedy("declare what it needs outside it, as in `input skill = 12`"));
+                }
+                file.contests.push(self.function(name, Vec::new(), doc)?);
+            }
+            _ => return Err(unknown_declaration(&place)),
+        }
+        Ok(())
+    }
+
+    fn contents(&mut self, what: &str) -> Result<Contents> {
+        let remedy = format!("write `{what} name from \"file.csv\"`, or `{what} name = [ … ]`");
+        if self.eat_word("from") {
+            let path = self.quoted("a path in quotes").map_err(|error| error.remedy(remedy))?;
+            let sheet = self.eat_word("sheet").then(|| self.quoted("a sheet's name in quotes")).transpose();
+            return Ok(Contents::File {
+                path,
+                sheet: sheet.map_err(|error| error.remedy("write `sheet \"Units\"`"))?,
+            });
+        }
+        self.expect("=").map_err(|error| error.remedy(remedy))?;
+        // A discard pile starts empty.
+        if what == "deck" && self.sees("[") && self.peek_second().kind == TokenKind::Fixed("]") {
+            let place = self.take().place.through(&self.take().place);
+            return Ok(Contents::Written(Expr { kind: ExprKind::List(Vec::new()), place }));
+        }
+        self.expression().map(Contents::Written)
+    }
+
+    fn quoted(&mut self, wanted: &str) -> Result<Place> {
+        if self.peek().kind == TokenKind::Label { Ok(self.take().place) } else { Err(self.expected(wanted)) }
+    }
+
+    fn parameter(&mut self, role: Role, doc: Doc) -> Result<Parameter> {
+        let name = self.new_name()?;
+        if self.sees("in") && self.peek_second().kind == TokenKind::Word {
+            self.take();
+            let table = self.sum()?;
+            let default = Expr { kind: ExprKind::FirstRow, place: table.place.clone() };
+            return Ok(Parameter { name, role, doc, default, limits: Some(Limits::OneOf(table)) });
+        }
+        self.equals("input skill = 12")?;
+        self.in_default = true;
+        let default = self.expression()?;
+        self.in_default = false;
+        let mut limits = None;
+        if self.eat("in") {
+            let first = self.sum()?;
+            limits = Some(if self.eat("..") {
+                let last = self.sum()?;
+                let place = first.place.through(&last.place);
+                Limits::Range(Expr { kind: ExprKind::List(vec![first, last]), place })
+            } else {
+                Limits::OneOf(first)
+            });
+        }
+        Ok(Parameter { name, role, doc, default, limits })
+    }
+
+    fn function(&mut self, name: Name, parameters: Vec<Name>, doc: Doc) -> Result<Function> {
+        let body = self.block()?;
+        Ok(Function { name, doc, parameters, body, assigned: std::mem::take(&mut self.assigned) })
+    }
+}
