@@ -30,11 +30,11 @@ impl<'a> PlayedRules<'a> {
             return None;
         }
         let written = |name: &str, text: &str| {
-            rules.setting(rules.parameter_named(name)?.id, &Place::whole("", text)).ok()
+            rules.setting(rules.settable(name)?.id, &Place::whole("", text)).ok()
         };
         let setting = |one: &ParameterInfo| match one.value.clone() {
             Some(value) => {
-                Some(Setting { parameter: rules.parameter_named(&one.name)?.id, given: Given::Value(value) })
+                Some(Setting { parameter: rules.settable(&one.name)?.id, given: Given::Value(value) })
             }
             None => written(&one.name, &one.text),
         };
@@ -53,7 +53,7 @@ impl<'a> PlayedRules<'a> {
         for (axis, position) in grid.axes.iter().zip(grid.positions(cell)) {
             if axis.is_case() {
                 settings.extend_from_slice(&self.cases[position]);
-            } else if let Some(parameter) = rules.parameter_named(&axis.name) {
+            } else if let Some(parameter) = rules.settable(&axis.name) {
                 of_axes.push(Setting { parameter: parameter.id, given: Given::Value(axis.value(position)) });
             }
         }

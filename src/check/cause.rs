@@ -8,6 +8,7 @@ use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use super::outline::{Outline, Rule};
 use crate::format::counted;
+use crate::results::{TableChange, TableEdit, TableInfo};
 
 /// In the order in which causes are told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -16,6 +17,8 @@ pub enum Subject {
     /// Which contest is played.
     Sweep,
     Const,
+    /// Of a table. Its entries are consts.
+    Row,
     Input,
     Case,
     /// One of the sweep's own.
@@ -51,10 +54,23 @@ impl Subject {
 impl Cause {
     pub(super) fn all_between(before: &Outline, after: &Outline) -> Vec<Self> {
         let mut causes = settings(before, after);
+        causes.extend(TableInfo::edits(&before.tables, &after.tables).into_iter().map(Self::of_edit));
         let rules = pair(&before.rules, &after.rules, |rule| &rule.name);
         causes.extend(rules.into_iter().filter_map(|(name, (before, after))| rule(name, before, after)));
         causes.sort_by_key(|cause| (cause.kind, cause.before.is_none() || cause.after.is_none()));
         causes
+    }
+
+    /// A row has no value, so where it is there it is empty, and so is the order of rows.
+    fn of_edit(TableEdit { name, change }: TableEdit) -> Self {
+        let there = || Some(String::new());
+        let (kind, before, after) = match change {
+            TableChange::Entry(before, after) => (Subject::Const, Some(before), Some(after)),
+            TableChange::NewRow => (Subject::Row, None, there()),
+            TableChange::LostRow => (Subject::Row, there(), None),
+            TableChange::Order => (Subject::Row, there(), there()),
+        };
+        Self { kind, name, before, after, place: None, lines: Vec::new() }
     }
 
     /// What showing only the first `shown` lines leaves out, if anything.
@@ -72,6 +88,14 @@ impl fmt::Display for Cause {
             f.write_str("the measure ")?;
         }
         match (self.kind, &self.before, &self.after) {
+            (Subject::Row, before, after) => {
+                let change = match (before, after) {
+                    (None, _) => TableChange::NewRow,
+                    (_, None) => TableChange::LostRow,
+                    _ => TableChange::Order,
+                };
+                TableEdit { name: name.clone(), change }.fmt(f)
+            }
             (Subject::Rule, _, None) => write!(f, "{name} is no longer used"),
             (Subject::Rule, None, _) => write!(f, "{name} is new"),
             (Subject::Rule, ..) => write!(f, "{name} was edited"),

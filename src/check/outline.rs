@@ -3,14 +3,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
-use crate::lang::{Passage, Role};
-use crate::results::{Description, Origin};
+use crate::lang::{Passage, Role, entry_name};
+use crate::results::{ColumnInfo, Description, Origin, ParameterInfo, TableInfo};
 use crate::stats::{Metric, Statistic};
 use crate::sweep::{Axis, Effort};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
     pub settings: Vec<Setting>,
+    /// Their columns that are read, with the entries as they are set.
+    pub tables: Vec<TableInfo>,
     /// The contest, and the functions that it may call.
     pub rules: Vec<Rule>,
     /// The last is the fastest.
@@ -52,7 +54,10 @@ impl Outline {
         });
         let passages: Vec<(&str, Passage)> = passages.collect();
         let own = reached(&passages, &description.contest, &[]);
-        let settings = settings(description, &own.iter().flat_map(|(_, one)| &one.measures).collect());
+        let mut settings = settings(description, &own.iter().flat_map(|(_, one)| &one.measures).collect());
+        let rules = reached(&passages, &description.contest, &settings);
+        let mut tables: Vec<TableInfo> = description.tables.iter().filter_map(as_read).collect();
+        move_entries(&mut settings, &mut tables);
         let rule = |(file, passage): &(&str, Passage)| {
             let (numbers, lines) = passage.lines.iter().cloned().unzip();
             let name = format!("{} {}", if passage.is_contest { "contest" } else { "fn" }, passage.name);
@@ -64,8 +69,9 @@ impl Outline {
         };
         let testable = description.metrics.iter().filter(|metric| metric.is_testable());
         Self {
-            rules: reached(&passages, &description.contest, &settings).into_iter().map(rule).collect(),
+            rules: rules.into_iter().map(rule).collect(),
             settings,
+            tables,
             axes: description.grid.axes.iter().map(keys).collect(),
             metrics: testable.map(|metric| metric.name.clone()).collect(),
             distributions: means(&description.metrics)
@@ -82,10 +88,17 @@ impl Outline {
         self.axes.iter().find(|axis| axis.name == name)
     }
 
-    /// The value of a const or an input that is no axis.
+    /// The value of a const, an input or an entry that is no axis.
     pub fn value_of(&self, name: &str) -> Option<&str> {
-        let setting = self.settings.iter().find(|one| one.subject.is_parameter() && one.name == name)?;
-        Some(&setting.text)
+        if let Some(setting) = self.settings.iter().find(|one| one.subject.is_parameter() && one.name == name) {
+            return Some(&setting.text);
+        }
+        if let Some([table, column, row]) = entry_in(&self.tables, name) {
+            return Some(&self.tables[table].columns[column].cells[row]);
+        }
+        let (list, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+        let entries = self.value_of(list)?.strip_prefix('[')?.strip_suffix(']')?;
+        Some(entries.split(", ").nth(index.parse().ok()?)?.trim_matches('"'))
     }
 
     /// Where a cell lies on each axis, from the last axis to the first.
@@ -96,6 +109,35 @@ impl Outline {
             Some((index, position))
         })
     }
+}
+
+/// The names of its rows, and its columns that are read; `None` if it is not.
+fn as_read(table: &TableInfo) -> Option<TableInfo> {
+    let read = table.columns[1..].iter().filter(|column| column.is_read);
+    let plain = |column: &ColumnInfo| ColumnInfo {
+        field: column.field.clone(),
+        is_read: true,
+        cells: column.cells.iter().map(|cell| TableInfo::plain(cell).to_owned()).collect(),
+    };
+    let columns = table.columns[..1].iter().cloned().chain(read.map(plain)).collect();
+    table.columns.iter().any(|column| column.is_read).then(|| TableInfo { name: table.name.clone(), columns })
+}
+
+/// Puts the entries that are set into their tables, so that setting one is like editing it.
+fn move_entries(settings: &mut Vec<Setting>, tables: &mut [TableInfo]) {
+    settings.retain(|setting| {
+        let found = entry_in(tables, &setting.name).filter(|_| setting.subject.is_parameter());
+        found.map(|[table, column, row]| tables[table].columns[column].cells[row].clone_from(&setting.text)).is_none()
+    });
+}
+
+/// The table, column and row of an entry, by their positions.
+fn entry_in(tables: &[TableInfo], name: &str) -> Option<[usize; 3]> {
+    let ((start, _), (_, field)) = (name.split_once('.')?, name.rsplit_once('.')?);
+    let table = tables.iter().position(|table| table.name == start)?;
+    let column = tables[table].columns.iter().position(|column| column.field == field)?;
+    let is_named = |row: &String| name.contains(row) && entry_name(start, row, field) == name;
+    Some([table, column, tables[table].rows().iter().position(is_named)?])
 }
 
 /// The mean of each measure that has a distribution to compare.
@@ -109,8 +151,12 @@ fn settings(description: &Description, of_contest: &FxHashSet<&String>) -> Vec<S
     let mut add =
         |subject, name: &str, text: String| settings.push(Setting { subject, name: name.to_owned(), text });
     add(Subject::Sweep, "contest", description.contest.clone());
+    let is_in_its_list = |one: &ParameterInfo| {
+        let list = one.name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+        list.is_some_and(|(list, _)| description.parameters.iter().any(|one| one.name == list && one.value.is_some()))
+    };
     let mut parameters: Vec<_> =
-        description.parameters.iter().filter(|one| one.origin != Origin::Axis).collect();
+        description.parameters.iter().filter(|one| one.origin != Origin::Axis && !is_in_its_list(one)).collect();
     parameters.sort_by_key(|one| (one.role == Role::Input, &one.name));
     for parameter in parameters {
         let subject = if parameter.role == Role::Const { Subject::Const } else { Subject::Input };

@@ -116,6 +116,10 @@ impl Args {
     fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<()> {
         let started = Instant::now();
         let name = printable(&job.description().name);
+        if let Some(what) = job.obstacle_to_resuming() {
+            let what = printable(&what);
+            self.verbosity.say(format_args!("{name}: starting afresh, as an earlier run was left unfinished but this one has {what}"));
+        }
         if !self.verbosity.quiet
             && let Some(notice) = forecast_notice(job.forecast()?)
         {

@@ -78,6 +78,7 @@ fn causes(diff: &Diff) -> Markup {
     let kind = |cause: &Cause| match cause.kind {
         Subject::Sweep | Subject::Case | Subject::Measure => "Sweep",
         Subject::Const => "Const",
+        Subject::Row => "Table",
         Subject::Input => "Input",
         Subject::Rule => "Rule text",
         Subject::Method => "How it was played",

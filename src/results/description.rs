@@ -7,8 +7,9 @@ use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::{TableEdit, TableInfo};
 use crate::error::{Error, Place, Result, Source, suggest};
 use crate::format::shell_word;
 use crate::host;
@@ -31,6 +32,9 @@ pub struct Description {
     pub sweep: Source,
     /// The file that the sweep names, then those it uses.
     pub rules: Vec<RulesText>,
+    /// The tables of the rules, and the cards that decks have from files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<TableInfo>,
     pub contest: String,
     pub contest_doc: String,
     pub method: Method,
@@ -39,7 +43,7 @@ pub struct Description {
     pub cases: Vec<CaseInfo>,
     /// The parameters that some case sets. Each has a column, after the axes.
     pub case_columns: Vec<CaseColumn>,
-    /// Those that matter to the run, axes included.
+    /// Those that matter to the run, axes included. Of a table, only what is set.
     pub parameters: Vec<ParameterInfo>,
     pub assumptions: Vec<Assumption>,
     pub measures: Vec<Measure>,
@@ -75,6 +79,7 @@ pub struct ParameterInfo {
     pub doc: String,
     /// The text after `## Assumed:`.
     pub assumed: Option<String>,
+    /// The rows of a table are not repeated here.
     pub allowed: Allowed,
     /// Its value when nothing is set.
     pub default: Value,
@@ -128,6 +133,10 @@ impl Description {
                 &sweep.source().text,
             )),
             rules: rules.files().iter().map(rules_text).collect(),
+            tables: (rules.tables().iter())
+                .filter(|table| !table.is_record())
+                .map(|table| TableInfo::of(sweep, table))
+                .collect(),
             contest: sweep.contest().name().to_owned(),
             contest_doc: sweep.contest().doc().to_owned(),
             method: sweep.method,
@@ -138,10 +147,9 @@ impl Description {
                 .iter()
                 .map(|&id| case_column(rules.parameter(id)))
                 .collect(),
-            parameters: sweep
-                .parameters()
-                .iter()
-                .map(|&id| ParameterInfo::of(sweep, rules.parameter(id), &situation))
+            parameters: (sweep.parameters().iter().map(|&id| rules.parameter(id)))
+                .filter(|parameter| parameter.column.is_none() || origin(sweep, parameter) != Origin::Default)
+                .map(|parameter| ParameterInfo::of(sweep, parameter, &situation))
                 .collect(),
             assumptions: sweep.contest().assumptions().to_vec(),
             measures: sweep.contest().measures().to_vec(),
@@ -152,13 +160,18 @@ impl Description {
 
     /// What sets this run apart from another, in words; `None` if their tables must be the same.
     /// The folder that a sweep was read from does not count.
-    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+    pub fn difference(&self, other: &Self) -> Option<String> {
         let texts =
             |description: &Self| description.rules.iter().map(|file| file.text.clone()).collect::<Vec<_>>();
+        let tables = match &TableInfo::edits(&self.tables, &other.tables)[..] {
+            [] => "another table".to_owned(),
+            edits => format!("another table ({})", TableEdit::in_brief(edits)),
+        };
         let differences = [
             (self.program_version != other.program_version, "another version of Oddsmith"),
             (self.sweep.text != other.sweep.text, "another sweep file"),
             (texts(self) != texts(other), "other rules"),
+            (self.table_texts().ne(other.table_texts()), &tables),
             (self.method.seed != other.method.seed, "another seed"),
             (self.method.effort != other.method.effort, "other trials or another precision"),
             (self.method != other.method, "another engine"),
@@ -168,7 +181,7 @@ impl Description {
                 "other settings",
             ),
         ];
-        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+        differences.into_iter().find_map(|(differs, what)| differs.then(|| what.to_owned()))
     }
 
     /// A hash of all that decides the tallies.
@@ -183,7 +196,13 @@ impl Description {
             &self.cases,
             &self.parameters,
         );
-        xxh3_64(&serde_json::to_vec(&input).expect("a description has only text keys"))
+        let hash = xxh3_64(&serde_json::to_vec(&input).expect("a description has only text keys"));
+        self.table_texts().fold(hash, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
+    }
+
+    fn table_texts(&self) -> impl Iterator<Item = &String> {
+        let columns = self.tables.iter().flat_map(|table| &table.columns);
+        columns.flat_map(|column| [&column.field].into_iter().chain(&column.cells))
     }
 
     /// The position of a metric. The error has the nearest name.
@@ -216,40 +235,51 @@ impl Description {
 }
 
 impl ParameterInfo {
-    /// `situation` is any cell of the sweep.
+    /// Also of an entry that is not set. `situation` is any cell of the sweep.
+    pub(crate) fn if_read(sweep: &Sweep, parameter: &Parameter, situation: &Situation) -> Option<Self> {
+        let is_read = sweep.parameters().contains(&sweep.rules().holder(parameter.id));
+        is_read.then(|| Self::of(sweep, parameter, situation))
+    }
+
     fn of(sweep: &Sweep, parameter: &Parameter, situation: &Situation) -> Self {
-        let sets_it = |assignment: &&Assignment| assignment.parameter() == parameter.id;
-        let fixed = sweep.fixed().iter().find(sets_it);
-        let origin = if sweep.grid().axis_named(&parameter.name).is_some() {
-            Origin::Axis
-        } else if sweep
-            .cases()
-            .iter()
-            .flat_map(|case| &case.assignments)
-            .any(|assignment| sets_it(&assignment))
-        {
-            Origin::Case
-        } else {
-            fixed.map_or(Origin::Default, |_| Origin::Set)
-        };
+        let fixed = sweep.fixed().iter().find(|assignment| assignment.parameter() == parameter.id);
+        let origin = origin(sweep, parameter);
         let is_varying = |id: &ParameterId| sweep.varying().contains(id);
         let follows_varying = || {
             let itself = sweep.rules().formula(&Place::whole("", &parameter.name));
             itself.is_ok_and(|formula| formula.parameters().iter().any(is_varying))
         };
         let varies = is_varying(&parameter.id) || origin == Origin::Default && follows_varying();
-        let text = fixed.map_or(parameter.place.text(), |assignment| assignment.place.text());
+        let text = match fixed {
+            _ if origin == Origin::Axis => String::new(),
+            Some(assignment) => assignment.place.text().to_owned(),
+            None if parameter.table.is_some() && !varies => situation.value(parameter.id).to_string(),
+            None => parameter.place.text().to_owned(),
+        };
         Self {
             name: parameter.name.clone(),
             role: parameter.role,
             doc: parameter.doc.clone(),
             assumed: parameter.assumed.clone(),
-            allowed: parameter.allowed.clone(),
+            allowed: if parameter.table.is_some() { Allowed::Any } else { parameter.allowed.clone() },
             default: parameter.default.clone(),
             origin,
             value: (!varies).then(|| situation.value(parameter.id)),
-            text: if origin == Origin::Axis { String::new() } else { text.to_owned() },
+            text,
         }
+    }
+}
+
+fn origin(sweep: &Sweep, parameter: &Parameter) -> Origin {
+    let sets_it = |assignment: &Assignment| assignment.parameter() == parameter.id;
+    if sweep.grid().axis_named(&parameter.name).is_some() {
+        Origin::Axis
+    } else if sweep.cases().iter().flat_map(|case| &case.assignments).any(sets_it) {
+        Origin::Case
+    } else if sweep.fixed().iter().any(sets_it) {
+        Origin::Set
+    } else {
+        Origin::Default
     }
 }
 

@@ -3,9 +3,11 @@
 mod description;
 mod in_memory;
 mod record;
+mod table;
 
 pub use description::{CaseColumn, CaseInfo, Description, Origin, ParameterInfo, RulesText};
 pub use record::{Answer, Bar, Played, Row, Status, Totals};
+pub use table::{ColumnInfo, TableChange, TableEdit, TableInfo};
 
 use crate::error::Result;
 use crate::stats::{Estimate, Metric, Statistic};

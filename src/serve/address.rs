@@ -22,6 +22,8 @@ pub struct Address {
     pub shows_values: bool,
     /// The seed of the contest that is played out, if one is.
     pub roll: Option<u64>,
+    /// For a table or a list, the row or the position whose controls are wanted.
+    pub rows: IndexMap<String, String>,
     /// The room for the main charts, and for the chosen cell's, in CSS pixels.
     pub width: Option<u32>,
     pub cell_width: Option<u32>,
@@ -51,6 +53,9 @@ impl Address {
                 "roll" => address.roll = Some(value.parse().map_err(not_a_number)?),
                 "width" => address.width = Some(value.parse().map_err(not_a_number)?),
                 "cell_width" => address.cell_width = Some(value.parse().map_err(not_a_number)?),
+                _ if let Some(table) = key.strip_prefix("row.") => {
+                    address.rows.insert(table.to_owned(), value);
+                }
                 _ => match key.strip_prefix("pin.") {
                     Some(key) => address.pinned.add(key, value)?,
                     None => address.now.add(&key, value)?,

@@ -4,9 +4,9 @@ use toml::Value as Toml;
 
 use super::edited::Edited;
 use crate::format::shell_word;
-use crate::lang::Rules;
-use crate::sweep::{Axis, CASE, Sweep};
-use crate::value::Value;
+use crate::lang::{Allowed, Parameter};
+use crate::sweep::{Axis, CASE, Sweep, in_brackets};
+use crate::value::{Kind, Value};
 
 /// `--set a=1 --set 'b=2 mi'`, the command line's own included.
 pub fn flags(edited: &Edited) -> String {
@@ -27,11 +27,11 @@ pub fn lines(edited: &Edited) -> String {
     for (name, text) in
         edited.version.overrides.set.iter().chain(&edited.changes).filter(|(name, _)| name != CASE)
     {
-        let Some(id) = sweep.rules().parameter_named(name).map(|parameter| parameter.id) else { continue };
+        let Some(parameter @ &Parameter { id, .. }) = sweep.rules().settable(name) else { continue };
         let axis = sweep.grid().axis_named(name).map(|axis| &sweep.grid().axes[axis]);
         match axis {
-            Some(axis) => grid.insert(name.clone(), values(axis, text)),
-            None => set.insert(name.clone(), single(sweep.rules(), name, text)),
+            Some(axis) => grid.insert(name.clone(), values(parameter, axis, text)),
+            None => set.insert(name.clone(), plain(&parameter.default, text)),
         };
         if before.case_parameters().contains(&id) {
             comments += &format!("# Remove {name} from every [[case]].\n");
@@ -44,29 +44,30 @@ pub fn lines(edited: &Edited) -> String {
     comments + &sections.map(|(name, lines)| format!("[{name}]\n{lines}")).collect::<Vec<_>>().join("\n")
 }
 
-/// An axis's values as `--set` takes them: `8..20` or `[1 mi, 3 mi]`.
-pub fn spread_text(axis: &Axis) -> String {
+/// An axis's values as `--set` takes them: `8..20`, `[1 mi, 3 mi]` or `bestiary`.
+pub fn spread_text(parameter: &Parameter, axis: &Axis) -> String {
+    if let (Some(table), Allowed::OneOf(rows)) = (&parameter.table, &parameter.allowed)
+        && rows.len() == axis.count()
+    {
+        return table.clone();
+    }
     let texts: Vec<String> = (0..axis.count()).map(|position| axis.text(position)).collect();
-    let wholes: Option<Vec<i64>> = texts.iter().map(|text| text.parse().ok()).collect();
+    let wholes: Option<Vec<i64>> = texts.iter().map(|text| text.parse().ok().filter(|_| axis.kind() != Kind::Label)).collect();
     match wholes {
         Some(wholes) if wholes.windows(2).all(|pair| pair[1] == pair[0] + 1) => {
             format!("{}..{}", texts[0], texts[texts.len() - 1])
         }
-        _ => format!("[{}]", texts.join(", ")),
+        _ => in_brackets(texts.iter().map(String::as_str), axis.kind()),
     }
 }
 
-fn values(axis: &Axis, text: &str) -> Toml {
-    if text.contains("..") && !text.starts_with('[') {
+fn values(parameter: &Parameter, axis: &Axis, text: &str) -> Toml {
+    if text.contains("..") && !text.starts_with('[') || parameter.table.as_deref() == Some(text) {
         return text.into();
     }
     Toml::Array(
         (0..axis.count()).map(|position| plain(&axis.value(position), &axis.text(position))).collect(),
     )
-}
-
-fn single(rules: &Rules, name: &str, text: &str) -> Toml {
-    rules.parameter_named(name).map_or_else(|| text.into(), |parameter| plain(&parameter.default, text))
 }
 
 /// Numbers and truths go bare, and all else in quotes. `like` is a value of the same kind.

@@ -58,8 +58,8 @@ impl Edited {
 
     /// A parameter that matters and could be made an axis.
     pub fn plottable(&self, name: &str) -> Option<&Parameter> {
-        let parameter = self.sweep.rules().parameter_named(name)?;
+        let parameter = self.sweep.rules().settable(name)?;
         let varies = parameter.default.kind() != Kind::List && !stops::is_fixed(parameter);
-        (varies && self.sweep.parameters().contains(&parameter.id)).then_some(parameter)
+        (varies && self.sweep.parameters().contains(&self.sweep.rules().holder(parameter.id))).then_some(parameter)
     }
 }

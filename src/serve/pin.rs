@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::address::Settings;
@@ -10,7 +11,7 @@ use super::edited::Edited;
 use super::slice::Slice;
 use super::version::Version;
 use crate::error::Result;
-use crate::results::{Origin, ParameterInfo};
+use crate::results::{Origin, TableEdit, TableInfo};
 use crate::run::Watch;
 use crate::sweep::{Axis, CASE, Sweep};
 
@@ -74,22 +75,18 @@ impl Pin {
 /// Whether a name is an axis of a sweep, or a parameter that its odds may depend on.
 fn knows(sweep: &Sweep, name: &str) -> bool {
     sweep.grid().axis_named(name).is_some()
-        || sweep.rules().parameter_named(name).is_some_and(|own| sweep.parameters().contains(&own.id))
+        || sweep.rules().settable(name).is_some_and(|own| sweep.parameters().contains(&sweep.rules().holder(own.id)))
 }
 
 fn long_axes(sweep: &Sweep) -> impl Iterator<Item = &Axis> {
     sweep.grid().axes.iter().filter(|axis| axis.count() > 1)
 }
 
-fn info<'a>(slice: &'a Slice, name: &str) -> Option<&'a ParameterInfo> {
-    slice.description.parameters.iter().find(|info| info.name == name)
-}
-
 /// Why it cannot be told which pinned cell is the same as a present one.
 fn mismatch(pinned: &Sweep, now: &Slice) -> Option<String> {
     let is_placed = |axis: &&Axis| {
         now.sweep.grid().axis_named(&axis.name).is_some()
-            || info(now, &axis.name).is_some_and(|info| info.value.is_some())
+            || now.info(&axis.name).is_some_and(|info| info.value.is_some())
     };
     if let Some(Axis { name, .. }) = long_axes(pinned).find(|axis| !is_placed(axis)) {
         let fate = if knows(&now.sweep, name) { "now depends on the cell" } else { "is gone" };
@@ -118,7 +115,7 @@ fn aligned(pinned: &Edited, now: &Slice, cells: &[usize]) -> Result<Sweep> {
                 let positions: BTreeSet<_> = cells.iter().map(|&cell| grid.position(cell, index)).collect();
                 positions.into_iter().map(|position| now.axis(index).value(position)).collect()
             }
-            None => info(now, &parameter.name).and_then(|info| info.value.clone()).into_iter().collect(),
+            None => now.info(&parameter.name).and_then(|info| info.value).into_iter().collect(),
         };
         let values: Vec<_> = values.into_iter().filter_map(|value| parameter.admit(value).ok()).collect();
         if !values.is_empty() {
@@ -141,7 +138,7 @@ fn counterparts(then: &Slice, now: &Slice, cells: &[usize]) -> FxHashMap<usize, 
     }
     let mut pairs: FxHashMap<usize, usize> = cells.iter().map(|&cell| (cell, then.cell)).collect();
     for (index, axis) in grid.axes.iter().enumerate() {
-        let parameter = then.sweep.rules().parameter_named(&axis.name);
+        let parameter = then.sweep.rules().settable(&axis.name);
         let own = pinned.axis_named(&axis.name);
         // One value against one value is a change of setting, and no move to another cell.
         let is_setting = axis.count() == 1 && own.is_none_or(|own| pinned.axes[own].count() == 1);
@@ -157,7 +154,7 @@ fn counterparts(then: &Slice, now: &Slice, cells: &[usize]) -> FxHashMap<usize, 
             match own {
                 Some(own) if is_alike => Some(pinned.moved(counterpart, own, position)),
                 Some(own) => Some(pinned.moved(counterpart, own, pinned.axes[own].position_of(&value()?)?)),
-                None => (info(then, &axis.name)?.value == Some(value()?)).then_some(counterpart),
+                None => (then.info(&axis.name)?.value == Some(value()?)).then_some(counterpart),
             }
         };
         pairs.retain(|&cell, counterpart| {
@@ -169,13 +166,19 @@ fn counterparts(then: &Slice, now: &Slice, cells: &[usize]) -> FxHashMap<usize, 
 
 fn causes(then: &Slice, now: &Slice) -> Vec<String> {
     let is_long = |name: &str| long_axes(&now.sweep).any(|axis| axis.name == name);
-    let names = now.description.parameters.iter().map(|parameter| parameter.name.as_str());
+    // An entry is listed only where it is set.
+    let names = [now, then].into_iter().flat_map(|slice| &slice.description.parameters);
+    let names: IndexSet<&str> = names.map(|parameter| parameter.name.as_str()).collect();
     let moved = [CASE].into_iter().chain(names).filter(|name| !is_long(name)).filter_map(|name| {
         let (before, after) = (setting(then, name)?, setting(now, name)?);
         (before != after).then(|| format!("{name} {before} → {after}"))
     });
     let is_saved = then.edited.version.name != now.edited.version.name;
-    moved.chain(is_saved.then(|| "the files were edited".to_owned())).collect()
+    let edits = TableInfo::edits(&then.description.tables, &now.description.tables);
+    let [old, new] = [then, now].map(|slice| (&slice.description.sweep, &slice.description.rules));
+    let is_saved = is_saved && (edits.is_empty() || old != new);
+    let edits = (!edits.is_empty()).then(|| TableEdit::in_brief(&edits));
+    moved.chain(edits).chain(is_saved.then(|| "the files were edited".to_owned())).collect()
 }
 
 /// A value, or what gives it if it differs from cell to cell: its value in one cell says nothing of the rest.
@@ -183,7 +186,7 @@ fn setting(slice: &Slice, name: &str) -> Option<String> {
     if let Some(axis) = slice.sweep.grid().axis_named(name) {
         return Some(slice.axis(axis).value(slice.sweep.grid().position(slice.cell, axis)).to_string());
     }
-    let info = info(slice, name)?;
+    let info = slice.info(name)?;
     Some(match &info.value {
         Some(value) => value.to_string(),
         None if info.origin == Origin::Case => "as each case has it".to_owned(),

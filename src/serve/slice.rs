@@ -6,15 +6,15 @@ use indexmap::IndexMap;
 
 use super::address::Address;
 use super::edited::Edited;
-use super::stops;
+use super::stops::{self, MOST_STOPS};
 use crate::analysis::{Space, fineness};
 use crate::chart::{Curves, Heatmap};
-use crate::error::{Place, Result};
+use crate::error::{Place, Result, nearest};
 use crate::lang::{Parameter, Situation};
 use crate::report::{Cut, Shows, View};
-use crate::results::Description;
+use crate::results::{Description, ParameterInfo};
 use crate::sweep::{Axis, Overrides, Sweep};
-use crate::value::Value;
+use crate::value::{Kind, Value};
 
 pub struct Slice {
     pub edited: Edited,
@@ -64,11 +64,7 @@ impl Slice {
         let cell = at.iter().fold(Space::of(&description).home, |cell, (name, text)| {
             let moved = grid.axis_named(name).and_then(|index| {
                 let axis = &grid.axes[index];
-                Some(grid.moved(
-                    cell,
-                    index,
-                    (0..axis.count()).find(|&position| axis.text(position) == *text)?,
-                ))
+                Some(grid.moved(cell, index, position_named(axis, text)?))
             });
             moved.unwrap_or(cell)
         });
@@ -97,6 +93,11 @@ impl Slice {
         self.axis(axis).text(self.sweep.grid().position(cell, axis))
     }
 
+    /// Of a parameter that matters, which may be an entry that is not set.
+    pub fn info(&self, name: &str) -> Option<ParameterInfo> {
+        ParameterInfo::if_read(&self.sweep, self.sweep.rules().settable(name)?, &self.situation)
+    }
+
     /// Whether a setting is an expression that follows other parameters.
     pub fn names_parameters(&self, text: &str) -> bool {
         let formula = self.sweep.rules().formula(&Place::whole("", text));
@@ -114,6 +115,17 @@ impl Slice {
             View { along: cut(0, Heatmap::MOST_COLUMNS), across: cut(1, rows), ..View::of(shows, self.cell) }
         })
     }
+}
+
+/// On an axis too long to pick from, a label is typed, so the nearest will do.
+fn position_named(axis: &Axis, text: &str) -> Option<usize> {
+    let texts = || (0..axis.count()).map(|position| axis.text(position));
+    texts().position(|own| own == text).or_else(|| {
+        let labels: Vec<String> =
+            (axis.kind() == Kind::Label && axis.count() > MOST_STOPS).then(|| texts().collect())?;
+        let meant = nearest(text, labels.iter().map(String::as_str))?;
+        labels.iter().position(|label| label == meant)
+    })
 }
 
 /// A parameter's value in a sweep's most ordinary cell.

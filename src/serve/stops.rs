@@ -5,26 +5,30 @@ use crate::analysis::spread;
 use crate::lang::{Allowed, Parameter};
 use crate::value::{Distance, Unit, Value, on_paper, round_steps};
 
+/// The most that a control offers.
+pub const MOST_STOPS: usize = 201;
 /// A range with no more whole numbers than this stops at each.
 const MOST_EVEN: f64 = 120.0;
 /// The round figures between 1 and 10.
 const ROUND_FIGURES: [f64; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 7.0];
 const MOST_ON_AN_AXIS: usize = 13;
 
-/// Whether the rules allow it only one value.
+/// Whether the rules allow it only one value, or list no other dice for it.
 pub fn is_fixed(parameter: &Parameter) -> bool {
     match &parameter.allowed {
-        Allowed::Any => false,
+        Allowed::Any => parameter.is_dice,
         Allowed::Range(low, high) => low == high,
         Allowed::OneOf(values) => values.len() < 2,
     }
 }
 
-/// Rising, if they lie on a scale, with `usual` and `present` among them. A list has none.
+/// Rising, if they lie on a scale, with `usual` and `present` among them. A list has none, nor
+/// have dice that may be any.
 pub fn stops(parameter: &Parameter, usual: &Value, present: &Value) -> Vec<Value> {
     let mut values = match (&parameter.allowed, usual) {
         (_, Value::List(_)) => return Vec::new(),
         (Allowed::OneOf(values), _) => values.clone(),
+        (_, Value::Label(_)) => Vec::new(),
         (_, Value::Truth(_)) => vec![Value::Truth(false), Value::Truth(true)],
         _ => [numbers(parameter, usual, present), vec![usual.clone(), present.clone()]].concat(),
     };

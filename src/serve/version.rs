@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 use crate::analysis::Verdict;
 use crate::cache::Cache;
 use crate::error::{Result, Source};
-use crate::results::{Bar, Description, Row};
+use crate::lang::{Disk, Loader, Parameter, Situation};
+use crate::results::{Bar, Description, ParameterInfo, Row};
 use crate::run::Runner;
 use crate::sweep::{ChangesKey, EngineChoice, Overrides, Sweep};
 
@@ -20,7 +21,8 @@ pub struct Version {
     /// With the command line's overrides.
     pub sweep: Sweep,
     pub overrides: Overrides,
-    pub description: Description,
+    /// In the first cell.
+    situation: Situation,
     pub runner: Runner,
     /// By the sweep's changes and the cell.
     pub odds: Mutex<Cache<(ChangesKey, usize), Arc<CellOdds>>>,
@@ -37,15 +39,22 @@ impl Version {
     pub fn read(path: &Path, overrides: &Overrides) -> Result<Arc<Self>> {
         let sweep = Sweep::load(path, EngineChoice::Auto, overrides)?;
         let description = Description::of(&sweep)?;
+        let mut situation = Situation::new(sweep.rules());
+        sweep.enter(0, &mut situation)?;
         Ok(Arc::new(Self {
+            situation,
             name: format!("{:012x}", description.fingerprint() >> 16),
             runner: Runner::new(sweep.clone())?,
             overrides: overrides.clone(),
             sweep,
-            description,
             odds: Mutex::new(Cache::new(CACHE_BYTES)),
             verdicts: Mutex::new(Cache::new(CACHE_BYTES)),
         }))
+    }
+
+    /// A parameter as the files have it, if it matters to them.
+    pub fn info(&self, parameter: &Parameter) -> Option<ParameterInfo> {
+        ParameterInfo::if_read(&self.sweep, parameter, &self.situation)
     }
 
     /// Every rules file in the folders of these rules. A new one can take the place of a bundled set.
@@ -62,8 +71,13 @@ impl Version {
     /// Texts are compared, since a file's time can be too coarse to show a second save.
     pub fn is_on_disk(&self) -> bool {
         let rules = self.sweep.rules().files().iter().map(|file| (file.path.as_deref(), &file.source));
-        rules.chain([(self.sweep.path(), self.sweep.source())]).all(|(path, source)| {
+        let is_saved = |(path, source): (Option<&Path>, &Arc<Source>)| {
             path.is_none_or(|path| Source::read(path).is_ok_and(|saved| saved.text == source.text))
-        })
+        };
+        let mut tables = self.sweep.rules().table_files().iter();
+        rules.chain([(self.sweep.path(), self.sweep.source())]).all(is_saved)
+            && tables.all(|file| {
+                Disk.bytes(&file.path, file.bytes.len() + 1).is_ok_and(|saved| *saved == *file.bytes)
+            })
     }
 }

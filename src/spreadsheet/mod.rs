@@ -93,6 +93,22 @@ impl Spreadsheet {
         Self::of(&grid)
     }
 
+    /// From each column's field and its cells, whose text is clean already.
+    pub fn of_columns<'a>(name: &str, columns: impl Iterator<Item = (&'a str, &'a [String])>) -> Self {
+        let (grid, (fields, columns)): (_, (Vec<_>, Vec<_>)) = (Grid::new(name, None), columns.unzip());
+        let row = |(row, name): (usize, &String)| {
+            let cell = |(cells, column): (&&[String], u32)| {
+                Cell::new(cells[row].clone(), None, grid.location(row as u32 + 2, column))
+            };
+            Row { name: name.clone(), cells: columns.iter().zip(1..).map(cell).collect() }
+        };
+        let column = |field: &str| Column { heading: field.to_owned(), field: field.to_owned() };
+        Self {
+            rows: columns[0].iter().enumerate().map(row).collect(),
+            columns: fields.into_iter().map(column).collect(),
+        }
+    }
+
     fn of(grid: &Grid) -> Result<Self> {
         let (heading_row, headed) = headings::find(grid)?;
         let has_entry = |line: &Line| headed.iter().any(|own| line.contains_key(&own.position));

@@ -55,6 +55,11 @@ impl<'a> Job<'a> {
         self.runner.forecast(self.cells())
     }
 
+    /// What this has that the last run to be cut off here had not, if so it must start afresh.
+    pub fn obstacle_to_resuming(&self) -> Option<String> {
+        self.journal.other_run()?.difference(&self.description)
+    }
+
     /// Writes the two tables into the folder's staging place. If an earlier run of the same input
     /// was cut off this goes on from there, and first tells `resuming` how far that had come.
     pub fn play(&self, watch: Watch<'_>, resuming: impl FnOnce(Progress)) -> Result<Totals> {
@@ -85,7 +90,7 @@ impl<'a> Job<'a> {
             |output| {
                 self.folder.make_sure_of_lock()?;
                 if !output.is_last {
-                    self.journal.save(&output.finished, output.snapshot.as_deref())?;
+                    self.journal.save(&self.description, &output.finished, output.snapshot.as_deref())?;
                 }
                 tables.add(sweep, output.finished)
             },

@@ -20,6 +20,8 @@ const HEADER: usize = 16;
 
 pub struct Journal {
     folder: PathBuf,
+    /// The description of the run that last began a journal here, until any run finishes.
+    latest: PathBuf,
 }
 
 impl Journal {
@@ -27,7 +29,12 @@ impl Journal {
     pub fn within(private: &Path, description: &Description, shard: Shard) -> Self {
         let name =
             format!("unfinished-{:016x}-{}-of-{}", description.fingerprint(), shard.number(), shard.of());
-        Self { folder: private.join(name) }
+        Self { folder: private.join(name), latest: private.join("latest-unfinished.json") }
+    }
+
+    /// The run that was last cut off here, unless this one has a journal to go on from.
+    pub fn other_run(&self) -> Option<Description> {
+        serde_json::from_slice(&fs::read(&self.latest).ok()?).ok().filter(|_| !self.folder.exists())
     }
 
     fn finished_path(&self) -> PathBuf {
@@ -65,9 +72,12 @@ impl Journal {
             .map_or(Vec::new(), |(cells, _)| cells)
     }
 
-    pub fn save(&self, finished: &[Played], snapshot: Option<&[Played]>) -> Result<()> {
+    pub fn save(&self, description: &Description, finished: &[Played], snapshot: Option<&[Played]>) -> Result<()> {
         let save = || -> io::Result<()> {
-            fs::create_dir_all(&self.folder)?;
+            if !self.folder.exists() {
+                fs::write(&self.latest, serde_json::to_vec(description)?)?;
+                fs::create_dir_all(&self.folder)?;
+            }
             if !finished.is_empty() {
                 write_record(
                     File::options().create(true).append(true).open(self.finished_path())?,
@@ -87,6 +97,7 @@ impl Journal {
     /// One that is left behind costs only room.
     pub fn discard(&self) {
         let _ = fs::remove_dir_all(&self.folder);
+        let _ = fs::remove_file(&self.latest);
     }
 }
 

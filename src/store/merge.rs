@@ -28,7 +28,7 @@ impl Shards {
         for folder in &folders[1..] {
             let (own, mut stored) = Stored::open(folder)?;
             stored.close_files();
-            let split = (stored.shard.of() != of).then_some("another number of shards");
+            let split = (stored.shard.of() != of).then(|| "another number of shards".to_owned());
             if let Some(what) = description.difference(&own).or(split) {
                 let cause = format!(
                     "{} does not match {}: it was run with {what}",

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::keys::parameter_at;
 use super::layout::{Change, Layout};
 use super::values::ValueList;
-use super::{Assignment, CASE, Effort, Overrides, Questions, Sweep, file, validation};
+use super::{CASE, Effort, Overrides, Questions, Sweep, validation};
 use crate::error::{Error, ErrorKind, Place, Result, suggest};
 use crate::format::shell_word;
 use crate::lang::ParameterId;
@@ -15,6 +16,12 @@ use crate::value::Value;
 /// Equal for sweeps of one file that have had the same changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ChangesKey(u128);
+
+/// `--set name=value`, quoted for a shell. A row's name needs no quotes of its own there.
+pub fn set_option(name: &str, value: &str) -> String {
+    let name = if name.matches('"').count() == 2 { &name.replace('"', "") } else { name };
+    format!("--set {}", shell_word(&format!("{name}={value}")))
+}
 
 impl Sweep {
     /// This sweep with more overrides, which come after those it has. No file is read again.
@@ -33,7 +40,7 @@ impl Sweep {
             if key.text() == CASE && !self.file.cases.is_empty() {
                 changes.push(Change::Case(value));
             } else {
-                let parameter = file::parameter_at(self.contest(), &key)?;
+                let parameter = parameter_at(self.contest(), &key)?;
                 changes.push(Change::Values(ValueList::typed(self.rules(), parameter, &value)?));
                 keys.push((parameter.id, key));
             }
@@ -55,7 +62,7 @@ impl Sweep {
     /// This sweep with a parameter set to one value, or made an axis of several.
     pub fn with_named(&self, name: &str, values: &[Value]) -> Result<Self> {
         let key = Place::whole("the name", name);
-        let changed = file::parameter_at(self.contest(), &key).and_then(|parameter| {
+        let changed = parameter_at(self.contest(), &key).and_then(|parameter| {
             self.changed_by_name(vec![self.change(parameter.id, values)?], &[(parameter.id, key.clone())])
         });
         changed.map_err(|error| error.or_kind(ErrorKind::Setting))
@@ -93,9 +100,7 @@ impl Sweep {
         if values.iter().filter_map(Value::number).any(|number| !number.is_finite()) {
             return Err(Error::new(format!("`{name}` cannot be set to a number that is not finite")));
         }
-        let values =
-            values.iter().map(|value| Assignment::of_value(self.rules().parameter(parameter), value));
-        Ok(Change::Values(ValueList::of(parameter, values.collect::<Result<_>>()?)))
+        ValueList::of(self.rules().parameter(parameter), values).map(Change::Values)
     }
 
     fn changed(&self, more: Vec<Change>) -> Result<Self> {
@@ -116,14 +121,15 @@ impl Sweep {
     /// Whether a change may alter which cells the questions are about, although the grid stays.
     fn is_asked_about(&self, change: &Change) -> bool {
         let Change::Values(ValueList { parameter, .. }) = change else { return true };
-        self.file.questions.reads(*parameter)
-            || self.layout.assignments().any(|assignment| assignment.reads().contains(parameter))
+        [*parameter, self.rules().holder(*parameter)].iter().any(|read| {
+            self.file.questions.reads(*read)
+                || self.layout.assignments().any(|assignment| assignment.reads().contains(read))
+        })
     }
 
     /// The options with which `run` makes this sweep of its file, quoted for a shell.
     pub fn options(&self) -> Vec<String> {
-        let set =
-            |name: &str, value: &Place| format!("--set {}", shell_word(&format!("{name}={}", value.text())));
+        let set = |name: &str, value: &Place| set_option(name, value.text());
         let changes = self.changes.iter().map(|change| match change {
             Change::Values(list) => set(&self.rules().parameter(list.parameter).name, &list.place),
             Change::Case(name) => set(CASE, name),

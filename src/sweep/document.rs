@@ -34,7 +34,9 @@ pub struct TomlTable {
 pub fn parse(source: &Arc<Source>) -> Result<TomlTable> {
     let text = normalised(&source.text);
     let root = DeTable::parse(&text).map_err(|error| explain(source, &error))?;
-    Ok(table(source, Place::new(source, 0..0), root.get_ref()))
+    let mut root = table(source, Place::new(source, 0..0), root.get_ref());
+    root.entries.iter_mut().for_each(|(_, section)| section.join_dotted_keys());
+    Ok(root)
 }
 
 /// The text with what TOML refuses, but can mean only one thing, put right: a pasted minus sign, a
@@ -72,6 +74,11 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
     let value =
         line.split_once('=').map_or("", |(_, value)| value.split('#').next().unwrap_or_default().trim());
     let is_quoted = value.contains(['"', '\'']);
+    let key = line.split_once('=').map_or("", |(key, _)| key.trim());
+    let is_unquoted_entry = key.starts_with(char::is_alphabetic)
+        && key.contains(['.', '['])
+        && !key.contains(['"', '\''])
+        && !key.chars().all(|sign| sign.is_ascii_alphanumeric() || "._-".contains(sign));
     let has_tight_comma =
         value.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
     if line.contains(['“', '”', '‘', '’', '„']) && !is_quoted || place.text().contains(['“', '”'])
@@ -82,6 +89,8 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
     let plain = Error::at(&place, format!("this is not valid TOML: {}", error.message()));
     if line.trim_start().starts_with("```") {
         plain.remedy("remove the lines of backticks, which only mark an example on a page")
+    } else if is_unquoted_entry {
+        plain.remedy(format!("put this name in quotes: \"{key}\""))
     } else if is_quoted && value.contains('\\') {
         plain.remedy("a backslash starts an escape; write paths with `/`")
     } else if has_tight_comma && !is_quoted {
@@ -104,6 +113,17 @@ fn table(source: &Arc<Source>, place: Place, table: &DeTable<'_>) -> TomlTable {
     TomlTable { place, entries: entries.collect() }
 }
 
+/// `first.rest`, at the line of `rest`: of lines that start alike, only one gives `first` a place.
+fn dotted(first: &Place, rest: &Place) -> Place {
+    let (source, span) = (rest.source(), rest.span());
+    let before = source.text[..span.start].strip_suffix('.').unwrap_or_default();
+    let quoted = |quote: &str| format!("{quote}{}{quote}", first.text());
+    match ["", "\"", "'"].map(quoted).into_iter().find(|written| before.ends_with(written)) {
+        Some(written) => Place::new(source, before.len() - written.len()..span.end),
+        None => rest.quoting(&format!("{}.{}", first.text(), rest.text())),
+    }
+}
+
 fn item(source: &Arc<Source>, value: &Spanned<DeValue<'_>>) -> Item {
     let place = Place::new(source, value.span());
     let content = match value.get_ref() {
@@ -121,6 +141,33 @@ fn item(source: &Arc<Source>, value: &Spanned<DeValue<'_>>) -> Item {
 }
 
 impl Item {
+    /// TOML reads `bestiary.Ogre.hp = 60` as tables within tables. In a section, and in its `where`,
+    /// that is one name.
+    fn join_dotted_keys(&mut self) {
+        match &mut self.content {
+            Content::List(items) => items.iter_mut().for_each(Self::join_dotted_keys),
+            Content::Table(table) => {
+                let lines = table.entries.len();
+                for (key, mut item) in std::mem::take(&mut table.entries) {
+                    item.join_dotted_keys();
+                    match item.content {
+                        Content::Table(inner)
+                            if !inner.entries.is_empty() && !key.text().eq_ignore_ascii_case("where") =>
+                        {
+                            let joined = |(rest, item)| (dotted(&key, &rest), item);
+                            table.entries.extend(inner.entries.into_iter().map(joined));
+                        }
+                        _ => table.entries.push((key, item)),
+                    }
+                }
+                if table.entries.len() > lines {
+                    table.entries.sort_by_key(|(_, item)| item.place.span().start);
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub fn should_be(&self, what: &str) -> Error {
         Error::at(&self.place, format!("this should be {what}"))
     }

@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{self, Content, Item, TomlTable};
+use super::keys::{parameter_at, parameters_at};
 use super::values::ValueList;
 use super::written_questions::WrittenQuestions;
 use super::{Assignment, CASE, Case, Effort, EngineChoice, MAX_TRIALS, Method, read_count};
-use crate::error::{Error, Place, Result, Source, nearest, suggest};
+use crate::error::{Error, Place, Result, Source};
 use crate::lang::{Contest, Loader, Parameter, ParameterId, Rules};
 use crate::stats::{Metric, metrics_of};
 
-const SETTINGS: [&str; 11] = [
+pub const SETTINGS: [&str; 11] = [
     "title",
     "rules",
     "contest",
@@ -27,6 +29,8 @@ const SETTINGS: [&str; 11] = [
     "compare",
 ];
 const SECTIONS: [&str; 9] = ["set", "measure", "grid", "case", "find", "expect", "rank", "names", "tune"];
+
+const MAX_TUNED: usize = 200;
 
 pub struct SweepFile {
     pub name: String,
@@ -59,9 +63,9 @@ impl SweepFile {
         let mut lines = Lines { contest: &contest, named: Vec::new() };
         let set = lines.assignments(root.section("set")?)?;
         let cases = lines.cases(&root)?;
-        let axes = lines.lists(root.section("grid")?, "an axis", 0)?;
+        let axes = lines.axes(root.section("grid")?)?;
         // A tunable parameter may have a value in [set], from which tuning then starts.
-        let tunables = lines.lists(root.section("tune")?, "tuned", set.len())?;
+        let tunables = lines.tunables(root.section("tune")?, set.len())?;
         let questions = WrittenQuestions::read(&root, &contest, &metrics)?;
         metrics.extend(questions.bounds_needed(&metrics));
         Ok(Self {
@@ -155,25 +159,6 @@ fn read_method(root: &TomlTable) -> Result<Method> {
     Ok(method)
 }
 
-/// The parameter that a key names. The error has the nearest of the contest's, or else of all.
-pub fn parameter_at<'a>(contest: &'a Contest, key: &Place) -> Result<&'a Parameter> {
-    let (rules, name) = (contest.rules(), key.text());
-    rules.parameter_named(name).ok_or_else(|| {
-        let own = || contest.parameters().iter().map(|&id| rules.parameter(id).name.as_str());
-        let all = rules.parameters().iter().map(|parameter| parameter.name.as_str());
-        let remedy = if SETTINGS.contains(&name) {
-            format!(
-                "`{name}` is a setting of the sweep: put it at the top of the file, above the first [section]"
-            )
-        } else if let (None, Some(other)) = (nearest(name, own()), nearest(name, all)) {
-            format!("did you mean `{other}`?")
-        } else {
-            suggest(name, own())
-        };
-        Error::at(key, format!("the rules have no const or input `{name}`")).remedy(remedy)
-    })
-}
-
 /// Reads the `parameter = value` lines of a sweep.
 struct Lines<'a> {
     contest: &'a Contest,
@@ -185,13 +170,22 @@ impl Lines<'_> {
         &mut self,
         entries: impl IntoIterator<Item = &'e (Place, Item)>,
     ) -> Result<Vec<Assignment>> {
+        let mut given = FxHashMap::default();
         let assignment = |(key, item): &(Place, Item)| {
             let parameter = parameter_at(self.contest, key)?;
+            if let Some(earlier) = given.insert(parameter.id, key.clone()) {
+                return Err(given_twice(&parameter.name, "set", key, &earlier));
+            }
             self.named.push((parameter.id, key.clone()));
             Assignment::read(self.contest.rules(), parameter, item).map_err(|error| {
-                match item.place.text().contains("..") {
-                    true => error.remedy("to try a range of values, put the line under [grid]"),
-                    false => error,
+                match item.place.text() {
+                    text if text.contains("..") => {
+                        error.remedy("to try a range of values, put the line under [grid]")
+                    }
+                    text if parameter.table.as_deref() == Some(text) => {
+                        error.remedy("to try every row, put the line under [grid]")
+                    }
+                    _ => error,
                 }
             })
         };
@@ -216,21 +210,52 @@ impl Lines<'_> {
         Ok(cases)
     }
 
-    /// None of them may name a parameter that an earlier line does, but for the first `free` lines.
-    fn lists(&mut self, entries: &[(Place, Item)], role: &str, free: usize) -> Result<Vec<ValueList>> {
-        let list = |(key, item): &(Place, Item)| {
+    fn axes(&mut self, entries: &[(Place, Item)]) -> Result<Vec<ValueList>> {
+        let axis = |(key, item): &(Place, Item)| {
             let parameter = parameter_at(self.contest, key)?;
-            if let Some((_, earlier)) = self.named[free..].iter().find(|(id, _)| *id == parameter.id) {
-                let cause = format!(
-                    "`{}` cannot be {role}: line {} gives it a value too",
-                    parameter.name,
-                    earlier.line()
-                );
-                return Err(Error::at(key, cause).remedy("remove one of the two lines"));
-            }
-            self.named.push((parameter.id, key.clone()));
+            self.name_once(parameter, key, "an axis", 0)?;
             ValueList::read(self.contest.rules(), parameter, item)
         };
-        entries.iter().map(list).collect()
+        entries.iter().map(axis).collect()
     }
+
+    /// They may name what the first `free` lines do. A line for one row stands in for a line for every row.
+    fn tunables(&mut self, entries: &[(Place, Item)], free: usize) -> Result<Vec<ValueList>> {
+        let mut lines = IndexMap::new();
+        for (key, item) in entries {
+            let parameters = parameters_at(self.contest, key)?;
+            if lines.len() + parameters.len() > MAX_TUNED {
+                return Err(Error::at(key, format!("[tune] is limited to {MAX_TUNED} values"))
+                    .remedy("give a line to each row that may change"));
+            }
+            for parameter in parameters {
+                match lines.get(&parameter.id).map(|&(_, earlier, _): &(_, &Place, _)| earlier) {
+                    Some(earlier) if earlier.text().contains('*') == key.text().contains('*') => {
+                        return Err(given_twice(&parameter.name, "tuned", key, earlier));
+                    }
+                    Some(_) if key.text().contains('*') => {}
+                    _ => drop(lines.insert(parameter.id, (parameter, key, item))),
+                }
+            }
+        }
+        let list = |(parameter, key, item)| {
+            self.name_once(parameter, key, "tuned", free)?;
+            ValueList::read(self.contest.rules(), parameter, item)
+        };
+        lines.into_values().map(list).collect()
+    }
+
+    /// Refuses a parameter that an earlier line names, but for the first `free` lines.
+    fn name_once(&mut self, parameter: &Parameter, key: &Place, role: &str, free: usize) -> Result<()> {
+        if let Some((_, earlier)) = self.named[free..].iter().find(|(id, _)| *id == parameter.id) {
+            return Err(given_twice(&parameter.name, role, key, earlier));
+        }
+        self.named.push((parameter.id, key.clone()));
+        Ok(())
+    }
+}
+
+fn given_twice(name: &str, role: &str, key: &Place, earlier: &Place) -> Error {
+    Error::at(key, format!("`{name}` cannot be {role}: line {} gives it a value too", earlier.line()))
+        .remedy("remove one of the two lines")
 }

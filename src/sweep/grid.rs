@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::keys::is_same_entry;
 use crate::error::Error;
 use crate::value::{Distance, Kind, Unit, Value, on_paper};
 
@@ -136,7 +137,7 @@ impl Grid {
 
     /// The position among the axes of the one with this name.
     pub fn axis_named(&self, name: &str) -> Option<usize> {
-        self.axes.iter().position(|axis| axis.name == name)
+        self.axes.iter().position(|axis| axis.name == name || is_same_entry(&axis.name, name))
     }
 
     /// How many cells lie between neighbours along an axis.

@@ -1,5 +1,7 @@
 //! A sweep's cells: what is set in each, once the overrides are in.
 
+use rustc_hash::FxHashMap;
+
 use super::file::SweepFile;
 use super::values::{Constants, ValueList};
 use super::{Assignment, Axis, CASE, Case, Grid, MAX_CELLS, Point};
@@ -26,9 +28,9 @@ pub struct Layout {
     pub axes: Vec<ParameterId>,
     /// The parameters that the file's cases set.
     pub case_parameters: Vec<ParameterId>,
-    /// Those that can affect a result, in order.
+    /// Those that can affect a result, in order. An entry is among them only if it is set.
     pub parameters: Vec<ParameterId>,
-    /// The axes, the cases' parameters, and the settings that follow them.
+    /// The axes, the cases' parameters, the settings that follow them, and any list that holds one.
     pub varying: Vec<ParameterId>,
 }
 
@@ -38,7 +40,7 @@ impl Layout {
         let mut lists: Vec<&ValueList> = file.axes.iter().collect();
         for change in changes {
             match change {
-                Change::Values(list) => layout.replace(&mut lists, list),
+                Change::Values(list) => layout.replace(&file.rules, &mut lists, list),
                 Change::Case(name) => layout.keep_case(name)?,
             }
         }
@@ -49,19 +51,19 @@ impl Layout {
                 layout.case_parameters.push(parameter);
             }
         }
-        layout.find_varying();
+        layout.find_varying(&file.rules);
         layout.find_parameters(file, &lists);
         layout.grid = layout.lay_out(&file.rules, &lists)?;
         Ok(layout)
     }
 
-    fn replace<'a>(&mut self, lists: &mut Vec<&'a ValueList>, new: &'a ValueList) {
+    fn replace<'a>(&mut self, rules: &Rules, lists: &mut Vec<&'a ValueList>, new: &'a ValueList) {
         if let Some(axis) = lists.iter_mut().find(|axis| axis.parameter == new.parameter) {
             *axis = new;
             return;
         }
         for assignments in self.cases.iter_mut().map(|case| &mut case.assignments).chain([&mut self.fixed]) {
-            assignments.retain(|assignment| assignment.parameter() != new.parameter);
+            assignments.retain(|one| ![one.parameter(), rules.holder(one.parameter())].contains(&new.parameter));
         }
         match new.single() {
             Some(assignment) => self.fixed.push(assignment.clone()),
@@ -83,31 +85,30 @@ impl Layout {
         self.fixed.iter().chain(self.cases.iter().flat_map(|case| &case.assignments))
     }
 
-    fn find_varying(&mut self) {
+    fn find_varying(&mut self, rules: &Rules) {
         let mut varying = self.axes.clone();
         varying.extend(self.cases.iter().flat_map(|case| &case.assignments).map(Assignment::parameter));
+        varying.extend(varying.iter().map(|&id| rules.holder(id)).collect::<Vec<_>>());
         varying.sort_unstable();
         varying.dedup();
         while let Some(follower) = self.fixed.iter().find(|assignment| {
             !varying.contains(&assignment.parameter())
                 && assignment.reads().iter().any(|read| varying.contains(read))
         }) {
-            varying.push(follower.parameter());
+            varying.extend([follower.parameter(), rules.holder(follower.parameter())]);
         }
         self.varying = varying;
     }
 
     fn find_parameters(&mut self, file: &SweepFile, lists: &[&ValueList]) {
-        let mut reads = vec![Vec::new(); file.rules.parameters().len()];
-        for assignment in self.assignments() {
-            reads[assignment.parameter().0].extend(assignment.reads());
-        }
-        for list in lists {
-            reads[list.parameter.0].extend(list.reads());
+        let mut reads: FxHashMap<ParameterId, Vec<ParameterId>> = FxHashMap::default();
+        let assigned = self.assignments().map(|one| (one.parameter(), one.reads().to_vec()));
+        for (parameter, read) in assigned.chain(lists.iter().map(|list| (list.parameter, list.reads()))) {
+            reads.entry(file.rules.holder(parameter)).or_default().extend(read.into_iter().chain([parameter]));
         }
         let mut waiting = file.contest.parameters().to_vec();
         while let Some(parameter) = waiting.pop() {
-            waiting.append(&mut reads[parameter.0]);
+            waiting.extend(reads.remove(&parameter).unwrap_or_default());
             self.parameters.push(parameter);
         }
         self.parameters.sort_unstable();
@@ -170,7 +171,8 @@ impl Layout {
 
     /// Works out every expression in every cell where it could differ, so that none fails hours into a run.
     pub fn check_expressions(&self, rules: &Rules) -> Result<()> {
-        let is_read = |parameter: &ParameterId| {
+        let is_read = |&parameter: &ParameterId| {
+            let parameter = &rules.holder(parameter);
             self.assignments().any(|assignment| assignment.reads().contains(parameter))
                 || rules.parameters().iter().any(|other| other.follows(*parameter))
                 || rules.parameter(*parameter).has_moving_limits()

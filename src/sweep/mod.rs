@@ -4,9 +4,11 @@ mod changes;
 mod document;
 mod file;
 mod grid;
+mod keys;
 mod layout;
 mod method;
 mod questions;
+mod range;
 mod scope;
 mod single;
 mod validation;
@@ -16,13 +18,14 @@ mod written_questions;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use changes::ChangesKey;
+pub use changes::{ChangesKey, set_option};
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{
     AverageOver, AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions, combinations,
 };
 pub use validation::column_key;
+pub use values::in_brackets;
 
 use self::file::SweepFile;
 use self::layout::{Change, Layout};

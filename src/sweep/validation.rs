@@ -19,6 +19,7 @@ pub fn refuse_unread(
     parameter: ParameterId,
     key: &Place,
 ) -> Result<()> {
+    let parameter = file.rules.holder(parameter);
     if read.contains(&parameter) {
         return Ok(());
     }

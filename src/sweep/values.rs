@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::document::{Content, Item};
-use super::grid::Values;
-use super::{Assignment, Axis, MAX_CELLS, Point};
+use super::range::Range;
+use super::{Assignment, Axis, Point};
 use crate::error::{Error, Place, Result};
 use crate::format;
 use crate::lang::{Allowed, Formula, Given, Parameter, ParameterId, Rules, Setting, Situation, list_entries};
-use crate::value::{Distance, Kind, Unit, Value, on_paper};
+use crate::value::{Kind, Value};
 
 /// The most values in an axis that is not one plain range.
 const MAX_LISTED: usize = 500_000;
@@ -39,7 +39,7 @@ impl Assignment {
         Ok(Self { setting, place: text.clone() })
     }
 
-    pub(super) fn of_value(parameter: &Parameter, value: &Value) -> Result<Self> {
+    fn of_value(parameter: &Parameter, value: &Value) -> Result<Self> {
         let value = parameter.admit(value.clone())?;
         let place = Place::whole("--set", &value.to_string());
         Ok(Self { setting: Setting { parameter: parameter.id, given: Given::Value(value) }, place })
@@ -92,14 +92,8 @@ pub struct ValueList {
 enum Part {
     One(Assignment),
     Range(Box<Range>),
-}
-
-#[derive(Clone, Debug)]
-struct Range {
-    first: Assignment,
-    last: Assignment,
-    step: Option<Formula>,
-    place: Place,
+    /// The name of the parameter's table.
+    EveryRow(Place),
 }
 
 /// What the values of a [`ValueList`] are worked out in: the settings that are the same in every cell.
@@ -140,10 +134,9 @@ impl ValueList {
                 .iter()
                 .map(|entry| Part::typed(rules, parameter, entry))
                 .collect::<Result<_>>()?,
-            // Bare labels may hold any character.
             Some(list) if parameter.default.kind() != Kind::List => {
                 let part = |entry: &str| Part::typed(rules, parameter, &text.quoting(entry.trim()));
-                list.split(',').map(part).collect::<Result<_>>()?
+                labels_in(list).map(part).collect::<Result<_>>()?
             }
             _ => vec![Part::typed(rules, parameter, text).map_err(
                 |error| match text.text().contains(',') {
@@ -155,15 +148,21 @@ impl ValueList {
         Ok(Self { parameter: parameter.id, place: text.clone(), parts })
     }
 
-    pub fn of(parameter: ParameterId, values: Vec<Assignment>) -> Self {
+    pub fn of(parameter: &Parameter, values: &[Value]) -> Result<Self> {
+        if let Some(table) = parameter.table.as_ref().filter(|_| values.len() > 1 && values == rows_of(parameter)) {
+            let place = Place::whole("--set", table);
+            return Ok(Self { parameter: parameter.id, parts: vec![Part::EveryRow(place.clone())], place });
+        }
+        let values = values.iter().map(|value| Assignment::of_value(parameter, value));
+        let values = values.collect::<Result<Vec<_>>>()?;
         let place = match &values[..] {
             [only] => only.place.clone(),
             _ => {
-                let texts: Vec<&str> = values.iter().map(|value| value.place.text()).collect();
-                Place::whole("--set", &format!("[{}]", texts.join(", ")))
+                let texts = values.iter().map(|value| value.place.text());
+                Place::whole("--set", &in_brackets(texts, parameter.default.kind()))
             }
         };
-        Self { parameter, place, parts: values.into_iter().map(Part::One).collect() }
+        Ok(Self { parameter: parameter.id, place, parts: values.into_iter().map(Part::One).collect() })
     }
 
     /// Its value, if it is neither a range nor several.
@@ -178,6 +177,7 @@ impl ValueList {
     pub fn reads(&self) -> Vec<ParameterId> {
         let reads = |part: &Part| match part {
             Part::One(value) => value.reads().to_vec(),
+            Part::EveryRow(_) => Vec::new(),
             Part::Range(range) => [
                 range.first.reads(),
                 range.last.reads(),
@@ -215,6 +215,10 @@ impl ValueList {
                     (&one.place, Axis::listed("", [Point { value, text }]))
                 }
                 Part::Range(range) => (&range.place, range.axis(parameter, constants)?),
+                Part::EveryRow(place) => {
+                    let point = |row: &Value| Point { value: row.clone(), text: row.to_string() };
+                    (place, Axis::listed("", rows_of(parameter).iter().map(point)))
+                }
             };
             if points.len() + axis.count() > MAX_LISTED {
                 let cause = format!("a list is limited to {} values", format::count(MAX_LISTED));
@@ -235,6 +239,34 @@ impl ValueList {
         }
         Ok(Axis::listed(&parameter.name, points))
     }
+}
+
+/// The names that a parameter takes from a table; none if it has no table.
+fn rows_of(parameter: &Parameter) -> &[Value] {
+    match (&parameter.table, &parameter.allowed) {
+        (Some(_), Allowed::OneOf(rows)) => rows,
+        _ => &[],
+    }
+}
+
+/// Splits at commas. A bare label may hold any other character, and one in double quotes a comma too.
+fn labels_in(list: &str) -> impl Iterator<Item = &str> {
+    let (mut is_quoted, mut is_blank) = (false, true);
+    list.split(move |sign: char| {
+        is_quoted = if sign == '"' { is_blank && !is_quoted } else { is_quoted };
+        let ends = sign == ',' && !is_quoted;
+        is_blank = ends || is_blank && sign.is_whitespace();
+        ends
+    })
+}
+
+/// Values as `--set` takes several: `[1 mi, 3 mi]`.
+pub fn in_brackets<'a>(texts: impl Iterator<Item = &'a str>, kind: Kind) -> String {
+    let written = |text: &str| match kind == Kind::Label && text.contains(',') {
+        true => format!("\"{text}\""),
+        false => text.to_owned(),
+    };
+    format!("[{}]", texts.map(written).collect::<Vec<_>>().join(", "))
 }
 
 /// TOML reads `[500, 1,500]` as three numbers, and `[0,5, 1]` too. Uneven spacing gives them away.
@@ -259,6 +291,12 @@ impl Part {
     fn typed(rules: &Rules, parameter: &Parameter, place: &Place) -> Result<Self> {
         let text = place.text();
         let one = || Ok(Self::One(Assignment::typed(rules, parameter.id, place)?));
+        let is_spelt = |name: &str| name.to_lowercase() == text.to_lowercase();
+        if parameter.table.as_deref().is_some_and(is_spelt)
+            && !rows_of(parameter).iter().any(|row| is_spelt(&row.to_string()))
+        {
+            return Ok(Self::EveryRow(place.clone()));
+        }
         if parameter.default.number().is_none() {
             return one();
         }
@@ -286,87 +324,6 @@ impl Part {
             place: place.clone(),
         })))
     }
-}
-
-impl Range {
-    fn ends(&self, constants: &Constants<'_>) -> Result<(Value, Value)> {
-        let (first, last) = (constants.value(&self.first)?, constants.value(&self.last)?);
-        if self.step.is_none() && first.number() > last.number() {
-            let remedy = format!("write \"{}..{}\"", self.last.place.text(), self.first.place.text());
-            return Err(Error::at(&self.place, "this range runs backward").remedy(remedy));
-        }
-        Ok((first, last))
-    }
-
-    fn axis(&self, parameter: &Parameter, constants: &Constants<'_>) -> Result<Axis> {
-        let (first, last) = self.ends(constants)?;
-        let step = self.step(&first, &last, constants)?;
-        let steps = match (&first, &last, &step) {
-            (Value::Distance(first), Value::Distance(last), Value::Distance(step)) => {
-                on_paper((last.0 - first.0) as f64 / step.0 as f64)
-            }
-            _ => (number(&last) - number(&first)) / number(&step),
-        };
-        if steps < 0.0 {
-            let remedy = "give the step the other sign, or swap the ends";
-            return Err(Error::at(&self.place, "this range is empty: its step leads away from its end")
-                .remedy(remedy));
-        }
-        // The margin keeps an end that binary rounding would drop, as in `0.1..0.7 by 0.1`.
-        let count = (steps + 1e-7).floor() + 1.0;
-        if count > MAX_CELLS as f64 {
-            let (count, most) = (format::number(count), format::count(MAX_CELLS));
-            let cause = format!("this axis has {count} values, and a sweep is limited to {most} cells");
-            return Err(Error::at(&self.place, cause).remedy("take bigger steps, as in \"0..100 by 5\""));
-        }
-        let unit = self.last.place.text().rsplit(|c: char| !c.is_alphabetic()).next().and_then(Unit::named);
-        let unit = unit.map(|unit| unit.symbol().to_owned());
-        let axis = Axis {
-            name: parameter.name.clone(),
-            values: Values::Stepped { first, step, count: count as usize, unit },
-        };
-        let end = axis.count() - 1;
-        if end > 0 && (axis.value(0) == axis.value(1) || axis.value(end - 1) == axis.value(end)) {
-            return Err(Error::at(&self.place, "this step is too small to tell the values apart"));
-        }
-        if matches!(parameter.allowed, Allowed::OneOf(_)) {
-            axis.values().try_for_each(|value| {
-                parameter.admit(value).map(drop).map_err(|error| error.or_at(&self.place))
-            })?;
-        }
-        Ok(axis)
-    }
-
-    /// Of the same kind as the ends, and not zero.
-    fn step(&self, first: &Value, last: &Value, constants: &Constants<'_>) -> Result<Value> {
-        let Some(formula) = &self.step else {
-            return match first {
-                Value::Whole(_) => Ok(Value::Whole(1)),
-                Value::Decimal(first) if first.fract() == 0.0 && number(last).fract() == 0.0 => {
-                    Ok(Value::Decimal(1.0))
-                }
-                _ => {
-                    let example = if first.kind() == Kind::Distance { "1 mi" } else { "0.1" };
-                    let remedy = format!("write it as \"{} by {example}\"", self.place.text());
-                    Err(Error::at(&self.place, "this range needs a step").remedy(remedy))
-                }
-            };
-        };
-        match (first.kind(), constants.evaluate(formula)?) {
-            (_, Value::Whole(0) | Value::Decimal(0.0) | Value::Distance(Distance(0))) => {
-                Err(Error::at(formula.place(), "a step of 0 never reaches the end"))
-            }
-            (Kind::Decimal, Value::Whole(step)) => Ok(Value::Decimal(step.into())),
-            (kind, step) if kind == step.kind() => Ok(step),
-            (kind, _) => {
-                Err(Error::at(formula.place(), format!("the step should be {kind}, as the ends are")))
-            }
-        }
-    }
-}
-
-fn number(value: &Value) -> f64 {
-    value.number().unwrap_or_default()
 }
 
 impl Constants<'_> {

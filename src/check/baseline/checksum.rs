@@ -15,6 +15,9 @@ impl Baseline {
         let pair = |name: &str, text: &str| xxh3_64_with_seed(text.as_bytes(), xxh3_64(name.as_bytes()));
         let settings = outline.settings.iter().map(|setting| pair(&setting.name, &setting.text));
         let rules = outline.rules.iter().map(|rule| pair(&rule.name, &rule.lines.join("\n")));
+        let tables = outline.tables.iter().flat_map(|table| {
+            table.columns.iter().map(|column| pair(&table.name, &[&*column.field, &column.cells.join("\n")].join("\n")))
+        });
         let [metrics, measures] = [&outline.metrics, &outline.distributions]
             .map(|names| names.iter().map(|name| xxh3_64(name.as_bytes())).collect::<Vec<u64>>());
         let cells = (0..outline.cells()).map(|cell| {
@@ -30,7 +33,7 @@ impl Baseline {
             });
             sum(figures.chain(distributions))
         });
-        format!("x{:016x}", sum(settings.chain(rules).chain(cells)))
+        format!("x{:016x}", sum(settings.chain(tables).chain(rules).chain(cells)))
     }
 }
 

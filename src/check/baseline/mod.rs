@@ -5,6 +5,8 @@
 //! # cells,2
 //! # checksum,x5f1c0e7a9b3d2c41
 //! # const,bonus,2
+//! # table,foes,name,armour
+//! # row,foes,Ogre,11
 //! # rule,contest hit,measure harm = bonus * int(d20 + skill >= 15) }
 //! # axis,skill
 //! skill,harm_mean,values of harm
@@ -12,7 +14,7 @@
 //! 2,mean 0.8 sd 0.98 of 1000 from 0.74 to 0.86,counts 0:600 2:400 sd 0.979796
 //! ```
 //!
-//! Format 1 has no distributions, and exact figures to nine decimals. Every later release must read
+//! Format 1 has no distributions or tables, and exact figures to nine decimals. Every later release must read
 //! both formats, and work their checksums out in the same way.
 
 mod checksum;

@@ -10,6 +10,7 @@ use crate::check::figure::Figure;
 use crate::check::outline::{AxisKeys, Outline, Rule, Setting};
 use crate::error::Error;
 use crate::format::{count, counted, printable};
+use crate::results::{ColumnInfo, TableInfo};
 use crate::stats::Grouped;
 
 /// Why a baseline was not read.
@@ -101,6 +102,17 @@ fn read_note(rows: &Rows, mark: &str, outline: &mut Outline) {
     let (name, text) = (rows.text(1), rows.text(2));
     match (mark, outline.rules.last_mut()) {
         ("# axis", _) => outline.axes.push(AxisKeys { name, values: Vec::new() }),
+        ("# table", _) => {
+            let filled = (2..rows.width()).map(|place| rows.text(place)).take_while(|field| !field.is_empty());
+            let columns: Vec<_> = filled.map(|field| ColumnInfo { field, is_read: true, cells: Vec::new() }).collect();
+            outline.tables.extend((!columns.is_empty()).then_some(TableInfo { name, columns }));
+        }
+        ("# row", _) => {
+            let table = outline.tables.iter_mut().rfind(|table| table.name == name);
+            for (column, place) in table.into_iter().flat_map(|table| &mut table.columns).zip(2..) {
+                column.cells.push(rows.text(place));
+            }
+        }
         ("# rule", Some(rule)) if rule.name == name => rule.lines.push(text),
         ("# rule", _) => outline.rules.push(Rule { name, lines: vec![text], origin: None }),
         _ => {

@@ -1,5 +1,7 @@
 //! Writing a baseline. It has no date or version in it, so the same odds give the same file.
 
+use std::borrow::Cow;
+
 use super::distribution_field::write_distribution;
 use super::figure_field::{read_figure, write_figure};
 use super::text_field::write_text;
@@ -25,6 +27,16 @@ impl Baseline {
         for (mark, subject) in SUBJECTS {
             for setting in outline.settings.iter().filter(|setting| setting.subject == subject) {
                 writer.write_record([mark, &write_text(&setting.name), &write_text(&setting.text)])?;
+            }
+        }
+        for table in &outline.tables {
+            let fields = table.columns.iter().map(|column| write_text(&column.field));
+            writer.write_field("# table")?;
+            writer.write_record([write_text(&table.name)].into_iter().chain(fields).map(Cow::into_owned))?;
+            for row in 0..table.rows().len() {
+                let cells = table.columns.iter().map(|column| write_text(&column.cells[row]));
+                writer.write_field("# row")?;
+                writer.write_record([write_text(&table.name)].into_iter().chain(cells).map(Cow::into_owned))?;
             }
         }
         for rule in &outline.rules {

@@ -3,23 +3,25 @@
 use maud::{Markup, html};
 
 use super::change;
+use super::entries::Entries;
 use super::form::option;
 use crate::analysis::Space;
 use crate::lang::{Allowed, Parameter, Role};
 use crate::report::{Cut, prose};
 use crate::results::{Origin, ParameterInfo};
+use crate::serve::address::Address;
+use crate::serve::changes;
 use crate::serve::slice::Slice;
-use crate::serve::{changes, stops};
+use crate::serve::stops::{self, MOST_STOPS};
 use crate::sweep::CASE;
 use crate::value::{Kind, Value};
-
-const MOST_STOPS: usize = 201;
 
 /// What a control can be moved to, and where it is.
 struct Widget {
     /// The part of the address that it sets.
     key: String,
     kind: Kind,
+    /// Of labels, none if they are too many to pick from.
     stops: Vec<String>,
     stop: usize,
     text: String,
@@ -27,16 +29,26 @@ struct Widget {
     usual: Option<String>,
 }
 
-pub fn controls(slice: &Slice, space: &Space) -> Markup {
-    let parameters = &slice.description.parameters;
+pub fn controls(slice: &Slice, space: &Space, address: &Address) -> Markup {
+    let (parameters, rules) = (&slice.description.parameters, slice.sweep.rules());
     let named = |name: &str| parameters.iter().find(|parameter| parameter.name == name);
     let axes = slice.sweep.grid().axes.iter().map(|axis| match named(&axis.name) {
-        Some(info) => control(slice, space, info),
+        Some(info) => control(slice, space, info, None),
         None => cases(slice, space),
     });
+    let of_entries = |entries: &Entries| {
+        let infos = entries.shown.iter().filter_map(|entry| slice.info(&entry.name));
+        html! { @for info in infos.filter(|info| info.origin != Origin::Axis) { (control(slice, space, &info, None)) } }
+    };
+    let with_entries = |info: &ParameterInfo| {
+        let parameter = rules.parameter_named(&info.name)?;
+        let entries = Entries::of_list(slice, parameter, address);
+        let picker = entries.as_ref().map(|entries| entries.picker("entry"));
+        Some(html! { (control(slice, space, info, picker)) @if let Some(entries) = &entries { (of_entries(entries)) } })
+    };
     let of_role = |role| {
         let others = parameters.iter().filter(|info| info.role == role && info.origin != Origin::Axis);
-        others.map(|info| control(slice, space, info)).collect::<Vec<_>>()
+        others.filter_map(with_entries).collect::<Vec<_>>()
     };
     let groups = [
         ("axes", "Axes", "where to look", axes.collect()),
@@ -49,6 +61,13 @@ pub fn controls(slice: &Slice, space: &Space) -> Markup {
                 h2 { (heading) " " small { (note) } }
                 @for control in controls { (control) }
             } }
+        }
+        @for table in Entries::of_tables(slice, address) {
+            section id={ "table-" (table.name) } {
+                h2 { (table.name) " " small { "table" } }
+                .control data-name=(table.name) { (table.picker("row")) }
+                (of_entries(&table))
+            }
         }
     }
 }
@@ -65,9 +84,10 @@ fn cases(slice: &Slice, space: &Space) -> Markup {
     }
 }
 
-fn control(slice: &Slice, space: &Space, info: &ParameterInfo) -> Markup {
+/// `picker` chooses an entry, if it is a list.
+fn control(slice: &Slice, space: &Space, info: &ParameterInfo, picker: Option<Markup>) -> Markup {
     let (name, edited) = (&info.name, &slice.edited);
-    let Some(parameter) = slice.sweep.rules().parameter_named(name) else { return html! {} };
+    let Some(parameter) = slice.sweep.rules().settable(name) else { return html! {} };
     let mut widget =
         Widget::of_axis(slice, space, name).unwrap_or_else(|| Widget::of_parameter(slice, parameter, info));
     let refused = edited.refused.iter().find(|refused| refused.name == *name);
@@ -90,10 +110,11 @@ fn control(slice: &Slice, space: &Space, info: &ParameterInfo) -> Markup {
             @let remarks = remarks(parameter, info, slice.names_parameters(&info.text));
             p.note hidden[info.doc.is_empty() && remarks.is_empty()] { (prose(&info.doc)) " " span.range { (remarks) } }
             @if let Some(assumed) = &info.assumed { p.note { span.tag.bad { "assumed" } " " (prose(assumed)) } }
+            @if let Some(picker) = picker { (picker) }
             @if let Some(axis) = plotted.filter(|_| edited.long_axis(name).is_none()) {
                 p.note {
                     "Only plotted: the verdicts keep its one value. "
-                    button.link type="button" data-change=(change([(key(), Some(&*changes::spread_text(axis)))]))
+                    button.link type="button" data-change=(change([(key(), Some(&*changes::spread_text(parameter, axis)))]))
                         data-then={ "value-" (name) } { "Add it to the grid" }
                 }
             }
@@ -140,7 +161,10 @@ impl Widget {
             key: format!("at.{name}"),
             kind: dimension.axis.kind(),
             stop: steps.partition_point(|&step| step < here),
-            stops: steps.into_iter().map(|step| dimension.text(step)).collect(),
+            stops: match dimension.axis.kind() == Kind::Label && dimension.axis.count() > MOST_STOPS {
+                true => Vec::new(),
+                false => steps.into_iter().map(|step| dimension.text(step)).collect(),
+            },
             text: dimension.text(here),
             usual: None,
         })
@@ -149,9 +173,13 @@ impl Widget {
     fn of_parameter(slice: &Slice, parameter: &Parameter, info: &ParameterInfo) -> Self {
         let version = &slice.edited.version;
         let present = slice.situation.value(parameter.id);
-        let before = version.description.parameters.iter().find(|before| before.name == info.name);
+        let before = version.info(parameter);
+        let before = before.as_ref();
         let usual = before.and_then(|before| before.value.as_ref());
-        let stops = stops::stops(parameter, usual.unwrap_or(&parameter.default), &present);
+        let mut stops = stops::stops(parameter, usual.unwrap_or(&parameter.default), &present);
+        if present.kind() == Kind::Label && stops.len() > MOST_STOPS {
+            stops.clear();
+        }
         // A value that follows another is not the same as that value once the other moves.
         let is_plain = before.is_some_and(|before| !slice.names_parameters(&before.text));
         let is_written =
@@ -173,6 +201,11 @@ impl Widget {
         let id = format!("value-{name}");
         html! {
             @match self.kind {
+                Kind::Label if self.stops.is_empty() => {
+                    input id=(id) style={ "--letters:" (letters.max(8)) } type="text" value=(self.text) spellcheck="false"
+                        autocomplete="off" aria-invalid=[is_refused.then_some("true")] data-key=(self.key)
+                        data-usual=[&self.usual];
+                }
                 Kind::Label => select id=(id) data-key=(self.key) data-usual=[&self.usual] {
                     @for stop in &self.stops { (option(stop, &self.text)) }
                 },

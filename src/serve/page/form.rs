@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::entries::Entries;
 use super::notices::message;
 use super::{Pane, change, controls};
 use crate::analysis::Space;
@@ -16,7 +17,7 @@ pub fn form(slice: &Slice, space: &Space, pin: Option<&Pin>, address: &Address) 
         ("heading", html! { h1 { (slice.sweep.title()) } }),
         ("pin", pin_buttons(slice, address)),
         ("export", export(slice)),
-        ("controls", controls::controls(slice, space)),
+        ("controls", controls::controls(slice, space, address)),
         ("pickers", pickers(slice, address)),
         ("changes", list_of_changes(&slice.edited, pin)),
     ]
@@ -50,8 +51,8 @@ fn pickers(slice: &Slice, address: &Address) -> Markup {
                     }
                 }
             }
-            label { "Across" select #x data-axis data-was=(x) { (axis_options(slice, x)) } }
-            label { "Down" select #y data-axis data-was=(y) disabled[x.is_empty()] { (axis_options(slice, y)) } }
+            label { "Across" select #x data-axis data-was=(x) { (axis_options(slice, address, x)) } }
+            label { "Down" select #y data-axis data-was=(y) disabled[x.is_empty()] { (axis_options(slice, address, y)) } }
             @if address.pin.is_some() && !x.is_empty() {
                 label {
                     "Heatmap"
@@ -65,14 +66,17 @@ fn pickers(slice: &Slice, address: &Address) -> Markup {
     }
 }
 
-fn axis_options(slice: &Slice, chosen: &str) -> Markup {
+fn axis_options(slice: &Slice, address: &Address, chosen: &str) -> Markup {
     let edited = &slice.edited;
     let is_axis = |name: &&str| edited.long_axis(name).is_some();
     let axes = edited.sweep.grid().axes.iter().map(|axis| &*axis.name).filter(is_axis);
     let parameters = slice.description.parameters.iter().map(|parameter| &*parameter.name);
+    let entries = Entries::of_tables(slice, address).into_iter().flat_map(|table| table.shown);
+    let parameters = parameters.chain(entries.map(|entry| &*entry.name));
     let mut others: Vec<&str> =
         parameters.filter(|name| !is_axis(name) && edited.plottable(name).is_some()).collect();
     others.sort_unstable();
+    others.dedup();
     html! {
         option value="" selected[chosen.is_empty()] { "nothing" }
         @for (heading, names) in [("The sweep's axes", axes.collect()), ("Other settings", others)] {

@@ -6,6 +6,7 @@
 
 mod cell;
 mod controls;
+mod entries;
 mod form;
 mod notices;
 mod one_contest;
