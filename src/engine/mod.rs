@@ -120,6 +120,11 @@ impl Engine {
         &self.cell.situation
     }
 
+    /// Equal for two cells if they play the same game, whatever parameters make it so.
+    pub fn game(&self) -> u128 {
+        self.cell.fixed.key()
+    }
+
     /// Plays one contest of the cell, step by step.
     pub fn explain(&mut self, dice: &Dice) -> Result<Story> {
         self.explain_in(Detail::Full, dice)

@@ -118,6 +118,17 @@ impl Runner {
         self.collect(cells.iter().copied().map(Start::fresh), watch)
     }
 
+    /// For each of these cells, the game that it plays. A change that leaves that alone leaves its odds alone.
+    pub(crate) fn games(&self, cells: &[usize]) -> Result<Vec<u128>> {
+        self.lend_engine(|engine| {
+            let game = |&cell: &usize| {
+                let set = engine.set(&self.sweep.settings(cell));
+                set.map(|()| engine.game()).map_err(|error| self.sweep.grid().note_cell(cell, error))
+            };
+            cells.iter().map(game).collect()
+        })
+    }
+
     /// Brings simulated cells up to this sweep's effort, just as if they had been played so
     /// from the start. Only what was played in whole batches is saved. Exact cells stay as they are.
     pub fn more(&self, played: Vec<Played>, watch: Watch<'_>) -> Result<Vec<Played>> {

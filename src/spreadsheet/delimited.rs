@@ -46,7 +46,7 @@ fn is_filled(record: &StringRecord) -> bool {
 }
 
 /// Each with the number that a spreadsheet gives it: an empty line counts, and a break within a cell does not.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = (u32, StringRecord)> {
+pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = (u32, StringRecord)> {
     let reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)

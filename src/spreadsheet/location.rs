@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 use crate::error::Error;
 
 /// A file, and the sheet in it if it is a workbook.
@@ -31,6 +33,11 @@ impl Location {
         self.origin.sheet.as_deref()
     }
 
+    /// The column as a spreadsheet heads it.
+    pub fn letters(&self) -> String {
+        letters(self.column)
+    }
+
     pub(super) fn error(&self, cause: impl fmt::Display) -> Error {
         Error::new(format!("{self}: {cause}"))
     }
@@ -41,6 +48,12 @@ pub(super) fn letters(column: u32) -> String {
     match column.checked_sub(1) {
         Some(before) => format!("{}{}", letters(before / 26), char::from(b'A' + (before % 26) as u8)),
         None => String::new(),
+    }
+}
+
+impl Serialize for Location {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::json!({ "sheet": self.sheet(), "row": self.row, "column": self.letters() }).serialize(serializer)
     }
 }
 

@@ -9,6 +9,7 @@
 
 mod archive;
 mod cell;
+mod copy;
 mod dates;
 mod delimited;
 mod grid;
@@ -23,6 +24,7 @@ mod xlsx;
 use rustc_hash::FxHashMap;
 
 pub use cell::Cell;
+pub use copy::with_cells_changed;
 pub use grid::MAX_ROWS;
 pub use headings::field_name;
 pub use location::Location;

@@ -1,5 +1,9 @@
 //! Playing one candidate against the expectations, for only as long as it has a chance.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::played_cells::{Fresh, PlayedCells};
 use crate::analysis::{ExpectationChecker, Standing, Verdict};
 use crate::engine::Basis;
 use crate::error::Result;
@@ -12,9 +16,11 @@ const MOST_CELLS_AT_ONCE: usize = 2_048;
 
 pub struct Evaluator<'a> {
     pub runner: &'a Runner,
+    pub played: &'a PlayedCells,
+    pub watch: Watch<'a>,
     /// The positions of the expectations that count.
     pub wanted: &'a [usize],
-    /// The cells that are likeliest to fail, which are played first.
+    /// The cells that are likeliest to fail, which are played first with those averaged with them.
     pub failing_cells: &'a [usize],
     /// A candidate is dropped once its [`Evaluation::least_miss`] reaches this, which is above 0.
     pub cutoff: f64,
@@ -42,44 +48,55 @@ pub struct Evaluation {
     pub fresh_seed: Option<u64>,
 }
 
+pub fn screening_trials(sweep: &Sweep) -> u64 {
+    match sweep.method.effort {
+        Effort::Trials(trials) => trials.min(SCREENING_TRIALS),
+        Effort::Precision(_) => SCREENING_TRIALS,
+    }
+}
+
 impl Evaluator<'_> {
     /// With few trials, to find the candidates that are far off.
-    pub fn screen(&self, sweep: &Sweep) -> Result<Evaluation> {
+    pub fn screen(&self, sweep: &Sweep, fresh: &mut Fresh) -> Result<Evaluation> {
         let mut short = sweep.clone();
-        short.method.effort = Effort::Trials(match sweep.method.effort {
-            Effort::Trials(trials) => trials.min(SCREENING_TRIALS),
-            Effort::Precision(_) => SCREENING_TRIALS,
-        });
-        self.evaluate(&short, false)
+        short.method.effort = Effort::Trials(screening_trials(sweep));
+        self.evaluate(&short, false, fresh)
     }
 
     /// As `check` would. Among many candidates some pass by luck, so one that passes on simulated
     /// cells must pass again with other dice.
-    pub fn judge(&self, sweep: &Sweep) -> Result<Evaluation> {
-        let evaluation = self.evaluate(sweep, true)?;
+    pub fn judge(&self, sweep: &Sweep, fresh: &mut Fresh) -> Result<Evaluation> {
+        let evaluation = self.evaluate(sweep, true, fresh)?;
         if evaluation.miss > 0.0 || !evaluation.is_simulated {
             return Ok(evaluation);
         }
         let mut again = sweep.clone();
         again.method.seed = sweep.method.seed.wrapping_add(1);
-        Ok(Evaluation { fresh_seed: Some(again.method.seed), ..self.evaluate(&again, true)? })
+        Ok(Evaluation { fresh_seed: Some(again.method.seed), ..self.evaluate(&again, true, fresh)? })
     }
 
-    fn evaluate(&self, sweep: &Sweep, in_full: bool) -> Result<Evaluation> {
+    fn evaluate(&self, sweep: &Sweep, in_full: bool, fresh: &mut Fresh) -> Result<Evaluation> {
         let expectations = &sweep.questions().expectations;
-        let others = (0..sweep.grid().cells()).filter(|cell| !self.failing_cells.contains(cell));
+        let (grid, mut first) = (sweep.grid(), IndexSet::with_hasher(FxBuildHasher));
+        for &cell in self.failing_cells.iter().filter(|&&cell| cell < grid.cells()) {
+            first.extend(self.wanted.iter().flat_map(|&index| expectations[index].members(grid, cell)));
+        }
+        let others = (0..grid.cells()).filter(|cell| !first.contains(cell));
         let is_wanted =
             |&cell: &usize| self.wanted.iter().any(|&index| expectations[index].cells.contains(cell));
-        let mut cells = self.failing_cells.iter().copied().chain(others).filter(is_wanted).peekable();
+        let mut cells = first.iter().copied().chain(others).filter(is_wanted).peekable();
         let runner = self.runner.with_sweep(sweep.clone());
         let (mut checker, mut done, mut is_simulated) = (ExpectationChecker::of(sweep), 0, false);
         loop {
             let some: Vec<usize> = cells.by_ref().take((done / 2).clamp(1, MOST_CELLS_AT_ONCE)).collect();
-            let played = runner.cells(&some, Watch::default())?;
+            let played = match in_full {
+                true => self.played.play_afresh(&runner, &some, self.watch, fresh)?,
+                false => self.played.play(&runner, &some, self.watch, fresh)?,
+            };
             done += some.len();
             is_simulated |= played.iter().any(|one| matches!(one.tally.basis, Basis::Simulated { .. }));
             if in_full {
-                runner.decide(&mut checker, played, Watch::default())?;
+                runner.decide(&mut checker, played, self.watch)?;
             } else {
                 played.iter().for_each(|one| checker.add(one));
             }

@@ -1,10 +1,9 @@
 //! What one step each way in each const does to the headline metric and to the verdicts.
 
-use super::{Listener, Progress, Stage, present};
+use super::{Listener, Progress, Stage, first_cell, present};
 use crate::analysis::{ExpectationChecker, Flip, Verdict};
 use crate::error::{Error, Result};
 use crate::lang::{Allowed, Parameter, Role};
-use crate::results::Description;
 use crate::run::{Runner, Watch};
 use crate::stats::{Confidence, Estimate};
 use crate::sweep::{Assignment, Axis, Sweep};
@@ -61,10 +60,10 @@ struct Figures {
 
 impl Sensitivity {
     pub fn of(sweep: &Sweep, listener: Listener<'_>) -> Result<Self> {
-        let (runner, description) = (Runner::new(sweep.clone())?, Description::of(sweep)?);
+        let (runner, situation) = (Runner::new(sweep.clone())?, first_cell(sweep)?);
         let (mut wanted, mut unstepped) = (Vec::new(), Vec::new());
         for parameter in consts(sweep) {
-            let steps = present(&description, parameter).map(|value| (steps_from(&value, parameter), value));
+            let steps = present(sweep, &situation, parameter).map(|value| (steps_from(&value, parameter), value));
             match steps.filter(|(steps, _)| !steps.is_empty()) {
                 Some((steps, value)) => wanted.push((parameter, value, steps)),
                 None => unstepped.push(parameter.name.clone()),
@@ -82,6 +81,7 @@ impl Sensitivity {
                     stage: Stage::Stepping,
                     done: before + progress.cells_done as usize,
                     of,
+                    best: None,
                 });
             };
             Figures::of(&runner.with_sweep(sweep.clone()), Watch { progress: Some(&relay), cancel: None })
@@ -135,7 +135,9 @@ fn consts(sweep: &Sweep) -> impl Iterator<Item = &Parameter> {
         sweep.contest().parameters().contains(&parameter.id)
             || settings().flat_map(Assignment::reads).any(|&read| read == parameter.id)
     };
-    sweep.rules().parameters().iter().filter(|parameter| parameter.role == Role::Const).filter(is_reached)
+    let names_rows = |parameter: &Parameter| parameter.column.as_ref().is_some_and(|column| column.holds_names);
+    let all = sweep.rules().parameters().iter();
+    all.filter(move |parameter| parameter.role == Role::Const && !names_rows(parameter)).filter(is_reached)
 }
 
 fn steps_from(value: &Value, parameter: &Parameter) -> Vec<Value> {

@@ -1,5 +1,6 @@
 //! What a search found, for a reader and for a script.
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 use crate::analysis::{Outcome, Verdict, value_json};
@@ -35,6 +36,8 @@ pub fn json(sweep: &Sweep, tuning: &Tuning) -> Json {
         "search": {
             "method": if coverage.is_exhaustive { "exhaustive" } else { "local" },
             "combinations": if coverage.combinations < 1e15 { json!(coverage.combinations as u64) } else { json!(coverage.combinations) },
+            "stopped": coverage.is_stopped,
+            "runs": coverage.runs,
             "tried": coverage.tried,
             "dropped_early": coverage.dropped_early,
             "unplayable": coverage.unplayable,
@@ -54,10 +57,10 @@ pub fn text(sweep: &Sweep, tuning: &Tuning) -> String {
     let best = &tuning.candidates[0];
     let mut parts = vec![line(0, format!("{}: {}", sweep.source().name, gist(tuning))), table(sweep, tuning)];
     if !tuning.is_met() {
-        parts.push(conflicts(tuning));
+        parts.extend((!tuning.conflicts.is_empty()).then(|| conflicts(tuning)));
         let failing: Vec<Verdict> =
             best.verdicts.iter().filter(|verdict| !verdict.holds()).cloned().collect();
-        parts.push(format!("Where choice 1 falls short:\n{}", verdicts(&failing)));
+        parts.extend((!failing.is_empty()).then(|| format!("Where choice 1 falls short:\n{}", verdicts(&failing))));
     }
     if !best.edits.is_empty() {
         parts.push(format!("To make choice 1, change:\n{}", edits(&best.edits)));
@@ -91,6 +94,7 @@ fn gist(tuning: &Tuning) -> String {
         (true, _) if tuning.candidates[0].edits.is_empty() => format!("the present values meet {all}"),
         (true, 1) => format!("this change meets {all}"),
         (true, _) => format!("these changes meet {all}, the smallest first"),
+        (false, _) if tuning.coverage.is_stopped => "stopped; the best so far come first".to_owned(),
         (false, _) if tuning.coverage.is_exhaustive => {
             format!("no values meet {all}; the nearest come first")
         }
@@ -152,10 +156,14 @@ fn conflicts(tuning: &Tuning) -> String {
     tuning.conflicts.iter().map(group).collect()
 }
 
-/// The lines that change, and then the new ones.
+/// The lines that change, the cells, and then the new lines.
 fn edits(edits: &[Edit]) -> String {
     let (mut changed, mut added) = (String::new(), String::new());
-    for edit in edits {
+    let (cells, lines): (Vec<&Edit>, Vec<&Edit>) = edits.iter().partition(|edit| edit.cell.is_some());
+    for (position, edit) in lines.iter().enumerate() {
+        if edit.line.is_some() && lines[..position].iter().any(|other| (&other.file, other.line) == (&edit.file, edit.line)) {
+            continue;
+        }
         let new = line(2, format!("+ {}", edit.new));
         if let Some((number, old)) = edit.line.zip(edit.old.as_ref()) {
             changed += &line(1, format!("{}:{number}", edit.file));
@@ -165,7 +173,24 @@ fn edits(edits: &[Edit]) -> String {
             added.extend(heading.into_iter().chain([new]));
         }
     }
-    changed + &added
+    changed + &changed_rows(&cells) + &added
+}
+
+/// A table for each sheet.
+fn changed_rows(edits: &[&Edit]) -> String {
+    let mut sheets: IndexMap<String, TextTable> = IndexMap::new();
+    for Edit { name, file, cell, old, new, .. } in edits {
+        let (Some(cell), Some(old)) = (cell, old) else { continue };
+        let sheet = cell.sheet().map_or(file.clone(), |sheet| format!("{file}, sheet \"{sheet}\""));
+        let table = sheets.entry(sheet).or_insert_with(|| {
+            let mut table = TextTable::new([Align::Right, Align::Left, Align::Left]);
+            table.row(["row", "column", "entry", "now", "new"]);
+            table
+        });
+        table.row([&cell.row.to_string(), &cell.letters(), name, old, new]);
+    }
+    let indented = |table: &TextTable| table.to_string().lines().map(|row| line(1, row)).collect::<String>();
+    sheets.iter().map(|(sheet, table)| line(1, sheet) + &indented(table)).collect()
 }
 
 /// What the answer rests on.
@@ -182,10 +207,24 @@ fn basis(tuning: &Tuning) -> Vec<String> {
         notes.push(match (coverage.is_exhaustive, tuning.is_met()) {
             (true, true) => format!("Exhaustive search of {all}: {tried}. No smaller change will do."),
             (true, false) => format!("Exhaustive search of {all}: {tried}."),
+            (false, _) if coverage.is_stopped => {
+                format!("Stopped after {} of {all}. Better values may exist.", count(coverage.tried))
+            }
             (false, _) => format!(
-                "Local search, since {all} are too many: {tried}. Better values may exist; narrow [tune] to be sure."
+                "Local search, since {all} are too many: {} tried, for the work of {} runs of the sweep. \
+                 Better values may exist; narrow [tune] to be sure.",
+                count(coverage.tried),
+                count(coverage.runs.ceil() as u64)
             ),
         });
+        let at_an_end = |(tuned, value): (&Tuned, &Value)| {
+            let is_at_end = tuned.ends.as_ref()?.contains(value) && tuned.present.as_ref() != Some(value);
+            is_at_end.then(|| format!("{} = {value}", tuned.name))
+        };
+        let ends: Vec<String> = tuning.tuned.iter().zip(&best.values).filter_map(at_an_end).collect();
+        if !ends.is_empty() && !tuning.is_met() && !coverage.is_stopped {
+            notes.push(format!("At an end of its range, where a wider one may help: {}.", ends.join(", ")));
+        }
         let resolution = |tuned: &Tuned| {
             Some(format!("{} was tried in steps of {}.", tuned.name, tuned.resolution.as_ref()?))
         };
@@ -198,6 +237,9 @@ fn basis(tuning: &Tuning) -> Vec<String> {
             error.cause()
         )
     }));
+    if tuning.candidates.iter().any(|one| !one.is_thorough) {
+        notes.push("Some margins rest on fewer trials than the sweep's; `check` confirms a choice.".to_owned());
+    }
     let fresh_seed = best.fresh_seed.filter(|_| best.is_met());
     notes
         .extend(fresh_seed.map(|seed| format!("The odds were simulated, and confirmed with --seed {seed}.")));
