@@ -12,7 +12,7 @@ const MAX_THREADS: i64 = 1024;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Set {
-    /// Set a const or an input; on an axis this pins it (repeatable)
+    /// Set a const, an input or an entry of a table; on an axis this pins it (repeatable)
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = name_and_value)]
     pub settings: Vec<(String, String)>,
 }

@@ -11,6 +11,7 @@ use super::{Exit, index, output};
 use crate::error::{Error, Result};
 use crate::format::{self, counted, printable, shell_word};
 use crate::report::INDEX_FILE;
+use crate::results::TableEdit;
 use crate::run::{Forecast, Progress, Watch};
 use crate::store::{Folder, Job, Shard};
 use crate::sweep::{EngineChoice, Overrides, Sweep};
@@ -116,9 +117,9 @@ impl Args {
     fn finish(&self, job: Job<'_>, folder: &Folder) -> Result<()> {
         let started = Instant::now();
         let name = printable(&job.description().name);
-        if let Some(what) = job.obstacle_to_resuming() {
-            let what = printable(&what);
-            self.verbosity.say(format_args!("{name}: starting afresh, as an earlier run was left unfinished but this one has {what}"));
+        if let edits @ [_, ..] = &job.edits_since_cut_off()[..] {
+            let edits = printable(&TableEdit::in_brief(edits));
+            self.verbosity.say(format_args!("{name}: starting afresh, as a table was edited after the unfinished run: {edits}"));
         }
         if !self.verbosity.quiet
             && let Some(notice) = forecast_notice(job.forecast()?)

@@ -7,7 +7,7 @@ use super::provenance::Provenance;
 use super::{Folder, Shard, Stale, TABLES, TableWriter};
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::results::{Description, Totals};
+use crate::results::{Description, TableEdit, TableInfo, Totals};
 use crate::run::{Forecast, Progress, Runner, Schedule, Start, Watch};
 use crate::sweep::{Effort, Sweep};
 
@@ -55,9 +55,9 @@ impl<'a> Job<'a> {
         self.runner.forecast(self.cells())
     }
 
-    /// What this has that the last run to be cut off here had not, if so it must start afresh.
-    pub fn obstacle_to_resuming(&self) -> Option<String> {
-        self.journal.other_run()?.difference(&self.description)
+    /// The edits to tables that keep this from going on from the last run to be cut off here.
+    pub fn edits_since_cut_off(&self) -> Vec<TableEdit> {
+        TableInfo::edits(&self.journal.earlier_tables().unwrap_or_default(), &self.description.tables)
     }
 
     /// Writes the two tables into the folder's staging place. If an earlier run of the same input
@@ -90,7 +90,7 @@ impl<'a> Job<'a> {
             |output| {
                 self.folder.make_sure_of_lock()?;
                 if !output.is_last {
-                    self.journal.save(&self.description, &output.finished, output.snapshot.as_deref())?;
+                    self.journal.save(&self.description.tables, &output.finished, output.snapshot.as_deref())?;
                 }
                 tables.add(sweep, output.finished)
             },

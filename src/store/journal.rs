@@ -13,14 +13,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Shard;
 use super::packing::{pack, unpack};
 use crate::error::{Error, Result};
-use crate::results::{Description, Played};
+use crate::results::{Description, Played, TableInfo};
 
 /// A record starts with its content's length and hash.
 const HEADER: usize = 16;
 
 pub struct Journal {
     folder: PathBuf,
-    /// The description of the run that last began a journal here, until any run finishes.
+    /// The tables of the run that last began a journal here, until any run finishes.
     latest: PathBuf,
 }
 
@@ -29,11 +29,11 @@ impl Journal {
     pub fn within(private: &Path, description: &Description, shard: Shard) -> Self {
         let name =
             format!("unfinished-{:016x}-{}-of-{}", description.fingerprint(), shard.number(), shard.of());
-        Self { folder: private.join(name), latest: private.join("latest-unfinished.json") }
+        Self { folder: private.join(name), latest: private.join("latest-tables.json") }
     }
 
-    /// The run that was last cut off here, unless this one has a journal to go on from.
-    pub fn other_run(&self) -> Option<Description> {
+    /// The tables of the run that was last cut off here, unless this one has a journal to go on from.
+    pub fn earlier_tables(&self) -> Option<Vec<TableInfo>> {
         serde_json::from_slice(&fs::read(&self.latest).ok()?).ok().filter(|_| !self.folder.exists())
     }
 
@@ -72,10 +72,10 @@ impl Journal {
             .map_or(Vec::new(), |(cells, _)| cells)
     }
 
-    pub fn save(&self, description: &Description, finished: &[Played], snapshot: Option<&[Played]>) -> Result<()> {
+    pub fn save(&self, tables: &[TableInfo], finished: &[Played], snapshot: Option<&[Played]>) -> Result<()> {
         let save = || -> io::Result<()> {
             if !self.folder.exists() {
-                fs::write(&self.latest, serde_json::to_vec(description)?)?;
+                fs::write(&self.latest, serde_json::to_vec(tables)?)?;
                 fs::create_dir_all(&self.folder)?;
             }
             if !finished.is_empty() {

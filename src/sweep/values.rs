@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::document::{Content, Item};
 use super::range::Range;
 use super::{Assignment, Axis, Point};
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Place, Result, nearest};
 use crate::format;
 use crate::lang::{Allowed, Formula, Given, Parameter, ParameterId, Rules, Setting, Situation, list_entries};
 use crate::value::{Kind, Value};
@@ -298,7 +298,12 @@ impl Part {
             return Ok(Self::EveryRow(place.clone()));
         }
         if parameter.default.number().is_none() {
-            return one();
+            return one().map_err(|error| match &parameter.table {
+                Some(table) if nearest(text, [&**table]).is_some() => {
+                    error.note(format!("for every row, write \"{table}\""))
+                }
+                _ => error,
+            });
         }
         let is_dashed = text
             .split_once(['-', '–', '—'])

@@ -2,7 +2,7 @@
 //!
 //! | a block of | is |
 //! |---|---|
-//! | `rules NAME`, `toml NAME` | saved under that name |
+//! | `rules NAME`, `toml NAME`, `csv NAME` | saved under that name |
 //! | `diff NAME` | an edit of that file: the lines with `+` replace those with `-` |
 //! | `KIND from NAME` | text that the file must hold |
 //! | `rules` | checked as a rules file |
@@ -60,7 +60,7 @@ fn follow(path: &str) {
     let (mut sweep, mut commands) = (None, 0);
     for (kind, text) in blocks(path) {
         match words(&kind)[..] {
-            ["rules" | "toml", name] => project.write(name, text),
+            ["rules" | "toml" | "csv", name] => project.write(name, text),
             ["diff", name] => {
                 let side = |mark| {
                     text.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>().join("\n")

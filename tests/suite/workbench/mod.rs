@@ -1,6 +1,7 @@
 //! `oddsmith serve`, over HTTP. The page itself is tested in tests/browser.
 
 mod pins;
+mod tables;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
