@@ -29,9 +29,8 @@ impl<'a> PlayedRules<'a> {
         if names(contest.measures()) != names(&description.measures) {
             return None;
         }
-        let written = |name: &str, text: &str| {
-            rules.setting(rules.settable(name)?.id, &Place::whole("", text)).ok()
-        };
+        let written =
+            |name: &str, text: &str| rules.setting(rules.settable(name)?.id, &Place::whole("", text)).ok();
         let setting = |one: &ParameterInfo| match one.value.clone() {
             Some(value) => {
                 Some(Setting { parameter: rules.settable(&one.name)?.id, given: Given::Value(value) })

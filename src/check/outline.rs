@@ -90,7 +90,8 @@ impl Outline {
 
     /// The value of a const, an input or an entry that is no axis.
     pub fn value_of(&self, name: &str) -> Option<&str> {
-        if let Some(setting) = self.settings.iter().find(|one| one.subject.is_parameter() && one.name == name) {
+        if let Some(setting) = self.settings.iter().find(|one| one.subject.is_parameter() && one.name == name)
+        {
             return Some(&setting.text);
         }
         if let Some([table, column, row]) = entry_in(&self.tables, name) {
@@ -127,7 +128,9 @@ fn as_read(table: &TableInfo) -> Option<TableInfo> {
 fn move_entries(settings: &mut Vec<Setting>, tables: &mut [TableInfo]) {
     settings.retain(|setting| {
         let found = entry_in(tables, &setting.name).filter(|_| setting.subject.is_parameter());
-        found.map(|[table, column, row]| tables[table].columns[column].cells[row].clone_from(&setting.text)).is_none()
+        found
+            .map(|[table, column, row]| tables[table].columns[column].cells[row].clone_from(&setting.text))
+            .is_none()
     });
 }
 
@@ -153,10 +156,15 @@ fn settings(description: &Description, of_contest: &FxHashSet<&String>) -> Vec<S
     add(Subject::Sweep, "contest", description.contest.clone());
     let is_in_its_list = |one: &ParameterInfo| {
         let list = one.name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
-        list.is_some_and(|(list, _)| description.parameters.iter().any(|one| one.name == list && one.value.is_some()))
+        list.is_some_and(|(list, _)| {
+            description.parameters.iter().any(|one| one.name == list && one.value.is_some())
+        })
     };
-    let mut parameters: Vec<_> =
-        description.parameters.iter().filter(|one| one.origin != Origin::Axis && !is_in_its_list(one)).collect();
+    let mut parameters: Vec<_> = description
+        .parameters
+        .iter()
+        .filter(|one| one.origin != Origin::Axis && !is_in_its_list(one))
+        .collect();
     parameters.sort_by_key(|one| (one.role == Role::Input, &one.name));
     for parameter in parameters {
         let subject = if parameter.role == Role::Const { Subject::Const } else { Subject::Input };

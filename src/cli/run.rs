@@ -119,7 +119,9 @@ impl Args {
         let name = printable(&job.description().name);
         if let edits @ [_, ..] = &job.edits_since_cut_off()[..] {
             let edits = printable(&TableEdit::in_brief(edits));
-            self.verbosity.say(format_args!("{name}: starting afresh, as a table was edited after the unfinished run: {edits}"));
+            self.verbosity.say(format_args!(
+                "{name}: starting afresh, as a table was edited after the unfinished run: {edits}"
+            ));
         }
         if !self.verbosity.quiet
             && let Some(notice) = forecast_notice(job.forecast()?)

@@ -55,7 +55,10 @@ impl TableInfo {
             let is_read = sweep.parameters().binary_search(&list.id).is_ok();
             Some(ColumnInfo { field: column.field.to_string(), is_read, cells })
         };
-        Self { name: table.name.text().to_owned(), columns: table.columns.iter().filter_map(column).collect() }
+        Self {
+            name: table.name.text().to_owned(),
+            columns: table.columns.iter().filter_map(column).collect(),
+        }
     }
 
     /// A value as text that reads back the same, also in kind.
@@ -73,7 +76,10 @@ impl TableInfo {
     }
 
     pub fn spreadsheet(&self) -> Spreadsheet {
-        Spreadsheet::of_columns(&self.name, self.columns.iter().map(|column| (&*column.field, &*column.cells)))
+        Spreadsheet::of_columns(
+            &self.name,
+            self.columns.iter().map(|column| (&*column.field, &*column.cells)),
+        )
     }
 
     /// The edits to the tables and columns that both have.
@@ -117,7 +123,8 @@ impl TableInfo {
     fn rows_by_name(&self) -> IndexMap<(&str, usize), usize> {
         let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
         let rows = self.rows().iter().zip(0..);
-        rows.map(|(name, row)| ((&**name, *seen.entry(name).and_modify(|n| *n += 1).or_default()), row)).collect()
+        rows.map(|(name, row)| ((&**name, *seen.entry(name).and_modify(|n| *n += 1).or_default()), row))
+            .collect()
     }
 }
 

@@ -52,7 +52,8 @@ pub fn spread_text(parameter: &Parameter, axis: &Axis) -> String {
         return table.clone();
     }
     let texts: Vec<String> = (0..axis.count()).map(|position| axis.text(position)).collect();
-    let wholes: Option<Vec<i64>> = texts.iter().map(|text| text.parse().ok().filter(|_| axis.kind() != Kind::Label)).collect();
+    let wholes: Option<Vec<i64>> =
+        texts.iter().map(|text| text.parse().ok().filter(|_| axis.kind() != Kind::Label)).collect();
     match wholes {
         Some(wholes) if wholes.windows(2).all(|pair| pair[1] == pair[0] + 1) => {
             format!("{}..{}", texts[0], texts[texts.len() - 1])

@@ -60,6 +60,7 @@ impl Edited {
     pub fn plottable(&self, name: &str) -> Option<&Parameter> {
         let parameter = self.sweep.rules().settable(name)?;
         let varies = parameter.default.kind() != Kind::List && !stops::is_fixed(parameter);
-        (varies && self.sweep.parameters().contains(&self.sweep.rules().holder(parameter.id))).then_some(parameter)
+        (varies && self.sweep.parameters().contains(&self.sweep.rules().holder(parameter.id)))
+            .then_some(parameter)
     }
 }

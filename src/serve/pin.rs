@@ -75,7 +75,10 @@ impl Pin {
 /// Whether a name is an axis of a sweep, or a parameter that its odds may depend on.
 fn knows(sweep: &Sweep, name: &str) -> bool {
     sweep.grid().axis_named(name).is_some()
-        || sweep.rules().settable(name).is_some_and(|own| sweep.parameters().contains(&sweep.rules().holder(own.id)))
+        || sweep
+            .rules()
+            .settable(name)
+            .is_some_and(|own| sweep.parameters().contains(&sweep.rules().holder(own.id)))
 }
 
 fn long_axes(sweep: &Sweep) -> impl Iterator<Item = &Axis> {

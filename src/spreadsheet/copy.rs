@@ -10,7 +10,12 @@ const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Every cell keeps its row and column. A file of text also keeps its separator, decimal mark and line
 /// ends, and the text of its other cells; of a workbook, the copy has the sheet's values.
-pub fn with_cells_changed(file: &str, bytes: &[u8], sheet: Option<&str>, cells: &[(&Location, &str)]) -> Result<Vec<u8>> {
+pub fn with_cells_changed(
+    file: &str,
+    bytes: &[u8],
+    sheet: Option<&str>,
+    cells: &[(&Location, &str)],
+) -> Result<Vec<u8>> {
     let is_workbook = archive::is_workbook(bytes);
     let grid = if is_workbook { archive::read(file, bytes, sheet)? } else { delimited::read(file, bytes)? };
     let separator = grid.separator.unwrap_or(b',');
@@ -42,7 +47,8 @@ pub fn with_cells_changed(file: &str, bytes: &[u8], sheet: Option<&str>, cells: 
             copy.extend(line_end.bytes());
             continue;
         }
-        let mut writer = WriterBuilder::new().delimiter(separator).terminator(terminator).from_writer(&mut copy);
+        let mut writer =
+            WriterBuilder::new().delimiter(separator).terminator(terminator).from_writer(&mut copy);
         writer.write_record(row).expect("writing to memory cannot fail");
     }
     Ok(copy)
@@ -63,11 +69,14 @@ fn fields_of(bytes: &[u8], separator: u8) -> Rows {
 }
 
 fn values_of(grid: &Grid) -> Rows {
-    let width = grid.lines().filter_map(|(_, line)| line.keys().next_back().copied()).max().unwrap_or_default();
+    let width =
+        grid.lines().filter_map(|(_, line)| line.keys().next_back().copied()).max().unwrap_or_default();
     let mut rows = Vec::new();
     for (row, line) in grid.lines() {
         rows.resize(row as usize - 1, Vec::new());
-        rows.push((1..=width).map(|column| line.get(&column).map_or("", |cell| cell.text()).into()).collect());
+        rows.push(
+            (1..=width).map(|column| line.get(&column).map_or("", |cell| cell.text()).into()).collect(),
+        );
     }
     rows
 }

@@ -53,7 +53,8 @@ pub(super) fn letters(column: u32) -> String {
 
 impl Serialize for Location {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::json!({ "sheet": self.sheet(), "row": self.row, "column": self.letters() }).serialize(serializer)
+        serde_json::json!({ "sheet": self.sheet(), "row": self.row, "column": self.letters() })
+            .serialize(serializer)
     }
 }
 

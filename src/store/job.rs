@@ -90,7 +90,11 @@ impl<'a> Job<'a> {
             |output| {
                 self.folder.make_sure_of_lock()?;
                 if !output.is_last {
-                    self.journal.save(&self.description.tables, &output.finished, output.snapshot.as_deref())?;
+                    self.journal.save(
+                        &self.description.tables,
+                        &output.finished,
+                        output.snapshot.as_deref(),
+                    )?;
                 }
                 tables.add(sweep, output.finished)
             },

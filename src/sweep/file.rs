@@ -177,16 +177,14 @@ impl Lines<'_> {
                 return Err(given_twice(&parameter.name, "set", key, &earlier));
             }
             self.named.push((parameter.id, key.clone()));
-            Assignment::read(self.contest.rules(), parameter, item).map_err(|error| {
-                match item.place.text() {
-                    text if text.contains("..") => {
-                        error.remedy("to try a range of values, put the line under [grid]")
-                    }
-                    text if parameter.table.as_deref() == Some(text) => {
-                        error.remedy("to try every row, put the line under [grid]")
-                    }
-                    _ => error,
+            Assignment::read(self.contest.rules(), parameter, item).map_err(|error| match item.place.text() {
+                text if text.contains("..") => {
+                    error.remedy("to try a range of values, put the line under [grid]")
                 }
+                text if parameter.table.as_deref() == Some(text) => {
+                    error.remedy("to try every row, put the line under [grid]")
+                }
+                _ => error,
             })
         };
         entries.into_iter().map(assignment).collect()

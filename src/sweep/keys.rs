@@ -50,13 +50,18 @@ fn unknown(contest: &Contest, key: &Place) -> Error {
     let row = rules.parameter_named(start).and_then(|row| Some((row.table.as_ref()?, &row.default)));
     if let Some((table, row)) = row {
         return Error::at(key, format!("`{name}` is read from a row of `{table}`, so it cannot be set"))
-            .remedy(format!("name the row, as in `{}`", crate::lang::entry_name(table, &row.to_string(), rest)));
+            .remedy(format!(
+                "name the row, as in `{}`",
+                crate::lang::entry_name(table, &row.to_string(), rest)
+            ));
     }
     let own = || contest.parameters().iter().map(|&id| rules.parameter(id).name.as_str());
     let all = rules.parameters().iter().map(|parameter| parameter.name.as_str());
     let tables = rules.tables().iter().map(|table| table.name.text());
     let remedy = if SETTINGS.contains(&name) {
-        format!("`{name}` is a setting of the sweep: put it at the top of the file, above the first [section]")
+        format!(
+            "`{name}` is a setting of the sweep: put it at the top of the file, above the first [section]"
+        )
     } else if let Some(table) = nearest(start, tables).filter(|_| !rest.is_empty()) {
         format!("did you mean `{table}.{rest}`?")
     } else if let (None, Some(other)) = (nearest(name, own()), nearest(name, all)) {

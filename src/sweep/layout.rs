@@ -63,7 +63,8 @@ impl Layout {
             return;
         }
         for assignments in self.cases.iter_mut().map(|case| &mut case.assignments).chain([&mut self.fixed]) {
-            assignments.retain(|one| ![one.parameter(), rules.holder(one.parameter())].contains(&new.parameter));
+            assignments
+                .retain(|one| ![one.parameter(), rules.holder(one.parameter())].contains(&new.parameter));
         }
         match new.single() {
             Some(assignment) => self.fixed.push(assignment.clone()),
@@ -104,7 +105,10 @@ impl Layout {
         let mut reads: FxHashMap<ParameterId, Vec<ParameterId>> = FxHashMap::default();
         let assigned = self.assignments().map(|one| (one.parameter(), one.reads().to_vec()));
         for (parameter, read) in assigned.chain(lists.iter().map(|list| (list.parameter, list.reads()))) {
-            reads.entry(file.rules.holder(parameter)).or_default().extend(read.into_iter().chain([parameter]));
+            reads
+                .entry(file.rules.holder(parameter))
+                .or_default()
+                .extend(read.into_iter().chain([parameter]));
         }
         let mut waiting = file.contest.parameters().to_vec();
         while let Some(parameter) = waiting.pop() {

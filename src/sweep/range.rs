@@ -96,4 +96,3 @@ impl Range {
 fn number(value: &Value) -> f64 {
     value.number().unwrap_or_default()
 }
-

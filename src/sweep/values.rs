@@ -149,7 +149,9 @@ impl ValueList {
     }
 
     pub fn of(parameter: &Parameter, values: &[Value]) -> Result<Self> {
-        if let Some(table) = parameter.table.as_ref().filter(|_| values.len() > 1 && values == rows_of(parameter)) {
+        if let Some(table) =
+            parameter.table.as_ref().filter(|_| values.len() > 1 && values == rows_of(parameter))
+        {
             let place = Place::whole("--set", table);
             return Ok(Self { parameter: parameter.id, parts: vec![Part::EveryRow(place.clone())], place });
         }

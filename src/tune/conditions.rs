@@ -44,7 +44,8 @@ impl Conditions {
     pub fn of(sweep: &Sweep, wanted: &[usize]) -> Self {
         let (grid, mut cells, mut all) = (sweep.grid(), IndexSet::new(), Vec::new());
         for &index in wanted {
-            let Expectation { metric, claim, average_over, cells: covered, .. } = &sweep.questions().expectations[index];
+            let Expectation { metric, claim, average_over, cells: covered, .. } =
+                &sweep.questions().expectations[index];
             let mut groups: IndexMap<usize, Vec<usize>> = IndexMap::new();
             for cell in covered.iter() {
                 groups.entry(average_over.group_of(grid, cell)).or_default().push(cells.insert_full(cell).0);
@@ -76,7 +77,8 @@ impl Conditions {
     /// `played` has each of its cells, in order.
     pub fn read(&self, sweep: &Sweep, played: &[Played]) -> Vec<Reading> {
         let read = |Condition { metric, terms, bounds }: &Condition| {
-            let (metric, mut value, mut variance, mut largest) = (&sweep.metrics()[*metric], 0.0, 0.0, 0.0_f64);
+            let (metric, mut value, mut variance, mut largest) =
+                (&sweep.metrics()[*metric], 0.0, 0.0, 0.0_f64);
             for &(cell, weight) in terms {
                 let estimate = metric.estimate(&played[cell].tally)?;
                 value += weight * estimate.value();
@@ -94,7 +96,8 @@ impl Conditions {
                 Some(_) if half.is_finite() => (noise.min(half / 2.0), half * TOWARDS_THE_MIDDLE),
                 Some(_) => (noise, 2.0 * noise + PAST_ONE_BOUND * size),
             };
-            let [value, low, high, clearance, depth] = [value, low, high, clearance, depth].map(|one| one / size);
+            let [value, low, high, clearance, depth] =
+                [value, low, high, clearance, depth].map(|one| one / size);
             Some(Reading { value, low, high, clearance, depth })
         };
         self.all.iter().map(|condition| read(condition).unwrap_or(Reading::UNREACHED)).collect()

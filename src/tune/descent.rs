@@ -92,7 +92,8 @@ impl Descent<'_, '_, '_> {
             if let Some(point) = self.play(start.clone()) {
                 self.descend(point, None);
             }
-            let is_better = |best: &Point| before.is_none_or(|old| best.loss(0.0) < old.loss(0.0) * (1.0 - LEAST_GAIN));
+            let is_better =
+                |best: &Point| before.is_none_or(|old| best.loss(0.0) < old.loss(0.0) * (1.0 - LEAST_GAIN));
             fruitless = if self.best.as_ref().is_some_and(is_better) { 0 } else { fruitless + 1 };
             if self.best.as_ref().is_some_and(Point::is_clear) {
                 self.make_smaller();
@@ -214,7 +215,9 @@ impl Descent<'_, '_, '_> {
             if std::mem::replace(&mut tried, to) == to || self.is_spent() {
                 return None;
             }
-            if let Some(other) = self.play_with(point, index, to).filter(|other| other.readings != point.readings) {
+            if let Some(other) =
+                self.play_with(point, index, to).filter(|other| other.readings != point.readings)
+            {
                 self.slopes.learn(index, &point.readings, &other.readings, to as f64 - at as f64);
                 return Some(self.take_if_better(point, other));
             }

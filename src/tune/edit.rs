@@ -39,7 +39,8 @@ struct Replacement {
 
 impl Edit {
     pub fn all(sweep: &Sweep, values: &[(&Parameter, Value)]) -> Vec<Self> {
-        let replacements: Vec<_> = values.iter().map(|(parameter, value)| Replacement::of(sweep, parameter, value)).collect();
+        let replacements: Vec<_> =
+            values.iter().map(|(parameter, value)| Replacement::of(sweep, parameter, value)).collect();
         let edit = |((parameter, value), replacement): (&(&Parameter, Value), &Option<Replacement>)| {
             let edit = Self::new(sweep, parameter, value);
             let Some(own) = replacement else { return edit };
@@ -89,7 +90,8 @@ impl Replacement {
             Some(place) if place.source() == sweep.source() => {
                 let (text, Range { start, end }) = (&place.source().text, place.span());
                 let quotes = ['"', '\''];
-                let quoted = text[..start].trim_end_matches(quotes).len()..text.len() - text[end..].trim_start_matches(quotes).len();
+                let quoted = text[..start].trim_end_matches(quotes).len()
+                    ..text.len() - text[end..].trim_start_matches(quotes).len();
                 Some(Self { place: Place::new(place.source(), quoted), text: in_a_sweep(value) })
             }
             None if parameter.role == Role::Const && is_editable => {
@@ -112,21 +114,28 @@ impl Replacement {
 fn location<'a>(rules: &'a Rules, parameter: &Parameter) -> Option<&'a Location> {
     let entry = parameter.entry.as_ref()?;
     let mut columns = rules.tables().iter().flat_map(|table| &table.columns);
-    columns.find(|column| column.cells.as_ref().is_ok_and(|&list| list == entry.list))?.locations.get(entry.position)
+    columns
+        .find(|column| column.cells.as_ref().is_ok_and(|&list| list == entry.list))?
+        .locations
+        .get(entry.position)
 }
 
 /// The file and the sheet that hold the tuned entries. It fails unless there is just one.
 pub fn table_to_copy<'a>(sweep: &'a Sweep, tunables: &[Tunable]) -> Result<(&'a TableFile, Option<&'a str>)> {
     let rules = sweep.rules();
     let mut cells = tunables.iter().filter_map(|tunable| location(rules, rules.parameter(tunable.parameter)));
-    let file = |cell: &Location| rules.table_files().iter().find(|file| file.path.display().to_string() == cell.file());
+    let file = |cell: &Location| {
+        rules.table_files().iter().find(|file| file.path.display().to_string() == cell.file())
+    };
     let Some((first, file)) = cells.next().and_then(|first| Some((first, file(first)?))) else {
         return Err(Error::new("there is no table to copy: [tune] names no entry of a spreadsheet")
             .remedy("leave out --out, or add a line such as \"units.*.points\" = \"1..400\""));
     };
     match cells.find(|other| (other.file(), other.sheet()) != (first.file(), first.sheet())) {
-        Some(other) => Err(Error::new(format!("--out writes one table, and [tune] changes two: {first}, and {other}"))
-            .remedy("leave out --out, and make the changes that are printed")),
+        Some(other) => {
+            Err(Error::new(format!("--out writes one table, and [tune] changes two: {first}, and {other}"))
+                .remedy("leave out --out, and make the changes that are printed"))
+        }
         None => Ok((file, first.sheet())),
     }
 }

@@ -126,7 +126,12 @@ impl Tuning {
     }
 
     /// Once `stop` is true, it soon ends with the best that it has found.
-    pub fn run_until(sweep: &Sweep, tunables: &[Tunable], listener: Listener<'_>, stop: &AtomicBool) -> Result<Self> {
+    pub fn run_until(
+        sweep: &Sweep,
+        tunables: &[Tunable],
+        listener: Listener<'_>,
+        stop: &AtomicBool,
+    ) -> Result<Self> {
         let watch = Watch { cancel: Some(stop), progress: None };
         let questions = sweep.questions();
         if questions.expectations.is_empty() {
@@ -148,7 +153,8 @@ impl Tuning {
         let mut tuner = Tuner::new(sweep, &runner, listener, watch);
         let Found { domains: finest, entries, mut coverage } = tuner.search(&domains, &all, Stage::Searching);
         if entries.is_empty() && watch.is_cancelled() {
-            return Err(Error::new("the search was stopped before it had tried anything").or_kind(ErrorKind::Cancelled));
+            return Err(Error::new("the search was stopped before it had tried anything")
+                .or_kind(ErrorKind::Cancelled));
         }
         if let (true, Some((values, error))) = (entries.is_empty(), &coverage.first_error) {
             return Err(error
@@ -163,7 +169,11 @@ impl Tuning {
             true => Vec::new(),
             false => conflict::conflicts(all.len(), candidates.iter().map(holding).collect(), |wanted| {
                 !watch.is_cancelled()
-                    && tuner.search(&domains, wanted, Stage::Conflicts).entries.first().is_some_and(Entry::is_met)
+                    && tuner
+                        .search(&domains, wanted, Stage::Conflicts)
+                        .entries
+                        .first()
+                        .is_some_and(Entry::is_met)
             }),
         };
         coverage.runs = 1.0 + tuner.played.work / sweep.grid().cells() as f64;
@@ -196,7 +206,9 @@ impl Candidate {
         let left_alone = sweep.with_values(&changed).and_then(|sweep| Ok((first_cell(&sweep)?, sweep))).ok();
         let edit = |(id, value): &(ParameterId, Value)| {
             let parameter = sweep.rules().parameter(*id);
-            let stays = left_alone.as_ref().is_some_and(|(situation, sweep)| present(sweep, situation, parameter).as_ref() == Some(value));
+            let stays = left_alone.as_ref().is_some_and(|(situation, sweep)| {
+                present(sweep, situation, parameter).as_ref() == Some(value)
+            });
             (moved.contains(id) || !stays).then(|| (parameter, value.clone()))
         };
         Self {

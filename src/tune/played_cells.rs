@@ -43,14 +43,23 @@ impl PlayedCells {
         Self { tallies: FxHashMap::default(), bins: 0, full_trials, work: 0.0, is_on: false }
     }
 
-    pub fn play(&self, runner: &Runner, cells: &[usize], watch: Watch<'_>, fresh: &mut Fresh) -> Result<Vec<Played>> {
+    pub fn play(
+        &self,
+        runner: &Runner,
+        cells: &[usize],
+        watch: Watch<'_>,
+        fresh: &mut Fresh,
+    ) -> Result<Vec<Played>> {
         let (true, Effort::Trials(trials)) = (self.is_on, runner.sweep().method.effort) else {
             return self.play_afresh(runner, cells, watch, fresh);
         };
         fresh.work += WORK_OF_A_LOOK * cells.len() as f64;
-        let keys: Vec<Key> = cells.iter().zip(runner.games(cells)?).map(|(&cell, game)| (cell, game, trials)).collect();
-        let new: Vec<usize> = keys.iter().filter(|key| !self.tallies.contains_key(key)).map(|key| key.0).collect();
-        let mut new = if new.is_empty() { Vec::new() } else { self.play_afresh(runner, &new, watch, fresh)? }.into_iter();
+        let keys: Vec<Key> =
+            cells.iter().zip(runner.games(cells)?).map(|(&cell, game)| (cell, game, trials)).collect();
+        let new: Vec<usize> =
+            keys.iter().filter(|key| !self.tallies.contains_key(key)).map(|key| key.0).collect();
+        let mut new = if new.is_empty() { Vec::new() } else { self.play_afresh(runner, &new, watch, fresh)? }
+            .into_iter();
         let played = |key: Key| match self.tallies.get(&key) {
             Some(tally) => Some(Played { cell: key.0, tally: tally.clone() }),
             None => new.next().inspect(|played| fresh.tallies.push((key, played.tally.clone()))),

@@ -156,7 +156,8 @@ impl<'a, 'b> Search<'a, 'b> {
             let batch = done.clamp(1, largest).min(allowance - done);
             self.try_all(&queue.by_ref().take(batch).collect::<Vec<_>>());
             done += batch;
-            let best = self.shortlist.entries.first().map(|best| (best.evaluation.miss, &best.combination[..]));
+            let best =
+                self.shortlist.entries.first().map(|best| (best.evaluation.miss, &best.combination[..]));
             self.report(self.stage, done, allowance, best);
             if queue.next_steps().is_none_or(|steps| steps > self.shortlist.most_steps()) {
                 return true;
@@ -212,7 +213,9 @@ impl<'a, 'b> Search<'a, 'b> {
         if self.tuner.watch.is_cancelled() && self.shortlist.winner().is_none() {
             let evaluator = Evaluator { watch: Watch::default(), ..self.evaluator(&[], f64::INFINITY) };
             let candidate = self.tuner.candidate(&values(self.domains, combination));
-            if let Ok(evaluation) = candidate.and_then(|sweep| evaluator.screen(&sweep, &mut Fresh::default())) {
+            if let Ok(evaluation) =
+                candidate.and_then(|sweep| evaluator.screen(&sweep, &mut Fresh::default()))
+            {
                 let size = Size::of(self.domains, combination);
                 self.shortlist.offer(Entry { combination: combination.to_vec(), size, evaluation });
             }
@@ -297,7 +300,9 @@ impl<'a, 'b> Search<'a, 'b> {
         let rules = self.tuner.sweep.rules();
         let all = self.domains.iter().zip(combination);
         let told = all.filter(|&(domain, &at)| !(only_changes && domain.is_present(at)));
-        let setting = |(domain, &at): (&Domain, _)| format!("{} = {}", rules.parameter(domain.parameter).name, domain.value(at));
+        let setting = |(domain, &at): (&Domain, _)| {
+            format!("{} = {}", rules.parameter(domain.parameter).name, domain.value(at))
+        };
         told.map(setting).collect::<Vec<_>>().join(", ")
     }
 }

@@ -63,7 +63,8 @@ impl Sensitivity {
         let (runner, situation) = (Runner::new(sweep.clone())?, first_cell(sweep)?);
         let (mut wanted, mut unstepped) = (Vec::new(), Vec::new());
         for parameter in consts(sweep) {
-            let steps = present(sweep, &situation, parameter).map(|value| (steps_from(&value, parameter), value));
+            let steps =
+                present(sweep, &situation, parameter).map(|value| (steps_from(&value, parameter), value));
             match steps.filter(|(steps, _)| !steps.is_empty()) {
                 Some((steps, value)) => wanted.push((parameter, value, steps)),
                 None => unstepped.push(parameter.name.clone()),
@@ -135,7 +136,8 @@ fn consts(sweep: &Sweep) -> impl Iterator<Item = &Parameter> {
         sweep.contest().parameters().contains(&parameter.id)
             || settings().flat_map(Assignment::reads).any(|&read| read == parameter.id)
     };
-    let names_rows = |parameter: &Parameter| parameter.column.as_ref().is_some_and(|column| column.holds_names);
+    let names_rows =
+        |parameter: &Parameter| parameter.column.as_ref().is_some_and(|column| column.holds_names);
     let all = sweep.rules().parameters().iter();
     all.filter(move |parameter| parameter.role == Role::Const && !names_rows(parameter)).filter(is_reached)
 }

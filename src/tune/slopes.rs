@@ -23,7 +23,9 @@ impl Slopes {
     /// The move of one value, by at most `reach` positions, that brings the readings nearest the aim.
     pub fn best_move(&self, index: usize, readings: &[Reading], aim: f64, reach: (f64, f64)) -> Option<f64> {
         let slopes = Some(&self.0[index]).filter(|slopes| slopes.len() == readings.len())?;
-        let gradient = |by: f64| readings.iter().zip(slopes).map(|(one, slope)| slope * one.excess(slope * by, aim)).sum();
+        let gradient = |by: f64| {
+            readings.iter().zip(slopes).map(|(one, slope)| slope * one.excess(slope * by, aim)).sum()
+        };
         Some(nearest_minimum(gradient, 0.0, reach))
     }
 
@@ -41,7 +43,9 @@ impl Slopes {
             for (index, slopes) in known() {
                 let gradient = |to: f64| {
                     let term = |(row, slope): (usize, &f64)| {
-                        weights[row] * slope * readings[row].excess(changes[row] + slope * (to - moves[index]), aim)
+                        weights[row]
+                            * slope
+                            * readings[row].excess(changes[row] + slope * (to - moves[index]), aim)
                     };
                     slopes.iter().enumerate().map(term).sum()
                 };

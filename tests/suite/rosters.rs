@@ -93,7 +93,10 @@ fn an_entry_may_be_an_axis_or_part_of_a_case() {
          [[expect]]\nmetric = \"hit\"\nrises_with = \"bestiary.ogre.hp\"\n",
     );
     assert_eq!(played(&project, &[], "hit"), [0.55, 0.6, 0.6, 0.65, 0.3, 0.35, 0.35, 0.4]);
-    assert_says(&project.ok(&["table", "out", "--format", "csv"]), &["bestiary.Ogre.hp,steps[2],bestiary.Ogre.ac"]);
+    assert_says(
+        &project.ok(&["table", "out", "--format", "csv"]),
+        &["bestiary.Ogre.hp,steps[2],bestiary.Ogre.ac"],
+    );
     project.ok(&["check", "s.toml"]);
 }
 
@@ -148,9 +151,13 @@ fn a_report_needs_no_file_to_read_the_rules_that_were_played() {
 fn check_and_diff_name_each_edit_of_a_table() {
     let project = project(EVERY_FOE);
     project.ok(&["check", "s.toml", "--accept"]);
-    assert_says(&project.read("s.baseline.csv"), &["# table,bestiary,name,ac,hp\n", "# row,bestiary,Ogre,11,59\n"]);
+    assert_says(
+        &project.read("s.baseline.csv"),
+        &["# table,bestiary,name,ac,hp\n", "# row,bestiary,Ogre,11,59\n"],
+    );
     project.tables("before", &[]);
-    let tried = project.run(&["check", "s.toml", "--set", "bestiary.ogre.hp=60", "--set", "steps[2]=3"]).exits(1);
+    let tried =
+        project.run(&["check", "s.toml", "--set", "bestiary.ogre.hp=60", "--set", "steps[2]=3"]).exits(1);
     assert_says(&tried.stdout, &["bestiary.Ogre.hp 59 → 60", "steps [0, 1, 2] → [0, 1, 3]"]);
     edit(&project, "slow", "quick");
     assert!(!project.ok(&["check", "s.toml"]).contains("What changed"));
@@ -203,7 +210,8 @@ const OGRE_IS_TUNED: &str = "[set]\nfoe = \"Ogre\"\n[[expect]]\nmetric = \"left_
 fn tune_says_which_cell_to_change_and_writes_a_copy_that_differs_in_nothing_else() {
     let project = project(OGRE_IS_TUNED);
     let saved = |hp: u8| {
-        let text = format!("\u{feff}Monsters;;;\r\n\r\nName;AC;HP;Notes\r\nWolf;13;11;\"a;b\"\r\nOgre;11;{hp};caf");
+        let text =
+            format!("\u{feff}Monsters;;;\r\n\r\nName;AC;HP;Notes\r\nWolf;13;11;\"a;b\"\r\nOgre;11;{hp};caf");
         [text.as_bytes(), b"\xe9\r\n"].concat()
     };
     project.write("bestiary.csv", saved(59));
@@ -212,7 +220,10 @@ fn tune_says_which_cell_to_change_and_writes_a_copy_that_differs_in_nothing_else
     assert_eq!((&edit["file"], &edit["new"]), (&json!("bestiary.csv"), &json!("44")));
     assert_eq!(edit["cell"], json!({"sheet": null, "row": 5, "column": "C"}));
     assert_eq!((project.bytes("new.csv"), project.bytes("bestiary.csv")), (saved(44), saved(59)));
-    assert_says(&project.ok(&["tune", "s.toml"]), &["bestiary.csv\n", "5  C       bestiary.Ogre.hp   59   44"]);
+    assert_says(
+        &project.ok(&["tune", "s.toml"]),
+        &["bestiary.csv\n", "5  C       bestiary.Ogre.hp   59   44"],
+    );
     for taken in ["bestiary.csv", "new.csv"] {
         assert_says(&project.refused(&["tune", "s.toml", "--out", taken]), &["will not be overwritten"]);
     }

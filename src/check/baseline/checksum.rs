@@ -16,7 +16,10 @@ impl Baseline {
         let settings = outline.settings.iter().map(|setting| pair(&setting.name, &setting.text));
         let rules = outline.rules.iter().map(|rule| pair(&rule.name, &rule.lines.join("\n")));
         let tables = outline.tables.iter().flat_map(|table| {
-            table.columns.iter().map(|column| pair(&table.name, &[&*column.field, &column.cells.join("\n")].join("\n")))
+            table
+                .columns
+                .iter()
+                .map(|column| pair(&table.name, &[&*column.field, &column.cells.join("\n")].join("\n")))
         });
         let [metrics, measures] = [&outline.metrics, &outline.distributions]
             .map(|names| names.iter().map(|name| xxh3_64(name.as_bytes())).collect::<Vec<u64>>());

@@ -103,8 +103,10 @@ fn read_note(rows: &Rows, mark: &str, outline: &mut Outline) {
     match (mark, outline.rules.last_mut()) {
         ("# axis", _) => outline.axes.push(AxisKeys { name, values: Vec::new() }),
         ("# table", _) => {
-            let filled = (2..rows.width()).map(|place| rows.text(place)).take_while(|field| !field.is_empty());
-            let columns: Vec<_> = filled.map(|field| ColumnInfo { field, is_read: true, cells: Vec::new() }).collect();
+            let filled =
+                (2..rows.width()).map(|place| rows.text(place)).take_while(|field| !field.is_empty());
+            let columns: Vec<_> =
+                filled.map(|field| ColumnInfo { field, is_read: true, cells: Vec::new() }).collect();
             outline.tables.extend((!columns.is_empty()).then_some(TableInfo { name, columns }));
         }
         ("# row", _) => {

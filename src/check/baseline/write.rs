@@ -36,7 +36,8 @@ impl Baseline {
             for row in 0..table.rows().len() {
                 let cells = table.columns.iter().map(|column| write_text(&column.cells[row]));
                 writer.write_field("# row")?;
-                writer.write_record([write_text(&table.name)].into_iter().chain(cells).map(Cow::into_owned))?;
+                writer
+                    .write_record([write_text(&table.name)].into_iter().chain(cells).map(Cow::into_owned))?;
             }
         }
         for rule in &outline.rules {

@@ -60,7 +60,9 @@ pub fn text(sweep: &Sweep, tuning: &Tuning) -> String {
         parts.extend((!tuning.conflicts.is_empty()).then(|| conflicts(tuning)));
         let failing: Vec<Verdict> =
             best.verdicts.iter().filter(|verdict| !verdict.holds()).cloned().collect();
-        parts.extend((!failing.is_empty()).then(|| format!("Where choice 1 falls short:\n{}", verdicts(&failing))));
+        parts.extend(
+            (!failing.is_empty()).then(|| format!("Where choice 1 falls short:\n{}", verdicts(&failing))),
+        );
     }
     if !best.edits.is_empty() {
         parts.push(format!("To make choice 1, change:\n{}", edits(&best.edits)));
@@ -161,7 +163,9 @@ fn edits(edits: &[Edit]) -> String {
     let (mut changed, mut added) = (String::new(), String::new());
     let (cells, lines): (Vec<&Edit>, Vec<&Edit>) = edits.iter().partition(|edit| edit.cell.is_some());
     for (position, edit) in lines.iter().enumerate() {
-        if edit.line.is_some() && lines[..position].iter().any(|other| (&other.file, other.line) == (&edit.file, edit.line)) {
+        if edit.line.is_some()
+            && lines[..position].iter().any(|other| (&other.file, other.line) == (&edit.file, edit.line))
+        {
             continue;
         }
         let new = line(2, format!("+ {}", edit.new));
@@ -238,7 +242,9 @@ fn basis(tuning: &Tuning) -> Vec<String> {
         )
     }));
     if tuning.candidates.iter().any(|one| !one.is_thorough) {
-        notes.push("Some margins rest on fewer trials than the sweep's; `check` confirms a choice.".to_owned());
+        notes.push(
+            "Some margins rest on fewer trials than the sweep's; `check` confirms a choice.".to_owned(),
+        );
     }
     let fresh_seed = best.fresh_seed.filter(|_| best.is_met());
     notes

@@ -46,7 +46,10 @@ pub fn run(args: Args) -> Result<Exit> {
     // What is set on the command line stays as it is set.
     let is_free = |tunable: &&Tunable| {
         let own = [tunable.parameter, sweep.rules().holder(tunable.parameter)];
-        !overrides.set.iter().any(|(name, _)| sweep.rules().settable(name).is_some_and(|set| own.contains(&set.id)))
+        !overrides
+            .set
+            .iter()
+            .any(|(name, _)| sweep.rules().settable(name).is_some_and(|set| own.contains(&set.id)))
     };
     let tunables: Vec<Tunable> = sweep.tunables().iter().filter(is_free).cloned().collect();
     let copy = |path| refuse_as_copy(path).and_then(|()| Ok((path, table_to_copy(&sweep, &tunables)?)));
@@ -60,7 +63,8 @@ pub fn run(args: Args) -> Result<Exit> {
         (sensitivity::json(&sweep, &found), sensitivity::text(&sweep, &found), Exit::Fine)
     } else {
         let tuning = Tuning::run_until(&sweep, &tunables, &show, &*stop_on_ctrl_c()?)?;
-        copied = copy.map(|(path, table)| write_new(path, &changed_copy(table, &tuning.candidates[0].edits)?));
+        copied =
+            copy.map(|(path, table)| write_new(path, &changed_copy(table, &tuning.candidates[0].edits)?));
         let exit = if tuning.is_met() { Exit::Fine } else { Exit::Failed };
         (candidates::json(&sweep, &tuning), candidates::text(&sweep, &tuning), exit)
     };
@@ -113,7 +117,9 @@ fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
 fn doing(Progress { stage, done, of, best }: Progress) -> String {
     let best = match best {
         Some(Best { miss: 0.0, changes }) => format!("; best so far: {}", printable(&changes)),
-        Some(Best { miss, changes }) => format!("; best so far, {} off: {}", percent(miss), printable(&changes)),
+        Some(Best { miss, changes }) => {
+            format!("; best so far, {} off: {}", percent(miss), printable(&changes))
+        }
         None => String::new(),
     };
     match stage {

@@ -44,7 +44,9 @@ pub fn controls(slice: &Slice, space: &Space, address: &Address) -> Markup {
         let parameter = rules.parameter_named(&info.name)?;
         let entries = Entries::of_list(slice, parameter, address);
         let picker = entries.as_ref().map(|entries| entries.picker("entry"));
-        Some(html! { (control(slice, space, info, picker)) @if let Some(entries) = &entries { (of_entries(entries)) } })
+        Some(
+            html! { (control(slice, space, info, picker)) @if let Some(entries) = &entries { (of_entries(entries)) } },
+        )
     };
     let of_role = |role| {
         let others = parameters.iter().filter(|info| info.role == role && info.origin != Origin::Axis);

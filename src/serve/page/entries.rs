@@ -24,14 +24,19 @@ pub struct Entries<'a> {
 impl<'a> Entries<'a> {
     pub fn of_tables(slice: &'a Slice, address: &Address) -> Vec<Self> {
         let tables = slice.sweep.rules().tables().iter().filter(|table| !table.is_record());
-        tables.map(|table| Self::of_table(slice, table, address)).filter(|one| !one.shown.is_empty()).collect()
+        tables
+            .map(|table| Self::of_table(slice, table, address))
+            .filter(|one| !one.shown.is_empty())
+            .collect()
     }
 
     fn of_table(slice: &'a Slice, table: &'a Table, address: &Address) -> Self {
         let (rules, matters) = (slice.sweep.rules(), slice.sweep.parameters());
         let mut entries = Self::new(table.name.text(), table.rows.iter().map(ToString::to_string), address);
-        let in_play = matters.iter().filter(|&&id| rules.parameter(id).table.as_deref() == Some(entries.name));
-        let mut rows: Vec<usize> = in_play.filter_map(|&id| table.row(&slice.situation.value(id).to_string())).collect();
+        let in_play =
+            matters.iter().filter(|&&id| rules.parameter(id).table.as_deref() == Some(entries.name));
+        let mut rows: Vec<usize> =
+            in_play.filter_map(|&id| table.row(&slice.situation.value(id).to_string())).collect();
         if rows.is_empty() {
             entries.picked.get_or_insert(0);
         }
@@ -56,8 +61,9 @@ impl<'a> Entries<'a> {
     fn new(name: &'a str, choices: impl Iterator<Item = String>, address: &Address) -> Self {
         let choices: Vec<String> = choices.collect();
         let place = |typed: &str| choices.iter().position(|choice| choice == typed);
-        let picked = (address.rows.get(name))
-            .and_then(|typed| place(typed).or_else(|| place(nearest(typed, choices.iter().map(String::as_str))?)));
+        let picked = (address.rows.get(name)).and_then(|typed| {
+            place(typed).or_else(|| place(nearest(typed, choices.iter().map(String::as_str))?))
+        });
         Self { name, shown: Vec::new(), choices, picked }
     }
 

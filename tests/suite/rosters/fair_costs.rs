@@ -44,7 +44,8 @@ fn wargame(range: &str) -> Project {
 fn twelve_fair_costs_take_under_fifty_runs_and_check_agrees() {
     let project = wargame("1..400");
     project.run(&["check", "s.toml"]).exits(1);
-    let found = project.run(&["tune", "s.toml", "--json", "--out", "fair.csv", "--threads", "1"]).exits(0).json();
+    let found =
+        project.run(&["tune", "s.toml", "--json", "--out", "fair.csv", "--threads", "1"]).exits(0).json();
     assert!(found["search"]["runs"].as_f64().unwrap() < 50.0, "{}", found["search"]);
     let again = project.run(&["tune", "s.toml", "--json", "--threads", "3"]).exits(0).json();
     assert_eq!((&found["candidates"], &found["search"]), (&again["candidates"], &again["search"]));

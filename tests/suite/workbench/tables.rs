@@ -17,7 +17,10 @@ fn the_row_in_play_and_a_picked_one_have_controls_that_set_their_entries() {
     let served = served(BESTIARY);
     let updates = served.updates("at.foe=Ogre&row.bestiary=Wolf&row.steps=2&set.bestiary.Ogre.ac=13");
     let controls = updates.pane("controls");
-    assert_says(controls, &["set.bestiary.Ogre.hp", "set.bestiary.Wolf.ac", "set.steps[2]", "data-usual=\"11\""]);
+    assert_says(
+        controls,
+        &["set.bestiary.Ogre.hp", "set.bestiary.Wolf.ac", "set.steps[2]", "data-usual=\"11\""],
+    );
     assert!(!controls.contains("Bear&quot;.hp") && !controls.contains("Ogre.cr"), "{controls}");
     assert_eq!(updates.values()[0], updates.values()[1]);
     assert_eq!(updates.to_copy("lines"), "[set]\n\"bestiary.Ogre.ac\" = 13\n");
@@ -28,7 +31,10 @@ fn the_row_in_play_and_a_picked_one_have_controls_that_set_their_entries() {
 fn a_saved_cell_is_noticed_and_named_since_the_pin() {
     let served = served(BESTIARY);
     let pin = served.pin();
-    assert_says(served.updates(&format!("{pin}&set.bestiary.Wolf.hp=9")).pane("changes"), &["bestiary.Wolf.hp 11 → 9"]);
+    assert_says(
+        served.updates(&format!("{pin}&set.bestiary.Wolf.hp=9")).pane("changes"),
+        &["bestiary.Wolf.hp 11 → 9"],
+    );
     served.project.write("bestiary.csv", BESTIARY.replace("2,11,59", "2,15,59"));
     let updates = served.updates(&pin);
     assert_says(updates.pane("changes"), &["bestiary.Ogre.ac 11 → 15"]);
