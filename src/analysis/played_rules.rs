@@ -18,7 +18,9 @@ impl<'a> PlayedRules<'a> {
     /// `None` if this version refuses the rules, which an earlier one may have played.
     pub fn of(description: &'a Description) -> Option<Self> {
         let file = |file: &RulesText| RulesFile { source: Source::new(&file.name, &file.text), path: None };
-        let rules = Rules::from_files(description.rules.iter().map(file).collect(), &[]).ok()?;
+        let sheets: Vec<_> =
+            description.tables.iter().map(|table| (table.name.clone(), table.spreadsheet())).collect();
+        let rules = Rules::from_files(description.rules.iter().map(file).collect(), &sheets).ok()?;
         let mut contest = rules.contest(&description.contest).ok()?;
         if let added @ [_, ..] = description.measures.get(contest.measures().len()..)? {
             let added: Vec<_> =
