@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::format::{count, counted};
-use crate::lang::{Table, TableColumn, entry_name};
+use crate::lang::{Table, entry_name};
 use crate::spreadsheet::Spreadsheet;
 use crate::sweep::Sweep;
 use crate::value::Value;
@@ -47,18 +47,15 @@ pub enum TableChange {
 
 impl TableInfo {
     pub(super) fn of(sweep: &Sweep, table: &Table) -> Self {
-        let column = |column: &TableColumn| {
+        let columns = table.columns.iter().filter_map(|column| {
             let list = sweep.rules().parameter(*column.cells.as_ref().ok()?);
             let Value::List(values) = &list.default else { return None };
             let mut cells = vec![String::new(); table.rows.len()];
             column.rows.iter().zip(values.iter()).for_each(|(&row, value)| cells[row] = Self::cell(value));
             let is_read = sweep.parameters().binary_search(&list.id).is_ok();
             Some(ColumnInfo { field: column.field.to_string(), is_read, cells })
-        };
-        Self {
-            name: table.name.text().to_owned(),
-            columns: table.columns.iter().filter_map(column).collect(),
-        }
+        });
+        Self { name: table.name.text().to_owned(), columns: columns.collect() }
     }
 
     /// A value as text that reads back the same, also in kind.

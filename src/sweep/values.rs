@@ -300,7 +300,7 @@ impl Part {
             return Ok(Self::EveryRow(place.clone()));
         }
         if parameter.default.number().is_none() {
-            return one().map_err(|error| match &parameter.table {
+            return one().map_err(|error: Error| match &parameter.table {
                 Some(table) if nearest(text, [&**table]).is_some() => {
                     error.note(format!("for every row, write \"{table}\""))
                 }
