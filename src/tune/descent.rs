@@ -79,8 +79,8 @@ impl Point {
 
     /// The lower the better.
     fn rank(&self, domains: &[Domain]) -> impl PartialOrd + use<> {
-        let shortfall = self.readings.iter().map(Reading::shortfall).fold(0.0, f64::max);
-        (self.miss(), shortfall, Size::of(domains, &self.combination))
+        let misses: f64 = self.readings.iter().map(|reading| reading.miss().powi(2)).sum();
+        (misses, self.loss(0.0), Size::of(domains, &self.combination))
     }
 }
 
@@ -110,6 +110,10 @@ impl Descent<'_, '_, '_> {
             }
         }
         if let Some(best) = &self.best {
+            // In a roster, one row that is beyond help would make all misses alike.
+            if self.budget.is_sparse {
+                self.search.shortlist.entries.clear();
+            }
             self.search.judge(&best.combination);
         }
     }

@@ -62,7 +62,8 @@ fn a_field_of_the_row_serves_in_set_measure_and_where() {
     assert_eq!(played(&project, &[], "hit"), [0.65; 4]);
     assert_eq!(played(&project, &[], "halved"), [0.375, 0.0, 0.0, 0.0]);
     assert_says(&project.ok(&["check", "s.toml"]), &["all 3 cells"]);
-    project.run(&["check", "s.toml", "--set", "bestiary.Wolf.cr=1"]).exits(1);
+    edit(&project, "1/4", "1");
+    project.run(&["check", "s.toml"]).exits(1);
 }
 
 #[test]
