@@ -8,7 +8,7 @@ use super::values::{Constants, ValueList};
 use super::written_questions::axis_at;
 use super::{CASE, CellSet};
 use crate::error::{Error, Place, Result, suggest};
-use crate::lang::{Contest, Formula, ParameterId, Situation};
+use crate::lang::{Contest, Formula, ParameterId, Rules, Situation};
 use crate::value::{Kind, Value};
 
 pub enum Scope {
@@ -19,7 +19,7 @@ pub enum Scope {
     Condition(Formula),
 }
 
-/// An axis, or a parameter that cases set, and the values of it that are meant.
+/// An axis, a parameter that cases set or a field of a row, and the values of it that are meant.
 pub struct Selector {
     pub key: Place,
     pub place: Place,
@@ -29,6 +29,8 @@ pub struct Selector {
 enum Selected {
     Cases(Vec<Value>),
     Of(ValueList),
+    /// `foe.cr`, and values of that column.
+    Field(Formula, ValueList),
     /// The key names nothing, which is found out against the grid.
     Unknown,
 }
@@ -42,21 +44,27 @@ pub enum Filter {
 
 impl Selector {
     pub fn read(contest: &Contest, root: &TomlTable, key: &Place, item: &Item) -> Result<Self> {
-        let values = match contest.rules().parameter_named(key.text()) {
+        let values = match contest.rules().settable(key.text()) {
             _ if key.text() == CASE && root.get(CASE).is_some() => Selected::Cases(case_names(root, item)?),
             Some(parameter) => Selected::Of(ValueList::read(contest.rules(), parameter, item)?),
-            None => Selected::Unknown,
+            None => field(contest.rules(), key, item)?.unwrap_or(Selected::Unknown),
         };
         Ok(Self { key: key.clone(), place: item.place.clone(), values })
     }
 
     pub fn reads(&self, parameter: ParameterId) -> bool {
-        matches!(&self.values, Selected::Of(list) if list.parameter == parameter || list.reads().contains(&parameter))
+        match &self.values {
+            Selected::Of(list) => list.parameter == parameter || list.reads().contains(&parameter),
+            Selected::Field(field, list) => {
+                field.parameters().contains(&parameter) || list.reads().contains(&parameter)
+            }
+            Selected::Cases(_) | Selected::Unknown => false,
+        }
     }
 
     pub fn filter(&self, constants: &Constants<'_>) -> Result<Filter> {
         let list = match &self.values {
-            Selected::Of(list) => list,
+            Selected::Of(list) | Selected::Field(_, list) => list,
             Selected::Cases(names) => return Ok(Filter::Among(names.clone())),
             Selected::Unknown => return Ok(Filter::Among(Vec::new())),
         };
@@ -74,6 +82,18 @@ impl Selector {
             None => Filter::Among(axis.values().collect()),
         })
     }
+}
+
+/// `None` unless the key starts with a parameter that names a row.
+fn field(rules: &Rules, key: &Place, item: &Item) -> Result<Option<Selected>> {
+    let row = key.text().split_once('.').and_then(|(row, field)| Some((rules.parameter_named(row)?, field)));
+    let Some((table, field)) = row.and_then(|(row, field)| Some((row.table.as_ref()?, field))) else {
+        return Ok(None);
+    };
+    let formula = rules.formula(key)?;
+    let entry =
+        rules.parameter_named(&format!("{table}.{field}")).and_then(|column| rules.entry_at(column.id, 0));
+    entry.map(|entry| Ok(Selected::Field(formula, ValueList::read(rules, entry, item)?))).transpose()
 }
 
 fn case_names(root: &TomlTable, item: &Item) -> Result<Vec<Value>> {
@@ -159,12 +179,13 @@ fn matching(
     situation: &mut Situation,
 ) -> Result<CellSet> {
     let grid = &layout.grid;
-    let (mut on_axes, mut on_cases) = (Vec::new(), Vec::new());
+    let (mut on_axes, mut on_cases, mut on_fields) = (Vec::new(), Vec::new(), Vec::new());
     for selector in selectors {
         match &selector.values {
             Selected::Of(list) if layout.case_parameters.contains(&list.parameter) => {
                 on_cases.push((list.parameter, selector.filter(constants)?));
             }
+            Selected::Field(field, _) => on_fields.push((field, selector.filter(constants)?)),
             _ => {
                 let (axis, filter) = (axis_at(grid, &selector.key)?, selector.filter(constants)?);
                 let admitted: Vec<bool> =
@@ -177,8 +198,13 @@ fn matching(
         if !on_axes.iter().all(|(stride, admitted)| admitted[cell / stride % admitted.len()]) {
             return Ok(false);
         }
-        if !on_cases.is_empty() {
+        if !on_cases.is_empty() || !on_fields.is_empty() {
             layout.enter(cell, situation)?;
+        }
+        for (field, filter) in &on_fields {
+            if !filter.admits(&situation.evaluate(field).map_err(|error| grid.note_cell(cell, error))?) {
+                return Ok(false);
+            }
         }
         Ok(on_cases.iter().all(|(parameter, filter)| filter.admits(&situation.value(*parameter))))
     })

@@ -13,6 +13,7 @@ use super::domain::{Combination, Domain, Size};
 use super::evaluation::screening_trials;
 use super::search::Search;
 use super::slopes::Slopes;
+use crate::sweep::Effort;
 
 /// The search ends after this many new starts in a row that do not better its best.
 const MOST_STARTS: usize = 40;
@@ -24,7 +25,9 @@ const PROBES_OF_A_VALUE: usize = 3;
 const FIRST_PROBE: usize = 32;
 const LONGEST_MOVE: usize = 6;
 const MOST_LABELS_TRIED: usize = 24;
-/// When more trials overturn what it found, it goes on with this many times as many.
+/// Judging may overturn what it found this often,
+const MOST_OVERTURNED: usize = 3;
+/// and it then goes on with so many times the trials, up to the sweep's own.
 const GROWTH: u64 = 4;
 
 #[derive(Clone)]
@@ -86,7 +89,7 @@ impl Point {
 
 impl Descent<'_, '_, '_> {
     fn search_from(&mut self, mut start: Combination) {
-        let mut fruitless = 0;
+        let (mut fruitless, mut overturned) = (0, 0);
         while fruitless < MOST_STARTS {
             let before = self.best.clone();
             if let Some(point) = self.play(start.clone()) {
@@ -98,10 +101,15 @@ impl Descent<'_, '_, '_> {
             if self.best.as_ref().is_some_and(Point::is_clear) {
                 self.make_smaller();
                 start = self.best.take().map_or(start, |best| best.combination);
-                if self.search.judge(&start) || self.is_spent() {
+                overturned += 1;
+                if self.search.judge(&start) || self.is_spent() || overturned > MOST_OVERTURNED {
                     return;
                 }
-                self.trials *= GROWTH;
+                match self.search.sweep().method.effort {
+                    Effort::Trials(all) if all <= self.trials => start = self.perturbed(start, 0),
+                    Effort::Trials(all) => self.trials = all.min(self.trials * GROWTH),
+                    Effort::Precision(_) => self.trials *= GROWTH,
+                }
             } else if self.is_spent() {
                 break;
             } else {

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use oddsmith::{EngineChoice, Overrides, Runner, Sweep};
 use serde_json::json;
 
-use crate::support::{Project, assert_says, values};
+use crate::support::{Project, assert_says, repository, values};
 
 pub const BESTIARY: &str = "Name,CR,AC,HP,Damage,Notes\nWolf,1/4,13,11,2d4+2,\n\
     Ogre,2,11,59,2d8+4,slow\nBrown Bear,1,12,34,2d6+4,\n\"Dragon, Red\",10,18,178,4d6+6,\n";
@@ -62,6 +62,8 @@ fn a_field_of_the_row_serves_in_set_measure_and_where() {
     assert_eq!(played(&project, &[], "hit"), [0.65; 4]);
     assert_eq!(played(&project, &[], "halved"), [0.375, 0.0, 0.0, 0.0]);
     assert_says(&project.ok(&["check", "s.toml"]), &["all 3 cells"]);
+    project.write("by.toml", project.read("s.toml").replace("\"foe.cr >= 1\"", "{ foe.cr = \"1..2\" }"));
+    assert_says(&project.ok(&["check", "by.toml"]), &["all 2 cells"]);
     edit(&project, "1/4", "1");
     project.run(&["check", "s.toml"]).exits(1);
 }
@@ -91,7 +93,8 @@ fn an_entry_may_be_an_axis_or_part_of_a_case() {
     let project = project(
         "[set]\nfoe = \"Ogre\"\nlevel = \"foe.hp / 10\"\n[grid]\nbestiary.Ogre.hp = [10, 20]\n\"steps[2]\" = [0, 1]\n\
          [[case]]\nname = \"plain\"\n[[case]]\nname = \"mailed\"\nbestiary.Ogre.ac = 16\n\
-         [[expect]]\nmetric = \"hit\"\nrises_with = \"bestiary.ogre.hp\"\n",
+         [[expect]]\nmetric = \"hit\"\nrises_with = \"bestiary.ogre.hp\"\n\
+         [[expect]]\nmetric = \"hit\"\nwhere = { bestiary.Ogre.hp = 20, bestiary.Ogre.ac = 11 }\nat_least = 0.6\n",
     );
     assert_eq!(played(&project, &[], "hit"), [0.55, 0.6, 0.6, 0.65, 0.3, 0.35, 0.35, 0.4]);
     assert_says(
@@ -244,4 +247,26 @@ fn entries_written_in_the_rules_are_tuned_in_their_line() {
     assert_says(&said, &["+ const steps = [0, 3, 1]", "{ name: \"Wolf\", hp: 4 }"]);
     assert_eq!(said.matches("+ const steps").count(), 1);
     assert_says(&project.refused(&["tune", "s.toml", "--out", "new.csv"]), &["no table to copy"]);
+}
+
+#[test]
+fn a_sheet_of_a_workbook_is_tuned_and_copied_as_csv() {
+    let project = project(
+        "[set]\nfoe = \"Ogre\"\n[[expect]]\nmetric = \"left_mean\"\nbetween = [3, 3]\n[tune]\n\"bestiary.Ogre.hit_points\" = \"1..9\"\n",
+    );
+    project.write("game.xlsx", std::fs::read(repository("tests/fixtures/spreadsheets/game.xlsx")).unwrap());
+    let rules = |from: &str| {
+        format!(
+            "table bestiary from {from}\ninput foe in bestiary\ncontest strike {{ measure left = foe.hit_points }}"
+        )
+    };
+    project.write("game.rules", rules("\"game.xlsx\" sheet \"Units\""));
+    assert_says(&project.ok(&["tune", "s.toml", "--out", "new.csv"]), &["game.xlsx, sheet \"Units\""]);
+    project.tables("before", &[]);
+    project.write("game.rules", rules("\"new.csv\""));
+    project.ok(&["check", "s.toml"]);
+    project.tables("after", &[]);
+    let [before, after] = ["before", "after"].map(|run| project.results(run).description().tables.clone());
+    let edits = oddsmith::internals::results::TableInfo::edits(&before, &after);
+    assert_eq!((edits.len(), before[0].columns.len()), (1, after[0].columns.len()), "{edits:?}");
 }

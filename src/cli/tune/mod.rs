@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<Exit> {
     drop(bar);
     if let (Some(Ok(())), Some(path)) = (&copied, &args.out) {
         json["copy"] = path.display().to_string().into();
-        text += &line(0, format!("The table with choice 1: {}", path.display()));
+        text += &line(0, format!("A copy of the table, with the cells of choice 1: {}", path.display()));
     }
     if args.verbosity.json {
         output::print_json(&json)?;

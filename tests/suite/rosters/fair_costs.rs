@@ -32,7 +32,7 @@ contest clash {
 
 fn wargame(range: &str) -> Project {
     let sweep = format!(
-        "rules = \"war.rules\"\ncontest = \"clash\"\nengine = \"simulate\"\ntrials = 2_000\n\
+        "rules = \"war.rules\"\ncontest = \"clash\"\nengine = \"simulate\"\ntrials = 1_000\n\
          [grid]\nunit = \"units\"\nenemy = \"units\"\n\
          [[expect]]\nmetric = \"won\"\naverage_over = \"enemy\"\nbetween = [\"45%\", \"55%\"]\n\
          [tune]\n\"units.*.points\" = \"{range}\"\n"
