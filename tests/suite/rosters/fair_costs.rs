@@ -56,7 +56,7 @@ fn twelve_fair_costs_take_under_fifty_runs_and_check_agrees() {
 #[test]
 fn a_range_too_narrow_for_fair_costs_is_given_up_within_fifty_runs_and_named() {
     let said = wargame("10..40").run(&["tune", "s.toml"]).exits(1).stdout;
-    assert_says(&said, &["no values were found", "At an end of its range", "units.Giant.points = 40"]);
+    assert_says(&said, &["no values were found", "At an end of its range", "units.Trolls.points = 40"]);
     let runs = said.split_once("the work of ").unwrap().1.split(' ').next().unwrap();
     assert!(runs.parse::<u32>().unwrap() <= 50, "{said}");
 }
