@@ -9,7 +9,7 @@ use super::options::Verbosity;
 use super::subject::{load, origin};
 use super::{Exit, output};
 use crate::error::Result;
-use crate::format::{Align, TextTable, printable, shell_word};
+use crate::format::{Align, TextTable, count, printable, shell_word};
 use crate::lang::{Allowed, BUNDLED, Contest, Parameter, Role, Rules};
 use crate::stats::{Metric, metrics_of};
 use crate::value::Value;
@@ -126,7 +126,10 @@ fn parameter_tables(parameters: &[&Parameter]) -> String {
     for (role, heading) in
         [(Role::Input, "Inputs: the situation"), (Role::Const, "Consts: the rules' own numbers")]
     {
-        let mut own = parameters.iter().filter(|parameter| parameter.role == role).peekable();
+        let mut own = parameters
+            .iter()
+            .filter(|parameter| parameter.role == role && parameter.column.is_none())
+            .peekable();
         if own.peek().is_none() {
             continue;
         }
@@ -141,12 +144,48 @@ fn parameter_tables(parameters: &[&Parameter]) -> String {
                 shortened(&parameter.default)
             );
             let (range, choices) = match &parameter.allowed {
+                _ if let Some(table) = &parameter.table => (String::new(), format!(" A row of {table}.")),
+                Allowed::Any if parameter.is_dice => ("any dice".to_owned(), String::new()),
                 Allowed::OneOf(_) => (String::new(), format!(" One of: {}.", parameter.allowed)),
                 other => (other.to_string(), String::new()),
             };
             table.row([&name, &range, (parameter.doc.clone() + &choices).trim()]);
         }
         text += &table.to_string();
+    }
+    text + &tables(parameters)
+}
+
+/// Each table that some of the parameters are columns of, with those fields and its rows.
+fn tables(parameters: &[&Parameter]) -> String {
+    const MOST_ROWS: usize = 30;
+    let columns: Vec<_> =
+        parameters.iter().filter_map(|&parameter| Some((parameter, parameter.column.as_ref()?))).collect();
+    let mut text = String::new();
+    for own in columns.chunk_by(|a, b| a.1.table == b.1.table) {
+        if text.is_empty() {
+            let example = columns.iter().find(|(_, column)| !column.holds_names);
+            let example = example
+                .map(|(parameter, _)| format!(" (one entry is named as in `{}`)", parameter.entry_name(0)));
+            let _ = writeln!(text, "\n{}", printable(&format!("Tables{}", example.unwrap_or_default())));
+        }
+        let rows = own
+            .iter()
+            .map(|(_, column)| &column.rows)
+            .max_by_key(|rows| rows.len())
+            .expect("it has a column");
+        let more = if rows.len() > MOST_ROWS {
+            format!(" and {} more", count(rows.len() - MOST_ROWS))
+        } else {
+            String::new()
+        };
+        let fields: Vec<_> = own.iter().map(|(_, column)| column.field.as_str()).collect();
+        let lines = [
+            format!("  {}  {}", own[0].1.table, own[0].0.doc),
+            format!("      fields: {}", fields.join(", ")),
+            format!("      rows: {}{more}", rows[..rows.len().min(MOST_ROWS)].join(", ")),
+        ];
+        text.extend(lines.map(|line| printable(line.trim_end()) + "\n"));
     }
     text
 }
@@ -172,6 +211,9 @@ fn parameters_json(parameters: &[&Parameter]) -> serde_json::Value {
             "default": plain(&parameter.default),
             "range": range,
             "choices": choices,
+            "is_dice": parameter.is_dice,
+            "row_of": parameter.table,
+            "column_of": parameter.column.as_ref().map(|column| json!({ "table": column.table, "rows": column.rows })),
             "doc": parameter.doc,
             "assumed": parameter.assumed,
         })

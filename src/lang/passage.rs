@@ -1,15 +1,17 @@
-//! The functions and contests of a rules file as bare text, for telling what an edit changed.
+//! The functions, decks and contests of a rules file as bare text, for telling what an edit changed.
 
 use rustc_hash::FxHashSet;
 
 use super::syntax::{Token, TokenKind, tokens};
 use crate::error::{Place, Source};
 
-/// A function or a contest, without its comments and its layout.
+/// A function, a deck or a contest, without its comments and its layout.
 #[derive(Clone, Debug)]
 pub struct Passage {
     pub name: String,
     pub is_contest: bool,
+    /// `fn`, `deck` or `contest`.
+    pub keyword: &'static str,
     /// Each with its number in the file. A closing brace is joined to the line before it.
     pub lines: Vec<(usize, String)>,
     /// The names of the measures that it takes.
@@ -23,22 +25,35 @@ impl Passage {
     pub fn all_in(text: &str) -> Vec<Self> {
         let source = Source::new("", text);
         let mut tokens = tokens(&Place::new(&source, 0..source.text.len())).unwrap_or_default();
-        tokens.retain(|token| !matches!(token.kind, TokenKind::Doc | TokenKind::LineEnd | TokenKind::End));
-        let starts =
-            (0..tokens.len()).filter(|&at| matches!(tokens[at].kind, TokenKind::Fixed("fn" | "contest")));
-        starts.filter_map(|start| Self::read(&tokens[start..])).collect()
+        tokens.retain(|token| !matches!(token.kind, TokenKind::Doc | TokenKind::End));
+        let is_start = |&at: &usize| match &tokens[at..] {
+            [Token { kind: TokenKind::Fixed("fn" | "contest"), .. }, ..] => true,
+            [word, name, next, ..] => {
+                let has_contents =
+                    next.kind == TokenKind::Fixed("=") || next.place.text().eq_ignore_ascii_case("from");
+                word.place.text().eq_ignore_ascii_case("deck") && name.kind == TokenKind::Word && has_contents
+            }
+            _ => false,
+        };
+        (0..tokens.len()).filter(is_start).filter_map(|start| Self::read(&tokens[start..])).collect()
     }
 
     fn read(tokens: &[Token]) -> Option<Self> {
         let mut passage = Self {
             name: tokens.get(1)?.place.text().to_owned(),
             is_contest: tokens[0].kind == TokenKind::Fixed("contest"),
+            keyword: if let TokenKind::Fixed(keyword) = tokens[0].kind { keyword } else { "deck" },
             lines: Vec::new(),
             measures: Vec::new(),
             words: FxHashSet::default(),
         };
-        let mut depth = 0;
+        let (mut depth, is_deck) = (0, tokens[0].kind == TokenKind::Word);
         for (at, token) in tokens.iter().enumerate() {
+            match token.kind {
+                TokenKind::LineEnd if is_deck && depth == 0 => break,
+                TokenKind::LineEnd => continue,
+                _ => {}
+            }
             let previous = &tokens[at.saturating_sub(1)];
             passage.write(token, token.place.line(), previous.place.span().end < token.place.span().start);
             match token.kind {
@@ -47,7 +62,7 @@ impl Passage {
                 }
                 TokenKind::Word => drop(passage.words.insert(token.place.text().to_owned())),
                 TokenKind::Fixed("{") => depth += 1,
-                TokenKind::Fixed("}") if depth == 1 => break,
+                TokenKind::Fixed("}") if depth == 1 && !is_deck => break,
                 TokenKind::Fixed("}") => depth -= 1,
                 _ => {}
             }

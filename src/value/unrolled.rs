@@ -1,6 +1,7 @@
 //! Dice that are not yet rolled, as a table's cell or a parameter holds them.
 
 use std::fmt;
+use std::str::FromStr;
 
 /// `2d6+d4+3`. `Display` gives the one tidy spelling, which stands for it as a label.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,11 +32,11 @@ impl Unrolled {
             let sign =
                 if eat(&mut rest, "-") { -1 } else { (eat(&mut rest, "+") || is_first).then_some(1)? };
             rest = rest.trim_start();
-            let count = digits(&mut rest);
+            let count: Option<i64> = digits(&mut rest);
             if eat(&mut rest, "d") {
-                all.terms.push(DiceTerm::parse(sign, count.unwrap_or(1), &mut rest)?);
+                all.terms.push(DiceTerm::parse(sign, count.unwrap_or(1).try_into().ok()?, &mut rest)?);
             } else {
-                all.bonus = all.bonus.checked_add(sign * count?)?;
+                all.bonus = i64::from(all.bonus).checked_add(i64::from(sign) * count?)?.try_into().ok()?;
             }
             (rest, is_first) = (rest.trim_start(), false);
         }
@@ -47,7 +48,7 @@ fn eat(text: &mut &str, start: &str) -> bool {
     text.strip_prefix(start).map(|rest| *text = rest).is_some()
 }
 
-fn digits(text: &mut &str) -> Option<i32> {
+fn digits<T: FromStr>(text: &mut &str) -> Option<T> {
     let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     let number = digits.parse().ok()?;
     *text = rest;

@@ -103,6 +103,8 @@ fn the_readme_and_the_tutorial_can_be_followed() {
 #[test]
 fn the_examples_of_the_language_and_of_sweeps_work() {
     follow("docs/language.md");
+    follow("docs/pieces.md");
+    follow("docs/decks.md");
     follow("docs/sweeps.md");
 }
 

@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
         }
         let holdings = self.pass.holders.iter().filter_map(|(slot, held)| {
             let (field, other) =
-                held.record()?.field(&own.name).filter(|(_, other)| other.ty.join(&ty).is_some())?;
+                held.record()?.field(&own.name).filter(|(_, other)| self.is_stored_alike(&other.ty, &ty))?;
             Some(Holding { slot: *slot, depth: held.depth(), field, may_be_blank: other.may_be_blank })
         });
         let change = Change { identity: field(&piece.expr, IDENTITY), value, holdings: holdings.collect() };

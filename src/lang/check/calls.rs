@@ -1,7 +1,7 @@
 //! Inlining functions, and their results.
 
 use super::variables::{Key, NewName};
-use super::{Checker, Frame, Typed, Want, address, too_deep};
+use super::{Activation, Checker, Typed, Want, address, too_deep};
 use crate::error::{Error, Place, Result};
 use crate::lang::program::{Expr, Fault, Topic, Type};
 use crate::lang::syntax::MAX_NESTING;
@@ -9,8 +9,8 @@ use crate::lang::syntax::ast::{self, Function, StatementKind};
 
 impl<'a> Checker<'a> {
     pub(super) fn contest_body(&mut self, contest: &'a Function) -> Result<Expr> {
-        let frame = Frame { function: Some(contest), ..Frame::default() };
-        Ok(self.body(frame, Vec::new())?.expr)
+        let activation = Activation { function: Some(contest), ..Activation::default() };
+        Ok(self.body(activation, Vec::new())?.expr)
     }
 
     pub(super) fn call(
@@ -20,11 +20,11 @@ impl<'a> Checker<'a> {
         want: Want,
         call: &'a ast::Expr,
     ) -> Result<Typed> {
-        if self.pass.frame.calls == MAX_NESTING {
+        if self.pass.activation.calls == MAX_NESTING {
             return Err(too_deep(&call.place));
         }
         let next_path = self.learnt.paths.len() + 1;
-        let path = *self.learnt.paths.entry((self.pass.frame.path, address(call))).or_insert(next_path);
+        let path = *self.learnt.paths.entry((self.pass.activation.path, address(call))).or_insert(next_path);
         let inlined = self.own_names(|checker, first_slot| {
             let (mut items, mut bindings) = (Vec::new(), Vec::new());
             for (parameter, argument) in function.parameters.iter().zip(arguments) {
@@ -38,16 +38,16 @@ impl<'a> Checker<'a> {
                 items.push(statement);
                 bindings.push(binding);
             }
-            let frame = Frame {
+            let activation = Activation {
                 function: Some(function),
                 path,
                 want: Want { unrolled: false, ..want },
-                calls: checker.pass.frame.calls + 1,
-                ..Frame::default()
+                calls: checker.pass.activation.calls + 1,
+                ..Activation::default()
             };
             let here = |error| called_at(error, function, &call.place);
             let earlier_doubt = checker.pass.doubt.take();
-            let body = checker.body(frame, bindings).map_err(here);
+            let body = checker.body(activation, bindings).map_err(here);
             checker.pass.doubt = earlier_doubt.or(checker.pass.doubt.take().map(here));
             let body = body?;
             items.push(body.expr);
@@ -58,12 +58,12 @@ impl<'a> Checker<'a> {
         Ok(self.told(|| Topic::Call(function.name.text().to_owned()), &call.place, inlined))
     }
 
-    fn body(&mut self, mut frame: Frame<'a>, arguments: Vec<super::Binding<'a>>) -> Result<Typed> {
-        let function = frame.function.expect("a body is a function's or a contest's");
-        frame.first_binding = self.pass.bindings.len();
-        frame.returns_to = self.pass.scopes.len();
+    fn body(&mut self, mut activation: Activation<'a>, arguments: Vec<super::Binding<'a>>) -> Result<Typed> {
+        let function = activation.function.expect("a body is a function's or a contest's");
+        activation.first_binding = self.pass.bindings.len();
+        activation.returns_to = self.pass.scopes.len();
         arguments.into_iter().for_each(|argument| self.bring_into_scope(argument));
-        let caller = std::mem::replace(&mut self.pass.frame, frame);
+        let caller = std::mem::replace(&mut self.pass.activation, activation);
         self.note_assumptions(&function.doc);
         let body = self.scope(|checker, scope| {
             let mut body = checker.block(&function.body, None)?;
@@ -82,13 +82,13 @@ impl<'a> Checker<'a> {
             Ok(body.expr)
         })?;
         let ty = self.widen(self.result_key(), &Type::Never).unwrap_or(Type::Nothing);
-        self.pass.frame = caller;
+        self.pass.activation = caller;
         let ty = if ty == Type::Never { Type::Nothing } else { ty };
         Ok(Typed::new(without_idle_scope(body), ty))
     }
 
     fn result_key(&self) -> Key {
-        (self.pass.frame.path, 0)
+        (self.pass.activation.path, 0)
     }
 
     fn end_without_return(&mut self, function: &Function) -> Result<Expr> {
@@ -111,10 +111,10 @@ impl<'a> Checker<'a> {
 
     /// What a `return` gives.
     pub(super) fn result(&mut self, values: &'a [ast::Expr], place: &Place) -> Result<Expr> {
-        let want = self.pass.frame.want;
+        let want = self.pass.activation.want;
         let result = match values {
             [] => Typed::nothing(Expr::Nothing),
-            _ if self.pass.frame.calls == 0 => {
+            _ if self.pass.activation.calls == 0 => {
                 return Err(Error::at(place, "a contest returns no value")
                     .remedy("record it with `measure name = …`, then `return`"));
             }

@@ -97,7 +97,7 @@ impl Checker<'_> {
         })
     }
 
-    fn is_stored_alike(&self, from: &Type, to: &Type) -> bool {
+    pub(super) fn is_stored_alike(&self, from: &Type, to: &Type) -> bool {
         match (from, to) {
             (Type::Never, _) | (Type::Label(_), Type::Label(_)) | (Type::Pool, Type::Results) => true,
             (Type::List(from, length), Type::List(to, other)) => {

@@ -2,7 +2,7 @@
 
 use super::builtins::Call;
 use super::pieces::as_held;
-use super::{Checker, Frame, Typed, Want};
+use super::{Activation, Checker, Typed, Want};
 use crate::error::{Error, Place, Result};
 use crate::lang::declarations::Cards;
 use crate::lang::program::{DeckOp, Expr, ListOp, Slot, Topic, Type};
@@ -56,12 +56,12 @@ impl<'a> Checker<'a> {
     pub(super) fn card_type(&mut self, deck: usize) -> Result<Type> {
         if !self.pass.decks.contains_key(&deck) {
             // The cards see none of the names, pieces and dice of the line that first mentions them.
-            let frame = Frame {
+            let activation = Activation {
                 first_binding: self.pass.bindings.len(),
-                calls: self.pass.frame.calls,
-                ..Frame::default()
+                calls: self.pass.activation.calls,
+                ..Activation::default()
             };
-            let frame = std::mem::replace(&mut self.pass.frame, frame);
+            let activation = std::mem::replace(&mut self.pass.activation, activation);
             let (holders, rolls, skip) =
                 (std::mem::take(&mut self.pass.holders), self.pass.rolls, self.pass.skip.take());
             let narrates = std::mem::replace(&mut self.narrates, false);
@@ -71,8 +71,8 @@ impl<'a> Checker<'a> {
             self.allows_dice = false;
             let used = self.lowered_deck(deck);
             (self.allows_dice, self.narrates) = (true, narrates);
-            (self.pass.frame, self.pass.holders, self.pass.rolls, self.pass.skip) =
-                (frame, holders, rolls, skip);
+            (self.pass.activation, self.pass.holders, self.pass.rolls, self.pass.skip) =
+                (activation, holders, rolls, skip);
             self.pass.decks.insert(deck, used?);
         }
         Ok(self.pass.decks[&deck].card.clone())

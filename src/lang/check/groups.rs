@@ -1,212 +1,24 @@
-//! The functions that go through a group, a list or a deck: `keep(party.hp > 0 and party.ac < 15)`.
-//!
-//! The first group whose field their value mentions is its *subject*. The value is worked out for each
-//! member, and wherever it mentions the subject again, that means the member.
+//! The functions that go through a group, a list or a deck, which is their [subject](super::subjects).
 
-use super::building::{either, field};
+use super::building::either;
 use super::builtins::Call;
-use super::{Checker, Typed, Want, meet};
-use crate::error::{Error, Place, Result};
-use crate::lang::program::{
-    Comparison, DeckOp, Each, End, Expr, Fault, ListOp, Op, PoolOp, Slot, Topic, Type,
-};
-use crate::lang::syntax::ast::{self, ExprKind, Operator};
-
-pub struct Subject<'a> {
-    /// It holds what is worked out once, and the next two slots the list and the member.
-    slot: Slot,
-    /// The names and the holders of pieces that there were before the value, which are all that the list may use.
-    bindings: usize,
-    holders: usize,
-    /// How it is written, and the member.
-    found: Option<(&'a str, Typed)>,
-    list: Option<Typed>,
-    is_deck: bool,
-    once: Vec<Expr>,
-}
-
-/// A value that has been lowered for each member of a subject.
-struct ForEach<'a> {
-    subject: Subject<'a>,
-    value: Typed,
-}
+use super::subjects::ForEach;
+use super::{Checker, Typed, Want};
+use crate::error::{Error, Result};
+use crate::lang::program::{Comparison, End, Expr, Fault, ListOp, Op, PoolOp, Type};
+use crate::lang::syntax::ast::{self, ExprKind, Operator, Test};
 
 impl<'a> Checker<'a> {
-    fn new_subject(&self, found: Option<(&'a str, Typed)>) -> Subject<'a> {
-        let (slot, bindings, holders) =
-            (self.pass.next_slot, self.pass.bindings.len(), self.pass.holders.len());
-        Subject { slot, bindings, holders, found, list: None, is_deck: false, once: Vec::new() }
-    }
-
-    /// Runs `inner` where `group` means `member`.
-    pub(super) fn about<T>(
-        &mut self,
-        group: &'a ast::Expr,
-        member: Typed,
-        inner: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let subject = self.new_subject(Some((group.place.text(), member)));
-        let outer = self.pass.frame.subject.replace(subject);
-        let result = inner(self);
-        self.pass.frame.subject = outer;
-        result
-    }
-
-    /// `Err` holds the plain value, if it has no subject.
-    fn for_each(
-        &mut self,
-        inner: impl FnOnce(&mut Self) -> Result<Typed>,
-    ) -> Result<Result<ForEach<'a>, Typed>> {
-        self.own_names(|checker, _| {
-            let subject = checker.new_subject(None);
-            let (outer, before) = (checker.pass.frame.subject.replace(subject), checker.pass.reached.clone());
-            checker.pass.next_slot += 3;
-            let value = inner(checker)?;
-            let subject = std::mem::replace(&mut checker.pass.frame.subject, outer)
-                .filter(|subject| subject.list.is_some());
-            let Some(subject) = subject else { return Ok(Err(value)) };
-            checker.pass.loop_depth -= 1;
-            checker.pass.reached = meet(before, checker.pass.reached.take());
-            Ok(Ok(ForEach { subject, value }))
-        })
-    }
-
-    fn has_subject(&self) -> bool {
-        self.pass.frame.subject.as_ref().is_some_and(|subject| subject.found.is_some())
-    }
-
-    pub(super) fn subject_or_value(&mut self, expr: &'a ast::Expr, want: Want) -> Result<Typed> {
-        if let Some(Subject { found: Some((text, member)), .. }) = &self.pass.frame.subject
-            && *text == expr.place.text()
-            && !want.has_pools()
-        {
-            return Ok(member.clone());
-        }
-        self.value(expr, Want::NUMBER)
-    }
-
-    /// The member, if a subject is being looked for and this list or deck can be it; else the value as it is.
-    pub(super) fn as_subject(&mut self, expr: &'a ast::Expr, value: Typed) -> Result<Typed> {
-        let Some(&Subject { slot, bindings, holders, found: None, .. }) = self.pass.frame.subject.as_ref()
-        else {
-            return Ok(value);
-        };
-        let is_name = matches!(expr.kind, ExprKind::Name(_));
-        if bindings != self.pass.bindings.len() || (holders != self.pass.holders.len() && !is_name) {
-            return Ok(value);
-        }
-        let inner_holders = self.pass.holders.split_off(holders);
-        let (list, member) = match value.ty {
-            Type::Deck(deck) => {
-                let card = Typed::new(field(&Expr::Local(slot + 2), 0), self.card_type(deck)?);
-                (Typed::new(self.deck_op(value.expr, deck, DeckOp::Kinds, &expr.place), value.ty), card)
-            }
-            _ if let Some(entry) = value.ty.entry().cloned() => {
-                (self.identified(value, None), Typed::new(Expr::Local(slot + 2), entry))
-            }
-            _ => {
-                self.pass.holders.extend(inner_holders);
-                return Ok(value);
-            }
-        };
-        let is_deck = matches!(list.ty, Type::Deck(_));
-        if !is_deck {
-            self.note_holder(slot + 1, &list.ty);
-            self.note_holder(slot + 2, &member.ty);
-        }
-        self.pass.holders.extend(inner_holders);
-        self.pass.loop_depth += 1;
-        let subject = self.pass.frame.subject.as_mut().expect("one is being looked for");
-        (subject.found, subject.list) = (Some((expr.place.text(), member.clone())), Some(list));
-        subject.is_deck = is_deck;
-        Ok(member)
-    }
-
-    /// One side of a comparison. If it rolls dice and has nothing of the subject, it is worked out once.
-    pub(super) fn side(&mut self, expr: &'a ast::Expr, may_be_subject: bool) -> Result<Typed> {
-        fn mentions(expr: &ast::Expr, text: &str) -> bool {
-            let has_blocks = matches!(expr.kind, ExprKind::If(..));
-            has_blocks || expr.place.text() == text || expr.parts().iter().any(|part| mentions(part, text))
-        }
-        let (events, pass) = (self.pass.events, &mut self.pass);
-        let holders = match &pass.frame.subject {
-            Some(Subject { slot, holders, found: Some((text, _)), list: Some(_), .. })
-                if pass.next_slot == slot + 3 && !mentions(expr, text) =>
-            {
-                *holders
-            }
-            _ => {
-                let value = self.subject_or_value(expr, Want::NUMBER)?;
-                return if may_be_subject { self.as_subject(expr, value) } else { Ok(value) };
-            }
-        };
-        let own_holders = pass.holders.split_off(holders);
-        let value = self.value(expr, Want::NUMBER)?;
-        self.pass.holders.extend(own_holders);
-        match &mut self.pass.frame.subject {
-            Some(Subject { slot, once, .. }) if self.pass.events != events => {
-                once.push(value.expr);
-                Ok(Typed::new(field(&Expr::Local(*slot), once.len() - 1), value.ty))
-            }
-            _ => Ok(value),
-        }
-    }
-
-    /// The list of what `body` makes of each member's value, or of the members for which that is true.
-    /// `body` is also given the member, and how many there are of it.
-    fn go_through(
-        &mut self,
-        ForEach { subject, value }: ForEach,
-        keeps: bool,
-        place: &Place,
-        body: impl FnOnce(&mut Self, Typed, Expr, Expr) -> Result<Expr>,
-    ) -> Result<Expr> {
-        let Subject { slot, list: Some(list), found: Some((_, member)), is_deck, once, .. } = subject else {
-            unreachable!("it has been found");
-        };
-        let copies = if is_deck { field(&Expr::Local(slot + 2), 1) } else { Expr::Literal(1) };
-        let value = self.quiet(value, place);
-        let body = self.own_names(|checker, _| {
-            checker.pass.next_slot = slot + 3;
-            body(checker, value, member.expr, copies)
-        })?;
-        let each = Expr::Each(Box::new(Each {
-            slot: slot + 1,
-            list: list.expr,
-            body,
-            keeps,
-            site: self.site(place),
-        }));
-        Ok(if once.is_empty() {
-            each
-        } else {
-            Expr::Block(slot, vec![self.let_at(slot, Expr::List(once), false, place), each])
-        })
-    }
-
-    pub(super) fn quiet(&mut self, value: Typed, place: &Place) -> Typed {
-        self.told(|| Topic::Quiet, place, value)
-    }
-
     /// The condition of `count` or `keep`. With no subject, `Err` holds the dice on the left of a comparison.
     fn condition_for_each(&mut self, call: Call<'a>) -> Result<Result<ForEach<'a>, Typed>> {
         let condition = &call.arguments[0];
-        let lowered = self.for_each(|checker| {
-            let ExprKind::Test(left, test, right) = &condition.kind else {
-                return checker.value(condition, Want::NUMBER);
-            };
-            let value = checker.value(
-                left,
-                if matches!(left.kind, ExprKind::Field(..)) { Want::NUMBER } else { Want::POOL },
-            )?;
-            if !checker.has_subject() && (value.ty.is_pool() || value.ty.entry() == Some(&Type::Whole)) {
-                return Ok(value);
+        let lowered = match &condition.kind {
+            ExprKind::Test(left, ..) if self.are_a_members_dice(left) => Err(self.value(left, Want::POOL)?),
+            ExprKind::Test(left, test, right) if !self.has_own_subject(right)? => {
+                self.for_each(|checker| checker.dice_or_test(left, *test, right, call))?
             }
-            let value = checker.summed(value, &left.place);
-            let (ty, value) = (value.ty.clone(), checker.as_subject(left, value)?);
-            let truth = checker.test_of(value, left, *test, right, &condition.place);
-            if checker.has_subject() { truth } else { Ok(Typed::new(Expr::Nothing, ty)) }
-        })?;
+            _ => self.for_each(|checker| checker.value(condition, Want::NUMBER))?,
+        };
         match &lowered {
             Ok(ForEach { value: Typed { ty, .. }, .. }) if *ty != Type::Truth => Err(Error::at(
                 &condition.place,
@@ -229,10 +41,45 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Lowers it only to see.
+    fn has_own_subject(&mut self, expr: &'a ast::Expr) -> Result<bool> {
+        fn has_field(expr: &ast::Expr) -> bool {
+            matches!(expr.kind, ExprKind::Field(..)) || expr.parts().into_iter().any(has_field)
+        }
+        Ok(has_field(expr)
+            && !self.has_subject()
+            && self.for_each(|checker| checker.value(expr, Want::NUMBER))?.is_ok())
+    }
+
+    /// The whole comparison if it has a subject, and otherwise its left side.
+    fn dice_or_test(
+        &mut self,
+        left: &'a ast::Expr,
+        test: Test,
+        right: &'a ast::Expr,
+        call: Call<'a>,
+    ) -> Result<Typed> {
+        let (events, condition) = (self.pass.events, &call.arguments[0].place);
+        let value = self
+            .value(left, if matches!(left.kind, ExprKind::Field(..)) { Want::NUMBER } else { Want::POOL })?;
+        if !self.has_subject() && (value.ty.is_pool() || value.ty.entry() == Some(&Type::Whole)) {
+            return Ok(value);
+        }
+        if value.ty.is_pool() {
+            let (name, whole) = (call.name, condition.text());
+            let of_sums = whole.replacen(left.place.text(), &format!("sum({})", left.place.text()), 1);
+            return Err(Error::at(condition, "this could test each die, or the sum of each piece's dice")
+                .remedy(format!("to count the dice of all, write `sum(count({whole}))`; for the pieces, `{name}({of_sums})`")));
+        }
+        let (ty, value) = (value.ty.clone(), self.as_subject(left, value)?);
+        let truth = self.test_of((value, events), left, test, right, condition);
+        if self.has_subject() { truth } else { Ok(Typed::new(Expr::Nothing, ty)) }
+    }
+
     pub(super) fn count(&mut self, call: Call<'a>) -> Result<Typed> {
         match self.condition_for_each(call)? {
             Ok(each) => {
-                let is_deck = each.subject.is_deck;
+                let is_deck = each.is_deck();
                 let counts = self.go_through(each, false, call.place, |_, passes, _, copies| {
                     Ok(if is_deck { either(passes.expr, copies, Expr::Literal(0)) } else { passes.expr })
                 })?;
@@ -277,6 +124,9 @@ impl<'a> Checker<'a> {
         let argument = &call.arguments[0];
         let want =
             if is_sum || matches!(argument.kind, ExprKind::Field(..)) { Want::NUMBER } else { Want::POOL };
+        if self.are_a_members_dice(argument) {
+            return self.value(argument, want);
+        }
         let lowered = self.for_each(|checker| {
             let value = checker.value(argument, want)?;
             let value = if checker.has_subject() { checker.summed(value, call.place) } else { value };
@@ -286,7 +136,7 @@ impl<'a> Checker<'a> {
             Ok(each) => each,
             Err(value) => return Ok(value),
         };
-        let (ty, weighs) = (each.value.ty.clone(), is_sum && each.subject.is_deck);
+        let (ty, weighs) = (each.value.ty.clone(), is_sum && each.is_deck());
         let list = self.go_through(each, false, call.place, |checker, value, _, copies| match weighs {
             true => Ok(checker
                 .arithmetic(value, Operator::Times, Typed::new(copies, Type::Whole), call.place)?
@@ -374,16 +224,6 @@ impl<'a> Checker<'a> {
             }
             Ok(Typed::new(checker.of_list(called.expr, ListOp::First(Fault::NoSuchName), place), ty))
         })
-    }
-}
-
-impl ForEach<'_> {
-    fn member_type(&self, Call { name, place, .. }: Call) -> Result<Type> {
-        match &self.subject.found {
-            Some((_, member)) if !self.subject.is_deck => Ok(member.ty.clone()),
-            _ => Err(Error::at(place, format!("`{name}` cannot take cards from a deck"))
-                .remedy("`draw` some and choose among those, or look at what is left with `count`")),
-        }
     }
 }
 

@@ -99,13 +99,13 @@ impl<'a> Checker<'a> {
         }
         self.note_rolled(self.new_name(name).key, rolls);
         let lowered = self.scope(|checker, scope| {
-            let outer_loop = checker.pass.frame.innermost_loop.replace(scope);
+            let outer_loop = checker.pass.activation.innermost_loop.replace(scope);
             let passes = checker.each(list, place, |checker, entry| {
                 let pass =
                     checker.scope(|checker, _| Ok(checker.pass_with(name, entry, body, place)?.expr))?;
                 Ok(checker.told(|| Topic::Pass, place, Typed::nothing(pass)))
             })?;
-            checker.pass.frame.innermost_loop = outer_loop;
+            checker.pass.activation.innermost_loop = outer_loop;
             Ok(Expr::Block(checker.pass.next_slot, vec![passes.expr, Expr::Nothing]))
         })?;
         Ok(Typed::nothing(lowered))
@@ -144,13 +144,13 @@ impl<'a> Checker<'a> {
         place: &Place,
         body: impl FnOnce(&mut Self) -> Result<Typed>,
     ) -> Result<Expr> {
-        let outer_loop = self.pass.frame.innermost_loop.replace(scope);
+        let outer_loop = self.pass.activation.innermost_loop.replace(scope);
         let left_before = self.pass.outermost_left.take();
         let operations = self.pass.operations;
         self.pass.loop_depth += 1;
         let body = self.scope(|checker, _| Ok(body(checker)?.expr))?;
         self.pass.loop_depth -= 1;
-        self.pass.frame.innermost_loop = outer_loop;
+        self.pass.activation.innermost_loop = outer_loop;
         let left = self.pass.outermost_left;
         self.pass.outermost_left = left.into_iter().chain(left_before).min();
         Ok(Expr::Loop(Box::new(Loop {
@@ -164,7 +164,8 @@ impl<'a> Checker<'a> {
 
     /// `break` with an `inward` of 0, `continue` with 1.
     pub(super) fn leave_loop(&mut self, inward: usize) -> Typed {
-        let scope = self.pass.frame.innermost_loop.expect("the check of names refuses these outside a loop");
+        let scope =
+            self.pass.activation.innermost_loop.expect("the check of names refuses these outside a loop");
         self.leave(scope + inward, Expr::Nothing)
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
 
     /// In a sweep's measure, a name is first of all a measure.
     pub(super) fn read_measure(&mut self, name: &Name) -> Option<Typed> {
-        let skip = self.pass.skip.filter(|_| self.pass.frame.function.is_none())?;
+        let skip = self.pass.skip.filter(|_| self.pass.activation.function.is_none())?;
         let (index, _, facts) = self.learnt.measures.get_full(name.text())?;
         let measured = Typed::new(Expr::Measured(index), facts.ty.clone());
         let reached = self.pass.reached.clone();

@@ -22,6 +22,7 @@ mod operators;
 mod pieces;
 mod rows;
 mod statements;
+mod subjects;
 mod unrolled;
 mod variables;
 
@@ -35,8 +36,8 @@ pub use builtins::{BUILTINS, builtin};
 pub use labels::LabelUses;
 
 use self::decks::UsedDeck;
-use self::groups::Subject;
 use self::measures::MeasureFacts;
+use self::subjects::Subject;
 use self::variables::{Binding, Facts, Key};
 use super::declarations::Declarations;
 use super::program::{Bits, Expr, Program, Remark, ScopeId, Site, Slot, Topic, Type};
@@ -126,7 +127,7 @@ struct Pass<'a> {
     rolls: usize,
     events: usize,
     loop_depth: usize,
-    frame: Frame<'a>,
+    activation: Activation<'a>,
     /// For each open scope: the measures that every path which left it had reached.
     scopes: Vec<Reached>,
     /// The outermost scope left since this was last reset.
@@ -139,9 +140,9 @@ struct Pass<'a> {
 /// The measures reached on every path to a point; `None` if no path leads there.
 type Reached = Option<BTreeSet<usize>>;
 
-/// The function or contest being inlined.
+/// One call of the function, or the contest, that is being inlined.
 #[derive(Default)]
-struct Frame<'a> {
+struct Activation<'a> {
     function: Option<&'a ast::Function>,
     path: usize,
     calls: usize,
@@ -348,7 +349,7 @@ impl<'a> Checker<'a> {
     }
 
     fn note_assumptions(&mut self, doc: &ast::Doc) {
-        let subject = self.pass.frame.function.map_or("", |function| function.name.text());
+        let subject = self.pass.activation.function.map_or("", |function| function.name.text());
         self.note_assumptions_of(subject, doc);
     }
 

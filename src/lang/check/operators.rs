@@ -61,20 +61,23 @@ impl<'a> Checker<'a> {
         right: &'a ast::Expr,
         place: &Place,
     ) -> Result<Typed> {
+        let events = self.pass.events;
         let value = self.side(left, true)?;
-        self.test_of(value, left, test, right, place)
+        self.test_of((value, events), left, test, right, place)
     }
 
-    /// `a` is what `left` has been lowered to.
+    /// `a` is what `left` has been lowered to, since there had been so many `events`.
     pub(super) fn test_of(
         &mut self,
-        a: Typed,
+        (a, events): (Typed, usize),
         left: &ast::Expr,
         test: Test,
         right: &'a ast::Expr,
         place: &Place,
     ) -> Result<Typed> {
+        let rolls_alone = self.pass.events != events && !self.has_subject();
         let b = self.side(right, matches!(test, Test::Compare(_)))?;
+        let a = if rolls_alone { self.before_the_members(a) } else { a };
         if let (
             Type::Piece(own),
             Test::Compare(is @ (Comparison::Equal | Comparison::NotEqual)),

@@ -90,13 +90,12 @@ impl<'a> Checker<'a> {
         let mut record = Record { name: name_type, fields: Vec::new(), is_unheld };
         for (mut field, value) in fields {
             let given = Typed::new(value, field.stored());
-            if let Some(Ok(widest)) = self
-                .learnt
-                .changed_fields
-                .contains_key(&field.name)
-                .then(|| self.widen_field(&field.name, &field.ty))
-            {
-                field.ty = widest;
+            // A column of dice may well have the name of a number that is changed, as in `foe with { hp: roll(foe.hp) }`.
+            let is_other_kind = |changed: &Type| {
+                *changed.leaf() == Type::Whole && matches!(field.ty.leaf(), Type::Dice | Type::Distance)
+            };
+            if self.learnt.changed_fields.get(&field.name).is_some_and(|changed| !is_other_kind(changed)) {
+                field.ty = self.widen_field(&field.name, &field.ty).unwrap_or(field.ty);
             }
             let is_used = self.is_read(&field.name) && field.fault.is_none();
             entries.push(if is_used { self.convert(given, &field.stored(), place)? } else { UNREAD });
@@ -312,6 +311,19 @@ impl<'a> Checker<'a> {
                         format!("this has no field called `{}`, which the others have", wanted.name),
                     ));
                 };
+                if checker.learnt.changed_fields.contains_key(&own.name)
+                    && own.ty == Type::Whole
+                    && wanted.ty == Type::Dice
+                {
+                    return Err(Error::at(
+                        place,
+                        format!(
+                            "`{}` is a number that changes here, but unrolled dice in the others",
+                            own.name
+                        ),
+                    )
+                    .remedy(format!("roll theirs first, with `… with {{ {0}: roll(….{0}) }}`", own.name)));
+                }
                 entries.push(match checker.is_read(&own.name) && wanted.fault.is_none() {
                     false => UNREAD,
                     true if wanted.may_be_blank && !own.may_be_blank => Expr::List(vec![checker.convert(

@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
             StatementKind::Continue => self.leave_loop(1),
             StatementKind::Return(values) => {
                 let result = self.result(values, place)?;
-                self.leave(self.pass.frame.returns_to, result)
+                self.leave(self.pass.activation.returns_to, result)
             }
             StatementKind::Measure(name, value) => self.measure(name.text(), value, &statement.doc.text)?,
             StatementKind::Expr(ast::Expr { kind: ExprKind::If(arms, otherwise), .. }) => {

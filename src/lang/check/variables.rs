@@ -54,9 +54,9 @@ impl<'a> NewName<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new_name(&self, name: &'a Name) -> NewName<'a> {
-        let frame = &self.pass.frame;
-        let assigned = frame.function.is_none_or(|function| function.assigned.contains(name.text()));
-        NewName { name, key: (frame.path, address(name)), assigned, is_argument: false }
+        let activation = &self.pass.activation;
+        let assigned = activation.function.is_none_or(|function| function.assigned.contains(name.text()));
+        NewName { name, key: (activation.path, address(name)), assigned, is_argument: false }
     }
 
     pub(super) fn want_of(&self, name: NewName) -> Want {
@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     fn binding(&self, name: &str) -> Option<&Binding<'a>> {
-        self.pass.bindings.find(name, self.pass.frame.first_binding)
+        self.pass.bindings.find(name, self.pass.activation.first_binding)
     }
 
     pub(super) fn is_variable(&self, name: &str) -> bool {

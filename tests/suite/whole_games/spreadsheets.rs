@@ -6,7 +6,7 @@ use oddsmith::{Place, Rules, Value};
 
 use super::{contest_of, exact, rules_of};
 use crate::odds_of::{metric, solved};
-use crate::support::assert_says;
+use crate::support::{Project, assert_says};
 
 const BESTIARY: &str = "Name,CR,Hit Points,Bonus,Crit,Speed,Damage,Flies,Kind,Save,Heal,Notes
 Ogre,2,59,+6,5%,40 ft,2D8 + 4,no,Giant,4+,,big
@@ -151,4 +151,33 @@ fn a_decks_file_says_how_many_there_are_of_each_card() {
         ("events.csv", "Event,Gold,Copies\nFair,4,1\nStorm,0,3\nWar,-9,0\n"),
     ]);
     assert_eq!([exact(&contest, &[], "x_mean"), exact(&contest, &[], "left_mean")], [1.0, 3.0]);
+}
+
+#[test]
+fn describe_lists_a_table_by_the_fields_that_are_read_and_its_rows() {
+    let rules = "## Monsters.\ntable bestiary from \"b.csv\"\ninput foe in bestiary\ncontest c { measure x = foe.cr }";
+    let text =
+        Project::with(&[("game.rules", rules), ("b.csv", BESTIARY)]).ok(&["describe", "game.rules", "c"]);
+    let says = [
+        "A row of bestiary.",
+        "`bestiary.Ogre.cr`",
+        "bestiary  Monsters.",
+        "fields: name, cr\n",
+        "rows: Ogre, Wolf, Brown Bear\n",
+    ];
+    assert_says(&text, &says);
+}
+
+#[test]
+fn a_failing_check_names_an_edited_deck() {
+    let rules = |zeros| {
+        format!(
+            "deck bag = [\n  {zeros} of {{ worth: 0 }},\n  {{ worth: 1 }},\n]\ncontest c {{ measure x = draw(bag).worth }}"
+        )
+    };
+    let project =
+        Project::with(&[("game.rules", &rules(1)), ("s.toml", "rules = \"game.rules\"\ncontest = \"c\"\n")]);
+    project.ok(&["check", "s.toml", "--accept"]);
+    project.write("game.rules", rules(3));
+    assert_says(&project.run(&["check", "s.toml"]).exits(1).stdout, &["bag"]);
 }
