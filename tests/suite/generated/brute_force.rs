@@ -3,41 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::game::{CUSTOM, Game, Number, Pool, Statement, TABLE, Test};
-
-pub struct Play {
-    pub chance: f64,
-    /// The faces of each roll.
-    pub rolls: Vec<Vec<i64>>,
-    /// `None` if it ended in an error.
-    pub measures: Option<BTreeMap<String, i64>>,
-}
+use super::ways::{Play, Stop, Way, every_way, goes_on, holds, summary, whole};
 
 /// `None` if there are more than `most` ways.
 pub fn every_play(game: &Game, most: usize) -> Option<Vec<Play>> {
-    let (mut plays, mut choices) = (Vec::new(), Vec::new());
-    while plays.len() < most {
-        let mut table = Table {
-            names: [0, 1, game.input, game.input],
-            list: [0, 1, game.input],
-            fuel: 3,
-            choices,
-            ..Table::default()
-        };
+    every_way(most, |way| {
+        let names = [0, 1, game.input, game.input];
+        let mut table = Table { names, list: [0, 1, game.input], fuel: 3, way, ..Table::default() };
         let is_fine = !matches!(table.play(game), Err(Stop::Error));
-        let chance = table.choices.iter().map(|&(_, of)| 1.0 / of as f64).product();
-        plays.push(Play { chance, rolls: table.rolls, measures: is_fine.then_some(table.measures) });
-        // The next way is found as on an odometer.
-        choices = table.choices;
-        while choices.pop_if(|(chosen, of)| *chosen + 1 == *of).is_some() {}
-        let Some((chosen, _)) = choices.last_mut() else { return Some(plays) };
-        *chosen += 1;
-    }
-    None
-}
-
-enum Stop {
-    Jump(&'static str),
-    Error,
+        let play = Play {
+            chance: table.way.chance(),
+            rolls: table.rolls,
+            measures: is_fine.then_some(table.measures),
+        };
+        (table.way, play)
+    })
 }
 
 /// What a die shows, and its faces; a number has none.
@@ -50,18 +30,8 @@ struct Table {
     fuel: i64,
     held: Vec<Die>,
     measures: BTreeMap<String, i64>,
-    choices: Vec<(usize, usize)>,
-    made: usize,
+    way: Way,
     rolls: Vec<Vec<i64>>,
-}
-
-fn whole(number: i64) -> Result<i64, Stop> {
-    i32::try_from(number).map(i64::from).map_err(|_| Stop::Error)
-}
-
-fn holds(a: i64, test: &str, b: i64) -> bool {
-    [("==", a == b), ("!=", a != b), ("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b)]
-        .contains(&(test, true))
 }
 
 fn best(mut dice: Vec<Die>, end: &str, kept: i64) -> Vec<Die> {
@@ -79,14 +49,8 @@ fn sum(dice: &[Die]) -> Result<i64, Stop> {
 
 impl Table {
     fn throw(&mut self, kinds: Vec<Vec<i64>>) -> Vec<Die> {
-        let mut fall = |faces: Vec<i64>| {
-            if self.made == self.choices.len() {
-                self.choices.push((0, faces.len()));
-            }
-            self.made += 1;
-            (faces[self.choices[self.made - 1].0], faces)
-        };
-        let dice: Vec<Die> = kinds.into_iter().map(&mut fall).collect();
+        let dice: Vec<Die> =
+            kinds.into_iter().map(|faces| (faces[self.way.pick(faces.len())], faces)).collect();
         self.rolls.extend((!dice.is_empty()).then(|| dice.iter().map(|die| die.0).collect()));
         dice
     }
@@ -109,15 +73,6 @@ impl Table {
 
     fn block(&mut self, block: &[Statement], in_loop: bool) -> Result<(), Stop> {
         block.iter().try_for_each(|statement| self.statement(statement, in_loop))
-    }
-
-    /// Whether the loop goes on.
-    fn pass(&mut self, body: &[Statement]) -> Result<bool, Stop> {
-        match self.block(body, true) {
-            Ok(()) | Err(Stop::Jump("continue")) => Ok(true),
-            Err(Stop::Jump("break")) => Ok(false),
-            Err(other) => Err(other),
-        }
     }
 
     fn statement(&mut self, statement: &Statement, in_loop: bool) -> Result<(), Stop> {
@@ -144,7 +99,16 @@ impl Table {
                 let (from, to) = (self.number(from)?.rem_euclid(3), self.number(to)?.rem_euclid(4));
                 for i in if *falls { (to..=from).rev().collect() } else { Vec::from_iter(from..=to) } {
                     self.names[2] = whole(self.names[2] + i)?;
-                    if !self.pass(body)? {
+                    if !goes_on(self.block(body, true))? {
+                        break;
+                    }
+                }
+            }
+            Statement::Swap(value) => [self.names[0], self.names[1]] = [self.names[1], self.number(value)?],
+            Statement::ForEach(pool, body) => {
+                for (shown, _) in best(self.pool(pool)?, "highest", i64::from(u8::MAX)) {
+                    self.names[2] = whole(shown - self.names[2])?;
+                    if !goes_on(self.block(body, true))? {
                         break;
                     }
                 }
@@ -152,7 +116,7 @@ impl Table {
             Statement::While(test, body) => {
                 while self.fuel > 0 && self.test(test)? {
                     self.fuel -= 1;
-                    if !self.pass(body)? {
+                    if !goes_on(self.block(body, true))? {
                         break;
                     }
                 }
@@ -229,13 +193,30 @@ impl Table {
                 self.rolls.extend((passes == 2).then(|| vec![2]));
                 passes as i64
             }
-            Number::Of(what, pool) => match (*what, self.pool(pool)?) {
-                ("len", dice) => dice.len() as i64,
-                ("largest_set", dice) => {
-                    dice.iter().map(|a| dice.iter().filter(|b| a.0 == b.0).count() as i64).max().unwrap_or(0)
+            Number::Power(inner, exponent) => {
+                self.number(inner)?.checked_pow(*exponent).ok_or(Stop::Error)?
+            }
+            Number::Root(inner) => whole(self.number(inner)?.abs())?.isqrt(),
+            Number::Weapon(times) => sum(&self.roll(*times, 2))? + 1,
+            Number::Listed(count, entry, end) => {
+                let count = self.number(count)?.rem_euclid(3);
+                let copies: Vec<i64> = (0..count).map(|_| self.number(entry)).collect::<Result<_, _>>()?;
+                copies.iter().sum::<i64>() + (1..=1 + self.number(end)?.rem_euclid(3)).sum::<i64>()
+            }
+            Number::Exploded(count) => {
+                let (mut waiting, mut successes) = (*count, 0);
+                while waiting > 0 && successes < 2 {
+                    let dice = self.roll(waiting, 3);
+                    successes += dice.iter().filter(|die| die.0 >= 2).count() as i64;
+                    waiting = dice.iter().filter(|die| die.0 == 3).count() as i64;
                 }
-                (_, dice) => sum(&dice)?,
-            },
+                // Past the cap, one way to end stands for them all.
+                self.rolls.extend((waiting > 0).then(|| vec![1; waiting as usize]));
+                successes.min(2)
+            }
+            Number::Of(what, pool) => {
+                summary(what, &Vec::from_iter(self.pool(pool)?.iter().map(|die| die.0)))?
+            }
             Number::Count(pool, test, against) => {
                 let (dice, against) = (self.pool(pool)?, self.number(against)?);
                 dice.iter().filter(|die| holds(die.0, test, against)).count() as i64
@@ -260,6 +241,26 @@ impl Table {
             }
             Pool::Plain(count, sides) => self.roll(*count, *sides),
             Pool::Custom(count) => self.throw(vec![CUSTOM.to_vec(); *count as usize]),
+            Pool::Results(count, each) => {
+                let count = self.number(count)?.rem_euclid(3);
+                (0..count).map(|_| Ok((self.number(each)?, Vec::new()))).collect::<Result<_, _>>()?
+            }
+            Pool::Notation(change, ending) => {
+                let mut dice = self.roll(3, 3);
+                if change.contains("ro1") {
+                    dice.retain(|die| die.0 != 1);
+                    dice.extend(self.roll(3 - dice.len() as i64, 3));
+                }
+                if change.contains("min2") {
+                    dice.iter_mut().for_each(|die| die.0 = die.0.max(2));
+                }
+                match *ending {
+                    "k2" | "dl1" => best(dice, "highest", 2),
+                    "dh1" => best(dice, "lowest", 2),
+                    "dh1dl1" => best(best(dice, "lowest", 2), "highest", 1),
+                    _ => dice,
+                }
+            }
             Pool::Held => self.held.clone(),
             Pool::Join(a, b, number) => {
                 let mut dice = [self.pool(a)?, self.pool(b)?].concat();

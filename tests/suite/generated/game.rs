@@ -28,6 +28,15 @@ pub enum Number {
     Exploding(i64),
     /// The passes of a loop that has no last one, capped at 2.
     Streak,
+    Power(Box<Number>, u32),
+    /// The square root of its size, rounded down.
+    Root(Box<Number>),
+    /// The unrolled dice of a const, rolled so many times.
+    Weapon(i64),
+    /// The sum of a list with so many copies of an entry, and a range with that end.
+    Listed(Box<Number>, Box<Number>, Box<Number>),
+    /// The successes of so many dice that explode into new ones, capped at 2.
+    Exploded(i64),
     Of(&'static str, Box<Pool>),
     Count(Box<Pool>, &'static str, Box<Number>),
     /// If it is padded, a number joins the pool, so that it is less often too small.
@@ -48,6 +57,10 @@ pub enum Pool {
     Roll(Number, Number),
     Plain(i64, i64),
     Custom(i64),
+    /// So many results, each worked out afresh.
+    Results(Number, Number),
+    /// 3d3, with what changes its dice and what keeps some.
+    Notation(&'static str, &'static str),
     Held,
     Join(Box<Pool>, Box<Pool>, Option<Number>),
     Best(&'static str, Box<Pool>, Number),
@@ -61,6 +74,9 @@ pub enum Statement {
     Hold(Pool),
     If(Test, Vec<Statement>, Vec<Statement>),
     For(Number, Number, bool, Vec<Statement>),
+    /// `a` is given `b`, and `b` the number.
+    Swap(Number),
+    ForEach(Pool, Vec<Statement>),
     While(Test, Vec<Statement>),
     /// `break`, `continue` or `return`; outside a loop, always `return`.
     Jump(&'static str),
@@ -73,13 +89,18 @@ pub struct Game {
     pub body: Vec<Statement>,
 }
 
-const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">="];
+pub const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">="];
 const OPERATORS: &[&str] = &["+", "+", "+", "-", "-", "*", "/", "mod", "min", "max"];
 
 fn simple() -> BoxedStrategy<Number> {
     let die =
         (1..=2i64, 2..=3i64).prop_map(|(count, sides)| Number::Of("", Box::new(Pool::Plain(count, sides))));
-    let endless = prop_oneof![(2..=3i64).prop_map(Number::Exploding), Just(Number::Streak)];
+    let endless = prop_oneof![
+        (2..=3i64).prop_map(Number::Exploding),
+        Just(Number::Streak),
+        (1..=2i64).prop_map(Number::Exploded)
+    ];
+    let die = prop_oneof![3 => die, 1 => (1..=2i64).prop_map(Number::Weapon)];
     let shifted = (0..3usize, 3..7i64).prop_map(|(name, less)| {
         let sum = Number::Binary("+", Box::new(Number::Name(name)), Box::new(Number::Name(3)));
         Number::Binary("-", Box::new(sum), Box::new(Number::Literal(less)))
@@ -101,8 +122,9 @@ fn guarded() -> BoxedStrategy<Number> {
     (test, side.clone(), side).prop_map(|(test, yes, no)| Number::If(test, yes, no)).boxed()
 }
 
-fn pool() -> BoxedStrategy<Pool> {
-    let leaf = prop_oneof![
+/// Some pools cannot be rerolled, and so are kept apart from those that may be.
+fn pool(may_reroll: bool) -> BoxedStrategy<Pool> {
+    let dice = prop_oneof![
         2 => (simple(), simple()).prop_map(|(count, sides)| Pool::Roll(count, sides)),
         2 => (0..=3i64, 1..=3i64).prop_map(|(count, sides)| Pool::Plain(count, sides)),
         1 => (1..=2i64).prop_map(Pool::Custom),
@@ -110,18 +132,29 @@ fn pool() -> BoxedStrategy<Pool> {
         2 => (1..=2i64).prop_map(|sides| Pool::Plain(5, sides)),
         4 => Just(Pool::Held),
     ];
-    leaf.prop_recursive(2, 4, 2, |inner| {
+    let results = prop_oneof![
+        (simple(), simple()).prop_map(|(count, each)| Pool::Results(count, each)),
+        (select(&["", "ro1", "min2", "ro1min2"][..]), select(&["", "k2", "dl1", "dh1", "dh1dl1"][..]))
+            .prop_map(|(change, ending)| Pool::Notation(change, ending)),
+    ];
+    let leaf = if may_reroll { dice.boxed() } else { prop_oneof![1 => dice, 2 => results].boxed() };
+    let filters: &[&str] = if may_reroll { &["keep", "reroll"] } else { &["keep"] };
+    leaf.prop_recursive(2, 4, 2, move |inner| {
         let inner = inner.prop_map(Box::new);
         prop_oneof![
             (inner.clone(), inner.clone(), proptest::option::of(simple()))
                 .prop_map(|(a, b, number)| Pool::Join(a, b, number)),
             (select(&["highest", "lowest"][..]), inner.clone(), simple())
                 .prop_map(|(end, pool, kept)| Pool::Best(end, pool, kept)),
-            (select(&["keep", "reroll"][..]), inner, select(COMPARISONS), simple())
+            (select(filters), inner, select(COMPARISONS), simple())
                 .prop_map(|(how, pool, test, against)| Pool::Filter(how, pool, test, against)),
         ]
     })
     .boxed()
+}
+
+fn any_pool() -> BoxedStrategy<Pool> {
+    prop_oneof![2 => pool(true), 1 => pool(false)].boxed()
 }
 
 fn test(number: BoxedStrategy<Number>) -> BoxedStrategy<Test> {
@@ -140,17 +173,19 @@ fn test(number: BoxedStrategy<Number>) -> BoxedStrategy<Test> {
 }
 
 fn number() -> BoxedStrategy<Number> {
-    let pool = pool().prop_map(Box::new);
+    let pool = any_pool().prop_map(Box::new);
     prop_oneof![2 => simple(), 1 => guarded()]
         .prop_recursive(2, 5, 2, move |inner| {
             let test = test(inner.clone()).prop_map(Box::new);
             let inner = inner.prop_map(Box::new);
-            let unary: &'static [fn(Box<Number>) -> Number] = &[Number::Abs, Number::Entry, Number::TableEntry, Number::Scaled, Number::Feet, Number::Call];
+            let unary: &'static [fn(Box<Number>) -> Number] = &[Number::Abs, Number::Entry, Number::TableEntry, Number::Scaled, Number::Feet, Number::Call, Number::Root];
             prop_oneof![
                 6 => (select(OPERATORS), inner.clone(), inner.clone()).prop_map(|(op, a, b)| Number::Binary(op, a, b)),
                 2 => (test, inner.clone(), inner.clone()).prop_map(|(test, yes, no)| Number::If(test, yes, no)),
                 4 => (select(unary), inner.clone()).prop_map(|(make, inner)| make(inner)),
-                3 => (select(&["", "len", "largest_set"][..]), pool.clone()).prop_map(|(what, pool)| Number::Of(what, pool)),
+                1 => (inner.clone(), 0..4u32).prop_map(|(base, exponent)| Number::Power(base, exponent)),
+                1 => (simple(), inner.clone(), simple()).prop_map(|(count, entry, end)| Number::Listed(Box::new(count), entry, Box::new(end))),
+                5 => (select(&["", "sum", "len", "min", "max", "largest_set", "longest_run"][..]), pool.clone()).prop_map(|(what, pool)| Number::Of(what, pool)),
                 2 => (pool.clone(), select(COMPARISONS), inner.clone()).prop_map(|(pool, test, against)| Number::Count(pool, test, against)),
                 1 => (pool.clone(), inner, any::<bool>()).prop_map(|(pool, nth, is_padded)| Number::Nth(pool, nth, is_padded)),
             ]
@@ -163,7 +198,8 @@ pub fn game() -> impl Strategy<Value = Game> {
     let leaf = prop_oneof![
         8 => (0..3usize, select(&["=", "+=", "-="][..]), number.clone()).prop_map(|(name, how, value)| Statement::Assign(name, how, value)),
         1 => (simple(), number.clone()).prop_map(|(index, value)| Statement::AssignEntry(index, value)),
-        2 => pool().prop_map(Statement::Hold),
+        2 => pool(true).prop_map(Statement::Hold),
+        1 => number.clone().prop_map(Statement::Swap),
         2 => (test.clone(), select(&["break", "continue", "return"][..])).prop_map(|(test, jump)| Statement::If(test, vec![Statement::Jump(jump)], vec![])),
         2 => (0..3usize, number).prop_map(|(measure, value)| Statement::Measure(measure, value)),
         // Measures that follow from one another, or nearly do.
@@ -175,6 +211,7 @@ pub fn game() -> impl Strategy<Value = Game> {
                 .prop_map(|(test, yes, no)| Statement::If(test, yes, no)),
             (simple(), simple(), any::<bool>(), vec(inner.clone(), 1..3))
                 .prop_map(|(from, to, falls, body)| Statement::For(from, to, falls, body)),
+            (any_pool(), vec(inner.clone(), 0..2)).prop_map(|(pool, body)| Statement::ForEach(pool, body)),
             (test.clone(), vec(inner, 1..3)).prop_map(|(test, body)| Statement::While(test, body)),
         ]
     });
@@ -201,6 +238,13 @@ impl Display for Number {
             Self::Call(inner) => write!(f, "climb({inner})"),
             Self::Exploding(sides) => write!(f, "min(d{sides}!, 5)"),
             Self::Streak => f.write_str("streak()"),
+            Self::Power(base, exponent) => write!(f, "power({base}, {exponent})"),
+            Self::Root(inner) => write!(f, "floor(sqrt(abs({inner})))"),
+            Self::Weapon(times) => write!(f, "(roll(weapon, {times}) + 0)"),
+            Self::Listed(count, entry, end) => {
+                write!(f, "sum([mod({count}, 3) of {entry}, 1..(1 + mod({end}, 3))])")
+            }
+            Self::Exploded(count) => write!(f, "min(count(explode({count}d3 == 3) >= 2), 2)"),
             Self::Of(what, pool) => write!(f, "({what}({pool}) + 0)"),
             Self::Count(pool, test, against) => write!(f, "count({pool} {test} {against})"),
             Self::Nth(pool, nth, true) => write!(f, "nth(pool({pool}, 1), 1 + mod({nth}, 2))"),
@@ -226,6 +270,8 @@ impl Display for Pool {
             Self::Roll(count, sides) => write!(f, "(min(abs({count}), 2))d(max(min({sides}, 3), 1))"),
             Self::Plain(count, sides) => write!(f, "{count}d{sides}"),
             Self::Custom(count) => write!(f, "{count}d{CUSTOM:?}"),
+            Self::Results(count, each) => write!(f, "(mod({count}, 3) of {each})"),
+            Self::Notation(change, ending) => write!(f, "3d3{change}{ending}"),
             Self::Held => f.write_str("p"),
             Self::Join(a, b, Some(number)) => write!(f, "pool({a}, {b}, {number})"),
             Self::Join(a, b, None) => write!(f, "pool({a}, {b})"),
@@ -247,6 +293,10 @@ fn written(block: &[Statement], in_loop: bool) -> String {
             let by = if *falls { -1 } else { 1 };
             format!("for i in mod({from}, 3)..mod({to}, 4) by {by} {{\nc += i\n{}}}", written(body, true))
         }
+        Statement::Swap(value) => format!("a, b = b, {value}"),
+        Statement::ForEach(pool, body) => {
+            format!("for die in {pool} {{\nc = die - c\n{}}}", written(body, true))
+        }
         Statement::While(test, body) => {
             format!("while fuel > 0 and {test} {{\nfuel -= 1\n{}}}", written(body, true))
         }
@@ -261,7 +311,7 @@ impl Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "input k = {}\nconst table = {TABLE:?}\n\
+            "input k = {}\nconst table = {TABLE:?}\nconst weapon = d2 + 1\n\
              fn climb(n) {{\nfor rung in 1..2 {{\nif d2 + rung > n {{ return n - rung }}\nn -= 1\n}}\nreturn n * 2\n}}\n\
              fn streak() {{\nlet n = 0\nwhile d2 == 1 {{ n = min(n + 1, 2) }}\nreturn n\n}}\n\
              contest game {{\nlet a = d3 - 1; let b = 1; let c = k; let fuel = 3; let list = [0, 1, k]; let p = 2d2\nmeasure first = a\n{}\

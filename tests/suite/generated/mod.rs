@@ -3,15 +3,18 @@
 mod brute_force;
 mod game;
 mod open_ended;
+mod pieces;
+mod ways;
 
 use std::collections::BTreeMap;
 
 use oddsmith::Contest;
-use oddsmith::internals::engine::{BATCH, Dice, Engine};
+use oddsmith::internals::engine::{BATCH, Dice, Engine, Story};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use self::brute_force::{Play, every_play};
+use self::brute_force::every_play;
+use self::ways::Play;
 use crate::odds_of::{contest_in, engine_at, out_of_bounds, solved, stray};
 
 fn config(cases: u32) -> Config {
@@ -25,16 +28,14 @@ fn config(cases: u32) -> Config {
     }
 }
 
+fn measures_of(story: &Story) -> BTreeMap<String, i64> {
+    story.measures.iter().map(|(name, value)| (name.clone(), value.number().unwrap() as i64)).collect()
+}
+
 fn check_explain(engine: &mut Engine, plays: &[Play]) -> Result<(), TestCaseError> {
     for play in plays.iter().step_by(1 + plays.len() / 4) {
         let story = engine.explain(&Dice::Given(play.rolls.clone()));
-        let measures = story.as_ref().ok().map(|story| {
-            story
-                .measures
-                .iter()
-                .map(|(name, value)| (name.clone(), value.number().unwrap() as i64))
-                .collect()
-        });
+        let measures = story.as_ref().ok().map(measures_of);
         prop_assert_eq!(&measures, &play.measures, "with the dice {:?}: {:?}", play.rolls, story.err());
     }
     Ok(())
