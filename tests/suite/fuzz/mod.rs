@@ -1,4 +1,4 @@
-//! Mangled rules, sweeps, settings and baselines are read or refused, and never panic or hang.
+//! Mangled rules, tables, sweeps, settings and baselines are read or refused, and never panic or hang.
 //!
 //! The tests try a fixed few thousand. For a long search, give each reader some seconds:
 //!
@@ -70,6 +70,11 @@ fn wording(cause: &str) -> String {
 #[test]
 fn mangled_rules_are_refused_at_a_place_or_played_alike_by_every_engine() {
     fuzz(&readers::RULES, 3_000);
+}
+
+#[test]
+fn mangled_tables_are_refused_at_a_place_or_played_alike_however_they_are_saved() {
+    fuzz(&readers::TABLES, 1_500);
 }
 
 #[test]

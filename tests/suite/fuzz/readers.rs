@@ -2,10 +2,10 @@
 //! the text: the cause of its refusal, or `read`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use oddsmith::internals::engine::{Budget, Dice, Engine, Exact, Histogram};
-use oddsmith::{Baseline, Contest, Description, Error, Overrides, Result, Rules, Sweep};
+use oddsmith::{Baseline, Contest, Description, Error, Memory, Overrides, Result, Rules, Sweep};
 
 use crate::odds_of::stray;
 use crate::support::{DUEL_RULES, Project, repository};
@@ -30,6 +30,7 @@ impl Reader {
 }
 
 pub const RULES: Reader = Reader { name: "rules", samples: sample_rules, read: read_rules };
+pub const TABLES: Reader = Reader { name: "tables", samples: sample_tables, read: read_table };
 pub const SWEEPS: Reader = Reader { name: "sweeps", samples: sample_sweeps, read: read_sweep };
 pub const SETTINGS: Reader = Reader { name: "settings", samples: sample_settings, read: read_setting };
 pub const BASELINES: Reader = Reader { name: "baselines", samples: sample_baselines, read: read_baseline };
@@ -50,16 +51,24 @@ fn texts(folder: &str, ending: &str) -> Vec<String> {
 }
 
 fn sample_rules() -> Vec<String> {
-    let cases = ["numbers", "statements", "dice", "errors"].into_iter().flat_map(crate::conformance::cases);
+    let cases = ["numbers", "statements", "dice", "errors", "lists", "pieces", "decks"]
+        .into_iter()
+        .flat_map(crate::conformance::cases);
     cases
         .map(|case| case.rules)
         .chain(texts("rules", ".rules"))
         .chain(texts("tests/fixtures", ".rules"))
+        .chain(TABLE_RULES.map(str::to_owned))
         .collect()
 }
 
+fn with_table(rules: &str, table: &str) -> Result<Rules> {
+    let files: Memory = [("game.rules", rules), ("units.csv", table)].into_iter().collect();
+    Rules::load_from(&files, "game.rules", Path::new(""))
+}
+
 fn read_rules(text: &str) -> Result<()> {
-    let played = Rules::from_text("game.rules", text).and_then(|rules| {
+    let played = with_table(text, TABLE).and_then(|rules| {
         let names = rules.contest_names();
         names
             .iter()
@@ -67,7 +76,10 @@ fn read_rules(text: &str) -> Result<()> {
             .take(2)
             .try_for_each(|name| play(&rules.contest(name)?))
     });
-    played.inspect_err(|error| assert!(error.place().is_some(), "nothing is marked: {error}"))
+    // A file with a zero byte is refused whole, as not being text.
+    played.inspect_err(|error| {
+        assert!(error.place().is_some() || text.contains('\0'), "nothing is marked: {error}")
+    })
 }
 
 /// Where the exact engine solves a contest, the other two must agree with it. An error that one
@@ -81,8 +93,13 @@ fn play(contest: &Contest) -> Result<()> {
         Ok(Exact::TooBig(_)) if story.is_ok() => return simulated.map(drop),
         unsolved => {
             let long = simulated.and_then(|_| engine.simulate(1, 0..1 << 20));
+            let rare =
+                unsolved.as_ref().err().filter(|error| may_be_too_rare_to_meet(contest, error)).cloned();
             let error = unsolved.err().or(story.err());
-            return Err(long.err().unwrap_or_else(|| panic!("simulate does not fail with {error:?}")));
+            return Err(long
+                .err()
+                .or(rare)
+                .unwrap_or_else(|| panic!("simulate does not fail with {error:?}")));
         }
     };
     let story = story.expect("explain fails where exact does not");
@@ -97,6 +114,54 @@ fn play(contest: &Contest) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The exact engine follows a loop with no last pass further than a simulation ever goes.
+fn may_be_too_rare_to_meet(contest: &Contest, error: &Error) -> bool {
+    contest.rules().files().iter().any(|file| file.source.text.contains("while"))
+        && ["overflow", "loop passes", "has grown by"].iter().any(|words| error.cause().contains(words))
+}
+
+const TABLE: &str = "Name,Copies,Hit Points,Damage,Chance,Reach,Flies,Kind
+Ogre,1,9,d4+1,25%,10 ft,no,giant
+Giant Bat,2,3,d2,1/2,5 ft,yes,beast
+Wolf,3,4,2,0.1,2 yd,no,beast
+";
+
+/// Between them they read every column of `TABLE`, as one row, as a group and as a deck.
+const TABLE_RULES: [&str; 3] = [
+    "table units from \"units.csv\"\ninput foe in units\ncontest game {
+       measure harm = roll(foe.damage, 2) * foe.chance\nmeasure reach = foe.reach\nmeasure kind = foe.kind\n}",
+    "table units from \"units.csv\"\ncontest game {\nlet band = units\nlet target = random(band)
+       target.hit_points -= roll(most(band.hit_points).damage)
+       measure weakest = least(band.hit_points)\nmeasure fliers = count(band.flies)\n}",
+    "deck cards from \"units.csv\"\ncontest game {\nlet hand = draw(cards, 2)\nput(cards, first(hand))
+       measure held = sum(hand.hit_points)\nmeasure next = draw(cards).kind\n}",
+];
+
+fn sample_tables() -> Vec<String> {
+    let with_semicolons = TABLE.replace(',', ";").replace("0.1", "0,1");
+    let with_a_title = format!("My units,,\n\n{}", TABLE.replace("Giant Bat", "\"Bat, \"\"giant\"\"\""));
+    vec![TABLE.to_owned(), with_semicolons, TABLE.replace(',', "\t"), with_a_title]
+}
+
+fn read_table(text: &str) -> Result<()> {
+    let rules = TABLE_RULES[text.len() % TABLE_RULES.len()];
+    let contest = |table: &str| with_table(rules, table)?.contest("game");
+    if !text.contains(['\r', '\u{feff}']) {
+        let story = |table: &str| {
+            let mut engine = Engine::new(&contest(table)?, MAX_PASSES)?;
+            engine.set([])?;
+            engine.explain(&Dice::Seeded(1)).map(|story| story.measures)
+        };
+        let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let [plain, saved] =
+            [text, &from_windows].map(|table| story(table).map_err(|error| error.cause().to_owned()));
+        assert_eq!(plain, saved);
+    }
+    contest(text).and_then(|contest| play(&contest)).inspect_err(|error| {
+        assert!(error.place().is_some() || error.cause().contains("units.csv"), "nothing is named: {error}");
+    })
 }
 
 fn sample_sweeps() -> Vec<String> {
