@@ -2,7 +2,7 @@
 
 use super::compile::Target;
 use super::dice::{Depth, Meter};
-use super::exact::Unsolved;
+use super::exact::{MAX_MEGABYTES, Unsolved};
 use super::kernel::PoolLayout;
 use super::settling::{likely_depth, wanted_depths};
 use super::span::Bounds;
@@ -15,7 +15,9 @@ use crate::error::{Error, ErrorKind, Result};
 pub enum Budget {
     /// Some milliseconds' worth: what `auto` tries before it simulates.
     Quick,
-    /// A few seconds' worth, and a million states.
+    /// About a second's worth: what `auto` tries when there is only one situation.
+    Patient,
+    /// Some seconds' worth.
     Full,
 }
 
@@ -23,7 +25,8 @@ impl Budget {
     fn operations(self) -> u64 {
         match self {
             Self::Quick => 20_000_000,
-            Self::Full => 2_000_000_000,
+            Self::Patient => 1_000_000_000,
+            Self::Full => 4_000_000_000,
         }
     }
 }
@@ -148,10 +151,14 @@ impl Engine {
                     counts_passes = true;
                     continue;
                 }
-                Err(Unsolved::TooMuchWork) => break "it takes more work than the exact engine's budget",
-                Err(Unsolved::TooManyStates) => {
-                    break "it has more states than the exact engine's limit of a million";
+                Err(Unsolved::TooMuchWork) => {
+                    break "it takes more work than the exact engine's budget".into();
                 }
+                Err(Unsolved::TooManyStates) => {
+                    break format!("its states take more than the exact engine's {MAX_MEGABYTES} MB");
+                }
+                Err(Unsolved::TooManyValues) => break "a measure takes more than a million values".into(),
+                Err(Unsolved::NotByGraph) => unreachable!("the solver then does without graphs"),
             };
             let (types, unfollowed) = (self.shared.contest.measure_types(), &solution.unfollowed);
             let mut measures =

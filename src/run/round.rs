@@ -184,7 +184,8 @@ impl Task {
             }
             if self.tries_exact {
                 let must = sweep.method.engine == EngineChoice::Exact;
-                match engine.exact(if must { Budget::Full } else { Budget::Quick })? {
+                let worth = if sweep.grid().cells() == 1 { Budget::Patient } else { Budget::Quick };
+                match engine.exact(if must { Budget::Full } else { worth })? {
                     Exact::Solved(tally) => return Ok(tally),
                     Exact::TooBig(error) if must => return Err(error),
                     Exact::TooBig(_) => {}

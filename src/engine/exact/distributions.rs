@@ -10,6 +10,9 @@ use crate::engine::kernel::{Action, Instruction, Operand, Pair};
 use crate::engine::lanes::Input;
 use crate::lang::program::Bits;
 
+/// The most room that the distributions may take together, in values.
+const MOST_VALUES: usize = 24_000_000;
+
 /// A stage's roll, with its inputs read from the stage's states.
 pub struct Roll<'a> {
     action: Action,
@@ -52,7 +55,7 @@ pub struct Distributions {
     distributions: Vec<Arc<Distribution>>,
     depth: Depth,
     /// The room that they take, in values.
-    pub size: usize,
+    size: usize,
     /// Those that have been charged for.
     by_query: FxHashMap<Query, usize>,
     /// For each stage.
@@ -135,6 +138,6 @@ impl Distributions {
     fn keep(&mut self, distribution: Arc<Distribution>) -> Result<usize, OverBudget> {
         self.size += 2 * distribution.values.len() + 32;
         self.distributions.push(distribution);
-        if self.size > super::MAX_VALUES { Err(OverBudget) } else { Ok(self.distributions.len() - 1) }
+        if self.size > MOST_VALUES { Err(OverBudget) } else { Ok(self.distributions.len() - 1) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::dice::{Meter, OverBudget};
-use crate::engine::kernel::{Block, Effect, Instruction, Kernel, Operand};
+use crate::engine::kernel::{Effect, Instruction, Kernel, Operand};
 
 /// The work charged for each variable of each stage. It is this high to bound the room that they take.
 const PER_VARIABLE: u64 = 500;
@@ -14,56 +14,62 @@ pub struct Stage<'k> {
     /// The roll that starts it, unless it starts a block.
     pub roll: Option<&'k Instruction>,
     pub instructions: &'k [Instruction],
-    /// The state of the next stage in its block.
-    pub next_state: Vec<Operand>,
-    /// Its block, if it is the last stage of that.
-    pub ends: Option<&'k Block>,
-    /// Its block, if it starts a pass of a loop whose length the dice decide.
-    pub open_ended: Option<usize>,
+    /// Each lane takes one, unless its contest ends here.
+    pub routes: Vec<Route>,
+    pub block: usize,
+    /// Whether it starts a pass of a loop whose length the dice decide.
+    pub is_open_ended: bool,
+    /// Whether it ends a pass of a loop, so that a route leads back.
+    pub leads_back: bool,
 }
 
-/// All stages in order, and the first of each block.
+/// A way on to another stage.
+pub struct Route {
+    pub mask: Operand,
+    pub target: usize,
+    /// The target's state.
+    pub values: Vec<Operand>,
+}
+
+/// All stages in order, and the first of each block followed by their number.
 pub fn stages<'k>(kernel: &'k Kernel, meter: &mut Meter) -> Result<(Vec<Stage<'k>>, Vec<usize>), OverBudget> {
-    let (mut stages, mut starts) = (Vec::new(), Vec::new());
+    let is_roll = |instruction: &&Instruction| instruction.action.effect() == Effect::Random;
+    let mut starts = vec![0];
     for block in &kernel.blocks {
-        let start = stages.len();
+        starts.push(starts[starts.len() - 1] + 1 + block.instructions.iter().filter(is_roll).count());
+    }
+    let mut stages = Vec::with_capacity(starts[kernel.blocks.len()]);
+    for (here, block) in kernel.blocks.iter().enumerate() {
         let leaving = block.exits.iter().flat_map(|exit| exit.values.iter().chain([&exit.mask]));
         let mut live: BTreeSet<usize> = leaving.filter_map(|operand| operand.column()).collect();
-        let (mut end, mut ends) = (block.instructions.len(), Some(block));
-        let mut next_state = Vec::new();
+        let mut routes: Vec<_> = (block.exits.iter())
+            .map(|exit| Route { mask: exit.mask, target: starts[exit.target], values: exit.values.clone() })
+            .collect();
+        let stage = |state, roll: Option<_>, instructions, routes: Vec<Route>| Stage {
+            state,
+            roll,
+            instructions,
+            block: here,
+            is_open_ended: block.is_open_ended && roll.is_none(),
+            leads_back: routes.iter().any(|route| route.target <= starts[here]),
+            routes,
+        };
+        let (mut end, mut target) = (block.instructions.len(), starts[here + 1]);
         for (index, instruction) in block.instructions.iter().enumerate().rev() {
             live.remove(&instruction.output);
             live.extend(instruction.inputs.iter().filter_map(|operand| operand.column()));
-            if instruction.action.effect() == Effect::Random {
+            if is_roll(&instruction) {
                 meter.charge(PER_VARIABLE * live.len() as u64)?;
+                target -= 1;
+                let values = live.iter().map(|&column| Operand::Column(column as u32)).collect();
+                let own = std::mem::replace(&mut routes, vec![Route { mask: Operand::TRUE, target, values }]);
                 let instructions = &block.instructions[index + 1..end];
-                let state = live.iter().copied().collect();
-                let next_state = std::mem::replace(
-                    &mut next_state,
-                    live.iter().map(|&column| Operand::Column(column as u32)).collect(),
-                );
-                stages.push(Stage {
-                    state,
-                    roll: Some(instruction),
-                    instructions,
-                    next_state,
-                    ends: ends.take(),
-                    open_ended: None,
-                });
+                stages.push(stage(live.iter().copied().collect(), Some(instruction), instructions, own));
                 end = index;
             }
         }
-        let (state, instructions) = ((0..block.inputs).collect(), &block.instructions[..end]);
-        stages.push(Stage {
-            state,
-            roll: None,
-            instructions,
-            next_state,
-            ends,
-            open_ended: block.is_open_ended.then_some(starts.len()),
-        });
-        stages[start..].reverse();
-        starts.push(start);
+        stages.push(stage((0..block.inputs).collect(), None, &block.instructions[..end], routes));
+        stages[starts[here]..].reverse();
     }
     Ok((stages, starts))
 }

@@ -1,14 +1,15 @@
 //! The account of what the exact engine leaves unfollowed: its chance, and what it could have given.
 
 use super::magnitudes::largest_counted;
-use super::states::States;
+use super::states::{StateId, States};
+use super::stepping::share;
 use crate::engine::compile::bounds;
 use crate::engine::dice::Depth;
 use crate::engine::intervals::Start;
 use crate::engine::kernel::{Kernel, Readout};
 use crate::engine::span::{Bounds, Span};
 use crate::engine::tally::Histogram;
-use crate::lang::program::Type;
+use crate::lang::program::{Bits, Type};
 use crate::value::Distance;
 
 /// The weight of all contests together. A power of two changes no digit of a chance, and this one
@@ -16,6 +17,7 @@ use crate::value::Distance;
 pub const CERTAIN: f64 = (1u128 << 127) as f64;
 
 pub struct Unfollowed {
+    depth: Depth,
     weight: f64,
     /// The weight that loops may still leave.
     allowance: f64,
@@ -27,7 +29,13 @@ pub struct Unfollowed {
 
 impl Unfollowed {
     pub fn new(depth: Depth) -> Self {
-        Self { weight: 0.0, allowance: depth.share_of(CERTAIN), starts: Vec::new(), is_anywhere: false }
+        Self {
+            depth,
+            weight: 0.0,
+            allowance: depth.share_of(CERTAIN),
+            starts: Vec::new(),
+            is_anywhere: false,
+        }
     }
 
     /// Rounded up, so that it is 0 only if everything was followed.
@@ -40,31 +48,60 @@ impl Unfollowed {
         self.weight > 0.0 && !self.is_anywhere
     }
 
-    pub fn add(&mut self, weight: f64) {
-        self.weight += weight.max(f64::MIN_POSITIVE);
-        self.is_anywhere = true;
+    /// Takes note of a share of some weight, which may be none.
+    #[inline]
+    pub fn add_share(&mut self, weight: f64, chance: f64) {
+        if chance > 0.0 {
+            self.weight += share(weight, chance);
+            self.is_anywhere = true;
+        }
     }
 
-    /// Leaves the unlikeliest states at the start of a loop's pass, and gives the least weight of the others.
-    pub fn prune(&mut self, block: usize, states: &States) -> f64 {
-        // Each drop takes a small share of what is left, so no number of them can use it up.
-        let share = self.allowance / 256.0;
-        let total: f64 = states.weights.iter().sum();
-        let least = if total <= share { f64::INFINITY } else { share / states.len() as f64 };
-        let left: Vec<usize> = (0..states.len()).filter(|&state| states.weights[state] < least).collect();
-        if !left.is_empty() {
-            let weight: f64 = left.iter().map(|&state| states.weights[state]).sum();
-            (self.allowance, self.weight) = (self.allowance - weight, self.weight + weight);
-            let spans =
-                states.columns.iter().map(|column| Span::around(left.iter().map(|&state| column[state])));
-            match self.starts.iter_mut().find(|start| start.0 == block) {
-                Some((_, known)) => {
-                    known.iter_mut().zip(spans).for_each(|(known, span)| *known = known.hull(span))
-                }
-                None => self.starts.push((block, spans.collect())),
-            }
-        }
+    /// The share of its weight that a cycle may leave, if it is too tangled to be solved outright.
+    pub fn negligible(&self) -> f64 {
+        self.depth.share_of(1e-5)
+    }
+
+    /// The weight that loops may leave at one time. It is a small share of what they may still leave,
+    /// so that no number of times can use that up.
+    pub fn may_leave(&self) -> f64 {
+        self.allowance / 256.0
+    }
+
+    /// The least of some weights at the start of a loop's pass that must be followed, if only `caution`
+    /// times the usual may be left. The others are allowed for, and may be given to [`Self::leave`].
+    pub fn least_followed(
+        &mut self,
+        weights: impl ExactSizeIterator<Item = f64> + Clone,
+        caution: f64,
+    ) -> f64 {
+        let (most, total) = (self.may_leave() * caution, weights.clone().sum::<f64>());
+        let least = if total <= most { f64::INFINITY } else { most / weights.len() as f64 };
+        self.allowance -= weights.filter(|&weight| weight < least).sum::<f64>();
         least
+    }
+
+    /// Leaves weight at some states at the start of a block. `shifts` are variables, with what they lack in `states`.
+    pub fn leave(
+        &mut self,
+        block: usize,
+        states: &States,
+        left: &[(StateId, f64)],
+        shifts: impl IntoIterator<Item = (usize, Bits)>,
+    ) {
+        if left.is_empty() {
+            return;
+        }
+        self.weight += left.iter().map(|&(_, weight)| weight).sum::<f64>();
+        let span = |variable| Span::around(states.values(variable, left.iter().map(|&(state, _)| state)));
+        let mut spans: Vec<_> = (0..states.width()).map(span).collect();
+        shifts.into_iter().for_each(|(variable, by)| spans[variable] = spans[variable].plus(Span::only(by)));
+        match self.starts.iter_mut().find(|start| start.0 == block) {
+            Some((_, known)) => {
+                known.iter_mut().zip(spans).for_each(|(known, span)| *known = known.hull(span))
+            }
+            None => self.starts.push((block, spans)),
+        }
     }
 
     /// Tells each histogram what these contests could have given, and so what its bounds are.
