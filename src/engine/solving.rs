@@ -106,7 +106,7 @@ impl Engine {
             .flat_map(|operations| layouts.iter().map(move |&pools| (operations, pools)));
         let mut refusal = None;
         for (operations, pools) in attempts {
-            if pools == PoolLayout::FaceCounts && self.kernel(target(pools)).is_err() {
+            if pools != PoolLayout::SingleDice && self.kernel(target(pools)).is_err() {
                 continue;
             }
             match self.attempt(Attempt { pools, depth: Depth::LEAST, operations })? {

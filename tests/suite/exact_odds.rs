@@ -103,6 +103,47 @@ fn the_longest_straight_of_thirty_dice_is_found() {
 }
 
 #[test]
+fn faces_that_are_drawn_to_fit_their_largest_set_have_the_odds_of_plain_ones() {
+    let odds = |largest: &str| {
+        let text = format!(
+            "contest c {{ let p = (4 + d4)d6; let most = {largest}; let height = 0
+            for face in 1..6 {{ if count(p == face) == most {{ height = face }} }}
+            measure height = height * most; measure ones = count(p == 1) * most; measure top = highest(p, 2) - most }}"
+        );
+        exactly(
+            &contest_in(&text).unwrap(),
+            &[],
+            ["height_mean", "height_sd", "ones_mean", "ones_sd", "top_sd"],
+        )
+    };
+    let counts: Vec<_> = (1..=6).map(|face| format!("count(p == {face})")).collect();
+    let by_hand = odds(&format!("max({})", counts.join(", ")));
+    odds("largest_set(p)").into_iter().zip(by_hand).for_each(|(found, known)| assert_near(found, known));
+}
+
+#[test]
+fn the_widest_set_of_thirty_dice_is_as_likely_to_be_any_face() {
+    let text = "contest c { let p = 30d10; let widest = 0
+        for face in 1..10 { if count(p == face) == largest_set(p) { widest += 1 } }
+        measure widest = widest; measure has_tens = count(p == 10) == largest_set(p) }";
+    let [widest, has_tens] = exactly(&contest_in(text).unwrap(), &[], ["widest_mean", "has_tens"]);
+    assert_near(widest, 10.0 * has_tens);
+}
+
+#[test]
+fn auto_tries_for_longer_when_there_is_one_situation() {
+    let rules = "input k = 7\ncontest c { let a = d200; let b = d200; measure x = mod(a * b + d100, k) + mod(a, 2) * b }";
+    let sweep = |values| format!("rules = 'g.rules'\ncontest = 'c'\nengine = 'auto'\n[grid]\nk = {values}");
+    let project =
+        Project::with(&[("g.rules", rules), ("one.toml", &sweep("[7]")), ("two.toml", &sweep("[7, 8]"))]);
+    assert_says(&project.ok(&["odds", "g.rules"]), &["Exact odds."]);
+    for (file, is_exact) in [("one.toml", true), ("two.toml", false)] {
+        project.ok(&["run", file, "--out", &file[..3], "--no-report"]);
+        assert_eq!(project.ok(&["table", &file[..3]]).contains("exact"), is_exact, "{file}");
+    }
+}
+
+#[test]
 fn a_fight_of_force_12_against_rating_32_is_within_the_budget() {
     let fight = Rules::load("barrier", Path::new("")).unwrap().contest("fight").unwrap();
     // The mage needs a 32 on a die for one success, so only the length of the fight is in doubt.

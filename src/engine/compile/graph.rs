@@ -66,6 +66,8 @@ pub struct FaceCountRoll {
     pub first: usize,
     /// Its last ones, each of which copies a size for one face.
     pub copies: Range<usize>,
+    /// Its largest set, and sizes that are drawn to fit that. They are used only if the rules ask for it.
+    pub by_largest_set: Option<(Scalar, Vec<Scalar>)>,
 }
 
 impl Graph {

@@ -106,6 +106,7 @@ pub fn compile(
         loops: loops::Loops::default(),
         most_rolled_singly: 0,
         keeps_a_pool: false,
+        sorts_a_pool: false,
         site: Site(0),
         refusal: None,
     };
@@ -204,6 +205,8 @@ struct Compiler<'a> {
     most_rolled_singly: Bits,
     /// Whether some pool is in a variable, to be looked at more than once.
     keeps_a_pool: bool,
+    /// Whether the rules have all of some pool's dice sorted.
+    sorts_a_pool: bool,
     /// Roughly how far it has come.
     site: Site,
     /// Why the cell cannot be compiled.

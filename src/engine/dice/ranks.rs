@@ -102,6 +102,40 @@ impl Distribution {
         }
         Ok(Self::dense(0, placed.swap_remove(count as usize), NEGLIGIBLE))
     }
+
+    /// As [`Statistic::FirstSet`](super::Statistic::FirstSet). Some roll must fit what is given.
+    pub(super) fn first_set(
+        &self,
+        count: Bits,
+        most: Bits,
+        is_due: bool,
+        meter: &mut Meter,
+    ) -> Result<Self, OverBudget> {
+        let (length, most) = (meter.room(count + 1)?, most as usize);
+        meter.charge((self.values.len() * length * (most + 1)) as u64)?;
+        // A way to split the dice among the faces is as likely as the product of these, one for each set.
+        let sets =
+            (1..=most + 1).scan(1.0, |weight, size| Some(std::mem::replace(weight, *weight / size as f64)));
+        let sets: Vec<f64> = sets.collect();
+        // For each number of dice among the other faces: the ways with no set too large, and those with one of `most`.
+        let (mut any, mut reaching) = (vec![0.0; length], vec![0.0; length]);
+        any[0] = 1.0;
+        let ways = |any: &[f64], reaching: &[f64], dice: usize, size: usize| {
+            [any[dice - size], if size == most { any } else { reaching }[dice - size]]
+                .map(|ways| ways * sets[size])
+        };
+        for _ in 1..self.values.len() {
+            for dice in (0..length).rev() {
+                let each = (0..=most.min(dice)).map(|size| ways(&any, &reaching, dice, size));
+                [any[dice], reaching[dice]] =
+                    each.fold([0.0; 2], |sum, ways| [sum[0] + ways[0], sum[1] + ways[1]]);
+            }
+        }
+        let each = (0..length.min(most + 1))
+            .map(|size| ways(&any, &reaching, length - 1, size)[usize::from(is_due)]);
+        let total: f64 = each.clone().sum();
+        Ok(Self::dense(0, each.map(|ways| ways / total).collect(), f64::MIN_POSITIVE))
+    }
 }
 
 fn scale(chances: &mut [f64], factor: f64) {

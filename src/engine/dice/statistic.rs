@@ -22,6 +22,9 @@ pub enum Statistic {
     Nth,
     /// How many dice show the most common face.
     LargestSet,
+    /// How many dice show the first face, given that no set is larger than the first extra argument, and
+    /// that one is so large if the second is true. The faces are equally likely.
+    FirstSet,
 }
 
 /// What is known of a roll's dice while compiling.
@@ -48,6 +51,7 @@ impl Statistic {
         match self {
             Self::Sum | Self::LargestSet => 0..=0,
             Self::Best(_) | Self::Nth => 1..=1,
+            Self::FirstSet => 2..=2,
             Self::Count(_) => 1..=usize::MAX,
         }
     }
@@ -57,7 +61,7 @@ impl Statistic {
         match self {
             Self::Sum | Self::Count(_) => Some(Sampling::Additive),
             Self::Best(end) => Some(Sampling::Sorted(end)),
-            Self::Nth | Self::LargestSet => None,
+            Self::Nth | Self::LargestSet | Self::FirstSet => None,
         }
     }
 
@@ -71,6 +75,7 @@ impl Statistic {
                 count * Bits::from(extras.iter().any(|&target| comparison.holds(face, target)))
             }
             Self::LargestSet => count,
+            Self::FirstSet => count * Bits::from(face == 1),
         }
     }
 
@@ -78,7 +83,7 @@ impl Statistic {
     pub(super) fn last_told_apart(self, extras: &[Bits]) -> Bits {
         match self {
             Self::Count(_) => extras.iter().copied().max().unwrap_or(Bits::MAX),
-            Self::Sum | Self::Best(_) | Self::Nth | Self::LargestSet => Bits::MAX,
+            Self::Sum | Self::Best(_) | Self::Nth | Self::LargestSet | Self::FirstSet => Bits::MAX,
         }
     }
 
@@ -104,6 +109,7 @@ impl Statistic {
             Self::Sum | Self::Best(_) => die.times(count, least, meter),
             Self::Nth => die.nth(count, extras[0], least, meter),
             Self::LargestSet => die.largest_set(count, meter),
+            Self::FirstSet => die.first_set(count, extras[0], extras[1] != 0, meter),
         }
     }
 
@@ -113,7 +119,7 @@ impl Statistic {
         let face = if roll.is_listed { faces } else { Span::new(1, faces.high) };
         let die = if roll.explodes { face.times(Span::new(1, Bits::MAX)) } else { face };
         match self {
-            Self::Count(_) | Self::LargestSet => Span::new(0, count.high),
+            Self::Count(_) | Self::LargestSet | Self::FirstSet => Span::new(0, count.high),
             Self::Nth => die,
             Self::Sum => count.times(die),
             Self::Best(_) => {
@@ -133,7 +139,7 @@ impl Statistic {
                 Some(Span::new(0, sides.high * (1 + 48 / Bits::from(sides.low.max(2).ilog2()))))
             }
             Self::Count(_) => Some(Span::new(0, sides.high + 1)),
-            Self::Sum | Self::Nth | Self::LargestSet => None,
+            Self::Sum | Self::Nth | Self::LargestSet | Self::FirstSet => None,
         }
     }
 }

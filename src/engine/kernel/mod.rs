@@ -46,6 +46,8 @@ pub struct Kernel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PoolLayout {
     SingleDice,
+    /// The same, but a variable's dice are sorted as they fall, so that their order makes no states.
+    SortedDice,
     /// How many dice show each face.
     FaceCounts,
 }

@@ -92,7 +92,7 @@ fn brawlers_swap_a_die_and_count_those_that_stand() {
         }";
     assert_odds(rules, &[], &[("a_wins", 0.979873971)]);
     for (dice, chance) in [("5", 0.952977744), ("7", 0.926158333)] {
-        assert_simulated(&[("game.rules", rules)], &[("n", dice)], 200_000, &[("a_wins", chance)]);
+        assert_odds(rules, &[("n", dice)], &[("a_wins", chance)]);
     }
 }
 
@@ -144,4 +144,29 @@ fn poker_hands_come_as_often_as_published() {
     ];
     let known = known.map(|(name, hands)| (name, f64::from(hands) / 2_598_960.0));
     assert_simulated(&[("poker.rules", rules), ("cards.csv", &cards)], &[], 2_000_000, &known);
+}
+
+/// With the 28 cards from the eight up, which make 98,280 hands.
+#[test]
+fn poker_hands_of_a_short_deck_have_exact_odds() {
+    let cards = include_str!("../../../benches/exact/cards.csv").lines();
+    let is_kept = |line: &&str| !line.starts_with(['2', '3', '4', '5', '6', '7']);
+    let cards = cards.filter(is_kept).collect::<Vec<_>>().join("\n");
+    let contest = contest_of(&[
+        ("poker.rules", include_str!("../../../benches/exact/poker.rules")),
+        ("cards.csv", &cards),
+    ]);
+    let odds = solved(&mut engine_at(&contest, &[])).unwrap();
+    let known = [
+        ("hand_straight_flush", 3 * 4),
+        ("hand_four", 7 * 24),
+        ("hand_full_house", 7 * 4 * 6 * 6),
+        ("hand_flush", (21 - 3) * 4),
+        ("hand_straight", 3 * (1_024 - 4)),
+        ("hand_two_pair", 21 * 6 * 6 * 20),
+    ];
+    for (name, hands) in known {
+        let found = metric(&contest, &odds, name).unwrap() * 98_280.0;
+        assert!((found - f64::from(hands)).abs() < 1e-6, "{name} is {found}");
+    }
 }

@@ -21,6 +21,8 @@ use crate::error::Error;
 use crate::lang::program::{Bits, Comparison, End, MAX_KEPT, Site};
 
 const MOST_SIDES: Bits = 100;
+/// With no more dice, no roll is so unlikely that a distribution leaves it out.
+const MOST_DICE_BY_LARGEST_SET: Bits = 64;
 /// Single dice are mostly quicker if they are fewer, or if the rules look at them only once.
 const FEWEST_WORTH_COUNTING: Bits = 5;
 
@@ -47,26 +49,80 @@ impl PendingRoll {
 impl Compiler<'_> {
     /// A kernel's [`layouts`](crate::engine::kernel::Kernel::layouts), once it is compiled with single dice.
     pub fn layouts(&self) -> &'static [PoolLayout] {
-        match self.most_rolled_singly {
-            ..2 => &[PoolLayout::SingleDice],
-            FEWEST_WORTH_COUNTING.. if self.keeps_a_pool => &[PoolLayout::FaceCounts, PoolLayout::SingleDice],
-            _ => &[PoolLayout::SingleDice, PoolLayout::FaceCounts],
+        use PoolLayout::{FaceCounts, SingleDice, SortedDice};
+        match (self.keeps_a_pool, self.sorts_a_pool, self.most_rolled_singly) {
+            (false, _, ..2) => &[SingleDice],
+            (false, ..) => &[SingleDice, FaceCounts],
+            (true, false, ..2) => &[SingleDice, SortedDice],
+            (true, true, ..2) => &[SortedDice, SingleDice],
+            (true, false, ..FEWEST_WORTH_COUNTING) => &[SingleDice, FaceCounts, SortedDice],
+            (true, true, ..FEWEST_WORTH_COUNTING) => &[SortedDice, SingleDice, FaceCounts],
+            (true, false, _) => &[FaceCounts, SingleDice, SortedDice],
+            (true, true, _) => &[FaceCounts, SortedDice, SingleDice],
         }
     }
 
-    /// A multinomial draw: each face in turn takes a binomial share of the dice that are left.
-    pub fn roll_face_counts(&mut self, pending: &PendingRoll, sides: Bits, like: Rolled) -> Vec<Rolled> {
-        let (first, mut left, mut sizes) = (self.graph.nodes.len(), pending.count, Vec::new());
+    /// Has each face in turn take a `share` of the dice that are left, of a roll with the faces that are left.
+    fn deal(
+        &mut self,
+        pending: &PendingRoll,
+        sides: Bits,
+        mut share: impl FnMut(&mut Self, &PendingRoll) -> Scalar,
+    ) -> Vec<Scalar> {
+        let (mut count, mut sizes) = (pending.count, Vec::new());
         for open in (2..=sides).rev() {
-            let rest =
-                PendingRoll { count: left, faces: Rc::new([Scalar::constant(open)]), keep: None, ..*pending };
-            let size = self.draw(&rest, Statistic::Count(Comparison::Equal), &[Scalar::TRUE], Scalar::TRUE);
-            left = self.graph.less(left, size);
+            let faces = Rc::new([Scalar::constant(open)]);
+            let size = share(self, &PendingRoll { count, faces, keep: None, ..*pending });
+            count = self.graph.less(count, size);
             sizes.push(size);
         }
-        sizes.push(left);
+        sizes.push(count);
+        sizes
+    }
+
+    /// The largest set first, and then each face's count given that. Found from the counts, it would
+    /// keep every count that is compared with it until the last had been drawn.
+    fn deal_by_largest_set(&mut self, pending: &PendingRoll, sides: Bits) -> (Scalar, Vec<Scalar>) {
+        let whole = PendingRoll { keep: None, ..pending.clone() };
+        let (largest, mut is_due) =
+            (self.draw(&whole, Statistic::LargestSet, &[], Scalar::TRUE), Scalar::TRUE);
+        let sizes = self.deal(pending, sides, |compiler, rest| {
+            let size = compiler.draw(rest, Statistic::FirstSet, &[largest, is_due], Scalar::TRUE);
+            let is_smaller = compiler.graph.compare(Comparison::Less, size, largest);
+            is_due = compiler.graph.and(is_due, is_smaller);
+            size
+        });
+        (largest, sizes)
+    }
+
+    /// The largest set of a pool that is all of one roll of face counts, which is then drawn to fit it.
+    pub fn drawn_largest_set(&mut self, pool: &Pool) -> Option<Scalar> {
+        let Graph { face_count_rolls, nodes, .. } = &mut self.graph;
+        let faces: Vec<_> = pool.rolled().map(|group| group.face.known()).collect::<Option<_>>()?;
+        let is_pool = |roll: &&FaceCountRoll| {
+            let copies = pool.rolled().map(|group| group.copies.node as usize);
+            copies.eq(roll.copies.clone()) && faces.is_sorted_by(|a, b| a > b)
+        };
+        let roll = face_count_rolls.iter().rev().find(is_pool)?;
+        let (largest, sizes) = roll.by_largest_set.as_ref()?;
+        roll.copies.clone().zip(sizes).for_each(|(copy, size)| nodes[copy].inputs[1] = size.operand());
+        Some(*largest)
+    }
+
+    /// A multinomial draw, as a binomial one for each face.
+    pub fn roll_face_counts(&mut self, pending: &PendingRoll, sides: Bits, like: Rolled) -> Vec<Rolled> {
+        let first = self.graph.nodes.len();
+        let sizes = self.deal(pending, sides, |compiler, rest| {
+            compiler.draw(rest, Statistic::Count(Comparison::Equal), &[Scalar::TRUE], Scalar::TRUE)
+        });
+        let is_small = pending.count.span.high <= MOST_DICE_BY_LARGEST_SET;
+        let by_largest_set = is_small.then(|| self.deal_by_largest_set(pending, sides));
         let next = self.graph.nodes.len();
-        self.graph.face_count_rolls.push(FaceCountRoll { first, copies: next..next + sizes.len() });
+        self.graph.face_count_rolls.push(FaceCountRoll {
+            first,
+            copies: next..next + sizes.len(),
+            by_largest_set,
+        });
         let group = |(face, size): (Bits, Scalar)| {
             let inputs = smallvec![Operand::Constant(0), size.operand()];
             let copy = self.graph.add(Action::Arithmetic(Arithmetic::Add), inputs);

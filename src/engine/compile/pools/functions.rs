@@ -94,15 +94,23 @@ impl Compiler<'_> {
     pub fn sorted(&mut self, rolled: &Pool) -> Option<Pool> {
         match self.face_counts_of(rolled) {
             Some(groups) => Some(groups.pool()),
-            None => self.require_single_dice(rolled).map(|()| self.graph.sorted(rolled)),
+            None => {
+                self.best_of_single_dice(rolled, End::Highest, Scalar::constant(rolled.parts.len() as Bits))
+            }
         }
     }
 
     pub fn best_of_rolled(&mut self, rolled: &Pool, end: End, kept: Scalar) -> Option<Pool> {
         match self.face_counts_of(rolled) {
             Some(groups) => Some(self.graph.best_of_face_counts(groups, end, kept).pool()),
-            None => self.require_single_dice(rolled).map(|()| self.graph.best(rolled, end, kept)),
+            None => self.best_of_single_dice(rolled, end, kept),
         }
+    }
+
+    fn best_of_single_dice(&mut self, rolled: &Pool, end: End, kept: Scalar) -> Option<Pool> {
+        self.require_single_dice(rolled)?;
+        self.sorts_a_pool |= kept.span.high >= rolled.parts.len().max(3) as Bits - 1;
+        Some(self.graph.best(rolled, end, kept))
     }
 
     pub fn pool_op(&mut self, pool: &Symbol, op: PoolOp, argument: &Symbol, site: Site) -> Option<Symbol> {
@@ -213,6 +221,9 @@ impl Compiler<'_> {
             return Some(drawn);
         }
         let rolled = self.roll_all(pool)?;
+        if let Some(drawn) = self.drawn_largest_set(&rolled) {
+            return Some(drawn);
+        }
         let (mut largest, mut run, mut last) = (Scalar::FALSE, Scalar::FALSE, None);
         for die in self.sorted(&rolled)?.rolled() {
             let graph = &mut self.graph;
@@ -269,7 +280,7 @@ impl Compiler<'_> {
         }
         self.require_single_dice(&rolled)?;
         let nth = Scalar::new(nth.node, nth.span.overlap(Span::new(1, rolled.parts.len() as Bits))?);
-        let sorted = self.graph.best(&rolled, End::Highest, Scalar::constant(nth.span.high));
+        let sorted = self.best_of_single_dice(&rolled, End::Highest, Scalar::constant(nth.span.high))?;
         let faces: Vec<_> =
             sorted.rolled().skip(nth.span.low as usize - 1).map(|die| Symbol::Scalar(die.face)).collect();
         Some(self.pick(&faces, nth))

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::engine::compile::Compiler;
 use crate::engine::compile::scalar::Scalar;
 use crate::engine::compile::symbol::Symbol;
+use crate::engine::compile::{Compiler, Target};
+use crate::engine::kernel::PoolLayout;
 use crate::lang::program::{End, Expr, Fault, MAX_KEPT, Site};
 
 impl Compiler<'_> {
@@ -31,6 +32,11 @@ impl Compiler<'_> {
                 self.check(Fault::PoolSize, size, site)?;
                 let kept = self.best_of_rolled(&pool, End::Highest, Scalar::constant(MAX_KEPT))?;
                 Some(Symbol::Pool(Rc::new(kept)))
+            }
+            Symbol::Pool(pool)
+                if matches!(self.target, Target::Exact { pools: PoolLayout::SortedDice, .. }) =>
+            {
+                Some(Symbol::Pool(Rc::new(self.sorted(&pool)?)))
             }
             other => Some(other),
         }
