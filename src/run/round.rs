@@ -184,7 +184,9 @@ impl Task {
             }
             if self.tries_exact {
                 let must = sweep.method.engine == EngineChoice::Exact;
-                let worth = if sweep.grid().cells() == 1 { Budget::Patient } else { Budget::Quick };
+                // A sweep that is tuned is played for many candidates.
+                let is_one_situation = sweep.grid().cells() == 1 && sweep.tunables().is_empty();
+                let worth = if is_one_situation { Budget::Patient } else { Budget::Quick };
                 match engine.exact(if must { Budget::Full } else { worth })? {
                     Exact::Solved(tally) => return Ok(tally),
                     Exact::TooBig(error) if must => return Err(error),

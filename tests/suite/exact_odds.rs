@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use oddsmith::internals::engine::Basis;
+use oddsmith::internals::engine::{Basis, Budget, Exact};
 use oddsmith::{Contest, Rules};
 use statrs::distribution::{Binomial, DiscreteCDF};
 use statrs::function::factorial::binomial;
@@ -159,7 +159,10 @@ fn past_its_budget_exact_refuses_and_auto_simulates_and_says_so() {
         let a = d1000; let b = d1000; let c = d1000
         measure x = mod(a * b + c, 7); measure y = mod(a - b * c, 7); measure z = mod(a * c + b, 7)
     }";
-    let project = Project::with(&[("big.rules", rules)]);
+    let too_many = engine_at(&contest_in(rules).unwrap(), &[]).exact(Budget::Quick).unwrap();
+    assert!(matches!(too_many, Exact::TooBig(error) if error.to_string().contains("more work")));
+    // Its work is known before it is done, so even the full budget is soon found too small.
+    let project = Project::with(&[("big.rules", "contest c { measure x = mod(2d1000000, 7) }")]);
     let refusal = project.refused(&["odds", "big.rules", "--engine", "exact"]);
     assert_says(&refusal, &["too big for exact odds", "--engine simulate"]);
     assert_says(&project.ok(&["odds", "big.rules"]), &["Simulated", "too big", "100,000 contests"]);

@@ -1,7 +1,7 @@
 //! Taking weight through a loop on the graph of its states.
 //!
-//! Weight goes forward stage by stage, and the graph grows where enough of it comes. What comes round to a
-//! state that has been played waits until nothing else can move, and is then taken through all cycles at once.
+//! Weight goes forward stage by stage, and the graph grows where enough of it comes. If it keeps coming round to
+//! states that have been played, it waits there until nothing else can move, and is taken through all cycles at once.
 //!
 //! If the loop has a counter, that is done for each of its values in turn, each a *level*. The graph holds
 //! one value, the *base*, which stands for the level at hand. A state at the loop's start with another value
@@ -19,9 +19,13 @@ use crate::lang::program::Bits;
 
 /// The place at which a pass starts.
 const HEAD: usize = 0;
-/// Weight that is only on its first way through is far less than all that will come. So where a graph has
-/// proved too small, it grows on to states with this share of the usual weight.
-const BOLDNESS: f64 = 1e-6;
+/// Solving cycles costs about as much as passing weight through the whole graph this often. So it is done
+/// only once that has not been enough.
+const PASSES_BEFORE_SOLVING: usize = 3;
+/// Weight that is on its first way through is far less than all that will come. So each time that a graph
+/// has proved too small, it grows on to states that are this much less likely, down to a limit.
+const BOLDER: f64 = 1e-2;
+const BOLDEST: f64 = 1e-12;
 /// A graph of more states than this is dropped when a level has used less than a quarter of it.
 const MOST_IDLE: usize = 2_048;
 
@@ -44,8 +48,10 @@ struct Circulation<'w, 'a> {
     /// For each place: whether loops lead back to it, and whether it has had weight at this level.
     is_head: Vec<bool>,
     has_run: Vec<bool>,
-    /// Weight at states that have been played, or that are too unlikely to play; each with its place.
-    set_aside: Vec<(usize, StateId, f64)>,
+    /// Weight that is set aside, with its place: at states that have been played, and at those that it is too little for.
+    come_round: Vec<(usize, StateId, f64)>,
+    unlikely: Vec<(usize, StateId, f64)>,
+    has_cycles: bool,
     /// How many states have had weight at this level.
     used: usize,
     taken: Vec<(StateId, f64)>,
@@ -68,7 +74,9 @@ pub fn circulate(work: &mut Work, repeat: &Loop, entered: &States) -> Result<(),
         at_base: Vec::new(),
         has_run: is_head.clone(),
         is_head,
-        set_aside: Vec::new(),
+        come_round: Vec::new(),
+        unlikely: Vec::new(),
+        has_cycles: false,
         used: 0,
         taken: Vec::new(),
         work,
@@ -105,7 +113,9 @@ impl Circulation<'_, '_> {
     /// Has weights wait for the level with this count.
     fn schedule(&mut self, count: Bits, weights: impl Iterator<Item = (StateId, f64)>) {
         let (key, rounds) = (count * self.direction(), self.work.rounds);
-        let level = self.levels.entry(key).or_insert_with(|| Level { weights: Vec::new(), rounds });
+        let usual = weights.size_hint().1.unwrap_or(0);
+        let level =
+            self.levels.entry(key).or_insert_with(|| Level { weights: Vec::with_capacity(usual), rounds });
         level.rounds = level.rounds.either(rounds);
         level.weights.extend(weights);
     }
@@ -160,22 +170,28 @@ impl Circulation<'_, '_> {
         self.has_run.fill(false);
         self.used = 0;
         let mut caution = 1.0;
-        loop {
-            self.sweep(count, caution)?;
-            if !self.set_aside.iter().any(|&(place, state, _)| self.graph.is_played(place, state)) {
-                break;
-            }
-            self.set_aside.drain(..).for_each(|(place, state, weight)| self.graph.add(place, state, weight));
+        self.sweep(count, caution)?;
+        while !self.come_round.is_empty() {
             let Work { stepper, unfollowed, rounds, .. } = &mut *self.work;
+            unfollowed.take_back(self.unlikely.iter().map(|&(.., weight)| weight).sum());
+            let set_aside = self.come_round.drain(..).chain(self.unlikely.drain(..));
+            set_aside.for_each(|(place, state, weight)| self.graph.add(place, state, weight));
             self.used += self.graph.solve_cycles(stepper, unfollowed, rounds)?;
-            caution = if self.unplayed_weight() > self.work.unfollowed.may_leave() { BOLDNESS } else { 1.0 };
+            self.has_cycles = true;
+            let is_enough = self.unplayed_weight() <= self.work.unfollowed.may_leave();
+            caution = if is_enough { 1.0 } else { (caution * BOLDER).max(BOLDEST) };
+            self.sweep(count, caution)?;
         }
-        self.set_aside.sort_by_key(|&(place, ..)| place);
-        for left in std::mem::take(&mut self.set_aside).chunk_by(|a, b| a.0 == b.0) {
+        self.unlikely.sort_by_key(|&(place, ..)| place);
+        for left in std::mem::take(&mut self.unlikely).chunk_by(|a, b| a.0 == b.0) {
             let weights: Vec<_> = left.iter().map(|&(_, state, weight)| (state, weight)).collect();
             self.leave_unfollowed(left[0].0, &weights, count);
         }
         self.hand_out(count)
+    }
+
+    fn is_worth_solving(&self) -> bool {
+        self.has_cycles || self.used > PASSES_BEFORE_SOLVING * self.graph.nodes()
     }
 
     /// The weight that waits in the loop at this level.
@@ -202,9 +218,9 @@ impl Circulation<'_, '_> {
             if place == HEAD && has_run {
                 self.put_off_later_levels(&mut taken, count)?;
             }
-            if self.is_head[place] && has_run {
+            if self.is_head[place] && has_run && self.is_worth_solving() {
                 let played = taken.extract_if(.., |&mut (state, _)| self.graph.is_played(place, state));
-                self.set_aside.extend(played.map(|(state, weight)| (place, state, weight)));
+                self.come_round.extend(played.map(|(state, weight)| (place, state, weight)));
             }
             if stage.is_open_ended && !taken.is_empty() {
                 let least =
@@ -214,7 +230,7 @@ impl Circulation<'_, '_> {
                     let unlikely: Vec<_> = unlikely.collect();
                     self.leave_unfollowed(place, &unlikely, count);
                 } else {
-                    self.set_aside.extend(unlikely.map(|(state, weight)| (place, state, weight)));
+                    self.unlikely.extend(unlikely.map(|(state, weight)| (place, state, weight)));
                 }
             }
             self.used += taken.len();

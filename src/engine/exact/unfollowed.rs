@@ -81,6 +81,11 @@ impl Unfollowed {
         least
     }
 
+    /// For weight that was allowed for, and is followed after all.
+    pub fn take_back(&mut self, weight: f64) {
+        self.allowance += weight;
+    }
+
     /// Leaves weight at some states at the start of a block. `shifts` are variables, with what they lack in `states`.
     pub fn leave(
         &mut self,
