@@ -100,6 +100,10 @@ impl Known<'_> {
                 .declared
                 .table_of_rows(id)
                 .map(|table| self.declared.tables[table].name.text().to_owned()),
+            row_names: self
+                .declared
+                .table_of_rows(id)
+                .map(|table| Arc::new(self.declared.tables[table].rows.iter().cloned().collect())),
             column: self.column(id),
             entry: None,
             has_any_length: matches!(ty, Type::Varying(_)),

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Formula, entry_name};
@@ -46,6 +47,8 @@ pub struct Parameter {
     pub entry: Option<Entry>,
     /// Whether it is a list that was written with copies or ranges, whose length may follow other parameters.
     pub(super) has_any_length: bool,
+    /// The names of that table's rows, since a sweep may set it to each of thousands.
+    pub(super) row_names: Option<Arc<FxHashSet<Arc<str>>>>,
     pub(super) formula: Formula,
     /// Its limits as a list, if they name other parameters and so differ between situations.
     pub(super) moving_limits: Option<Formula>,
@@ -102,6 +105,9 @@ impl Parameter {
         if self.column.as_ref().is_some_and(|column| column.holds_names) && value != self.default {
             return Err(Error::new(format!("`{}` names the rows, so it cannot be set", self.name))
                 .remedy("rename a row in its table"));
+        }
+        if matches!((&self.row_names, &value), (Some(names), Value::Label(name)) if names.contains(name)) {
+            return Ok(value);
         }
         let allowed = if self.has_moving_limits() { &Allowed::Any } else { &self.allowed };
         self.admit_like(value, &self.default, allowed)

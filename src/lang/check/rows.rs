@@ -117,10 +117,14 @@ impl Checker<'_> {
         }
         let names =
             self.parameter(self.declared.tables[table].names.expect("only a record has no names")).expr;
+        let is_sure =
+            matches!(name.expr, Expr::Parameter(id) if self.declared.table_of_rows(id) == Some(table));
         let row = self.sequence(|checker, items| {
             let name = checker.once(name.expr, place, items);
             let is_there = Expr::Among(Box::new(name.clone()), IS_SAME, Box::new(names.clone()));
-            items.push(checker.checked(Fault::NoSuchName, is_there, place));
+            if !is_sure {
+                items.push(checker.checked(Fault::NoSuchName, is_there, place));
+            }
             Ok(Typed::new(
                 Expr::Step(Box::new(names), IS_SAME, Box::new(name), checker.site(place)),
                 Type::Whole,

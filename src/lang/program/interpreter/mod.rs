@@ -5,8 +5,8 @@ mod dice;
 mod lists;
 
 use super::{
-    Bits, Datum, Die, DrawRequest, End, Expr, Fault, Heading, Lifted, Loop, Op, Program, Remark, ScopeId,
-    Site, Slot,
+    Bits, Comparison, Datum, Die, DrawRequest, End, Expr, Fault, Heading, Lifted, Loop, Op, Program, Remark,
+    ScopeId, Site, Slot,
 };
 use crate::error::{Error, Place, Result};
 
@@ -173,17 +173,13 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
             }
             Expr::Among(value, test, list) => {
                 let (value, list) = (self.bits(value)?, self.evaluate(list)?);
-                Datum::One(list.entries().iter().any(|entry| test.apply(value, entry.bits()) == Ok(1)).into())
+                Datum::One(position(&list, *test, value).is_some().into())
             }
             Expr::Step(list, test, value, site) => {
                 let (list, value) = (self.evaluate(list)?, self.bits(value)?);
-                let before =
-                    list.entries().iter().take_while(|entry| test.apply(entry.bits(), value) != Ok(1));
-                Datum::One(self.check(
-                    Fault::PastTable(list.entries().len() as u32),
-                    before.count() as Bits,
-                    *site,
-                )?)
+                let length = list.entries().len();
+                let found = position(&list, *test, value).unwrap_or(length);
+                Datum::One(self.check(Fault::PastTable(length as u32), found as Bits, *site)?)
             }
             Expr::List(entries) => {
                 Datum::List(entries.iter().map(|entry| self.evaluate(entry)).collect::<Flow<_>>()?)
@@ -341,4 +337,16 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
 
 fn check(program: &Program, fault: Fault, value: Bits, site: Site) -> Flow<Bits> {
     fault.check(value).map_err(|fault| Stop::Error(program.error(fault, value, site)))
+}
+
+/// Of the first entry for which the test against a value holds.
+fn position(list: &Datum, test: Op, value: Bits) -> Option<usize> {
+    let mut entries = list.entries().iter();
+    match test {
+        // A row is found by its name in every cell of a sweep, among thousands.
+        Op::Compare(Comparison::Equal) => {
+            entries.position(|entry| matches!(entry, Datum::One(bits) if *bits == value))
+        }
+        _ => entries.position(|entry| test.apply(entry.bits(), value) == Ok(1)),
+    }
 }
