@@ -3,13 +3,15 @@
 use fearless_simd::{Level, dispatch};
 
 use super::kernel::{Action, Instruction, Kernel, Operand};
-use super::lanes::{GROUP, Input, LANES, Lane, arithmetic, extremes, in_whole_groups, saturating, select};
+use super::lanes::{
+    GROUP, Input, LANES, Lane, arithmetic, extremes, faces, in_whole_groups, quickly, saturating, select,
+};
 use crate::lang::program::{Bits, Fault, Op, Site};
 
 /// The extra group keeps columns from all starting at the same place in a page of memory, where
 /// the processor takes stores to one for stores to another.
 #[derive(Clone)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct Column<L>([L; LANES + GROUP]);
 
 pub struct Columns<L> {
@@ -26,7 +28,7 @@ pub enum Halt {
     Fault(Fault, Bits, Site),
     /// The error of one of the cell's fixed parts.
     Raised(usize),
-    /// A value does not fit a 16-bit lane, so the batch must be played again in wide ones.
+    /// A value does not fit its lane, so the batch must be played again in wider ones.
     TooNarrow,
 }
 
@@ -104,7 +106,7 @@ impl<L: Lane> Columns<L> {
             let inputs = instruction.inputs.as_slice();
             let input = |index: usize| others.input(inputs[index]);
             match instruction.action {
-                Action::Guarded(op) if L::IS_NARROW => {
+                Action::Guarded(op) if !L::IS_WIDE => {
                     saturating(simd, op, input(0), input(1), out);
                     let (low, high) = extremes(simd, &out[..lanes]);
                     if !L::fits(low.into()) || !L::fits(high.into()) {
@@ -114,6 +116,7 @@ impl<L: Lane> Columns<L> {
                 Action::Arithmetic(op) | Action::Guarded(op) => arithmetic(simd, op, input(0), input(1), out),
                 Action::Select => select(simd, each(input(0)), input(1), input(2), out),
                 Action::Lookup(lookup) => kernel.lookups[lookup as usize].read(simd, each(input(0)), out),
+                Action::Face => faces(input(0), each(input(1)), each(input(2)), out),
                 Action::Check(fault, site) => {
                     let allowed = fault.allowed();
                     let is_plainly_fine = match input(1) {
@@ -131,15 +134,38 @@ impl<L: Lane> Columns<L> {
                 Action::Raise(_) if is_idle(simd, input(0), lanes) => {}
                 Action::Raise(part) => return Err(Halt::Raised(part as usize)),
                 Action::Apply(op, site) => {
-                    apply(op, site, [input(0), input(1), input(2)], &mut out[..lanes])?
+                    apply(simd.level(), op, site, [input(0), input(1), input(2)], out, lanes)?
                 }
-                Action::Draw(_) | Action::Roll(_) | Action::Rolls(_) | Action::Tally(_) => {
+                Action::Draw(_)
+                | Action::Die(_)
+                | Action::RandomBits
+                | Action::Roll(_)
+                | Action::Rolls(_)
+                | Action::Tally(_) => {
                     return Ok(&instructions[index..]);
                 }
                 Action::Phi | Action::Uniform => unreachable!("these are no instructions"),
             }
         }
         Ok(&[])
+    }
+}
+
+#[cfg(all(feature = "native", target_arch = "x86_64"))]
+impl<L: Lane> Columns<L> {
+    /// The bytes from one column to the next.
+    pub const STRIDE: usize = size_of::<Column<L>>();
+
+    /// The first column, and the bytes of each one's lanes in use.
+    pub fn for_machine_code(&mut self) -> (*mut u8, usize) {
+        assert!(self.lanes <= LANES);
+        (self.columns.as_mut_ptr().cast(), size_of::<L>() * in_whole_groups(self.lanes))
+    }
+
+    /// Whether a column is 0 in every lane in use.
+    pub fn is_clear(&self, column: usize) -> bool {
+        let lanes = &self.columns[column].0[..self.lanes];
+        dispatch!(self.level, simd => extremes(simd, lanes)) == Default::default()
     }
 }
 
@@ -181,27 +207,24 @@ fn check<L: Lane>(
     wrong.map_or(Ok(()), |lane| Err(Halt::Fault(fault, values.at(lane), site)))
 }
 
-fn apply<L: Lane>(op: Op, site: Site, inputs: [Input<L>; 3], out: &mut [L]) -> Result<(), Halt> {
-    // The common operations each get a loop that does not ask which it is.
-    match op {
-        Op::Divide => apply_each(Op::Divide, site, inputs, out),
-        Op::ToDecimal => apply_each(Op::ToDecimal, site, inputs, out),
-        Op::DecimalAdd => apply_each(Op::DecimalAdd, site, inputs, out),
-        Op::DecimalMultiply => apply_each(Op::DecimalMultiply, site, inputs, out),
-        Op::DecimalDivide => apply_each(Op::DecimalDivide, site, inputs, out),
-        other => apply_each(other, site, inputs, out),
-    }
-}
-
-#[inline(always)]
-fn apply_each<L: Lane>(op: Op, site: Site, [mask, a, b]: [Input<L>; 3], out: &mut [L]) -> Result<(), Halt> {
-    for (lane, out) in out.iter_mut().enumerate() {
+fn apply<L: Lane>(
+    level: Level,
+    op: Op,
+    site: Site,
+    inputs: [Input<L>; 3],
+    out: &mut [L],
+    lanes: usize,
+) -> Result<(), Halt> {
+    let [mask, a, b] = inputs;
+    let doubts = dispatch!(level, simd => quickly(simd, op, inputs, out));
+    let singly = |lane: usize| {
         let result = if mask.at(lane) == 0 { Ok(0) } else { op.apply(a.at(lane), b.at(lane)) };
         let result = result.map_err(|fault| Halt::Fault(fault, 0, site))?;
-        if !L::fits(result) {
-            return Err(Halt::TooNarrow);
-        }
-        *out = L::saturated(result);
+        out[lane] = L::saturated(result);
+        if L::fits(result) { Ok(()) } else { Err(Halt::TooNarrow) }
+    };
+    match doubts {
+        Some(doubts) => doubts.lanes().take_while(|&lane| lane < lanes).try_for_each(singly),
+        None => (0..lanes).try_for_each(singly),
     }
-    Ok(())
 }

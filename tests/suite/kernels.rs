@@ -23,35 +23,33 @@ fn a_simulated_kernel_is_printed_with_its_uniforms_tables_and_blocks() {
     insta::assert_snapshot!(engine.simulated_kernel_text(100).unwrap(), @r"
     kernel fight: 6 columns, whose constants need 16 bits
     uniform c0: fixed part 0
-    table 0: rows 0..0, outcomes 1..4
-    table 1: rows 0..0, outcomes 2..12
-    table 2: rows 0..0, outcomes 1..8
+    table 0: rows 0..0, outcomes 2..12
     lookup 0: from 0 as [0, 1, 1, 4]
 
     block 0():
       go to block 1(0, c0, 0)
 
     block 1(c1, c2, c3), open-ended:
-      c4 = Guarded[Add](c1, 1)
-      Check[Passes(100000), game.rules:5](1, c4)
-      c1 = Guarded[Add](c3, 1)
-      Check[Overflow, game.rules:7](1, c1)
-      c3 = Draw[table 0](0, 0)
-      c5 = Add(-1, c3)
-      c3 = Lookup[0](c5)
-      c5 = Subtract(c2, c3)
-      c3 = Less(0, c5)
-      c2 = AtMost(c5, 0)
-      if c3: go to block 1(c4, c5, c1)
-      if c2: go to block 2(c5, c1)
+      c4 = Die[4](0)
+      c5 = Guarded[Add](c1, 1)
+      Check[Passes(100000), game.rules:5](1, c5)
+      c1 = Add(-1, c4)
+      c4 = Lookup[0](c1)
+      c1 = Subtract(c2, c4)
+      c4 = Guarded[Add](c3, 1)
+      Check[Overflow, game.rules:7](1, c4)
+      c3 = Less(0, c1)
+      c2 = AtMost(c1, 0)
+      if c3: go to block 1(c5, c1, c4)
+      if c2: go to block 2(c1, c4)
 
     block 2(c1, c2):
+      c3 = Draw[table 0](0, 0)
+      c4 = Die[8](1)
       Tally[counter 0](1, c2)
-      c3 = Draw[table 1](0, 0)
-      c2 = Draw[table 2](0, 1)
-      c4 = Subtract(c3, c2)
-      c2 = Less(c1, c4)
-      Tally[counter 1](1, c2)
+      c5 = Subtract(c3, c4)
+      c4 = Less(c1, c5)
+      Tally[counter 1](1, c4)
 
     measure turns: counter 0, bounds 1..
     measure spare: counter 1, bounds 0..1

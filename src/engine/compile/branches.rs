@@ -1,9 +1,11 @@
 //! If-conversion: a condition splits a path's lanes by a mask, and the paths merge again by selection.
 
-use super::Compiler;
+use rustc_hash::FxHashSet;
+
 use super::graph::{BlockId, Edge, Graph};
 use super::scalar::Scalar;
 use super::symbol::Symbol;
+use super::{Compiler, Target};
 use crate::engine::kernel::{Action, Arithmetic, Inputs, Operand};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, Expr, FixedValue, Op, ScopeId};
@@ -174,28 +176,46 @@ impl Compiler<'_> {
         }
         endings.extend(value.and_then(|value| self.ending(value)));
         // From the last back, so that an earlier condition overrules a later one.
-        let mut paths: Vec<Path> = Vec::new();
+        let (mut paths, merged): (Vec<Path>, _) = (Vec::new(), endings.len());
+        // The masks by which the endings so far are chosen. No two have a lane in common.
+        let mut masks = FxHashSet::default();
         for Ending { mut path, value, condition } in endings.into_iter().rev() {
             path.state.resize(origin.slots, Symbol::Unset);
             path.state.push(value);
             match paths.iter_mut().find(|other| other.block == path.block) {
                 Some(later) => {
                     self.graph.block = path.block;
+                    let is_by_mask = condition.is_none() && !self.target.is_exact();
                     let condition = condition.unwrap_or_else(|| self.graph.relative(path.mask, origin));
+                    let is_simulated = !self.target.is_exact();
+                    let choose = |graph: &mut Graph, yes: Scalar, no: Scalar, is_entry: bool| {
+                        let as_it_is = is_by_mask.then(|| graph.leaves_alone(no, yes, &masks)).flatten();
+                        as_it_is
+                            .or_else(|| {
+                                (is_entry && is_simulated)
+                                    .then(|| graph.one_store(condition, yes, no))
+                                    .flatten()
+                            })
+                            .unwrap_or_else(|| graph.choose(condition, yes, no))
+                    };
                     for (earlier, later) in path.state.iter().zip(&mut later.state) {
                         match (earlier, &mut *later) {
                             (Symbol::Unset, Symbol::Unset) => {}
                             (Symbol::Scalar(yes), Symbol::Scalar(no)) => {
-                                *no =
-                                    yes.common(*no).unwrap_or_else(|| self.graph.choose(condition, *yes, *no))
+                                *no = yes
+                                    .common(*no)
+                                    .unwrap_or_else(|| choose(&mut self.graph, *yes, *no, false))
                             }
                             _ => {
                                 *later =
                                     self.graph.zip_unless_shared(earlier, later, &mut |graph, yes, no| {
-                                        graph.choose(condition, yes, no)
+                                        choose(graph, yes, no, true)
                                     })
                             }
                         }
+                    }
+                    if is_by_mask {
+                        masks.insert((path.block, condition.operand()));
                     }
                     later.mask = self.graph.or(path.mask, later.mask);
                     later.draws = later.draws.max(path.draws);
@@ -204,8 +224,15 @@ impl Compiler<'_> {
             }
         }
         let mut path = if paths.len() == 1 { paths.pop()? } else { self.graph.join_in_new_block(paths) };
-        if (self.graph.blocks.len(), self.parked.len()) == (origin.blocks, origin.parked) {
-            path.mask = origin.mask;
+        // All the lanes but those that have left, which is often less work than all those that have come.
+        let left = &self.parked[origin.parked..];
+        let is_less_work = left.is_empty() || self.target == Target::Simulate && left.len() < merged;
+        if self.graph.blocks.len() == origin.blocks && is_less_work {
+            self.graph.block = path.block;
+            path.mask = left.iter().fold(origin.mask, |mask, (_, ending)| {
+                let stays = self.graph.not(ending.path.mask);
+                self.graph.and(mask, stays)
+            });
         }
         let value = path.state.pop();
         self.follow(path);

@@ -125,7 +125,10 @@ impl Graph {
     /// A node that is worked out once in its block, however often it is asked for (local value numbering).
     pub fn value_numbered(&mut self, action: Action, inputs: Inputs) -> NodeId {
         // A draw has an input that tells it from others like it.
-        debug_assert!(action.effect() != Effect::Random || matches!(action, Action::Draw(_)));
+        debug_assert!(
+            action.effect() != Effect::Random
+                || matches!(action, Action::Draw(_) | Action::Die(_) | Action::RandomBits)
+        );
         let next = self.nodes.len() as NodeId;
         let known = *self
             .shared

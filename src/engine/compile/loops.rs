@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::branches::{Ending, Path};
 use super::graph::{BlockId, Graph};
+use super::list_walks::walking_slots;
 use super::scalar::{NodeId, Scalar};
 use super::symbol::Symbol;
 use super::{Compiler, PASSES, Target};
@@ -15,6 +16,10 @@ use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Passes, Site}
 const MOST_UNROLLED: usize = 2_000;
 /// The same if some take fewer, so that lanes would idle.
 const MOST_UNROLLED_WITH_IDLING: usize = 100;
+/// Where lists would have to move from block to block, an inner loop of so few passes is unrolled too.
+const FEW_PASSES: u64 = 6;
+/// A loop that is unrolled for the sake of lists goes on as a block once it has made so many nodes.
+const MOST_UNROLLED_FOR_LISTS: usize = 20_000;
 /// Loops within this many others settle for rough spans, since iterations multiply with depth.
 const NARROWING_DEPTH: usize = 2;
 
@@ -57,11 +62,25 @@ impl Compiler<'_> {
             && self.loops.depth == 0
             && repeat.size <= MOST_UNROLLED;
 
+        let longest = if is_short || self.target.is_exact() { 0 } else { self.longest_list() as u64 };
+        let is_few = self.loops.depth > 0 && counted.is_some_and(|(passes, _)| passes <= FEW_PASSES);
+        let walking =
+            if longest > 0 { walking_slots(repeat, self.state.len() - self.first_slot) } else { Vec::new() };
+        let most_nodes = self.graph.size() + MOST_UNROLLED_FOR_LISTS;
+        let suits_lists = |compiler: &Self, unrolled: u64| {
+            let is_known = |slot: &usize| match compiler.state[compiler.first_slot + slot] {
+                Symbol::Scalar(scalar) => scalar.known().is_some(),
+                _ => false,
+            };
+            let walks = unrolled <= longest && walking.iter().any(is_known);
+            longest > 0 && compiler.graph.size() < most_nodes && (is_few || walks)
+        };
+
         let mut finished = Vec::new();
         let mut goes_on = self.test(repeat, &mut finished);
         let mut unrolled = 0;
         self.loops.depth += 1;
-        while goes_on.is_some() && (is_short || (is_peeled && unrolled == 0)) {
+        while goes_on.is_some() && (is_short || (is_peeled && unrolled == 0) || suits_lists(self, unrolled)) {
             goes_on = self.pass(repeat, &mut finished);
             unrolled += 1;
         }

@@ -13,8 +13,10 @@ mod expressions;
 mod graph;
 mod growth;
 mod list_functions;
+mod list_walks;
 mod lists;
 mod loops;
+mod merging;
 mod operations;
 mod optimise;
 mod pieces;
@@ -132,7 +134,7 @@ pub fn compile(
         }
     }
     let reached = compiler.graph.reached_blocks();
-    let (blocks, uniforms, columns) = schedule::blocks(&compiler.graph, &reached, needless);
+    let (blocks, uniforms, columns) = schedule::blocks(&compiler.graph, &reached, needless, target);
     let safe_rounds =
         (may_overrun && !counts_passes).then(|| compiler.loops.safe_rounds(&reached, max_passes));
     let layouts = compiler.layouts();
@@ -145,7 +147,7 @@ pub fn compile(
         tables,
         readouts,
         counters,
-        width: Width::Wide,
+        width: Width::default(),
         safe_rounds,
         layouts,
     };

@@ -4,11 +4,15 @@ use smallvec::smallvec;
 
 use super::Compiler;
 use super::graph::Graph;
+use super::rolls::PendingRoll;
 use super::scalar::Scalar;
 use crate::engine::intervals;
-use crate::engine::kernel::{Action, Arithmetic};
-use crate::engine::span::Span;
+use crate::engine::kernel::{Action, Arithmetic, Operand};
+use crate::engine::span::{NARROW_LIMIT, Span};
 use crate::lang::program::{Bits, Comparison, Fault, Op, Site};
+
+/// Past so many entries, a table is slower than dividing by a constant.
+const MOST_TABULATED_QUOTIENTS: Bits = 32;
 
 impl Compiler<'_> {
     pub(super) fn apply(&mut self, op: Op, a: Scalar, b: Scalar, site: Site) -> Option<Scalar> {
@@ -21,7 +25,12 @@ impl Compiler<'_> {
         let is_direct = is_direct(op);
         let is_wide = self.graph.is_wide(a) || self.graph.is_wide(b);
         let is_large_product = op == Op::Multiply && !a.span.times(b.span).is_within(Span::NARROW);
-        if (!is_direct || is_wide || is_large_product || a.table.is_some() || b.table.is_some())
+        let is_quick_division = matches!((op, b.known()), (Op::Divide | Op::Mod, Some(2..=NARROW_LIMIT)))
+            && !self.target.is_exact()
+            && a.table.is_none()
+            && a.span.count() > MOST_TABULATED_QUOTIENTS;
+        if !is_quick_division
+            && (!is_direct || is_wide || is_large_product || a.table.is_some() || b.table.is_some())
             && let Some(folded) = self.graph.folded(op, a, b, !is_direct || is_wide)
         {
             let is_truth = matches!(op, Op::Compare(_) | Op::DecimalCompare(_));
@@ -49,6 +58,30 @@ impl Compiler<'_> {
         };
         let is_whole = matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Abs);
         self.check_size(if is_whole { Fault::Overflow } else { Fault::TooFar }, result, site)
+    }
+
+    /// A simulated roll of one plain die, which needs no table.
+    pub(super) fn face_of_one_die(&mut self, roll: &PendingRoll) -> Option<Scalar> {
+        let sides = roll.faces[0];
+        let is_plain = roll.count.known() == Some(1) && !roll.is_listed && !roll.explodes;
+        if self.target.is_exact() || !is_plain {
+            return None;
+        }
+        if let Some(few) = sides.known().and_then(|sides| u8::try_from(sides).ok()) {
+            self.draws += 1;
+            let face =
+                self.graph.value_numbered(Action::Die(few), smallvec![Operand::Constant(self.draws - 1)]);
+            return Some(Scalar::new(face, Span::new(1, few.into())));
+        }
+        let [coarse, fine] = [0, 1].map(|part| {
+            Operand::Column(
+                self.graph
+                    .value_numbered(Action::RandomBits, smallvec![Operand::Constant(self.draws + part)]),
+            )
+        });
+        self.draws += 2;
+        let face = self.graph.value_numbered(Action::Face, smallvec![sides.operand(), coarse, fine]);
+        Some(Scalar::new(face, Span::new(1, sides.span.high)))
     }
 
     /// Has the run stop where a lane on this path holds a value that the fault does not allow.

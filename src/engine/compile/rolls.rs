@@ -106,6 +106,11 @@ impl Compiler<'_> {
         extras: &[Scalar],
         wanted: Scalar,
     ) -> Scalar {
+        if statistic == Statistic::Sum
+            && let Some(face) = self.face_of_one_die(pending)
+        {
+            return face;
+        }
         let (shape, mut arguments) = pending.query(statistic, extras);
         if !self.target.is_exact() {
             self.clamp_extras(pending, statistic, &mut arguments[1 + pending.faces.len()..]);

@@ -3,13 +3,19 @@
 
 use std::collections::BTreeSet;
 
+use super::Target;
 use super::graph::{BlockId, Edge, Graph};
 use super::scalar::NodeId;
 use crate::engine::kernel::{Action, Block, Effect, Exit, Inputs, Instruction, Operand};
 
 /// The `reached` blocks, the uniforms that they read, and how many columns they use. The
 /// `needless` checks are left out.
-pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<Block>, Vec<usize>, usize) {
+pub fn blocks(
+    graph: &Graph,
+    reached: &[BlockId],
+    needless: &[NodeId],
+    target: Target,
+) -> (Vec<Block>, Vec<usize>, usize) {
     let mut entrances: Vec<Vec<(BlockId, &Edge)>> = vec![Vec::new(); graph.blocks.len()];
     for &block in reached {
         graph.blocks[block].exits.iter().for_each(|edge| entrances[edge.target].push((block, edge)));
@@ -23,6 +29,7 @@ pub fn blocks(graph: &Graph, reached: &[BlockId], needless: &[NodeId]) -> (Vec<B
     let unset = vec![0; graph.nodes.len()];
     let mut allocator = Allocator {
         graph,
+        target,
         uniforms: &uniforms,
         inputs: liveness.inputs,
         reached,
@@ -87,6 +94,7 @@ fn passed(graph: &Graph, edge: &Edge, input: usize) -> Operand {
 
 struct Allocator<'a> {
     graph: &'a Graph,
+    target: Target,
     uniforms: &'a [usize],
     inputs: Vec<BTreeSet<usize>>,
     reached: &'a [BlockId],
@@ -100,7 +108,13 @@ impl Allocator<'_> {
     fn block(&mut self, block: BlockId, mut nodes: Vec<usize>) -> Block {
         const KEPT_TO_THE_END: usize = usize::MAX;
         let graph = self.graph;
-        self.order(block, &mut nodes);
+        self.uniforms.iter().chain(&self.inputs[block]).for_each(|&input| self.notes[input] = 0);
+        if self.target.is_exact() {
+            self.order_by_rolls(&mut nodes)
+        } else {
+            self.order_in_runs(&nodes)
+        }
+        nodes.sort_by_key(|&id| self.notes[id]);
         let mut exits: Vec<Exit> = (graph.blocks[block].exits.iter())
             .map(|edge| Exit {
                 mask: edge.mask,
@@ -149,20 +163,12 @@ impl Allocator<'_> {
 
     /// Puts each node before the next roll if it can go there. Then a die that is only counted is
     /// no longer held when the next one is rolled, which keeps the exact engine's states few.
-    fn order(&mut self, block: BlockId, nodes: &mut [usize]) {
-        self.uniforms.iter().chain(&self.inputs[block]).for_each(|&input| self.notes[input] = 0);
+    fn order_by_rolls(&mut self, nodes: &mut [usize]) {
         nodes.sort_by_key(|&id| self.graph.priorities.get(id));
         let (mut rolls, mut last_check) = (0, 0);
         for &id in nodes.iter() {
-            let node = &self.graph.nodes[id];
-            let ready = node
-                .inputs
-                .iter()
-                .filter_map(|input| input.column())
-                .map(|read| self.notes[read])
-                .max()
-                .unwrap_or(0);
-            self.notes[id] = match node.action.effect() {
+            let ready = self.ready(id);
+            self.notes[id] = match self.graph.nodes[id].action.effect() {
                 Effect::Random => {
                     rolls += 1;
                     rolls
@@ -174,7 +180,42 @@ impl Allocator<'_> {
                 Effect::None | Effect::Counts => ready,
             };
         }
-        nodes.sort_by_key(|&id| self.notes[id]);
+    }
+
+    /// Puts draws and the like as early as they can go, so that what can be fused comes in long runs.
+    /// The runs take the odd places in the order, and the rest the even ones.
+    fn order_in_runs(&mut self, nodes: &[usize]) {
+        /// More columns of draws would be out of the nearest cache before they were read.
+        const MOST_DRAWN_AHEAD: usize = 16;
+        let (mut run, mut earliest, mut drawn, mut last_check) = (1, 0, 0, 0);
+        for &id in nodes {
+            let node = &self.graph.nodes[id];
+            let effect = node.action.effect();
+            if effect == Effect::Random {
+                if drawn == MOST_DRAWN_AHEAD {
+                    (earliest, run, drawn) = (run + 1, run + 2, 0);
+                }
+                drawn += 1;
+            }
+            // A roll with no table relies on the checks of its arguments.
+            let follows_checks = effect == Effect::MayStop || matches!(node.action, Action::Roll(_));
+            let ready = self.ready(id).max(if follows_checks { last_check } else { 0 });
+            self.notes[id] = if node.action.is_fusible(&node.inputs, &self.graph.lookups) {
+                run = run.max(ready | 1);
+                run
+            } else {
+                ready.next_multiple_of(2).max(earliest)
+            };
+            if effect == Effect::MayStop {
+                last_check = self.notes[id];
+            }
+        }
+    }
+
+    /// The latest place of a node's inputs.
+    fn ready(&self, id: usize) -> usize {
+        let reads = self.graph.nodes[id].inputs.iter().filter_map(|input| input.column());
+        reads.map(|read| self.notes[read]).max().unwrap_or(0)
     }
 
     fn placed(&self, operand: Operand) -> Operand {

@@ -12,6 +12,12 @@ use crate::lang::program::{Bits, Op};
 /// The most entries that folding works out for one operation.
 const MOST_FOLDED: Bits = 512;
 
+/// The place of the one true entry, if just one is.
+fn only_truth(entries: &[Bits]) -> Option<Bits> {
+    let mut true_ones = (0..).zip(entries).filter(|&(_, &entry)| entry == 1);
+    true_ones.next().filter(|_| true_ones.next().is_none()).map(|(place, _)| place)
+}
+
 impl Graph {
     /// The value that is `values[index - index.span.low]`.
     pub fn tabled(&mut self, index: Scalar, values: Vec<Bits>) -> Scalar {
@@ -61,6 +67,11 @@ impl Graph {
             Scalar::constant(start)
         } else if slope(1) && index.span.is_within(Span::NARROW) {
             self.arithmetic(Arithmetic::Add, index, Scalar::constant(start - index.span.low))
+        } else if span == Span::TRUTH
+            && entries.len() > 2
+            && let Some(only) = only_truth(entries)
+        {
+            self.arithmetic(Arithmetic::Equal, index, Scalar::constant(index.span.low + only))
         } else if span == Span::TRUTH && !entries[run..].contains(&start) {
             let edge = Scalar::constant(index.span.low + run as Bits);
             if start == 1 {

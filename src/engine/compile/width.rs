@@ -1,44 +1,54 @@
-//! Which of a kernel's blocks hold something that is known to be too large for 16-bit lanes.
+//! The lanes that a kernel's blocks need for what is known to be large.
 
-use crate::engine::kernel::{Action, Arithmetic, Block, Instruction, Kernel, Operand, Width};
-use crate::engine::span::Span;
+use crate::engine::kernel::{Action, Arithmetic, Instruction, Kernel, Operand, Width};
+use crate::engine::lanes::LaneSize;
+use crate::lang::program::Bits;
 
 pub fn needed(kernel: &Kernel) -> Width {
-    let fits = |bits| Span::only(bits).is_within(Span::NARROW);
-    let operand_fits =
-        |operand: &Operand| if let Operand::Constant(bits) = *operand { fits(bits) } else { true };
-    let instruction_fits = |Instruction { action, inputs, .. }: &Instruction| match *action {
+    kernel.blocks.iter().enumerate().fold(Width::default(), |width, (index, block)| {
+        let leaving = of_values(constants(block.exits.iter().flat_map(|exit| &exit.values)));
+        let sizes = block.instructions.iter().map(|instruction| of_instruction(kernel, instruction));
+        width.with(sizes.fold(leaving, LaneSize::max), &kernel.blocks, index)
+    })
+}
+
+fn constants<'a>(operands: impl IntoIterator<Item = &'a Operand>) -> impl Iterator<Item = Bits> {
+    operands
+        .into_iter()
+        .filter_map(|operand| if let Operand::Constant(bits) = *operand { Some(bits) } else { None })
+}
+
+fn of_values(values: impl IntoIterator<Item = Bits>) -> LaneSize {
+    values.into_iter().map(LaneSize::of).max().unwrap_or_default()
+}
+
+fn of_instruction(kernel: &Kernel, Instruction { action, inputs, .. }: &Instruction) -> LaneSize {
+    match *action {
         // The ends of a lane compare with its values as any larger constant would.
         Action::Arithmetic(
             Arithmetic::Less | Arithmetic::AtMost | Arithmetic::Equal | Arithmetic::NotEqual,
-        ) => true,
+        ) => LaneSize::Narrow,
         Action::Arithmetic(op @ (Arithmetic::Min | Arithmetic::Max)) => {
-            let never_wins = |input: &Operand| matches!(*input, Operand::Constant(bits) if (bits > 0) == (op == Arithmetic::Min));
-            inputs.iter().all(|input| operand_fits(input) || never_wins(input))
+            let can_win = |bits: &Bits| (*bits > 0) != (op == Arithmetic::Min);
+            of_values(constants(inputs).filter(can_win))
         }
-        Action::Arithmetic(_) | Action::Guarded(_) | Action::Select => inputs.iter().all(operand_fits),
-        Action::Lookup(lookup) => kernel.lookups[lookup as usize].values.iter().all(|&value| fits(value)),
+        Action::Arithmetic(_) | Action::Guarded(_) | Action::Select | Action::Face => {
+            of_values(constants(inputs))
+        }
+        Action::Lookup(lookup) => of_values(kernel.lookups[lookup as usize].values.iter().copied()),
         Action::Draw(table) => {
-            fits(kernel.tables[table as usize].first) && fits(kernel.tables[table as usize].last)
+            of_values([kernel.tables[table as usize].first, kernel.tables[table as usize].last])
         }
-        Action::Apply(op, _) => !op.gives_decimal(),
-        Action::Check(..)
+        Action::Apply(op, _) if op.gives_decimal() => LaneSize::Wide,
+        Action::Apply(..)
+        | Action::Check(..)
         | Action::Raise(_)
+        | Action::Die(_)
+        | Action::RandomBits
         | Action::Roll(_)
         | Action::Rolls(_)
         | Action::Tally(_)
         | Action::Phi
-        | Action::Uniform => true,
-    };
-    let block_fits = |block: &Block| {
-        block.instructions.iter().all(instruction_fits)
-            && block.exits.iter().flat_map(|exit| &exit.values).all(operand_fits)
-    };
-    kernel
-        .blocks
-        .iter()
-        .filter(|block| !block_fits(block))
-        .map(Block::wide_from)
-        .max()
-        .unwrap_or(Width::Narrow)
+        | Action::Uniform => LaneSize::Narrow,
+    }
 }

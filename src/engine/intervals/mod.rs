@@ -43,12 +43,19 @@ pub fn of_action(
         Action::Draw(table) => {
             tables.get(table as usize).map_or(Span::ANY, |table| table.span_of_rows(input(0)))
         }
+        Action::Die(sides) => Span::new(1, sides.into()),
+        Action::Face => Span::new(1, input(0).high.max(1)),
         Action::Roll(shape) => shape.span(|index| input(1 + index)),
         Action::Rolls(Pair { shapes: [first, second], split, subtracts }) => {
             let other = second.span(|index| input(1 + split as usize + index));
             first.span(|index| input(1 + index)).plus(if subtracts { other.negated() } else { other })
         }
-        Action::Phi | Action::Uniform | Action::Check(..) | Action::Raise(_) | Action::Tally(_) => Span::ANY,
+        Action::RandomBits
+        | Action::Phi
+        | Action::Uniform
+        | Action::Check(..)
+        | Action::Raise(_)
+        | Action::Tally(_) => Span::ANY,
     }
 }
 

@@ -2,8 +2,10 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+use super::Operand;
 use crate::engine::dice::QueryShape;
-use crate::engine::lanes::Arithmetic;
+use crate::engine::lanes::{Arithmetic, Lookup};
+use crate::engine::span::NARROW_LIMIT;
 use crate::lang::program::{Fault, Op, Site};
 
 /// Each variant's comment starts with its inputs. Truths are 0 and 1.
@@ -17,7 +19,7 @@ pub enum Action {
     Select,
     /// `index`.
     Lookup(u32),
-    /// `mask, a, b`. Any other operation, a lane at a time.
+    /// `mask, a, b`. Any other operation.
     Apply(Op, Site),
     /// `mask, value`. Stops the run unless the fault allows the value.
     Check(Fault, Site),
@@ -25,6 +27,12 @@ pub enum Action {
     Raise(u32),
     /// `row`, and a number that tells it from others like it. A draw from one of the kernel's tables.
     Draw(u32),
+    /// A number that tells it from others like it. The face of one die with so many sides, which are few.
+    Die(u8),
+    /// A number that tells it from others like it. Sixteen random bits.
+    RandomBits,
+    /// `sides, coarse, fine`. The face of one die, from two lots of random bits.
+    Face,
     /// `mask`, then a query's arguments. A roll whose distribution is found as the kernel runs.
     Roll(QueryShape),
     /// `mask`, then the arguments of two queries. The sum or the difference of two rolls, which
@@ -76,9 +84,12 @@ impl Action {
             | Self::Guarded(_)
             | Self::Select
             | Self::Lookup(_)
+            | Self::Face
             | Self::Phi
             | Self::Uniform => Effect::None,
-            Self::Draw(_) | Self::Roll(_) | Self::Rolls(_) => Effect::Random,
+            Self::Draw(_) | Self::Die(_) | Self::RandomBits | Self::Roll(_) | Self::Rolls(_) => {
+                Effect::Random
+            }
             Self::Apply(..) | Self::Check(..) | Self::Raise(_) => Effect::MayStop,
             Self::Tally(_) => Effect::Counts,
         }
@@ -94,6 +105,9 @@ impl Action {
             | Self::Lookup(_)
             | Self::Apply(..)
             | Self::Draw(_)
+            | Self::Die(_)
+            | Self::RandomBits
+            | Self::Face
             | Self::Roll(_)
             | Self::Rolls(_)
             | Self::Phi
@@ -101,15 +115,44 @@ impl Action {
         }
     }
 
+    /// Whether machine code can do it in one loop with its neighbours.
+    pub fn is_fusible(self, inputs: &[Operand], lookups: &[Lookup]) -> bool {
+        const LONGEST_LOOKUP: usize = 128;
+        match self {
+            Self::Arithmetic(_)
+            | Self::Guarded(_)
+            | Self::Select
+            | Self::Face
+            | Self::Check(..)
+            | Self::Raise(_) => true,
+            Self::Lookup(lookup) => lookups[lookup as usize].values.len() <= LONGEST_LOOKUP,
+            Self::Apply(Op::DecimalMultiply, _) => true,
+            Self::Apply(op, _) => {
+                matches!(
+                    (op, inputs),
+                    (Op::Divide | Op::Mod, [_, Operand::Column(_), Operand::Constant(2..=NARROW_LIMIT)])
+                )
+            }
+            Self::Draw(_)
+            | Self::Die(_)
+            | Self::RandomBits
+            | Self::Roll(_)
+            | Self::Rolls(_)
+            | Self::Tally(_)
+            | Self::Phi
+            | Self::Uniform => false,
+        }
+    }
+
     /// Whether it can have so many inputs.
     pub fn takes(self, inputs: usize) -> bool {
         match self {
             Self::Phi | Self::Uniform => inputs == 0,
-            Self::Lookup(_) | Self::Raise(_) => inputs == 1,
+            Self::Lookup(_) | Self::Raise(_) | Self::Die(_) | Self::RandomBits => inputs == 1,
             Self::Arithmetic(_) | Self::Guarded(_) | Self::Check(..) | Self::Draw(_) | Self::Tally(_) => {
                 inputs == 2
             }
-            Self::Select | Self::Apply(..) => inputs == 3,
+            Self::Select | Self::Apply(..) | Self::Face => inputs == 3,
             Self::Roll(shape) => shape.takes(inputs.saturating_sub(1)),
             Self::Rolls(Pair { shapes: [first, second], split, .. }) => {
                 first.takes(split as usize) && second.takes(inputs.saturating_sub(1 + split as usize))

@@ -17,7 +17,7 @@ pub use self::print::Listing;
 pub use self::verify::{Context, verify};
 use super::dice::AliasTable;
 pub use super::lanes::Arithmetic;
-use super::lanes::Lookup;
+use super::lanes::{LaneSize, Lookup};
 use super::span::Bounds;
 use crate::lang::program::Bits;
 
@@ -52,13 +52,23 @@ pub enum PoolLayout {
     FaceCounts,
 }
 
-/// Which blocks are simulated in 64-bit lanes, and not in 16-bit ones. It changes no result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Width {
-    Narrow,
-    /// Those with no exit, as for a measure that is a ratio of two small numbers.
-    WideAtTheEnd,
-    Wide,
+/// The lanes in which a kernel is simulated. It changes no result.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Width {
+    pub lanes: LaneSize,
+    /// Whether a block with no exit has 64-bit lanes though the others do not, as for a measure that is
+    /// a ratio of two small numbers.
+    pub is_wide_at_the_end: bool,
+}
+
+impl Width {
+    /// With lanes of at least this size in one of a kernel's blocks.
+    pub fn with(self, size: LaneSize, blocks: &[Block], block: usize) -> Self {
+        let is_last_of_several = block > 0 && blocks[block].exits.is_empty();
+        let lanes = if is_last_of_several { self.lanes } else { self.lanes.max(size) };
+        let is_wide_at_the_end = lanes < LaneSize::Wide && (self.is_wide_at_the_end || size > lanes);
+        Self { lanes, is_wide_at_the_end }
+    }
 }
 
 pub struct Block {
@@ -114,13 +124,6 @@ pub struct Readout {
     pub bounds: Bounds,
 }
 
-impl Block {
-    /// The least width at which this block is wide.
-    pub fn wide_from(&self) -> Width {
-        if self.exits.is_empty() { Width::WideAtTheEnd } else { Width::Wide }
-    }
-}
-
 impl Readout {
     pub fn value(&self, counted: Bits) -> Bits {
         self.table.as_ref().map_or(counted, |(first, values)| values[(counted - first) as usize])
@@ -132,6 +135,10 @@ impl Kernel {
     pub fn rolls_singly(&self) -> bool {
         let mut instructions = self.blocks.iter().flat_map(|block| &block.instructions);
         instructions.any(|instruction| matches!(instruction.action, Action::Roll(_)))
+    }
+
+    pub fn instructions(&self) -> usize {
+        self.blocks.iter().map(|block| block.instructions.len()).sum()
     }
 
     pub fn bytes(&self) -> usize {

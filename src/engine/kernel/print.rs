@@ -21,11 +21,12 @@ pub struct Listing<'a> {
 impl fmt::Display for Listing<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kernel = self.kernel;
-        let lanes = match kernel.width {
-            Width::Narrow => "16 bits",
-            Width::WideAtTheEnd => "16 bits, and 64 in the last block",
-            Width::Wide => "64 bits",
-        };
+        let Width { lanes, is_wide_at_the_end } = kernel.width;
+        let lanes = format!(
+            "{} bits{}",
+            lanes as u8,
+            if is_wide_at_the_end { ", and 64 in the last block" } else { "" }
+        );
         writeln!(
             f,
             "kernel {}: {} columns, whose constants need {lanes}",
@@ -89,12 +90,15 @@ impl Listing<'_> {
         match action {
             Action::Arithmetic(op) => format!("{op:?}"),
             Action::Guarded(op) => format!("Guarded[{op:?}]"),
-            Action::Select | Action::Phi | Action::Uniform => format!("{action:?}"),
+            Action::Select | Action::RandomBits | Action::Face | Action::Phi | Action::Uniform => {
+                format!("{action:?}")
+            }
             Action::Lookup(lookup) => format!("Lookup[{lookup}]"),
             Action::Apply(op, site) => format!("Apply[{op:?}, {}]", self.place(site)),
             Action::Check(fault, site) => format!("Check[{fault:?}, {}]", self.place(site)),
             Action::Raise(part) => format!("Raise[fixed part {part}]"),
             Action::Draw(table) => format!("Draw[table {table}]"),
+            Action::Die(sides) => format!("Die[{sides}]"),
             Action::Roll(only) => format!("Roll[{}]", shape(only)),
             Action::Rolls(Pair { shapes: [first, second], subtracts, .. }) => {
                 format!("Rolls[{} {} {}]", shape(first), if subtracts { '-' } else { '+' }, shape(second))

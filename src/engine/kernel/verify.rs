@@ -123,6 +123,10 @@ impl Verifier<'_> {
                 context.is_exact || shape.statistic.sampling().is_some(),
                 "a simulation can draw this only from a table",
             ),
+            Action::Die(_) | Action::RandomBits => require(!context.is_exact, "the exact engine cannot draw"),
+            Action::Face => {
+                require(inputs[1..].iter().all(|bits| bits.column().is_some()), "its bits are constant")
+            }
             Action::Rolls(_) => require(context.is_exact, "a simulation cannot draw fused rolls"),
             Action::Tally(counter) => {
                 let is_tallied =
@@ -191,7 +195,7 @@ mod tests {
             tables: vec![table(1), table(2)],
             readouts: vec![Some(Readout { counter: 0, table: None, bounds: Bounds::default() })],
             counters: 1,
-            width: Width::Narrow,
+            width: Width::default(),
             safe_rounds: None,
             layouts: &[PoolLayout::SingleDice],
         }

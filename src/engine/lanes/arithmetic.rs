@@ -108,8 +108,14 @@ pub fn saturating<S: Simd, L: Lane>(simd: S, op: Arithmetic, a: Input<L>, b: Inp
         Arithmetic::Add => each_vector!(simd, out, |a, b| a.saturating_add(b)),
         Arithmetic::Subtract => each_vector!(simd, out, |a, b| a.saturating_sub(b)),
         Arithmetic::Multiply => {
-            // Only 16-bit lanes get here, and the compiler vectorises their 32-bit products.
-            let product = |a: i64, b: i64| L::saturated((a as i32).wrapping_mul(b as i32).into());
+            // Wide lanes never get here, and the compiler vectorises products of twice the lane's width.
+            let product = |a: i64, b: i64| {
+                L::saturated(if L::IS_NARROW {
+                    (a as i32).wrapping_mul(b as i32).into()
+                } else {
+                    a.wrapping_mul(b)
+                })
+            };
             match (a, b) {
                 (Input::Each(a), Input::Each(b)) => {
                     out.iter_mut()
@@ -132,4 +138,18 @@ pub fn saturating<S: Simd, L: Lane>(simd: S, op: Arithmetic, a: Input<L>, b: Inp
 pub fn select<S: Simd, L: Lane>(simd: S, condition: &[L], yes: Input<L>, no: Input<L>, out: &mut [L]) {
     let (zero, condition) = (splat::<S, L>(simd, 0), Input::Each(condition));
     each_vector!(simd, out, |condition, yes, no| condition.simd_eq(zero).select(no, yes));
+}
+
+/// The face of a die that 32 random bits come to. Each is as likely as any other to within one part in 2³².
+#[inline(always)]
+pub fn face(sides: i64, coarse: u16, fine: u16) -> i64 {
+    let bits = u64::from(coarse) << 16 | u64::from(fine);
+    1 + ((bits * u64::from(sides.max(1) as u32)) >> 32) as i64
+}
+
+#[inline(always)]
+pub fn faces<L: Lane>(sides: Input<L>, coarse: &[L], fine: &[L], out: &mut [L]) {
+    for (lane, (out, (&coarse, &fine))) in out.iter_mut().zip(coarse.iter().zip(fine)).enumerate() {
+        *out = L::truncated(face(sides.at(lane), coarse.into() as u16, fine.into() as u16));
+    }
 }

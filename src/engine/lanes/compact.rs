@@ -48,16 +48,41 @@ impl Selection {
     #[inline(always)]
     pub fn compact<S: Simd, L: Lane>(&self, simd: S, values: &[L], out: &mut [L]) {
         let mut written = 0;
-        for (&bits, group) in self.groups[..self.used].iter().zip(values.as_chunks().0) {
-            L::compact(
-                simd,
-                group,
-                bits,
-                out[written..].first_chunk_mut().expect("there is a group to spare"),
-            );
+        for (&bits, group) in self.groups[..self.used].iter().zip(values.as_chunks::<GROUP>().0) {
+            let out = out[written..].first_chunk_mut().expect("there is a group to spare");
+            if !has_shuffles(simd.level()) || L::IS_WIDE && S::i16s::LEN < GROUP {
+                compact_singly(group, bits, out);
+            } else {
+                compact_as_words(simd, group, bits, out);
+            }
             written += bits.count_ones() as usize;
         }
     }
+}
+
+/// Moves the lanes whose bit is set to the front. What follows them in `out` is overwritten.
+#[inline(always)]
+fn compact_as_words<S: Simd, L: Lane>(simd: S, group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) {
+    let (words_each, mut written) = (size_of::<L>() / 2, 0);
+    let out: &mut [i16] = bytemuck::cast_slice_mut(out);
+    for (part, words) in bytemuck::cast_slice::<L, i16>(group).as_chunks().0.iter().enumerate() {
+        let own = bits >> (part * GROUP / words_each);
+        let own = (0..words_each.ilog2()).fold(own, |own, _| doubled(own as u16));
+        compact_words(
+            simd,
+            words,
+            own,
+            out[written..].first_chunk_mut().expect("no more are written than read"),
+        );
+        written += own.count_ones() as usize;
+    }
+}
+
+/// With each bit twice over.
+#[inline(always)]
+fn doubled(bits: u16) -> u32 {
+    let steps = [(8, 0x00FF_00FF), (4, 0x0F0F_0F0F), (2, 0x3333_3333), (1, 0x5555_5555)];
+    3 * steps.into_iter().fold(u32::from(bits), |bits, (by, kept)| (bits | bits << by) & kept)
 }
 
 /// For each choice of eight 16-bit lanes: the bytes that bring the chosen ones to the front.
@@ -74,15 +99,13 @@ static SHUFFLES: [[u8; 16]; 256] = {
     shuffles
 };
 
-/// [`Lane::compact`] for 16 bits. Only AVX-512 has an instruction for it.
+/// Only AVX-512 has an instruction for it.
 #[inline(always)]
-pub(super) fn compact_narrow<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, out: &mut [i16; GROUP]) {
+fn compact_words<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, out: &mut [i16; GROUP]) {
     if S::i16s::LEN == GROUP {
         *out = i16x32::load_array_ref(simd, group)
             .compress(SimdMask::from_bitmask(simd, bits.into()))
             .to_array();
-    } else if !has_shuffles(simd.level()) {
-        compact_singly(group, bits, out);
     } else {
         for part in 0..GROUP / 8 {
             let (start, before) = (8 * part, (bits & ((1 << (8 * part)) - 1)).count_ones() as usize);
@@ -94,7 +117,7 @@ pub(super) fn compact_narrow<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, 
 }
 
 #[inline(always)]
-pub(super) fn compact_singly<L: Copy>(group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) {
+fn compact_singly<L: Copy>(group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) {
     let mut written = 0;
     for (lane, &value) in group.iter().enumerate() {
         out[written % GROUP] = value;

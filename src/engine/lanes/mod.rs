@@ -1,18 +1,20 @@
 //! Columns of values, and the vector operations on them. One source serves every instruction set,
-//! and both widths of lane.
+//! and every width of lane.
 
 mod arithmetic;
 mod compact;
 mod fetch;
+mod floating;
 mod instruction_set;
 mod lookup;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, i16x32, u16x32};
 
-pub use arithmetic::{Arithmetic, arithmetic, saturating, select};
+pub use arithmetic::{Arithmetic, arithmetic, face, faces, saturating, select};
 pub use compact::{Selection, count_each, extremes};
 pub use fetch::Words;
+pub use floating::quickly;
 pub use instruction_set::InstructionSet;
 pub use lookup::Lookup;
 
@@ -28,76 +30,111 @@ pub fn in_whole_groups(lanes: usize) -> usize {
     lanes.next_multiple_of(GROUP)
 }
 
-/// What a column holds: `i16` where a cell fits it, else `i64`, which fits everything.
+#[inline(always)]
+pub fn each_bit(bits: u32) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// The bits of a lane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum LaneSize {
+    #[default]
+    Narrow = 16,
+    Medium = 32,
+    Wide = 64,
+}
+
+impl LaneSize {
+    /// The greatest size of a value. In 32 bits it leaves room for the sum of any two.
+    pub const fn limit(self) -> Bits {
+        match self {
+            Self::Narrow => NARROW_LIMIT,
+            Self::Medium => 1_000_000_000,
+            Self::Wide => Bits::MAX,
+        }
+    }
+
+    #[inline(always)]
+    pub fn fits(self, bits: Bits) -> bool {
+        self == Self::Wide || (-self.limit()..=self.limit()).contains(&bits)
+    }
+
+    /// The least that holds a value.
+    pub fn of(bits: Bits) -> Self {
+        [Self::Narrow, Self::Medium].into_iter().find(|size| size.fits(bits)).unwrap_or(Self::Wide)
+    }
+}
+
+/// What a column holds: the narrowest whole number that a cell fits. `i64` fits everything.
 pub trait Lane: SimdIntElement + bytemuck::Pod + Ord + Default + Into<Bits> + Send + 'static {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
-    const IS_NARROW: bool;
+    const SIZE: LaneSize;
+    const IS_NARROW: bool = matches!(Self::SIZE, LaneSize::Narrow);
+    const IS_WIDE: bool = matches!(Self::SIZE, LaneSize::Wide);
 
     /// The nearest value that the lane can hold.
     fn saturated(bits: Bits) -> Self;
+    /// Of a value that fits, or is nonsense.
+    fn truncated(bits: Bits) -> Self;
     /// The low 16 bits of each.
     fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> u16x32<S>;
     /// `base` plus each word, which must fit.
     fn from_words<S: Simd>(words: i16x32<S>, base: Bits) -> [Self; GROUP];
-    /// Moves the lanes whose bit is set to the front. What follows them in `out` is overwritten.
-    fn compact<S: Simd>(simd: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]);
 
+    #[inline(always)]
     fn fits(bits: Bits) -> bool {
-        !Self::IS_NARROW || (-NARROW_LIMIT..=NARROW_LIMIT).contains(&bits)
+        Self::SIZE.fits(bits)
     }
 }
 
-impl Lane for i16 {
-    type Vector<S: Simd> = S::i16s;
-    const IS_NARROW: bool = true;
+macro_rules! lane {
+    ($lane:ty, $vectors:ident, $size:ident, |$simd:ident, $group:ident| $to:expr, |$words:ident, $base:ident| $from:expr) => {
+        impl Lane for $lane {
+            type Vector<S: Simd> = S::$vectors;
+            const SIZE: LaneSize = LaneSize::$size;
 
-    #[inline(always)]
-    fn saturated(bits: Bits) -> Self {
-        bits.clamp(Self::MIN.into(), Self::MAX.into()) as Self
-    }
+            #[inline(always)]
+            fn saturated(bits: Bits) -> Self {
+                bits.clamp(Self::MIN.into(), Self::MAX.into()) as Self
+            }
 
-    #[inline(always)]
-    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> u16x32<S> {
-        i16x32::load_array_ref(simd, group).cast_unsigned()
-    }
+            #[inline(always)]
+            fn truncated(bits: Bits) -> Self {
+                bits as Self
+            }
 
-    #[inline(always)]
-    fn from_words<S: Simd>(words: i16x32<S>, base: Bits) -> [Self; GROUP] {
-        (words + base as Self).to_array()
-    }
+            #[inline(always)]
+            fn to_words<S: Simd>($simd: S, $group: &[Self; GROUP]) -> u16x32<S> {
+                $to
+            }
 
-    #[inline(always)]
-    fn compact<S: Simd>(simd: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]) {
-        compact::compact_narrow(simd, group, bits, out);
-    }
+            #[inline(always)]
+            fn from_words<S: Simd>($words: i16x32<S>, $base: Bits) -> [Self; GROUP] {
+                $from
+            }
+        }
+    };
+    ($lane:ty, $vectors:ident, $size:ident) => {
+        lane!(
+            $lane,
+            $vectors,
+            $size,
+            |simd, group| u16x32::from_fn(simd, |lane| group[lane] as u16),
+            |words, base| {
+                let mut group = [base as Self; GROUP];
+                group.iter_mut().zip(words.to_array()).for_each(|(lane, word)| *lane += Self::from(word));
+                group
+            }
+        );
+    };
 }
 
-impl Lane for i64 {
-    type Vector<S: Simd> = S::i64s;
-    const IS_NARROW: bool = false;
-
-    #[inline(always)]
-    fn saturated(bits: Bits) -> Self {
-        bits
-    }
-
-    #[inline(always)]
-    fn to_words<S: Simd>(simd: S, group: &[Self; GROUP]) -> u16x32<S> {
-        u16x32::from_fn(simd, |lane| group[lane] as u16)
-    }
-
-    #[inline(always)]
-    fn from_words<S: Simd>(words: i16x32<S>, base: Bits) -> [Self; GROUP] {
-        let mut group = [base; GROUP];
-        group.iter_mut().zip(words.to_array()).for_each(|(lane, word)| *lane += Self::from(word));
-        group
-    }
-
-    #[inline(always)]
-    fn compact<S: Simd>(_: S, group: &[Self; GROUP], bits: u32, out: &mut [Self; GROUP]) {
-        compact::compact_singly(group, bits, out);
-    }
-}
+lane!(i16, i16s, Narrow, |simd, group| i16x32::load_array_ref(simd, group).cast_unsigned(), |words, base| {
+    (words + base as Self).to_array()
+});
+lane!(i32, i32s, Medium);
+lane!(i64, i64s, Wide);
 
 /// An instruction's input: a value for each lane, or one for all.
 #[derive(Clone, Copy)]

@@ -16,12 +16,16 @@ pub struct Counter {
     /// The counts of the values from `first` on.
     row: Vec<u64>,
     first: Bits,
-    scattered: FxHashMap<Bits, u64>,
+    /// Values that came to all of a block's lanes.
+    constants: FxHashMap<Bits, u64>,
+    /// Those that lie too far apart for the row, each as often as it came up.
+    scattered: Vec<Bits>,
 }
 
 impl Counter {
     pub fn clear(&mut self) {
         self.row.clear();
+        self.constants.clear();
         self.scattered.clear();
     }
 
@@ -30,15 +34,22 @@ impl Counter {
         self.scattered.len() > 4 * MAX_BINS
     }
 
+    /// Brings equal values together, so that [`Self::counts`] gives few.
+    pub fn sort(&mut self) {
+        self.scattered.sort_unstable();
+    }
+
     /// In no order; a value may come twice.
     pub fn counts(&self) -> impl Iterator<Item = (Bits, u64)> {
         let row = self.row.iter().enumerate().map(|(index, &count)| (self.first + index as Bits, count));
-        row.chain(self.scattered.iter().map(|(&value, &count)| (value, count)))
+        let scattered = self.scattered.chunk_by(Bits::eq).map(|same| (same[0], same.len() as u64));
+        row.chain(self.constants.iter().map(|(&value, &count)| (value, count)))
+            .chain(scattered)
             .filter(|&(_, count)| count > 0)
     }
 
     pub fn add(&mut self, value: Bits, count: u64) {
-        *self.scattered.entry(value).or_default() += count;
+        *self.constants.entry(value).or_default() += count;
     }
 
     pub fn add_all<L: Lane>(&mut self, level: Level, values: &[L]) {
@@ -52,7 +63,7 @@ impl Counter {
         let (low, high) = extremes(simd, values);
         let (low, high) = (low.into(), high.into());
         let Some(row) = self.row_for(low, high) else {
-            return values.iter().for_each(|&value| self.add(value.into(), 1));
+            return self.scattered.extend(values.iter().map(|&value| value.into()));
         };
         if row.len() <= 3 * S::u8s::LEN / 2 {
             // Comparing a vector of lanes with each value then beats adding lane by lane.

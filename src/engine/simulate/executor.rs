@@ -4,12 +4,15 @@
 //! is waiting, and new contests start only when none is, so a loop runs on full vectors however
 //! many passes each contest takes.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::counter::Counter;
+use super::generated_code::GeneratedCode;
 use super::random::Streams;
 use crate::engine::columns::{Columns, Halt};
 use crate::engine::dice::{DiceCache, Query, QueryShape};
@@ -21,7 +24,7 @@ use crate::lang::program::{Bits, Fault};
 const SUSPICIOUS: usize = 4_096 * LANES;
 
 pub struct Batch<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a Arc<Kernel>,
     uniforms: &'a [Bits],
     dice: &'a mut DiceCache,
     counters: &'a mut [Counter],
@@ -30,13 +33,17 @@ pub struct Batch<'a> {
     spare_stream: Xoshiro256PlusPlus,
     /// The block being played.
     pub block: usize,
+    /// An alarm in machine code clears this, and halts the batch as if its lanes were too narrow.
+    pub uses_code: bool,
+    /// The contests that are about to be played, if they have not been announced by an earlier batch.
+    pub expected: u64,
     /// The seed for [`Batch::probe`], until it has been used.
     probe: Option<u64>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(
-        kernel: &'a Kernel,
+        kernel: &'a Arc<Kernel>,
         uniforms: &'a [Bits],
         dice: &'a mut DiceCache,
         counters: &'a mut [Counter],
@@ -52,6 +59,8 @@ impl<'a> Batch<'a> {
             streams: Streams::new(seed_of),
             spare_stream: SeedableRng::seed_from_u64(seed_of(u64::MAX)),
             block: 0,
+            uses_code: false,
+            expected: 0,
             probe: Some(seed_of(u64::MAX - 1)),
         }
     }
@@ -76,6 +85,7 @@ impl<'a> Batch<'a> {
 /// Runs a kernel's blocks, in lanes of one width.
 pub struct Executor<L> {
     columns: Columns<L>,
+    generated: GeneratedCode,
     queues: Vec<Queue<L>>,
     /// The values of the lanes that reach a measure.
     reaching: Vec<L>,
@@ -91,7 +101,12 @@ struct Queue<L> {
 
 impl<L: Lane> Executor<L> {
     pub fn new(level: Level) -> Self {
-        Self { columns: Columns::new(level), queues: Vec::new(), reaching: vec![L::default(); LANES + GROUP] }
+        Self {
+            columns: Columns::new(level),
+            generated: GeneratedCode::default(),
+            queues: Vec::new(),
+            reaching: vec![L::default(); LANES + GROUP],
+        }
     }
 
     /// Blocks with no exit are run by `end`, if there is one.
@@ -134,23 +149,43 @@ impl<L: Lane> Executor<L> {
                         .for_each(|(wide, &value)| *wide = value.into());
                 }
                 end.columns.lanes = lanes;
-                end.run(batch, &block.instructions)?;
+                end.run_block(batch, &block.instructions)?;
                 continue;
             }
             for (column, values) in inputs {
                 self.columns.column(column)[..lanes].copy_from_slice(values);
             }
             self.columns.lanes = lanes;
-            self.run(batch, &block.instructions)?;
+            self.run_block(batch, &block.instructions)?;
             self.leave(&block.exits);
         }
     }
 
     fn lay_out(&mut self, batch: &Batch) {
+        if batch.uses_code {
+            self.generated.expect::<L>(batch.kernel, batch.expected, self.columns.level);
+        }
         self.columns.make_room(batch.kernel.columns);
         for (column, &uniform) in batch.uniforms.iter().enumerate() {
             self.columns.column(column).fill(L::saturated(uniform));
         }
+    }
+
+    /// Runs what it can as machine code.
+    fn run_block(&mut self, batch: &mut Batch, instructions: &[Instruction]) -> Result<(), Halt> {
+        let mut done = 0;
+        for run in 0.. {
+            let code = self.generated.code.as_ref().filter(|_| batch.uses_code);
+            let Some(fused) = code.and_then(|code| code.instructions(batch.block, run)) else { break };
+            self.run(batch, &instructions[done..fused.start])?;
+            if self.generated.code.as_mut().is_some_and(|code| !code.run(batch.block, run, &mut self.columns))
+            {
+                batch.uses_code = false;
+                return Err(Halt::TooNarrow);
+            }
+            done = fused.end;
+        }
+        self.run(batch, &instructions[done..])
     }
 
     fn run(&mut self, batch: &mut Batch, mut instructions: &[Instruction]) -> Result<(), Halt> {
@@ -164,6 +199,15 @@ impl<L: Lane> Executor<L> {
                     let spare = batch.spare_stream.next_u64();
                     dispatch!(level, simd => batch.streams.draw(simd, table, rows, spare, out));
                 }
+                Action::Die(sides) => {
+                    let (out, spare) =
+                        (self.columns.split(instruction.output).0, batch.spare_stream.next_u64());
+                    dispatch!(level, simd => batch.streams.die(simd, sides, spare, out));
+                }
+                Action::RandomBits => {
+                    let out = self.columns.split(instruction.output).0;
+                    dispatch!(level, simd => batch.streams.bits(simd, out));
+                }
                 Action::Roll(shape) => self.roll(batch, shape, instruction)?,
                 Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
                 Action::Rolls(_) | Action::Phi | Action::Uniform => {
@@ -172,6 +216,7 @@ impl<L: Lane> Executor<L> {
                 Action::Arithmetic(_)
                 | Action::Guarded(_)
                 | Action::Select
+                | Action::Face
                 | Action::Lookup(_)
                 | Action::Apply(..)
                 | Action::Check(..)

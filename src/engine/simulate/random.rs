@@ -7,7 +7,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::engine::dice::AliasTable;
-use crate::engine::lanes::{GROUP, Input, LANES, Lane};
+use crate::engine::lanes::{GROUP, Input, LANES, Lane, each_bit, face};
 
 const STREAMS: usize = 16;
 
@@ -83,11 +83,56 @@ impl Streams {
         }
     }
 
+    /// Fills `out`, which is whole groups, with the faces of a die. Finer bits are taken as for a table.
+    #[inline(always)]
+    pub fn die<S: Simd, L: Lane>(&mut self, simd: S, sides: u8, spare: u64, out: &mut [L]) {
+        let (out, sides) = (out.as_chunks_mut::<GROUP>().0, u16::from(sides));
+        self.fill(simd, out.len());
+        for (group, (out, random)) in out.iter_mut().zip(&self.random.0).enumerate() {
+            let mut below = [0; GROUP];
+            for (below, &random) in below.iter_mut().zip(random) {
+                *below = ((u32::from(random as u16) * u32::from(sides)) >> 16) as i16;
+            }
+            *out = L::from_words(i16x32::load_array(simd, below), 1);
+            let rest = i16x32::load_array_ref(simd, random).cast_unsigned() * sides;
+            let may_carry = rest.simd_gt(sides.wrapping_neg());
+            if may_carry.any_true() {
+                std::hint::cold_path();
+                for place in each_bit(may_carry.to_bitmask() as u32) {
+                    let finer = finer_bits(spare, group * GROUP + place);
+                    out[place] = L::truncated(face(sides.into(), random[place] as u16, finer));
+                }
+            }
+        }
+    }
+
+    /// Fills `out`, which is whole groups, with 16 bits for each lane.
+    #[inline(always)]
+    pub fn bits<S: Simd, L: Lane>(&mut self, simd: S, out: &mut [L]) {
+        let out = out.as_chunks_mut::<GROUP>().0;
+        self.fill(simd, out.len());
+        for (out, random) in out.iter_mut().zip(&self.random.0) {
+            *out = L::from_words(i16x32::load_array_ref(simd, random), 0);
+        }
+    }
+
     /// Makes random words for so many groups. The two halves take turns.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, groups: usize) {
+        let groups = groups.next_multiple_of(2);
+        // Narrower registers are too few for both halves at once.
+        if S::i16s::LEN < GROUP {
+            for half in 0..2 {
+                let mut state = self.load(simd, half);
+                for pair in self.random.0[..groups].as_chunks_mut::<2>().0 {
+                    pair[half] = step(&mut state).bitcast::<i16x32<S>>().to_array();
+                }
+                self.store(half, state);
+            }
+            return;
+        }
         let (mut low, mut high) = (self.load(simd, 0), self.load(simd, 1));
-        for [first, second] in self.random.0[..groups.next_multiple_of(2)].as_chunks_mut().0 {
+        for [first, second] in self.random.0[..groups].as_chunks_mut().0 {
             *first = step(&mut low).bitcast::<i16x32<S>>().to_array();
             *second = step(&mut high).bitcast::<i16x32<S>>().to_array();
         }
@@ -98,12 +143,6 @@ impl Streams {
 
 fn finer_bits(spare: u64, lane: usize) -> u16 {
     xxh3_64_with_seed(&(lane as u64).to_le_bytes(), spare) as u16
-}
-
-#[inline(always)]
-fn each_bit(bits: u32) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 #[inline(always)]
