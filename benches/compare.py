@@ -2,7 +2,6 @@
 
 import json
 import math
-import subprocess
 import sys
 import time
 import tomllib
@@ -16,7 +15,9 @@ from timing import (
     PUBLISHED,
     REPEATS,
     ROOT,
+    RUST_PEERS,
     Row,
+    can_run,
     cells,
     figure,
     heading,
@@ -26,7 +27,6 @@ from timing import (
     timed,
 )
 
-RUST_PEERS = ROOT / "benches/peers/rust/target/release/peers"
 SOLVE = ROOT / "target/release/examples/solve"
 
 
@@ -61,11 +61,7 @@ def check_sampled(who: str, metrics: Metrics, exact: Row, trials: int) -> None:
 
 
 def instruction_sets() -> list[str]:
-    def runs(simd: str) -> bool:
-        command = ["env", f"ODDSMITH_SIMD={simd}", str(ODDSMITH), "odds", "d6"]
-        return subprocess.run(command, capture_output=True, check=False).returncode == 0
-
-    return [simd for simd in ["avx512", "avx2", "neon", "portable"] if runs(simd)]
+    return [simd for simd in ["avx512", "avx2", "neon", "portable"] if can_run([ODDSMITH, "odds", "d6"], simd)]
 
 
 def nanoseconds(case: Case, sets: list[str]) -> dict[str, float]:

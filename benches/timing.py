@@ -16,6 +16,7 @@ import pyarrow.parquet
 
 ROOT = Path(__file__).resolve().parent.parent
 ODDSMITH = ROOT / "target/release/oddsmith"
+RUST_PEERS = ROOT / "benches/peers/rust/target/release/peers"
 PUBLISHED = sorted((ROOT / "tests/fixtures/published").glob("*/sweep.toml"))
 REPEATS = 3
 
@@ -58,6 +59,14 @@ def side_by_side(commands: Iterable[Command], simd: str = "", statuses: Sequence
         seconds = time.perf_counter() - started
     processor_seconds = sum(used.ru_utime + used.ru_stime for used in usage)
     return Timed(seconds, processor_seconds, max(used.ru_maxrss for used in usage) / 1024, output.read_text())
+
+
+def can_run(command: Command, simd: str) -> bool:
+    """Whether this machine has the instruction set."""
+    words, environment = [str(word) for word in command], os.environ | {"ODDSMITH_SIMD": simd}
+    return (
+        subprocess.run(words, capture_output=True, check=False, env=environment, cwd=ROOT / "benches").returncode == 0
+    )
 
 
 def quickest(runs: Iterable[Timed]) -> Timed:

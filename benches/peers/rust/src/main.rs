@@ -2,7 +2,10 @@
 //!
 //! It prints, as JSON, the metrics that Oddsmith gives for that contest with its other parameters at
 //! their defaults.
+//!
+//! `peers GAME TRIALS` plays a whole game, and prints the mean and standard error of each measure.
 
+mod games;
 mod plain;
 mod tuned;
 
@@ -85,11 +88,17 @@ fn play(dice: &mut impl Dice, contest: &str, a: i32, b: i32, trials: u64) -> Vec
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let random = Xoshiro256PlusPlus::seed_from_u64(1);
+    if let [game, trials] = arguments.as_slice() {
+        let means =
+            games::play(game, games::Random(random), trials.parse()?).ok_or("there is no such game")?;
+        means.iter().for_each(|(mean, error)| println!("{mean} {error}"));
+        return Ok(());
+    }
     let [style, contest, a, b, trials] = arguments.as_slice() else {
         return Err("give plain or tuned, disrupt or fight, two numbers, and the trials".into());
     };
     let (a, b, trials): (i32, i32, u64) = (a.parse()?, b.parse()?, trials.parse()?);
-    let random = Xoshiro256PlusPlus::seed_from_u64(1);
     let metrics = match style.as_str() {
         "plain" => play(&mut plain::Plain(random), contest, a, b, trials),
         _ => play(&mut tuned::Tuned::new(random), contest, a, b, trials),
