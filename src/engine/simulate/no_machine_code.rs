@@ -11,7 +11,6 @@ use crate::engine::lanes::Lane;
 pub enum MachineCode {}
 
 impl MachineCode {
-    #[expect(clippy::extra_unused_type_parameters)]
     pub fn new<L: Lane>(_: &Kernel, _: Level) -> Option<Self> {
         None
     }
