@@ -7,15 +7,17 @@ use serde_json::{Map, Value as Json, json};
 use super::compare::{Comparison, alternative_name};
 use super::find::{Found, answer_finds};
 use super::played_rules::auto_would_solve;
+use super::rank::Ranking;
 use crate::error::Result;
 use crate::results::{Answer, Description, Results};
 use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Grid;
 use crate::value::Value;
 
-/// It serialises as `finds` and `compare`, a row at a time.
+/// It serialises as `ranks`, `finds` and `compare`, a row at a time.
 pub struct Answers<'a> {
     pub results: &'a Results,
+    pub rankings: Vec<Ranking>,
     pub finds: Vec<Found>,
     pub comparison: Option<Comparison>,
     /// Whether `--engine auto` is known to work out some cell in which a mean has no interval.
@@ -28,6 +30,7 @@ impl<'a> Answers<'a> {
             rough_cell(results)?.is_some_and(|cell| auto_would_solve(results.description(), cell));
         Ok(Self {
             results,
+            rankings: Ranking::all_of(results)?,
             finds: answer_finds(results)?,
             comparison: Comparison::of(results)?,
             auto_helps_means,
@@ -77,7 +80,11 @@ impl Serialize for Answers<'_> {
                 })
             }),
         });
-        let mut map = serializer.serialize_map(Some(2))?;
+        let mut map = serializer.serialize_map(Some(3))?;
+        map.serialize_entry(
+            "ranks",
+            &Each(|| self.rankings.iter().map(|ranking| ranking.json(description))),
+        )?;
         map.serialize_entry("finds", &finds)?;
         map.serialize_entry("compare", &compare)?;
         map.end()

@@ -89,7 +89,10 @@ impl Comparison {
             let averages = [summary.reference, summary.value].map(|average| scale.show(average));
             let change = scale.show_change(summary.value - summary.reference);
             let counts = [summary.higher, summary.lower, summary.same, summary.undecided].map(format::count);
-            let headings = vec![alternative_name(description, summary.alternative), summary.metric.clone()];
+            let headings = vec![
+                alternative_name(description, summary.alternative),
+                description.metrics[summary.metric_index].name.clone(),
+            ];
             (headings, averages.into_iter().chain([change]).chain(counts).collect())
         };
         Pivot {
@@ -165,15 +168,49 @@ impl Comparison {
             format!(
                 "With {}, `{}` is {sides}{}.",
                 alternative_name(description, summary.alternative),
-                summary.metric,
+                description.headline().name,
                 if is_partial { " where both have a value" } else { "" },
             )
         };
         if self.in_full { headlines.iter().map(verdict).collect() } else { Vec::new() }
     }
 
+    pub fn heading(&self, description: &Description) -> String {
+        format!("Compared with {}", alternative_name(description, reference_of(description, 0)))
+    }
+
+    /// What the alternatives do to the headline, in a sentence or two.
+    pub(super) fn lead(&self, description: &Description) -> Option<String> {
+        let headlines = || self.summaries.iter().filter(|one| one.metric_index == self.headline.metric);
+        let (heading, show) = (self.heading(description), |value| self.headline.scale.show(value));
+        let change = |one: &&Summary, other: &&Summary| {
+            (one.value - one.reference).total_cmp(&(other.value - other.reference))
+        };
+        let [least, most] = [headlines().min_by(change)?, headlines().max_by(change)?];
+        if let [verdict] = &self.verdicts(description)[..] {
+            let verb = if most.cells() > 1 { "averages" } else { "is" };
+            let reference = heading.trim_start_matches("Compared ");
+            return Some(format!(
+                "{verdict} It {verb} {}, against {} {reference}.",
+                show(most.value),
+                show(most.reference)
+            ));
+        }
+        let [least, most] = [least, most].map(|one| {
+            let change = self.headline.scale.show_change(one.value - one.reference);
+            format!("{change} with {}", alternative_name(description, one.alternative))
+        });
+        Some(match headlines().any(Summary::has_moved) {
+            true => format!(
+                "{heading}, the average change in `{}` runs from {least} to {most}.",
+                description.headline().name
+            ),
+            false => format!("{heading}, nothing is shown to change `{}`.", description.headline().name),
+        })
+    }
+
     /// How to read [`Comparison::overview`] and [`Comparison::table`].
-    pub fn captions(&self) -> [String; 2] {
+    pub fn captions(&self, description: &Description) -> [String; 2] {
         let points = if self.headline.scale == Scale::Rate { ", in percentage points" } else { "" };
         let is_sampled = self.headline.iter().any(|reading| reading.low() < reading.high());
         let intervals =
@@ -184,7 +221,7 @@ impl Comparison {
         };
         [
             format!("{which}: its average, and in how many situations it is higher or lower."),
-            format!("The change in `{}` in each situation{points}.{intervals}", self.headline.name),
+            format!("The change in `{}` in each situation{points}.{intervals}", description.headline().name),
         ]
     }
 }

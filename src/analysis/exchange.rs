@@ -91,6 +91,7 @@ impl Price {
 fn is_currency(dimension: &Dimension, effect: &Effect) -> bool {
     let pairs = || effect.averages.windows(2);
     matches!(dimension.axis.kind(), Kind::Whole | Kind::Decimal)
+        && dimension.ordered
         && dimension.steps() >= 4
         && effect.swing.is_some()
         && !(pairs().any(|pair| pair[0].exceeds(pair[1])) && pairs().any(|pair| pair[1].exceeds(pair[0])))

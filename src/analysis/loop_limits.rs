@@ -1,10 +1,10 @@
 //! How many of each cell's contests run a loop to its limit, as far as the tables show.
 
 use super::played_rules::PlayedRules;
-use super::wording::named;
+use super::wording::listed;
 use crate::error::Result;
 use crate::lang::{LimitSign, LoopLimit, Situation, Term};
-use crate::results::Results;
+use crate::results::{Description, Results};
 use crate::stats::{Statistic, compare};
 use crate::value::Value;
 
@@ -47,8 +47,10 @@ impl LimitReached {
 }
 
 /// `` the limit that `max_turns` puts on a loop ``
-pub(super) fn limit_name(parameters: &[String]) -> String {
-    let names = named(parameters.iter().map(String::as_str));
+pub(super) fn limit_name(description: &Description, parameters: &[String]) -> String {
+    let names: Vec<String> =
+        parameters.iter().map(|name| description.mention(&description.words_for(name))).collect();
+    let names = listed(&names, "and");
     match parameters.len() {
         0 => "the limit of a loop".to_owned(),
         1 => format!("the limit that {names} puts on a loop"),

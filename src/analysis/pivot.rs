@@ -115,7 +115,11 @@ impl Pivot {
 
     /// The table in pieces at most `room` letters wide, each with the rows' headings and at least one column.
     pub fn pieces(&self, room: usize) -> Vec<Self> {
-        let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| text.width() + 2).max();
+        /// A longer text is broken between its words.
+        const UNBROKEN: usize = 20;
+        let width =
+            |text: &String| text.split(' ').map(str::width).fold(text.width().min(UNBROKEN), usize::max);
+        let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| width(text) + 2).max();
         let of_heading =
             |at: usize| widest(&mut self.rows.iter().map(|row| &row.0[at]).chain([&self.row_axes[at]]));
         let of_column =
@@ -135,13 +139,13 @@ impl Pivot {
                 column_axis: self.column_axis.clone(),
                 columns: self.columns[part.clone()].to_vec(),
                 rows: self.rows.iter().map(|row| (row.0.clone(), row.1[part.clone()].to_vec())).collect(),
-                left_out: None,
+                left_out: self.left_out.clone().filter(|_| first == self.columns.len()),
             });
         }
         pieces
     }
 
-    fn drop_empty_columns(&mut self) {
+    pub(super) fn drop_empty_columns(&mut self) {
         let is_used = |column: usize| self.rows.iter().any(|(_, entries)| !entries[column].is_empty());
         let used: Vec<bool> = (0..self.columns.len()).map(is_used).collect();
         for texts in self.rows.iter_mut().map(|(_, entries)| entries).chain([&mut self.columns]) {

@@ -7,7 +7,9 @@ use std::ops::Index;
 use crate::error::Result;
 use crate::format::Scale;
 use crate::results::Results;
-use crate::stats::{Confidence, Difference, Estimate, FIRST_LOOK, Interval, LAST_LOOK, Statistic, equal};
+use crate::stats::{
+    Confidence, Difference, Estimate, FIRST_LOOK, Interval, LAST_LOOK, Statistic, equal, mean_of,
+};
 use crate::sweep::Effort;
 
 /// The chance that an analysis states anything that is only noise.
@@ -72,12 +74,13 @@ impl Reading {
 
     /// The average of independent readings; missing if there are none, or any is.
     pub fn average(readings: impl IntoIterator<Item = Self>) -> Self {
-        let mut sums = [0.0; 5];
-        for one in readings {
-            let terms = [1.0, one.value, one.below.into(), one.above.into(), f64::from(one.reach).powi(2)];
+        let mut sums = [0.0; 4];
+        let value = mean_of(readings.into_iter().map(|one| {
+            let terms = [1.0, one.below.into(), one.above.into(), f64::from(one.reach).powi(2)];
             sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-        }
-        let [count, value, below, above, squares] = sums;
+            one.value
+        }));
+        let [count, below, above, squares] = sums;
         if count == 0.0 {
             return Self::MISSING;
         }
@@ -85,7 +88,20 @@ impl Reading {
         let reach = squares.sqrt();
         let [below, above, reach] =
             [below.min(reach), above.min(reach), reach].map(|sum| (sum / count) as f32);
-        Self { value: value / count, below, above, reach }
+        Self { value, below, above, reach }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { value: -self.value, below: self.above, above: self.below, ..self }
+    }
+
+    /// Its value, unless it is missing.
+    pub fn known(self) -> Option<f64> {
+        (!self.is_missing()).then_some(self.value)
+    }
+
+    pub fn interval(self) -> Option<Interval> {
+        self.has_interval().then(|| Interval { low: self.low(), high: self.high() })
     }
 
     pub fn is_missing(self) -> bool {

@@ -41,7 +41,8 @@ impl<'a> Space<'a> {
             .map(|(index, axis)| Dimension {
                 index,
                 axis,
-                ordered: axis.value(0).number().is_some(),
+                ordered: axis.value(0).number().is_some()
+                    && !description.questions.enumerated.contains(&index),
                 positions: axis.rising(),
                 stride: grid.stride(index),
                 cells: grid.cells(),

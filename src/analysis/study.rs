@@ -7,7 +7,7 @@ use super::readings::{Readings, confidence_for};
 use super::space::Space;
 use super::wording::named;
 use crate::error::Result;
-use crate::results::Results;
+use crate::results::{Description, Results};
 
 pub struct Study<'a> {
     pub space: Space<'a>,
@@ -23,12 +23,17 @@ pub struct Study<'a> {
 
 impl<'a> Study<'a> {
     pub fn of(results: &'a Results) -> Result<Self> {
-        let description = results.description();
+        Self::worded(results, results.description())
+    }
+
+    /// In the words of `description`, which is that of the results or the same for readers.
+    pub fn worded(results: &Results, description: &'a Description) -> Result<Self> {
         let mut space = Space::of(description);
         // Each cell may be held against three bounds, and against every other cell on its lines.
         let pairs: usize = space.dimensions.iter().map(|dimension| dimension.steps()).sum();
         let confidence = confidence_for(results, description.grid.cells() * (3 + pairs));
-        let headline = Readings::of(results, description.questions.headline, confidence)?;
+        let mut headline = Readings::of(results, description.questions.headline, confidence)?;
+        headline.name.clone_from(&description.headline().name);
         if headline[space.home].is_missing() {
             let reached = (0..description.grid.cells()).filter(|&cell| !headline[cell].is_missing());
             space.home = reached.min_by_key(|&cell| space.away(cell)).unwrap_or(space.home);

@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use super::colour::{Colour, LINES, PAPER};
 use super::drawing::{Area, Drawing, Position};
-use super::layout::{Layout, legend, step_middle, value_title};
+use super::labels::NAME_ROOM;
+use super::layout::{Layout, legend, runs, step_middle, value_title};
 use super::value_axis::{ValueAxis, extent};
 use super::{Panel, Steps};
 use crate::analysis::spread;
@@ -67,6 +68,13 @@ impl Curves {
         }
         let scale = self.scale();
         let steps = spread(self.steps.labels.len(), Self::MOST_STEPS);
+        let room = if self.steps.ordered { 0.0 } else { NAME_ROOM };
+        for steps in runs(&steps, room, scale.label_width(self.unit), drawing) {
+            self.draw_run(drawing, steps, scale);
+        }
+    }
+
+    fn draw_run(&self, drawing: &mut Drawing, steps: &[usize], scale: ValueAxis) {
         let x_labels: Vec<String> = steps.iter().map(|&step| self.steps.labels[step].clone()).collect();
         let layout = Layout {
             x_title: &self.steps.title,
@@ -87,7 +95,7 @@ impl Curves {
                 if self.steps.ordered {
                     curve.draw_line(drawing)
                 } else {
-                    curve.draw_marks(drawing, names.len())
+                    curve.draw_marks(drawing, panel.data.len())
                 }
             }
         }

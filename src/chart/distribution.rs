@@ -2,11 +2,10 @@
 
 use super::colour::{BAR, INK, MARK};
 use super::drawing::{Area, Drawing};
-use super::figures::brief;
 use super::layout::{Layout, legend, step_middle, swatch, value_title};
 use super::text::{Align, Font};
 use super::value_axis::{ValueAxis, extent, tick_label};
-use crate::format::Scale;
+use crate::format::{Scale, brief};
 use crate::value::round_steps;
 
 #[derive(Clone, Debug)]

@@ -92,11 +92,31 @@ impl Drawing {
     }
 
     pub(super) fn text(&mut self, text: impl Into<String>, at: Position, font: Font, align: Align) {
-        self.shapes.push(Shape::Text { text: text.into(), at, font, align, upright: false });
+        self.shapes.push(Shape::Text { text: drawable(text), at, font, align, upright: false });
+    }
+
+    /// Lines of text that are together centred in height on a position.
+    pub(super) fn lines(&mut self, lines: &[String], (x, y): Position, font: Font, align: Align) {
+        for (at, line) in lines.iter().enumerate() {
+            self.text(line, (x, y + font.offset(at, lines.len())), font, align);
+        }
+    }
+
+    /// Text from margin to margin, in rows of its own.
+    pub(super) fn paragraph(&mut self, text: &str, font: Font) {
+        for line in font.wrap(text, self.inner_width(), 6) {
+            let row = self.row(font.size * 1.4);
+            self.text(line, (row.x, row.middle().1), font, Align::Left);
+        }
     }
 
     /// Text that reads upwards.
     pub(super) fn upright_text(&mut self, text: impl Into<String>, at: Position, font: Font, align: Align) {
-        self.shapes.push(Shape::Text { text: text.into(), at, font, align, upright: true });
+        self.shapes.push(Shape::Text { text: drawable(text), at, font, align, upright: true });
     }
+}
+
+/// Without the letters that XML has no way to write.
+fn drawable(text: impl Into<String>) -> String {
+    text.into().replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ")
 }

@@ -2,13 +2,13 @@
 
 use super::colour::{Colour, GRID, MARK, MUTED, PAPER, legible_on, shade};
 use super::drawing::{Area, Drawing, Position, Spot};
-use super::figures::{brief, brief_change};
-use super::layout::{Layout, RowLabels, value_title};
+use super::labels::{NAME_ROOM, RowLabels};
+use super::layout::{Layout, runs, value_title};
 use super::text::{Align, Font};
 use super::value_axis::{ValueAxis, tick_label};
 use super::{Panel, Steps};
 use crate::analysis::spread;
-use crate::format::Scale;
+use crate::format::{Scale, brief, brief_change};
 
 #[derive(Clone, Debug)]
 pub struct Heatmap {
@@ -31,12 +31,17 @@ pub enum Shading {
     AcrossHalf,
     /// Values are differences: orange below 0 and blue above, with their signs.
     Diverging,
+    /// Rows against columns. A rate is orange under 50% and blue over.
+    Matchup,
 }
+
+const SMALLEST_FIGURES: f64 = 9.0;
 
 /// How values become shades.
 #[derive(Clone, Copy)]
 enum Key {
     Level(ValueAxis),
+    AboutHalf,
     /// The size of difference that gets the darkest shade.
     Diverging(f64),
 }
@@ -46,56 +51,105 @@ impl Heatmap {
     pub const MOST_COLUMNS: usize = 51;
     pub const MOST_ROWS: usize = 31;
 
+    /// An axis of names has no values that are evenly spaced, so more of them are drawn.
+    pub const MOST_NAMES: usize = 64;
+    /// Up to this many squares in a panel, each is given room for its figure.
+    const MOST_FIGURES: usize = 1_000;
+
     pub(super) fn how_to_read(&self) -> String {
-        let mut text = match self.shading {
-            Shading::Level | Shading::AcrossHalf => {
-                "Each square is one situation; darker means more.".to_owned()
+        let mut text = match (self.shading, self.unit) {
+            (Shading::Level | Shading::AcrossHalf, _) => "Each square is one situation; darker means more.",
+            (Shading::Diverging, _) => "Each square is a difference: blue for a rise, orange for a fall.",
+            (Shading::Matchup, Scale::Rate) => {
+                "Each square is how its row does against its column: blue over 50%, orange under."
             }
-            Shading::Diverging => {
-                "Each square is a difference: blue for a rise, orange for a fall.".to_owned()
-            }
-        };
+            (Shading::Matchup, _) => "Each square is how its row does against its column; darker means more.",
+        }
+        .to_owned();
+        let [columns, rows] = self.drawn();
         if self.crosses_half() {
             text += " The orange line runs where it crosses 50%.";
         }
-        if self.values().any(|value| self.spares(value)) {
+        if columns.len() * rows.len() > Self::MOST_FIGURES {
+            text += " With so many squares, there may be no room for their figures.";
+        } else if self.values().any(|value| self.spares(value)) {
             text += " Rates that round to 0 or 100% are not written in.";
         }
         if self.panels.iter().any(|panel| panel.data.contains(&None)) {
             text += " A grey square has no value.";
         }
-        if self.columns.labels.len() > Self::MOST_COLUMNS || self.rows.labels.len() > Self::MOST_ROWS {
+        if columns.len() < self.columns.labels.len() || rows.len() < self.rows.labels.len() {
             text += " Only evenly spaced values of the longer axes are drawn.";
         }
         text
     }
 
-    pub(super) fn lay_out(&self, drawing: &mut Drawing) {
-        let columns = spread(self.columns.labels.len(), Self::MOST_COLUMNS);
-        let rows = spread(self.rows.labels.len(), Self::MOST_ROWS);
-        let x_labels: Vec<String> = columns.iter().map(|&at| self.columns.labels[at].clone()).collect();
-        let y_labels = RowLabels::fit(rows.iter().map(|&at| &self.rows.labels[at]), drawing);
-        let key = self.key();
-        self.draw_key(drawing, key);
+    /// The columns and the rows that are drawn.
+    fn drawn(&self) -> [Vec<usize>; 2] {
+        [(&self.columns, Self::MOST_COLUMNS), (&self.rows, Self::MOST_ROWS)].map(|(steps, most)| {
+            spread(steps.labels.len(), if steps.ordered { most } else { Self::MOST_NAMES })
+        })
+    }
 
+    /// Columns that have no room beside each other go on below.
+    pub(super) fn lay_out(&self, drawing: &mut Drawing) {
+        let [columns, rows] = self.drawn();
+        let y_labels = RowLabels::fit(rows.iter().map(|&at| &self.rows.labels[at]), drawing);
+        self.draw_key(drawing, self.key());
+        let room = if columns.len() * rows.len() <= Self::MOST_FIGURES {
+            least_room(SMALLEST_FIGURES, self.values().map(|value| self.figure(value, 0.0)))
+        } else if self.columns.ordered {
+            0.0
+        } else {
+            NAME_ROOM
+        };
+        for columns in runs(&columns, room, y_labels.width(), drawing) {
+            self.draw_run(drawing, columns, &rows, &y_labels, room);
+        }
+    }
+
+    /// `room` is the least width of a square.
+    fn draw_run(
+        &self,
+        drawing: &mut Drawing,
+        columns: &[usize],
+        rows: &[usize],
+        y_labels: &RowLabels,
+        room: f64,
+    ) {
+        let x_labels: Vec<String> = columns.iter().map(|&at| self.columns.labels[at].clone()).collect();
         let widest_square = (Font::TICK.widest(&x_labels) + 10.0).clamp(76.0, 150.0);
         let layout = Layout {
             x_title: &self.columns.title,
             y_title: &self.rows.title,
             x_labels: &x_labels,
             y_label_width: y_labels.width(),
-            plot_width: ((columns.len() as f64 * 26.0).max(170.0), columns.len() as f64 * widest_square),
+            plot_width: (
+                (columns.len() as f64 * room.max(26.0)).max(170.0),
+                columns.len() as f64 * widest_square,
+            ),
         };
         let titles: Vec<&str> = self.panels.iter().map(|panel| &*panel.title).collect();
-        let row_height = |width: f64| (width / columns.len() as f64 * 0.7).clamp(15.0, 32.0).round();
+        let row_height =
+            |width: f64| (width / columns.len() as f64 * 0.7).min(32.0).max(y_labels.height()).round();
         let plots = layout.draw(drawing, &titles, |width| (rows.len() as f64 * row_height(width)).max(72.0));
         for (panel, plot) in plots.into_iter().enumerate() {
             y_labels.draw(drawing, plot);
-            let squares = Squares { heatmap: self, panel, plot, columns: &columns, rows: &rows };
-            squares.draw(drawing, key);
+            let squares = Squares { heatmap: self, panel, plot, columns, rows };
+            squares.draw(drawing, self.key());
             if self.crosses_half() {
                 squares.draw_half_line(drawing);
             }
+        }
+    }
+
+    /// For a square that is `room` wide.
+    fn figure(&self, value: f64, room: f64) -> String {
+        match self.shading {
+            Shading::Diverging => brief_change(self.unit, value),
+            _ if self.spares(value) => String::new(),
+            _ if room < 44.0 => brief(self.unit, value).replace('%', ""),
+            _ => brief(self.unit, value),
         }
     }
 
@@ -120,6 +174,7 @@ impl Heatmap {
                 let least = if self.unit == Scale::Rate { 0.01 } else { 1e-9 };
                 Key::Diverging(self.values().map(f64::abs).fold(least, f64::max))
             }
+            (Shading::Matchup, Scale::Rate) => Key::AboutHalf,
             (_, Scale::Rate) => Key::Level(ValueAxis::RATE),
             (_, Scale::Miles) => {
                 Key::Level(ValueAxis::log(self.values()).unwrap_or_else(|| ValueAxis::linear(self.values())))
@@ -139,6 +194,9 @@ impl Heatmap {
                     .map(|tick| (scale.place(tick), tick_label(tick, self.unit)))
                     .collect(),
             ),
+            Key::AboutHalf => {
+                (self.metric.clone(), [0.0, 0.5, 1.0].map(|rate| (rate, tick_label(rate, self.unit))).into())
+            }
             Key::Diverging(most) => (
                 format!(
                     "{}{}",
@@ -150,8 +208,7 @@ impl Heatmap {
                     .into(),
             ),
         };
-        let row = drawing.row(20.0);
-        drawing.text(Font::PANEL.clip(&title, row.width), (row.x, row.middle().1), Font::PANEL, Align::Left);
+        drawing.paragraph(&title, Font::PANEL);
         let row = drawing.row(34.0);
         let bar =
             Area { x: row.x + 14.0, y: row.y + 3.0, width: (row.width - 130.0).min(280.0), height: 10.0 };
@@ -180,9 +237,17 @@ impl Key {
     fn colour(self, value: f64) -> Colour {
         match self {
             Self::Level(scale) => shade(scale.place(value)),
+            Self::AboutHalf => shade(value * 2.0 - 1.0),
             Self::Diverging(most) => shade(value / most),
         }
     }
+}
+
+/// The width that a square needs for any of some figures, at a size of type.
+fn least_room(size: f64, figures: impl Iterator<Item = impl AsRef<str>>) -> f64 {
+    // Figures are all of one width, so the longest are the widest.
+    let longest = figures.max_by_key(|figure| figure.as_ref().chars().count());
+    (Font { size, ..Font::LABEL }.widest(longest) + 2.0).max(size * 1.5)
 }
 
 pub fn reaches_half(rate: f64) -> bool {
@@ -217,12 +282,14 @@ impl Squares<'_> {
 
     fn draw(&self, drawing: &mut Drawing, key: Key) {
         let room = self.plot.width / self.columns.len() as f64;
-        let labels: Vec<String> = self.all().map(|(column, row)| self.label(column, row, room)).collect();
-        // Figures are all of one width, so the longest labels are the widest.
-        let longest = labels.iter().max_by_key(|label| label.chars().count()).map_or("", |label| label);
-        let sizes = [12.0, 11.0, 10.0, 9.0].map(|size| Font { size, ..Font::LABEL });
-        let font =
-            sizes.into_iter().find(|font| font.width(longest) + 2.0 <= room && room >= font.size * 1.5);
+        let label = |(column, row)| {
+            self.value(column, row).map_or("–".to_owned(), |value| self.heatmap.figure(value, room))
+        };
+        let labels: Vec<String> = self.all().map(label).collect();
+        let size = [12.0, 11.0, 10.0, SMALLEST_FIGURES]
+            .into_iter()
+            .find(|&size| least_room(size, labels.iter()) <= room + 0.01);
+        let font = size.map(|size| Font { size, ..Font::LABEL });
         for ((column, row), label) in self.all().zip(&labels) {
             let ((x, y), (right, bottom)) = (self.corner(column, row), self.corner(column + 1, row + 1));
             let area = Area { x, y, width: right - x, height: bottom - y };
@@ -240,17 +307,6 @@ impl Squares<'_> {
                 row: self.rows[row],
                 area,
             });
-        }
-    }
-
-    fn label(&self, column: usize, row: usize, room: f64) -> String {
-        let unit = self.heatmap.unit;
-        match (self.value(column, row), self.heatmap.shading) {
-            (None, _) => "–".to_owned(),
-            (Some(value), Shading::Diverging) => brief_change(unit, value),
-            (Some(value), _) if self.heatmap.spares(value) => String::new(),
-            (Some(value), _) if room < 44.0 => brief(unit, value).replace('%', ""),
-            (Some(value), _) => brief(unit, value),
         }
     }
 

@@ -4,21 +4,26 @@ mod colour;
 mod curves;
 mod distribution;
 mod drawing;
-mod figures;
 mod heatmap;
+mod labels;
 mod layout;
-mod render;
+mod png;
+mod scatter;
 mod stacks;
+mod svg;
 mod text;
+mod tier_list;
 mod value_axis;
 
 pub use curves::{Curves, Point, Series};
 pub use distribution::Distribution;
 pub use drawing::{Area, Drawing};
 pub use heatmap::{Heatmap, Shading, reaches_half};
+pub use scatter::{Dot, Scatter};
 pub use stacks::Stacks;
+pub use tier_list::{TierList, TierRow};
 
-use text::{Align, Font};
+use text::Font;
 
 /// The width of a chart on a desktop page or in a file, in CSS pixels.
 pub const WIDE: u32 = 900;
@@ -39,6 +44,8 @@ pub enum Plot {
     Curves(Curves),
     Stacks(Stacks),
     Distribution(Distribution),
+    TierList(TierList),
+    Scatter(Scatter),
 }
 
 /// A sweep's axis as a chart shows it: evenly spaced values, as the designer wrote them.
@@ -63,10 +70,7 @@ impl Chart {
         const MARGIN: f64 = 24.0;
         let mut drawing = Drawing::new(width, MARGIN);
         for (text, font) in [(&self.title, Font::TITLE), (&self.subtitle, Font::NOTE)] {
-            for line in font.wrap(text, drawing.inner_width(), 3) {
-                let row = drawing.row(font.size * 1.4);
-                drawing.text(line, (row.x, row.middle().1), font, Align::Left);
-            }
+            drawing.paragraph(text, font);
         }
         drawing.row(12.0);
         self.plot.lay_out(&mut drawing);
@@ -89,6 +93,8 @@ impl Plot {
             Self::Curves(curves) => curves.how_to_read(),
             Self::Stacks(_) => stacks::HOW_TO_READ.to_owned(),
             Self::Distribution(distribution) => distribution.how_to_read(),
+            Self::TierList(list) => list.how_to_read(),
+            Self::Scatter(scatter) => scatter.how_to_read(),
         }
     }
 
@@ -98,6 +104,8 @@ impl Plot {
             Self::Curves(curves) => curves.lay_out(drawing),
             Self::Stacks(stacks) => stacks.lay_out(drawing),
             Self::Distribution(distribution) => distribution.lay_out(drawing),
+            Self::TierList(list) => list.lay_out(drawing),
+            Self::Scatter(scatter) => scatter.lay_out(drawing),
         }
     }
 }

@@ -3,10 +3,10 @@
 use super::Steps;
 use super::colour::{PARTS, legible_on};
 use super::drawing::{Area, Drawing};
-use super::figures::brief;
-use super::layout::{Layout, RowLabels, legend, swatch};
+use super::labels::RowLabels;
+use super::layout::{Layout, legend, swatch};
 use super::text::{Align, Font};
-use crate::format::Scale;
+use crate::format::{Scale, brief};
 
 pub const HOW_TO_READ: &str =
     "Each bar is all of a situation's contests, split by how they end, in the order of the legend.";
@@ -39,7 +39,7 @@ impl Stacks {
             y_label_width: labels.width(),
             plot_width: (1.0, f64::INFINITY),
         };
-        let height = (BAR * self.shares.len() as f64).max(44.0);
+        let height = (labels.height().max(BAR) * self.shares.len() as f64).max(44.0);
         let plot = layout.draw(drawing, &[""], |_| height)[0];
         labels.draw(drawing, plot);
         for (place, align) in [(0.0, Align::Left), (0.5, Align::Centre), (1.0, Align::Right)] {

@@ -1,13 +1,10 @@
 //! Scales of values: where a value lies, and which ones to mark.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
-
-use super::colour::{GRID, RULE};
+use super::colour::{Colour, GRID, RULE};
 use super::drawing::{Area, Drawing};
-use super::figures::brief;
 use super::text::{Align, Font};
-use crate::format::Scale;
+use crate::format::{Scale, brief};
+use crate::value::round_steps;
 
 /// Always finite, with `low` below `high`.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +76,14 @@ impl ValueAxis {
     pub fn ticks(self) -> Vec<f64> {
         match self.kind {
             Kind::Linear if (self.low, self.high) == (0.0, 1.0) => vec![0.0, 0.25, 0.5, 0.75, 1.0],
-            Kind::Linear => RangedCoordf64::from(self.low..self.high).key_points(7),
+            Kind::Linear => {
+                const MOST_GAPS: f64 = 6.0;
+                let step =
+                    round_steps((self.high - self.low) / MOST_GAPS * (1.0 - 1e-9)).next().unwrap_or(f64::MAX);
+                let (first, last) =
+                    ((self.low / step - 1e-9).ceil() as i64, (self.high / step + 1e-9).floor() as i64);
+                (first..=last).map(|tick| tick as f64 * step).collect()
+            }
             Kind::Log { zero } => (self.low as i32..=self.high as i32)
                 .map(|power| if zero && power == self.low as i32 { 0.0 } else { 10_f64.powi(power) })
                 .collect(),
@@ -95,12 +99,33 @@ impl ValueAxis {
     pub fn draw_grid(self, drawing: &mut Drawing, plot: Area, unit: Scale) {
         for tick in self.ticks() {
             let y = self.height(tick, plot);
-            let stands_out = tick == 0.0 || (unit == Scale::Rate && tick == 0.5);
             let rule = Area { y: y - 0.5, height: 1.0, ..plot };
-            drawing.block(rule, if stands_out { RULE } else { GRID });
+            drawing.block(rule, rule_colour(tick, unit));
             drawing.text(tick_label(tick, unit), (plot.x - 6.0, y), Font::TICK, Align::Right);
         }
     }
+
+    /// How far across a plot `value` lies.
+    pub fn across(self, value: f64, plot: Area) -> f64 {
+        plot.x + self.place(value) * plot.width
+    }
+
+    /// Rules a plot from top to bottom, and labels the rules below it.
+    pub fn draw_upright_grid(self, drawing: &mut Drawing, plot: Area, unit: Scale) {
+        let ticks = self.ticks();
+        let widest = Font::TICK.widest(ticks.iter().map(|&tick| tick_label(tick, unit))) + 6.0;
+        let stride = (widest * (ticks.len() as f64 - 1.0) / plot.width).ceil().max(1.0) as usize;
+        for tick in ticks.into_iter().step_by(stride) {
+            let (x, label) = (self.across(tick, plot), tick_label(tick, unit));
+            drawing.block(Area { x: x - 0.5, width: 1.0, ..plot }, rule_colour(tick, unit));
+            let x = x.min(plot.right() + 8.0 - Font::TICK.width(&label) / 2.0);
+            drawing.text(label, (x, plot.bottom() + 10.0), Font::TICK, Align::Centre);
+        }
+    }
+}
+
+fn rule_colour(tick: f64, unit: Scale) -> Colour {
+    if tick == 0.0 || (unit == Scale::Rate && tick == 0.5) { RULE } else { GRID }
 }
 
 /// A tick's value; the axis's title gives the miles.

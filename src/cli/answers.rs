@@ -1,25 +1,32 @@
 //! A sweep's answers in the terminal.
 
-use crate::analysis::{Answers, Pivot, ShortTable, Space, aligned};
+use crate::analysis::{Answers, Pivot, Ranking, ShortTable, Space, aligned};
 use crate::error::Result;
 use crate::format::{Align, TextTable, count, printable};
 use crate::report::{figure_in, metric_title, no_headline};
-use crate::results::Results;
+use crate::results::{Description, Results};
 use crate::stats::{Estimate, Statistic};
 
 /// Past this many cells, a sweep's own questions take the place of its headline's table.
 const MOST_CELLS: usize = 100;
 const MOST_METRICS: usize = 50;
+const MOST_RANKED: usize = 60;
+/// The widest matchup whose matrix fits a terminal.
+const MOST_IN_A_MATRIX: usize = 14;
 
-/// The headline, each find, and the comparison. Each ends with an empty line.
+/// The headline, each ranking and find, and the comparison. Each ends with an empty line.
 pub fn render(answers: &Answers) -> Result<String> {
     let description = answers.results.description();
-    let asks = !answers.finds.is_empty() || answers.comparison.is_some();
+    let asks = !answers.finds.is_empty() || !answers.rankings.is_empty() || answers.comparison.is_some();
     let mut text = match description.grid.cells() {
         1 => lone_cell(answers.results)?,
+        _ if answers.rankings.iter().any(|ranking| ranking.metric(description) == description.headline()) => {
+            String::new()
+        }
         cells if cells > MOST_CELLS && asks => String::new(),
         _ => headline(answers.results)?,
     };
+    text.extend(answers.rankings.iter().map(|one| ranking(one, description)));
     for found in &answers.finds {
         text += &lines([found.name(description), &found.question(description)]);
         text += &table(&found.table(description), "answers.parquet");
@@ -27,8 +34,8 @@ pub fn render(answers: &Answers) -> Result<String> {
         text.push('\n');
     }
     if let Some(comparison) = &answers.comparison {
-        let [overview, changes] = comparison.captions();
-        text += &lines([&*format!("Compared with {}", comparison.reference)]);
+        let [overview, changes] = comparison.captions(description);
+        text += &lines([&*comparison.heading(description)]);
         text.extend(comparison.verdicts(description).iter().map(|verdict| lines([&**verdict])));
         text += &lines([&*overview]);
         text += &table(&comparison.overview(description), "--json");
@@ -37,6 +44,25 @@ pub fn render(answers: &Answers) -> Result<String> {
         text.push('\n');
     }
     Ok(text)
+}
+
+fn ranking(ranking: &Ranking, description: &Description) -> String {
+    let mut text = lines([&ranking.question(description).name, &ranking.introduction(description)]);
+    text += &table(&ranking.table(description, MOST_RANKED), "ranks.parquet");
+    text.extend(ranking.tiers_note().map(|note| lines([&format!("  {note}")])));
+    if let Some(matrix) =
+        (ranking.options.len() <= MOST_IN_A_MATRIX).then(|| ranking.matrix(description, true)).flatten()
+    {
+        text += &format!("\n{}\n", table(&matrix, "--json"));
+    }
+    text += &lines([&ranking.standing(description)]);
+    text.extend(
+        ranking
+            .remarks(description)
+            .iter()
+            .map(|remark| lines([&format!("{}: {}", remark.topic.name(), remark.text)])),
+    );
+    text + "\n"
 }
 
 /// The headline, and every rate, mean and median.
@@ -76,7 +102,7 @@ fn headline(results: &Results) -> Result<String> {
     let (metric, values) = (description.headline(), results.estimates(description.questions.headline)?);
     let entry = aligned(metric.scale, &values);
     if values.iter().all(Option::is_none) {
-        return Ok(lines([&no_headline(results)?, ""]));
+        return Ok(lines([&no_headline(results, description)?, ""]));
     }
     let space = &Space::of(description);
     let pivot =

@@ -5,9 +5,9 @@ use super::options::Verbosity;
 use super::summary::{Playing, Summary};
 use crate::analysis::Answers;
 use crate::error::Result;
-use crate::report::{IndexEntry, REPORT_FILE, Report};
+use crate::report::{REPORT_FILE, Report};
 use crate::results::{Description, Results};
-use crate::store::{ANSWERS, Folder, write_answers};
+use crate::store::{ANSWERS, Folder, RANKS, write_answers, write_ranks};
 
 /// `--no-report`
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -21,16 +21,24 @@ pub struct Outputs {
 impl Outputs {
     /// Fails now if a file of the designer's is in the way of the answers or the report.
     pub fn make_sure_of(self, description: &Description, folder: &Folder) -> Result<()> {
-        let answers = (!description.questions.finds.is_empty()).then_some(ANSWERS);
-        folder.make_sure_of(answers.into_iter().chain((!self.no_report).then_some(REPORT_FILE)))
+        folder.make_sure_of(tables_of_answers(description).chain((!self.no_report).then_some(REPORT_FILE)))
     }
 }
 
-/// Stages the charts and the page, with its entry for an index.
+/// The tables that a sweep's questions add.
+pub fn tables_of_answers(description: &Description) -> impl Iterator<Item = &'static str> + use<> {
+    let (finds, ranks) = (&description.questions.finds, &description.questions.ranks);
+    [(!finds.is_empty()).then_some(ANSWERS), (!ranks.is_empty()).then_some(RANKS)].into_iter().flatten()
+}
+
+pub fn stage_answers(answers: &Answers<'_>, folder: &Folder) -> Result<()> {
+    write_answers(folder.staging(), answers)?;
+    write_ranks(folder.staging(), answers)
+}
+
+/// Stages the charts and the page.
 pub fn stage_report(answers: &Answers<'_>, folder: &Folder) -> Result<()> {
-    let mut report = Report::with(answers)?;
-    report.html += &IndexEntry::new(answers.results.description(), report.lead.take()).comment();
-    report.files()?.iter().try_for_each(|(name, bytes)| folder.stage(name, bytes))
+    Report::with(answers)?.files()?.iter().try_for_each(|(name, bytes)| folder.stage(name, bytes))
 }
 
 pub fn publish(
@@ -43,7 +51,7 @@ pub fn publish(
     let results = Results::open(folder.staging())?;
     let (description, totals) = (results.description(), results.totals());
     let answers = Answers::of(&results)?;
-    write_answers(folder.staging(), &answers)?;
+    stage_answers(&answers, folder)?;
     if !outputs.no_report {
         stage_report(&answers, folder)?;
     }

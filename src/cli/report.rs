@@ -10,7 +10,7 @@ use crate::analysis::Answers;
 use crate::error::Result;
 use crate::report::REPORT_FILE;
 use crate::results::Results;
-use crate::store::{Folder, Stale, write_answers};
+use crate::store::{Folder, Stale};
 
 /// Rebuild a run's report and charts from its stored tables
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let folder = Folder::claim(&args.folder)?;
     let results = Results::open(&args.folder)?;
     let found = Answers::of(&results)?;
-    write_answers(folder.staging(), &found)?;
+    publish::stage_answers(&found, &folder)?;
     publish::stage_report(&found, &folder)?;
     folder.commit(Stale::AllButTables)?;
     index::refresh_beside(&args.folder)?;

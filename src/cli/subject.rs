@@ -23,7 +23,19 @@ fn no_option(word: &str) -> Result<String, &'static str> {
 }
 
 impl Subject {
-    fn is_roll(&self) -> bool {
+    /// A subject for each word, if they are rolls to set side by side. `more` are the words after the second.
+    pub fn each(self, more: Vec<String>) -> Vec<Self> {
+        let alone = |word: &String| Self { rules: word.clone(), contest: None };
+        let all: Vec<Self> = [&self.rules].into_iter().chain(&self.contest).chain(&more).map(alone).collect();
+        let are_rolls = all[0].is_roll() && all.iter().any(|one| one.is_roll() && one.contest().is_ok());
+        if are_rolls || !more.is_empty() { all } else { vec![self] }
+    }
+
+    pub fn word(&self) -> &str {
+        self.rules.trim()
+    }
+
+    pub fn is_roll(&self) -> bool {
         let word = self.rules.to_lowercase();
         let is_bundled =
             word.chars().all(char::is_alphabetic) && nearest(&word, BUNDLED.map(|(name, _)| name)).is_some();
@@ -53,7 +65,7 @@ impl Subject {
     }
 
     /// How a roll was read, in words.
-    fn reading(&self) -> Option<String> {
+    pub fn reading(&self) -> Option<String> {
         self.is_roll().then(|| in_words(&Place::whole("the roll", &self.rules)).ok())?
     }
 

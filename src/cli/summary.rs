@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::options::Verbosity;
+use super::publish::tables_of_answers;
 use super::{answers, output};
 use crate::analysis::Answers;
 use crate::error::Result;
@@ -12,7 +13,7 @@ use crate::format::{self, count, counted, printable};
 use crate::lang::RulesFile;
 use crate::report::REPORT_FILE;
 use crate::results::{Description, Totals};
-use crate::store::{ANSWERS, Folder, Shard, TABLES};
+use crate::store::{Folder, Shard, TABLES};
 use crate::sweep::{Effort, EngineChoice};
 
 pub struct Summary<'a> {
@@ -119,8 +120,10 @@ impl Summary<'_> {
     }
 
     fn tables(&self) -> Vec<&'static str> {
-        let has_answers = self.answers.is_some_and(|answers| !answers.finds.is_empty());
-        TABLES.into_iter().chain(has_answers.then_some(ANSWERS)).collect()
+        TABLES
+            .into_iter()
+            .chain(tables_of_answers(self.description).filter(|_| self.answers.is_some()))
+            .collect()
     }
 
     fn rules(&self) -> String {

@@ -1,11 +1,13 @@
 //! Figures as a designer reads them, the same in the terminal, in charts and on pages.
 
+mod brief;
 mod shell;
 mod text_table;
 
 use std::path::{Component, Path};
 use std::time::Duration;
 
+pub use brief::{brief, brief_change};
 pub use shell::shell_word;
 pub use text_table::{Align, TextTable};
 

@@ -38,3 +38,7 @@ pub fn variable(_name: &str) -> Option<String> {
 pub fn within_working_folder(_path: &Path) -> Option<PathBuf> {
     None
 }
+
+pub fn render_svg(_svg: &str, _fonts: [&'static [u8]; 2], _picture: &mut tiny_skia::Pixmap) -> bool {
+    false
+}

@@ -1,10 +1,12 @@
 //! A host with an operating system. Work is spread over the current [rayon] thread pool.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 pub use rayon::{current_num_threads as threads, join};
+use resvg::usvg;
 
 pub const HAS_CLOCK: bool = true;
 
@@ -38,4 +40,22 @@ pub fn within_working_folder(path: &Path) -> Option<PathBuf> {
         false => (path.to_owned(), std::env::current_dir().ok()?),
     };
     Some(path.strip_prefix(here).ok()?.to_owned())
+}
+
+/// Draws an SVG across a picture, with its text shaped, and says whether it could. Letters that `fonts` lack
+/// come from the system's fonts. Every call must give the same `fonts`.
+pub fn render_svg(svg: &str, fonts: [&'static [u8]; 2], picture: &mut tiny_skia::Pixmap) -> bool {
+    static FONTS: OnceLock<usvg::FontdbResolver> = OnceLock::new();
+    let load = move || {
+        let mut all = usvg::fontdb::Database::new();
+        fonts.iter().for_each(|font| all.load_font_data(font.to_vec()));
+        all.load_system_fonts();
+        all
+    };
+    let resolvers =
+        usvg::Resolvers { font: FONTS.get_or_init(|| usvg::FontdbResolver::new(load)), ..Default::default() };
+    let Ok(tree) = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers) else { return false };
+    let zoom = picture.width() as f32 / tree.size().width();
+    resvg::render(&tree, tiny_skia::Transform::from_scale(zoom, zoom), &mut picture.as_mut());
+    true
 }

@@ -44,36 +44,35 @@ impl ChartMaker<'_> {
 
     /// The figure that a finding points to, where a measure that is always the same may be the point.
     pub(super) fn evidence(&self, view: &View) -> Option<Figure> {
-        let (kind, plot) = match &view.shows {
-            Shows::Heatmap => ("heatmap", self.heatmap(view)?),
-            Shows::Curves => ("curves", self.curves(view)?),
-            Shows::Rates(rates) => ("rates", self.rates(view, rates)?),
-            &Shows::Spread(measure) => ("spread", self.spread(view, measure)?),
-            &Shows::Outcomes(measure) => ("outcomes", self.stacks(view, measure)?),
-            &Shows::Distribution(measure) => ("distribution", self.distribution(view.through, measure)?),
+        let plot = match &view.shows {
+            Shows::Heatmap => self.heatmap(view)?,
+            Shows::Curves => self.curves(view)?,
+            Shows::Rates(rates) => self.rates(view, rates)?,
+            &Shows::Spread(measure) => self.spread(view, measure)?,
+            &Shows::Outcomes(measure) => self.stacks(view, measure)?,
+            &Shows::Distribution(measure) => self.distribution(view.through, measure)?,
         };
-        let (subject, title) = self.subject(view);
+        let title = self.subject(view);
         let axes: Vec<&str> = view.cuts().map(|cut| self.space.dimensions[cut.dimension].name()).collect();
         let title = match &axes[..] {
             [] => title,
             [only] => format!("{title}, by {only}"),
             [first @ .., last] => format!("{title}, by {} and {last}", first.join(", ")),
         };
-        let by = view.panels.as_ref().map_or("", |cut| self.space.dimensions[cut.dimension].name());
         let chart = Chart { title, subtitle: self.subtitle(view), plot };
-        Some(Figure { name: file_name(&[kind, subject, by]), chart })
+        Some(Figure { name: view.name(self.description, self.space), chart })
     }
 
-    /// The name of what a view shows, and that in words.
-    fn subject(&self, view: &View) -> (&str, String) {
+    /// What a view shows, in words.
+    fn subject(&self, view: &View) -> String {
         let headline = self.description.headline();
         let (measure, words) = match view.shows {
             Shows::Heatmap | Shows::Curves => {
-                return (&headline.name, metric_title(self.description, headline));
+                return metric_title(self.description, headline);
             }
             Shows::Rates(ref rates) => match self.moving(view, rates)[..] {
-                [only] => return ("", metric_title(self.description, &self.description.metrics[only])),
-                _ => return ("", "How often measures are true".to_owned()),
+                [only] => return metric_title(self.description, &self.description.metrics[only]),
+                _ => return "How often measures are true".to_owned(),
             },
             Shows::Outcomes(measure) if self.description.measures[measure].kind == Kind::Truth => {
                 (measure, "True and false for")
@@ -82,8 +81,7 @@ impl ChartMaker<'_> {
             Shows::Outcomes(measure) => (measure, "The share of each"),
             Shows::Distribution(measure) => (measure, "The distribution of"),
         };
-        let name = &self.description.measures[measure].name;
-        (name, format!("{words} {name}"))
+        format!("{words} {}", self.description.measures[measure].name)
     }
 
     /// What the other axes are held at, and what is left out.
@@ -92,6 +90,9 @@ impl ChartMaker<'_> {
         let shown: Vec<usize> = view.cuts().map(|cut| dimensions[cut.dimension].index).collect();
         let mut notes = Vec::from_iter(self.space.holding(view.through, &shown));
         notes.extend(thinning(view.cuts().map(|cut| (dimensions[cut.dimension].axis, cut.steps.len()))));
+        if view.cuts().any(|cut| !cut.steps.is_sorted()) {
+            notes.push("Names are sorted by their averages.".to_owned());
+        }
         let (headline, metrics) = (self.description.headline(), &self.description.metrics);
         let measures = match view.shows {
             Shows::Spread(measure) | Shows::Outcomes(measure) | Shows::Distribution(measure) => vec![measure],
@@ -276,13 +277,4 @@ impl ChartMaker<'_> {
 
 pub fn point(estimate: Estimate) -> Point {
     Point { value: estimate.value(), interval: estimate.interval().map(|ends| (ends.low, ends.high)) }
-}
-
-/// A name that is safe in any file system and address, whatever the designer's words hold.
-fn file_name(parts: &[&str]) -> String {
-    const LONGEST: usize = 80;
-    let words = parts.iter().flat_map(|part| part.split(|letter: char| !letter.is_ascii_alphanumeric()));
-    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
-    name.truncate(LONGEST);
-    name
 }

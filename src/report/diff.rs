@@ -3,13 +3,14 @@
 use maud::{Markup, html};
 
 use super::diff_charts::heatmaps;
-use super::page::{contents_and_main, figure, footer, masthead, page};
+use super::page::{contents_and_main, figure, footer, masthead, page, pivot};
 use super::verdicts::verdicts;
 use super::words::method;
-use crate::analysis::{Flip, Verdict};
+use crate::analysis::{Answers, Flip, MovedAnswers, Verdict};
 use crate::check::{Cause, ChangeList, Counts, Diff, Runs, Subject};
 use crate::error::Result;
 use crate::format::{Scale, count};
+use crate::results::Description;
 
 /// The page's name in its folder.
 pub const DIFF_FILE: &str = "diff.html";
@@ -27,19 +28,24 @@ pub struct DiffPage<'a> {
 impl DiffPage<'_> {
     pub fn html(&self) -> Result<String> {
         let Self { diff, runs, .. } = *self;
-        let charts = heatmaps(diff, runs)?;
-        let flipped: Vec<Verdict> = self.flips.iter().map(|flip| flip.0.clone()).collect();
+        let read = &diff.description.for_readers();
+        let charts = heatmaps(diff, runs, read)?;
         let sections = [
             ("causes", "What changed", causes(diff)),
-            ("expectations", "Verdicts that flipped", verdicts(&flipped)),
-            ("largest", "The largest changes", list(&diff.largest_changes(8, 2, 30))),
-            ("distributions", "How the distributions moved", shifts(diff)),
+            (
+                "expectations",
+                "Verdicts that flipped",
+                html! { @if !self.flips.is_empty() { .expectations { (verdicts(&self.flipped(read)?)) } } },
+            ),
+            ("answers", "How the answers moved", self.answers(read)?),
+            ("largest", "The largest changes", list(&reworded(diff.largest_changes(8, 2, 30), diff, read))),
+            ("distributions", "How the distributions moved", shifts(diff, read)),
             (
                 "charts",
                 "Where the odds moved",
                 html! { @for (i, chart) in charts.iter().enumerate() { (figure(&format!("change-{i}"), chart)) } },
             ),
-            ("metrics", "Every metric", metrics(diff)),
+            ("metrics", "Every metric", metrics(diff, read)),
             ("basis", "What this rests on", self.basis()),
         ];
         let (contents, main) = contents_and_main(&sections);
@@ -54,6 +60,34 @@ impl DiffPage<'_> {
             (footer())
         };
         Ok(page(&format!("Changes: {title}"), &body))
+    }
+
+    fn flipped(&self, read: &Description) -> Result<Vec<Verdict>> {
+        let (typed, worded) =
+            (Verdict::all_of(self.runs.after())?, Verdict::worded(self.runs.after(), read)?);
+        let has_flipped = |one: &Verdict| {
+            self.flips.iter().any(|flip| (&flip.0.name, &flip.0.claim) == (&one.name, &one.claim))
+        };
+        Ok(typed
+            .iter()
+            .zip(worded)
+            .filter(|(typed, _)| has_flipped(typed))
+            .map(|(_, worded)| worded)
+            .collect())
+    }
+
+    fn answers(&self, read: &Description) -> Result<Markup> {
+        let (before, after) = (Answers::of(self.runs.before())?, Answers::of(self.runs.after())?);
+        // A change of `[names]` must not make two questions of one.
+        let mut earlier = before.results.description().clone();
+        earlier.questions.names.given.clone_from(&read.questions.names.given);
+        Ok(html! {
+            @for moved in MovedAnswers::all_between((&before, &earlier.for_readers()), (&after, read)) {
+                h3 { (moved.name) }
+                p { (moved.summary) }
+                @if !moved.table.rows.is_empty() { (pivot("", &moved.table, "the two runs' answers.parquet")) }
+            }
+        })
     }
 
     fn basis(&self) -> Markup {
@@ -113,6 +147,26 @@ fn left_out(more: usize) -> Markup {
     html! { @if more > 0 { p.note { "And " (count(more)) " more, which " code { "diff --json" } " lists." } } }
 }
 
+/// A list with the names in it as `read` has them.
+fn reworded(mut changes: ChangeList, diff: &Diff, read: &Description) -> ChangeList {
+    let typed = &diff.description;
+    for heading in &mut changes.headings[1..changes.words] {
+        *heading = read.words_for(heading);
+    }
+    let axes = || typed.grid.axes.iter().zip(&read.grid.axes).filter(|(axis, _)| axis.count() > 1);
+    for row in &mut changes.rows {
+        row[0] = typed
+            .metric_named(&row[0])
+            .map_or_else(|_| read.words_for(&row[0]), |at| read.metrics[at].name.clone());
+        for (entry, (typed, read)) in row[1..changes.words].iter_mut().zip(axes()) {
+            if let Some(position) = (0..typed.count()).find(|&position| typed.text(position) == *entry) {
+                *entry = read.text(position);
+            }
+        }
+    }
+    changes
+}
+
 fn list(changes: &ChangeList) -> Markup {
     html! {
         @if !changes.rows.is_empty() {
@@ -129,8 +183,8 @@ fn list(changes: &ChangeList) -> Markup {
     }
 }
 
-fn shifts(diff: &Diff) -> Markup {
-    let shifts = diff.largest_shifts(3, 15);
+fn shifts(diff: &Diff, read: &Description) -> Markup {
+    let shifts = reworded(diff.largest_shifts(3, 15), diff, read);
     html! {
         @if !shifts.rows.is_empty() {
             p.note {
@@ -142,7 +196,7 @@ fn shifts(diff: &Diff) -> Markup {
     }
 }
 
-fn metrics(diff: &Diff) -> Markup {
+fn metrics(diff: &Diff, read: &Description) -> Markup {
     let row = |name: &str, counts: &Counts, rose: Option<usize>, smallest_seen: f64, scale: Scale| {
         let cells = |cells: usize| html! { td.faint[cells == 0] { (count(cells)) } };
         html! { tr {
@@ -171,10 +225,10 @@ fn metrics(diff: &Diff) -> Markup {
                 } }
                 tbody {
                     @for one in diff.metrics.iter().take(MOST_METRICS) {
-                        (row(&diff.about(one).name, &one.counts, Some(one.rose), one.smallest_seen, diff.about(one).scale))
+                        (row(&read.metrics[one.metric].name, &one.counts, Some(one.rose), one.smallest_seen, diff.about(one).scale))
                     }
                     @for one in diff.distributions.iter().take(MOST_METRICS) {
-                        (row(&format!("distribution of {}", diff.measure(one).name), &one.counts, None, one.smallest_seen, Scale::Rate))
+                        (row(&format!("Distribution of {}", read.measures[one.measure].name), &one.counts, None, one.smallest_seen, Scale::Rate))
                     }
                 }
             } }

@@ -11,6 +11,7 @@ use crate::chart::{Chart, Heatmap, Plot, Shading};
 use crate::check::{Diff, Runs};
 use crate::error::Result;
 use crate::format::Scale;
+use crate::results::Description;
 
 const MOST_CHARTS: usize = 6;
 const MOST_DISTRIBUTIONS: usize = 3;
@@ -26,14 +27,15 @@ struct Topic<'a> {
     largest: Vec<usize>,
 }
 
-pub fn heatmaps(diff: &Diff, runs: &Runs) -> Result<Vec<Chart>> {
-    let space = Space::of(&diff.description);
+/// In the words of `description`.
+pub fn heatmaps(diff: &Diff, runs: &Runs, description: &Description) -> Result<Vec<Chart>> {
+    let space = Space::of(description);
     if space.dimensions.is_empty() {
         return Ok(Vec::new());
     }
     let metrics = diff.metrics.iter().filter(|one| one.counts.changed > 0).take(MOST_CHARTS).map(|one| {
-        let about = diff.about(one);
-        let title = format!("{}: after less before", metric_title(&diff.description, about));
+        let about = &description.metrics[one.metric];
+        let title = format!("{}: after less before", metric_title(description, about));
         let largest = one.largest.iter().map(|change| change.cell).collect();
         let topic =
             Topic { title, name: &about.name, scale: about.scale, shading: Shading::Diverging, largest };
@@ -42,7 +44,7 @@ pub fn heatmaps(diff: &Diff, runs: &Runs) -> Result<Vec<Chart>> {
     let shifted =
         diff.distributions.iter().filter(|one| one.largest.iter().any(|one| one.shift.size() > 0.0));
     let distributions = shifted.take(MOST_DISTRIBUTIONS).map(|one| {
-        let name = &diff.measure(one).name;
+        let name = &description.measures[one.measure].name;
         let title =
             format!("The distribution of {name}: the most chance that a range of values gained or lost");
         let largest = one.largest.iter().map(|shift| shift.cell).collect();

@@ -15,6 +15,9 @@ pub const STYLE: &str = concat!(
     include_str!("style/print.css"),
 );
 
+/// The letters of a table that fit across a sheet of paper. A browser cuts off what is wider.
+const PAPER_LETTERS: usize = 104;
+
 /// A whole page, which the browser forbids to load anything.
 pub fn page(title: &str, body: &Markup) -> String {
     const POLICY: &str =
@@ -68,28 +71,38 @@ pub fn contents_and_main(sections: &[(&str, &str, Markup)]) -> (Markup, Markup) 
 
 /// A chart with its title and how to read it, laid out once for a desk and once for a phone.
 pub fn figure(id: &str, chart: &Chart) -> Markup {
+    /// A taller chart runs over several sheets of paper, since on one it could not be read.
+    const TALLEST_ON_A_SHEET: u32 = 1_400;
+    let (wide, narrow) = (chart.plot.draw(WIDE), chart.plot.draw(NARROW));
     html! {
-        figure id=(id) {
+        figure id=(id) data-tall[wide.size().1 > TALLEST_ON_A_SHEET] {
             figcaption {
                 h3 { (chart.title) }
                 @if !chart.subtitle.is_empty() { p.note { (chart.subtitle) } }
             }
-            @for (class, width) in [("chart wide", WIDE), ("chart narrow", NARROW)] {
-                div class=(class) role="img" aria-label=(chart.title) { (PreEscaped(chart.plot.draw(width).svg())) }
+            @for (class, drawing) in [("chart wide", &wide), ("chart narrow", &narrow)] {
+                div class=(class) role="img" aria-label=(chart.title) { (PreEscaped(drawing.svg())) }
             }
             p.reading { b { "How to read it. " } (chart.plot.how_to_read()) }
         }
     }
 }
 
-/// A look-up table. `rest` says where to find what it leaves out.
+/// A look-up table, in pieces if it is wider than paper. `rest` says where to find what it leaves out.
 pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
+    html! { @for piece in table.pieces(PAPER_LETTERS) { (piece_of_table(caption, &piece, rest)) } }
+}
+
+fn piece_of_table(caption: &str, table: &Pivot, rest: &str) -> Markup {
+    let is_short = |axis: usize| {
+        table.rows.iter().all(|(headings, _)| headings[axis].len() < 4) && table.row_axes[axis].len() < 6
+    };
     html! {
-        .scroll { table.figures {
+        .scroll { table.figures.lookup.stacked[table.row_axes.len() > 1].numbered[table.row_axes.len() > 1 && is_short(0)] {
             @if !caption.is_empty() { caption { (caption) } }
             thead {
                 @if let Some(axis) = &table.column_axis {
-                    tr { @for _ in &table.row_axes { th.over {} } th.over colspan=(table.columns.len()) { (axis) } }
+                    tr { @for _ in &table.row_axes { th.over.words {} } th.over colspan=(table.columns.len()) { (axis) } }
                 }
                 tr {
                     @for axis in &table.row_axes { th.words { (axis) } }
@@ -102,7 +115,7 @@ pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
                         @for heading in &headings { th { (heading) } }
                         @for entry in entries {
                             @let is_open = entry.starts_with("undecided");
-                            td.faint[is_open || is_unmet(entry)].open[is_open] { (entry) }
+                            td.faint[is_open || is_unmet(entry)].open[is_open || entry.starts_with(char::is_alphabetic) && entry.len() > 12] { (entry) }
                         }
                     }
                 }

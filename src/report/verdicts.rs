@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::index::for_memo;
 use crate::analysis::{Outcome, Verdict};
 
 /// Of an expectation that holds, only the closest calls are of interest.
@@ -21,7 +22,7 @@ pub fn verdicts(verdicts: &[Verdict]) -> Markup {
 /// For verdicts that come from stored tables, which cannot play a close call further.
 pub(super) fn verdicts_of_tables(all: &[Verdict]) -> Markup {
     html! {
-        (verdicts(all))
+        @if !all.is_empty() { (for_memo(&html! { .expectations { (verdicts(all)) } })) }
         @if all.iter().any(|verdict| verdict.outcome == Outcome::OnTheBound) {
             p.note {
                 "A cell on the bound is too close to call from this run. "

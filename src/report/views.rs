@@ -1,7 +1,11 @@
 //! What a chart shows, and of which cells.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use crate::analysis::{Space, spread};
 use crate::chart::{Panel, Steps};
+use crate::results::Description;
 
 /// A chart to be drawn: some cells around `through`, and what to show of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +44,24 @@ pub struct Cut {
 impl View {
     pub fn of(shows: Shows, through: usize) -> Self {
         Self { shows, through, along: None, across: None, panels: None }
+    }
+
+    /// For its files and its anchor.
+    pub fn name(&self, description: &Description, space: &Space) -> String {
+        let (headline, measures) = (&*description.headline().name, &description.measures);
+        let (kind, subject) = match self.shows {
+            Shows::Heatmap => ("heatmap", headline),
+            Shows::Curves => ("curves", headline),
+            Shows::Rates(_) => ("rates", ""),
+            Shows::Spread(measure) => ("spread", &*measures[measure].name),
+            Shows::Outcomes(measure) => ("outcomes", &*measures[measure].name),
+            Shows::Distribution(measure) => ("distribution", &*measures[measure].name),
+        };
+        let by = self
+            .panels
+            .as_ref()
+            .map(|cut| &*description.grid.axes[space.dimensions[cut.dimension].index].name);
+        file_name(&[kind, subject, by.unwrap_or_default()])
     }
 
     pub fn cuts(&self) -> impl Iterator<Item = &Cut> {
@@ -111,4 +133,14 @@ impl Cut {
     pub fn cells(&self, space: &Space, through: usize) -> Vec<usize> {
         self.steps.iter().map(|&step| space.dimensions[self.dimension].cell(through, step)).collect()
     }
+}
+
+/// A name that is safe in any file system and address, whatever the designer's words hold.
+pub fn file_name(parts: &[&str]) -> String {
+    const MOST_BYTES: usize = 80;
+    let is_gap = |letter: char| !letter.is_alphanumeric() && !is_combining_mark(letter);
+    let words = parts.iter().flat_map(|part| part.split(is_gap)).filter(|word| !word.is_empty());
+    let mut name: String = words.collect::<Vec<_>>().join("-").to_lowercase().nfc().collect();
+    name.truncate(name.floor_char_boundary(MOST_BYTES));
+    name
 }

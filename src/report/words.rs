@@ -8,22 +8,16 @@ use crate::stats::{Estimate, Metric, Statistic};
 use crate::sweep::Effort;
 use crate::value::Kind;
 
-/// `How often outcome is disrupted`, `Mean error`
+/// `How often outcome is disrupted`, `Mean error`; for readers, `Chance of “Disrupted”`.
 pub fn metric_title(description: &Description, metric: &Metric) -> String {
     let measure = &description.measures[metric.measure];
-    let name = &measure.name;
-    match metric.statistic {
-        Statistic::Rate(_) if measure.kind == Kind::Truth => format!("How often {name} is true"),
-        Statistic::Rate(label) => format!("How often {name} is {}", measure.labels[label]),
-        Statistic::Share => format!("How often {name} is measured"),
-        Statistic::Mean => format!("Mean {name}"),
-        Statistic::Sd => format!("Standard deviation of {name}"),
-        Statistic::Min => format!("Least {name}"),
-        Statistic::Percentile(50) => format!("Median {name}"),
-        Statistic::Percentile(percent) => format!("{percent}th percentile of {name}"),
-        Statistic::LowerBound => format!("Proved lower bound of {name}"),
-        Statistic::UpperBound => format!("Proved upper bound of {name}"),
-        Statistic::Max => format!("Greatest {name}"),
+    match (description.is_for_readers(), metric.statistic) {
+        (true, _) if metric.scale == Scale::Rate => format!("Chance of “{}”", metric.name),
+        (true, _) => metric.name.clone(),
+        (false, Statistic::Rate(label)) if measure.kind != Kind::Truth => {
+            format!("How often {} is {}", measure.name, measure.labels[label])
+        }
+        (false, statistic) => statistic.title(&measure.name),
     }
 }
 
@@ -60,8 +54,7 @@ pub fn figure_in(row: &Row, metrics: &[Metric], metric: usize) -> String {
 }
 
 /// What to say if the headline has no value in any cell.
-pub fn no_headline(results: &Results) -> Result<String> {
-    let description = results.description();
+pub fn no_headline(results: &Results, description: &Description) -> Result<String> {
     let (metric, is_open) =
         (description.headline(), !results.cells_left_open(description.questions.headline)?.is_empty());
     Ok(match is_open {
@@ -70,8 +63,9 @@ pub fn no_headline(results: &Results) -> Result<String> {
             metric.name
         ),
         false => format!(
-            "No contest reached `{}`, so `{}` has no value.",
-            description.measures[metric.measure].name, metric.name
+            "No contest reached {}, so `{}` has no value.",
+            description.mention(&description.measures[metric.measure].name),
+            metric.name
         ),
     })
 }

@@ -22,6 +22,14 @@ pub fn equal(a: f64, b: f64) -> bool {
     a == b || gap < SETTLED * size.min(short_of_one) || gap < LAST_DIGITS * size && a != 1.0 && b != 1.0
 }
 
+/// The mean of some values, which is 0 if they cancel but for rounding.
+pub fn mean_of(values: impl Iterator<Item = f64>) -> f64 {
+    const ROUNDING: f64 = 1e-13;
+    let (count, sum, size) = values
+        .fold((0.0, 0.0, 0.0), |(count, sum, size), value| (count + 1.0, sum + value, size + value.abs()));
+    if f64::abs(sum) < ROUNDING * size { 0.0 } else { sum / count }
+}
+
 /// The order of two values, of which [`equal`] ones are equal.
 pub fn compare(a: f64, b: f64) -> Ordering {
     if equal(a, b) { Ordering::Equal } else { a.total_cmp(&b) }

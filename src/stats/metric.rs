@@ -38,6 +38,24 @@ pub enum Statistic {
     UpperBound,
 }
 
+impl Statistic {
+    /// This statistic of a measure, as a heading: `Mean error`. A rate is taken for that of a truth.
+    pub fn title(self, name: &str) -> String {
+        match self {
+            Self::Rate(_) => format!("How often {name} is true"),
+            Self::Share => format!("How often {name} is measured"),
+            Self::Mean => format!("Mean {name}"),
+            Self::Sd => format!("Standard deviation of {name}"),
+            Self::Min => format!("Least {name}"),
+            Self::Percentile(50) => format!("Median {name}"),
+            Self::Percentile(percent) => format!("{percent}th percentile of {name}"),
+            Self::LowerBound => format!("Proved lower bound of {name}"),
+            Self::UpperBound => format!("Proved upper bound of {name}"),
+            Self::Max => format!("Greatest {name}"),
+        }
+    }
+}
+
 /// Every metric of a contest, in the order of their columns.
 pub fn metrics_of(measures: &[Measure]) -> Vec<Metric> {
     let mut metrics = Vec::new();

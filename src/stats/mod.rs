@@ -9,7 +9,7 @@ mod precision;
 mod shift;
 mod summary;
 
-pub use estimate::{Confidence, Difference, Estimate, Interval, compare, equal};
+pub use estimate::{Confidence, Difference, Estimate, Interval, compare, equal, mean_of};
 pub use fingerprint::Fingerprint;
 pub use frequencies::{Frequencies, Group, Grouped, Weights, rounded_up, to_digits};
 pub use metric::{Metric, Statistic, metrics_of};

@@ -10,6 +10,7 @@ mod merge;
 mod packing;
 mod parquet;
 mod provenance;
+mod ranks;
 mod shard;
 mod stored;
 mod writer;
@@ -18,6 +19,7 @@ pub use answers::write_answers;
 pub use folder::{Folder, Stale, replace_file};
 pub use job::Job;
 pub use merge::Shards;
+pub use ranks::write_ranks;
 pub use shard::Shard;
 
 use self::writer::TableWriter;
@@ -26,3 +28,5 @@ use self::writer::TableWriter;
 pub const TABLES: [&str; 2] = [cells::FILE, distributions::FILE];
 /// The table of a sweep with finds.
 pub const ANSWERS: &str = answers::FILE;
+/// The table of a sweep with rankings.
+pub const RANKS: &str = ranks::FILE;

@@ -7,6 +7,7 @@ mod grid;
 mod keys;
 mod layout;
 mod method;
+mod names;
 mod questions;
 mod range;
 mod scope;
@@ -14,6 +15,7 @@ mod single;
 mod validation;
 mod values;
 mod written_questions;
+mod written_ranks;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +24,8 @@ pub use changes::{ChangesKey, set_option};
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{
-    AverageOver, AxisPosition, CellSet, Claim, Expectation, Find, Goal, Questions, combinations,
+    AverageOver, AxisPosition, Best, CellSet, Claim, Costs, Expectation, Find, Goal, Questions, Rank,
+    combinations,
 };
 pub use validation::column_key;
 pub use values::in_brackets;

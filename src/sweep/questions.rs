@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Grid;
+use super::names::Names;
 use crate::stats::Metric;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,13 @@ pub struct Questions {
     pub ignore_below: f64,
     /// A sentence for each question of the file that an override has left without its cells.
     pub set_aside: Vec<String>,
+    #[serde(default)]
+    pub ranks: Vec<Rank>,
+    #[serde(default)]
+    pub names: Names,
+    /// The axes whose numbers only stand for names, so that they lie in no order.
+    #[serde(default)]
+    pub enumerated: Vec<usize>,
 }
 
 impl Questions {
@@ -89,6 +97,34 @@ pub enum Goal {
     FallsTo(f64),
     Highest,
     Lowest,
+}
+
+/// The values of an axis, to be put in order of a metric's average over all other axes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rank {
+    pub name: String,
+    pub of: usize,
+    /// Another axis with the same values, in any order.
+    pub against: Option<usize>,
+    /// `None` for the headline.
+    pub metric: Option<usize>,
+    pub best: Best,
+    pub costs: Option<Costs>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Best {
+    Highest,
+    Lowest,
+}
+
+/// What the designer says that each option is worth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Costs {
+    pub formula: String,
+    /// In the order of the axis.
+    pub values: Vec<f64>,
 }
 
 /// A designer's intent.

@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::document::{Content, Item, TomlTable};
 use super::layout::Layout;
+use super::names::{WrittenNames, enumerated_axes};
 use super::scope::{Scope, Selector};
 use super::values::Constants;
-use super::{AverageOver, AxisPosition, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
+use super::written_ranks::WrittenRank;
+use super::{AverageOver, AxisPosition, Best, CellSet, Claim, Expectation, Find, Goal, Grid, Questions};
 use crate::error::{Error, Place, Result, suggest};
 use crate::format::{Scale, count};
 use crate::lang::{Contest, ParameterId, Rules};
@@ -28,6 +30,8 @@ pub struct WrittenQuestions {
     compare: Vec<Selector>,
     finds: Vec<WrittenFind>,
     expectations: Vec<WrittenExpectation>,
+    ranks: Vec<WrittenRank>,
+    names: WrittenNames,
 }
 
 struct WrittenFind {
@@ -66,7 +70,17 @@ impl WrittenQuestions {
             find if names.insert(find.name.clone()) => Ok(find),
             find => Err(Error::at(&table.place, format!("two finds are named `{}`", find.name))),
         };
+        let mut rank_names = FxHashSet::default();
+        let rank = |table: &TomlTable| match WrittenRank::read(table, contest.rules(), |item| {
+            reader.metric(item)
+        })? {
+            rank if rank_names.insert(rank.name.clone()) => Ok(rank),
+            rank => Err(Error::at(&table.place, format!("two rankings are named `{}`", rank.name))
+                .remedy("give each a `name` of its own")),
+        };
         Ok(Self {
+            ranks: root.sections("rank")?.into_iter().map(rank).collect::<Result<_>>()?,
+            names: WrittenNames::read(root, contest, metrics)?,
             headline: root.get("headline").map_or(Ok(0), |item| reader.metric(item))?,
             ignore_below: root.get("ignore_below").map_or(Ok(0.0), ignore_below)?,
             compare: compare.collect::<Result<_>>()?,
@@ -87,10 +101,11 @@ impl WrittenQuestions {
         written.into_iter().filter_map(|metric| metrics[metric].bound()).collect()
     }
 
-    /// Whether `compare` or a `where` names a parameter, itself or through defaults.
+    /// Whether `compare` or a `where` names a parameter, itself or through defaults. A cost may follow any.
     pub fn reads(&self, parameter: ParameterId) -> bool {
         self.compare.iter().any(|selector| selector.reads(parameter))
             || self.expectations.iter().any(|written| written.scope.reads(parameter))
+            || self.ranks.iter().any(WrittenRank::has_cost)
     }
 
     /// A question with no cells to ask is an error in the file as written. Where it is an override
@@ -128,7 +143,17 @@ impl WrittenQuestions {
                 Err(error) => put_aside(format!("The expectation \"{}\"", written.name), error)?,
             }
         }
-        Ok(Questions { set_aside, ..questions })
+        for written in &self.ranks {
+            match written.fit(layout, rules) {
+                Ok(rank) => questions.ranks.push(rank),
+                Err(error) => put_aside(format!("The ranking \"{}\"", written.name), error)?,
+            }
+        }
+        if as_written {
+            self.names.check(&layout.grid)?;
+        }
+        let (names, enumerated) = (self.names.names(), enumerated_axes(&layout.grid, rules));
+        Ok(Questions { set_aside, names, enumerated, ..questions })
     }
 }
 
@@ -140,7 +165,7 @@ pub fn axis_at(grid: &Grid, name: &Place) -> Result<usize> {
 }
 
 /// An axis with something to go along.
-fn long_axis(grid: &Grid, name: &Place) -> Result<usize> {
+pub fn long_axis(grid: &Grid, name: &Place) -> Result<usize> {
     match axis_at(grid, name)? {
         axis if grid.axes[axis].count() > 1 => Ok(axis),
         _ => Err(Error::at(name, format!("the axis `{}` has only one value", name.text()))),
@@ -299,9 +324,10 @@ impl Reader<'_> {
         let goal = match GOALS.map(|key| table.get(key)) {
             [Some(item), None, None] => Goal::Reaches(self.bound(metric, item)?),
             [None, Some(item), None] => Goal::FallsTo(self.bound(metric, item)?),
-            [None, None, Some(item)] => {
-                [Goal::Highest, Goal::Lowest][item.choice("a kind of best", &["highest", "lowest"])?]
-            }
+            [None, None, Some(item)] => match Best::read(item)? {
+                Best::Highest => Goal::Highest,
+                Best::Lowest => Goal::Lowest,
+            },
             _ => {
                 return Err(Error::at(
                     &table.place,

@@ -89,7 +89,7 @@ test("the table sorts, filters, pages and downloads, with no error in the consol
 
   const heading = page.locator("#cells").getByRole("button", { name: "hit" });
   await heading.click();
-  assert.deepEqual(await firstRow(page), ["plain", "1", "5.0%"]);
+  assert.deepEqual(await firstRow(page), ["Plain", "1", "5.0%"]);
   await heading.press("Enter");
   assert.deepEqual(await firstRow(page), [HOSTILE, "15", "80.0%"]);
 
@@ -134,4 +134,61 @@ test("a wide look-up table is printed with all its columns", async (t) => {
   const edges = await page.locator("td").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().right));
   assert.equal(edges.length, 40);
   assert.ok(Math.max(...edges) <= 688, String(edges));
+});
+
+const LONG = ["masterwork", "rusty", "enchanted"].map((kind) => `Longsword, two-handed, of the northern marches (${kind})`);
+
+/** A report of 60 rows, with long names and 30 columns. */
+function wideReport(t) {
+  const measures = Array.from({ length: 28 }, (_, at) => `measure location_${at} = d100 + skill + int(weapon == "${LONG[0]}") > ${at + 40}`);
+  const folder = folderWith(t, {
+    "game.rules": `input skill = 1\ninput weapon = "${LONG[0]}" in ${JSON.stringify(LONG)}\ncontest game {\n${measures.join("\n")}\n}`,
+    "game.toml": `rules = "game.rules"\ncontest = "game"\nengine = "exact"\n[grid]\nweapon = ${JSON.stringify(LONG)}\nskill = "1..20"`,
+  });
+  oddsmith(folder, "run", "game.toml", "--out", "out");
+  return { folder, address: pathToFileURL(join(folder, "out/report.html")).href };
+}
+
+test("on paper the table has every row and column", async (t) => {
+  const { page } = await openBrowser(t, { viewport: { width: 688, height: 900 } });
+  await page.goto(wideReport(t).address);
+  await page.emulateMedia({ media: "print" });
+  await page.locator("#cells-paper table").first().waitFor();
+  const figures = page.locator("#cells-paper td:not(.words)");
+  const edges = await figures.evaluateAll((all) => all.map((one) => one.getBoundingClientRect().right));
+  assert.equal(edges.length, 60 * 28);
+  assert.ok(Math.max(...edges) <= 688);
+});
+
+test("on a phone a long label does not widen the page, and a table's row names stay in sight", async (t) => {
+  const { folder, address } = wideReport(t);
+  const { page } = await openBrowser(t, { viewport: { width: 375, height: 700 } });
+  await page.goto(address);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  await page.setContent(oddsmith(folder, "table", "out", "--rows", "weapon", "--columns", "skill", "--format", "html"));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  const scroller = page.locator(".scroll").first();
+  assert.ok((await scroller.evaluate((one) => ((one.scrollLeft = 1000), one.scrollLeft))) > 100);
+  assert.ok((await page.locator("tbody th").first().boundingBox()).x >= 0);
+});
+
+test("after Back, the filters that show are applied", async (t) => {
+  const { page } = await openReport(t);
+  await page.locator("#cells-filters select").nth(1).selectOption({ label: "9" });
+  await page.goto("about:blank");
+  await page.goBack();
+  await page.getByText("Rows 1 to 2 of 2").waitFor({ timeout: 5000 });
+});
+
+test("a sampled table does not deny a situation that it leaves out", async (t) => {
+  const folder = folderWith(t, {
+    "game.rules": "input a = 1\ninput b = 1\ncontest game { measure total = d6 + a + b }",
+    "game.toml": 'rules = "game.rules"\ncontest = "game"\ntrials = 2\n[grid]\na = "1..150"\nb = "1..150"',
+  });
+  oddsmith(folder, "run", "game.toml", "--out", "out");
+  const { page } = await openBrowser(t);
+  await page.goto(pathToFileURL(join(folder, "out/report.html")).href);
+  await page.locator("#cells-filters select").nth(0).selectOption({ label: "1" });
+  await page.locator("#cells-filters select").nth(1).selectOption({ label: "2" });
+  assert.match(await page.textContent("#cells-count"), /this sample; cells.parquet has them/);
 });

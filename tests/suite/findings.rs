@@ -111,7 +111,7 @@ fn an_option_that_never_leads_is_named_and_one_that_sometimes_does_is_not() {
     let beaten: Vec<_> =
         findings.iter().filter(|finding| finding.claim.kind() == Kind::NeverBetter).collect();
     assert_eq!(beaten.len(), 1);
-    assert_eq!(beaten[0].statement, "style = c never gives a higher `win` than a does.");
+    assert_eq!(beaten[0].statement, "style = c never makes `win` higher than a does.");
     assert!(!beaten[0].figures.contains("Also never"), "{}", beaten[0].figures);
 }
 

@@ -55,7 +55,7 @@ fn the_sections_come_in_order_and_say_what_the_figures_rest_on() {
         &html,
         &[
             "50% line",
-            "With b = 1.",
+            "With B = 1.",
             "the text gives no figure",
             "What each extra step costs",
             "oddsmith run",
@@ -70,30 +70,27 @@ fn the_sections_come_in_order_and_say_what_the_figures_rest_on() {
 #[test]
 fn a_sweep_with_no_axis_shows_its_odds() {
     let html = page("");
-    assert_says(&html, &["How often outcome is won</th><td>58.3%", "not reached", "id=\"outcomes-outcome\""]);
+    assert_says(&html, &["Chance of “Won”</th><td>58.3%", "not reached", "id=\"outcomes-outcome\""]);
     assert!(!html.contains("What matters most"));
 }
 
 #[test]
 fn one_axis_gets_curves_whether_of_numbers_or_of_labels() {
-    assert_says(
-        &page("[grid]\na = \"0..6\""),
-        &["How often outcome is won, by a", "id=\"curves-outcome-won\""],
-    );
-    assert_says(&page("[grid]\nstance = [\"bold\", \"wary\"]"), &["by stance", "Each mark is one situation"]);
+    assert_says(&page("[grid]\na = \"0..6\""), &["Chance of “Won”, by A", "id=\"curves-outcome-won\""]);
+    assert_says(&page("[grid]\nstance = [\"bold\", \"wary\"]"), &["by Stance", "Each mark is one situation"]);
 }
 
 #[test]
 fn each_of_six_axes_gets_a_chart() {
     let axes = "a = \"0..4\"\nb = \"0..3\"\nc = \"1..3\"\nd = [1, 2]\nrange = [\"1 mi\", \"5 mi\"]\nstance = [\"bold\", \"wary\"]";
     let html = page(&format!("[grid]\n{axes}"));
-    assert_says(&html, &["by a, b and c", "by a, b and d", "by a, b and range", "by a, b and stance"]);
+    assert_says(&html, &["by A, B and C", "by A, B and D", "by A, B and Range", "by A, B and Stance"]);
 }
 
 #[test]
 fn a_compared_axis_is_charted_and_not_only_held_at_its_reference() {
     let grid = "[grid]\na = \"0..4\"\nb = \"0..3\"\nstance = [\"bold\", \"wary\"]";
-    let titles = ["How often outcome is won, by a and stance", "The share of each outcome, by stance"];
+    let titles = ["Chance of “Won”, by A and Stance", "The share of each Outcome, by Stance"];
     assert_says(&page(&format!("compare = {{ stance = \"bold\" }}\n{grid}")), &titles);
     assert!(!page(grid).contains(titles[1]));
 }
@@ -103,7 +100,7 @@ fn a_flat_result_is_called_flat() {
     let html = page("headline = \"coin\"\n[grid]\na = \"0..3\"\nb = \"0..2\"");
     assert_says(
         &html,
-        &["a makes no difference to coin", "b makes no difference to coin", "It changes nothing."],
+        &["A makes no difference to the chance of “Coin”", "B makes no difference", "It changes nothing."],
     );
     assert!(!html.contains("crosses 50%"));
 }
@@ -122,7 +119,7 @@ fn a_headline_that_nothing_reached_is_said_to_be_that() {
     for grid in ["", "[grid]\na = \"0..3\"\nb = \"0..2\""] {
         assert_says(
             &page(&format!("headline = \"rout_mean\"\n{grid}")),
-            &["No contest reached rout, so rout_mean has no value."],
+            &["No contest reached “Rout”, so Mean rout has no value."],
         );
     }
 }
@@ -132,7 +129,7 @@ fn a_page_of_a_hundred_thousand_cells_is_small_and_says_what_it_leaves_out() {
     let sweep = game(RULES, "trials = 16\n[grid]\na = \"1..100\"\nb = \"1..50\"\nc = \"1..20\"");
     let html = Report::of(&play(&sweep, Simulate, 1)).unwrap().html;
     assert!(html.len() < 5_000_000, "{} bytes", html.len());
-    assert_says(&html, &["of the 100,000 situations", "cells.parquet", "of the 100 values of a"]);
+    assert_says(&html, &["of the 100,000 situations", "cells.parquet", "of the 100 values of A"]);
 }
 
 #[test]
@@ -140,7 +137,7 @@ fn report_rebuilds_the_page_and_charts_from_the_tables_alone() {
     let (project, _) = ran(RULES, "trials = 2_000\n[grid]\na = \"0..3\"", &[]);
     let (page, names) = (project.read("out/report.html"), charts(&project));
     assert!(project.bytes("out/charts/curves-outcome-won.png").starts_with(b"\x89PNG"));
-    assert!(project.read("out/charts/curves-outcome-won.svg").contains(">How often outcome is won, by a<"));
+    assert!(project.read("out/charts/curves-outcome-won.svg").contains(">Chance of “Won”, by A<"));
     for file in ["game.rules", "game.toml", "out/report.html"] {
         fs::remove_file(project.path(file)).unwrap();
     }

@@ -43,8 +43,8 @@ fn csv_has_every_cell_with_numbers_as_numbers_and_formulas_as_text() {
 #[test]
 fn a_look_up_table_is_headed_as_the_designer_wrote_it() {
     let text = project().ok(&["table", "out", "--rows", "rating", "--columns", "range"]);
-    let first = "## style = plain\n\n| rating \\ range | 440 yd | 1 mi |\n|---|--:|--:|\n| 4 | 40.0% | 30.0% |\n| heavy | 60.0% | 50.0% |\n";
-    assert_says(&text, &["# Hits \\<b>", first, "## style = a\\|\\<b>", "Fixed: armour = 2."]);
+    let first = "## Style = Plain\n\n| Rating \\ Range | 440 yd | 1 mi |\n|---|--:|--:|\n| 4 | 40.0% | 30.0% |\n| Heavy | 60.0% | 50.0% |\n";
+    assert_says(&text, &["# Hits \\<b>", first, "## Style = a\\|\\<b>", "Fixed: Armour = 2."]);
     assert_eq!(text.matches("## ").count(), 3);
 }
 
@@ -56,7 +56,7 @@ fn a_look_up_table_can_be_a_page_or_one_csv_table() {
     let page = table("html");
     assert_says(
         &page,
-        &["<caption>style = a|&lt;b&gt;</caption>", "<th>heavy</th>", "armour = 2", "</html>"],
+        &["<caption>Style = a|&lt;b&gt;</caption>", "<th>Heavy</th>", "Armour = 2", "</html>"],
     );
     assert!(!page.contains("<b>"));
     let csv = table("csv");
@@ -69,7 +69,7 @@ fn a_look_up_table_can_be_a_page_or_one_csv_table() {
 #[test]
 fn every_cell_can_be_listed_in_markdown() {
     let text = project().ok(&["table", "out", "--format", "md"]);
-    assert_says(&text, &["| style | rating | range | hit |", "| plain | heavy | 1 mi | 50.0% |"]);
+    assert_says(&text, &["| Style | Rating | Range | Hit |", "| Plain | Heavy | 1 mi | 50.0% |"]);
 }
 
 #[test]

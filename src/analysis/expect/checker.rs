@@ -8,7 +8,7 @@ use super::{CellOutcome, Standing, Verdict};
 use crate::analysis::readings::confidence_with;
 use crate::engine::Basis;
 use crate::error::Result;
-use crate::results::{Bar, Played, Results};
+use crate::results::{Bar, Description, Played, Results};
 use crate::stats::{Confidence, Estimate, Metric, Statistic};
 use crate::sweep::{Claim, Effort, Expectation, Grid, Sweep};
 
@@ -42,10 +42,15 @@ enum Test {
 impl Verdict {
     /// From a run's tables alone, so that a cell on a bound gets no more trials.
     pub fn all_of(results: &Results) -> Result<Vec<Self>> {
-        let description = results.description();
+        Self::worded(results, results.description())
+    }
+
+    /// In the words of `description`, which is that of the results or the same for readers.
+    pub fn worded(results: &Results, description: &Description) -> Result<Vec<Self>> {
+        let mut metrics = description.metrics.clone();
+        metrics.iter_mut().for_each(|metric| metric.name = description.metric_in_a_sentence(metric));
         let (expectations, effort) = (&description.questions.expectations, description.method.effort);
-        let mut checker =
-            ExpectationChecker::new(&description.grid, &description.metrics, expectations, effort);
+        let mut checker = ExpectationChecker::new(&description.grid, &metrics, expectations, effort);
         let mut verdict = |index| {
             checker.read(index, results)?;
             let verdict = checker.verdict(index);
@@ -222,7 +227,11 @@ impl<'a> ExpectationChecker<'a> {
     fn read(&mut self, index: usize, results: &Results) -> Result<()> {
         let (expectation, metrics) = (&self.expectations[index], self.metrics);
         let metric = &metrics[expectation.metric];
-        let bound = metric.bound().and_then(|bound| metrics.iter().position(|other| *other == bound));
+        let bound = metric.bound().and_then(|bound| {
+            metrics
+                .iter()
+                .position(|other| (other.measure, other.statistic) == (bound.measure, bound.statistic))
+        });
         let bounds = bound.map(|bound| results.estimates(bound)).transpose()?;
         let mut waiting = Vec::new();
         results.each_estimate(expectation.metric, |cell, estimate| match estimate {

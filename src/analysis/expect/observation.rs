@@ -3,7 +3,7 @@
 use std::f64::consts::LN_2;
 
 use crate::results::Bar;
-use crate::stats::{Confidence, Estimate, Interval, Statistic};
+use crate::stats::{Confidence, Estimate, Interval, Statistic, mean_of};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Observation {
@@ -82,13 +82,17 @@ impl Observation {
         };
         // Sampling errors partly cancel, and other doubts add up. The cells' own intervals all hold too.
         let squares: f64 = all.iter().filter_map(|one| one.reach).map(|reach| reach * reach).sum();
+        let value = mean_of(all.iter().map(|one| one.value));
         let end = |end: fn(Interval) -> f64, side: f64| {
-            let joined = mean(&|one| if one.reach.is_some() { one.value } else { end(one.interval) });
-            [mean(&|one| end(one.interval)), joined + side * squares.sqrt() / count]
+            let joined = mean(&|one| if one.reach.is_some() { 0.0 } else { end(one.interval) - one.value });
+            [
+                value + mean(&|one| end(one.interval) - one.value),
+                value + joined + side * squares.sqrt() / count,
+            ]
         };
         let ([low, joined_low], [high, joined_high]) = (end(|own| own.low, -1.0), end(|own| own.high, 1.0));
         Self {
-            value: mean(&|one| one.value),
+            value,
             interval: Interval { low: low.max(joined_low), high: high.min(joined_high) },
             kind,
             is_exact: all.iter().all(|one| one.is_exact),

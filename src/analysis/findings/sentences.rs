@@ -93,7 +93,7 @@ impl Subject<'_> {
                 self.never_better(widest, lines, others, open, unseen)
             }
             Claim::TurnCap { ref parameters, measure, value, cell, share, often } => [
-                format!("Some contests run to {}.", limit_name(parameters)),
+                format!("Some contests run to {}.", limit_name(self.description, parameters)),
                 self.turn_cap(measure, value, cell, share, often),
             ],
         }
@@ -225,10 +225,10 @@ impl Subject<'_> {
             figures += &format!(" These trials could miss a lead of {}.", readings.show_gap(unseen));
         }
         let statement = format!(
-            "{} never gives a {}higher `{}` than {} does.",
+            "{} never makes `{}` {}higher than {} does.",
             setting(dimension, widest.from),
-            if unseen > 0.0 { "clearly " } else { "" },
             readings.name,
+            if unseen > 0.0 { "clearly " } else { "" },
             dimension.text_at(widest.to),
         );
         [statement, figures]
@@ -242,8 +242,9 @@ impl Subject<'_> {
             _ => format!("reaches {}", format::number(value)),
         };
         let which = if measure.always { "contests" } else { "the contests that measure it" };
-        let (name, share, with) = (&measure.name, format::percent(share), self.space.with(cell, &[]));
-        let mut text = format!("`{name}` {value} in {share} of {which}{with}.");
+        let (name, share, with) =
+            (self.description.mention(&measure.name), format::percent(share), self.space.with(cell, &[]));
+        let mut text = format!("{name} {value} in {share} of {which}{with}.");
         if let all @ 2.. = self.space.grid.cells()
             && often > 0
         {

@@ -2,20 +2,14 @@
 
 use std::fmt;
 
+use super::rows::Rows;
 use crate::format::{self, Align, Scale, TextTable, printable};
 use crate::lang::Measure;
 use crate::results::Bar;
 use crate::stats::{Estimate, Interval, Statistic};
-use crate::value::{Kind, on_paper, round_steps};
+use crate::value::{Kind, on_paper};
 
 const LONGEST_BAR: f64 = 32.0;
-/// A d100 still gets a row for each face.
-const MOST_ROWS: usize = 100;
-/// The rows into which more values than that are grouped.
-const GROUPS: f64 = 30.0;
-/// Values past the point where less than this is left share one row, in a table of over [`FEW_ROWS`].
-const TAIL: f64 = 1e-4;
-const FEW_ROWS: usize = 24;
 
 pub struct Section<'a> {
     pub measure: &'a Measure,
@@ -63,7 +57,8 @@ impl Section<'_> {
     }
 
     fn numbers(&self) -> TextTable {
-        let rows = self.rows();
+        let values = Rows::of(self.measure.kind, self.bars);
+        let rows: Vec<(String, f64)> = values.headings().zip(values.chances(self.bars)).collect();
         let likeliest = rows.iter().map(|row| row.1).fold(0.0, f64::max);
         let mut table = TextTable::new([Align::Right, Align::Right, Align::Right, Align::Right, Align::Left]);
         table.row(["", "chance", "at least", "at most"]);
@@ -84,54 +79,21 @@ impl Section<'_> {
         table
     }
 
-    /// Each row's heading and chance.
-    fn rows(&self) -> Vec<(String, f64)> {
-        let sum = |bars: &[Bar]| bars.iter().map(|bar| bar.probability).sum::<f64>();
-        let tail = |bars: &mut dyn Iterator<Item = &Bar>| {
-            let totals = bars.scan(0.0, |total, bar| {
-                Some(std::mem::replace(total, *total + bar.probability) + bar.probability)
-            });
-            Some(totals.take_while(|&total| total < TAIL).count())
-                .filter(|&count| count > 1 && self.bars.len() > FEW_ROWS)
+    /// A figure of a number or distance, as its summary gives it.
+    pub fn shown(&self, statistic: Statistic) -> String {
+        let Some(value) = self.figure(statistic).map(|estimate| estimate.value()) else {
+            return "not known".to_owned();
         };
-        let (low, rest) = self.bars.split_at(tail(&mut self.bars.iter()).unwrap_or(0));
-        let (middle, high) = rest.split_at(rest.len() - tail(&mut rest.iter().rev()).unwrap_or(0));
-
-        let first = middle[0].value;
-        let width = round_steps((middle[middle.len() - 1].value - first) / GROUPS).next().unwrap_or(f64::MAX);
-        let group =
-            |bar: &Bar| if middle.len() > MOST_ROWS { (bar.value / width).floor() } else { bar.value };
-        let groups = middle.chunk_by(|a, b| group(a) == group(b)).map(|bars| match bars {
-            [lowest, .., highest] => {
-                (format!("{} to {}", self.value(lowest.value), self.value(highest.value)), sum(bars))
+        match Scale::of(self.measure.kind) {
+            Scale::Number if (1.0..1e3).contains(&value.abs()) => {
+                on_paper((value * 100.0).round() / 100.0).to_string()
             }
-            _ => (self.value(bars[0].value), sum(bars)),
-        });
-        let below = low.last().map(|bar| (format!("{} or less", self.value(bar.value)), sum(low)));
-        let above = high.first().map(|bar| (format!("{} or more", self.value(bar.value)), sum(high)));
-        below.into_iter().chain(groups).chain(above).collect()
-    }
-
-    /// A value in full, since two rows must never look alike.
-    fn value(&self, value: f64) -> String {
-        match self.measure.kind {
-            Kind::Distance => crate::value::Distance::new(value, crate::value::Unit::Mile)
-                .map_or_else(String::new, |far| far.to_string()),
-            _ => on_paper(value).to_string(),
+            scale => scale.show(value),
         }
     }
 
     fn summary(&self) -> String {
         let scale = Scale::of(self.measure.kind);
-        let shown = |value: f64| match scale {
-            Scale::Number if (1.0..1e3).contains(&value.abs()) => {
-                on_paper((value * 100.0).round() / 100.0).to_string()
-            }
-            _ => scale.show(value),
-        };
-        let figure = |statistic| {
-            self.figure(statistic).map_or_else(|| "not known".to_owned(), |estimate| shown(estimate.value()))
-        };
         let error = match self.figure(Statistic::Mean) {
             Some(Estimate::RoughMean { .. }) => {
                 " (rough: it rests on too few rare events for an interval)".to_owned()
@@ -143,7 +105,7 @@ impl Section<'_> {
         let about = if is_binned { "about " } else { "" };
         let [mean, sd, median, high] =
             [Statistic::Mean, Statistic::Sd, Statistic::Percentile(50), Statistic::Percentile(90)]
-                .map(figure);
+                .map(|statistic| self.shown(statistic));
         let is_open =
             [Statistic::Mean, Statistic::Sd].into_iter().any(|figure| self.figure(figure).is_none());
         let why = if is_open {
@@ -190,7 +152,7 @@ fn margin(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> String {
 
 /// A percentage to two places. What is rarer than they can show is given as odds. It is of
 /// something that has an exception, so it is never 100%.
-fn chance(probability: f64) -> String {
+pub fn chance(probability: f64) -> String {
     match on_paper(probability) {
         0.0 => "0%".to_owned(),
         ..1e-12 => format!("under {}", odds(probability)),

@@ -3,8 +3,9 @@
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Answers, Finding, Pivot, Study};
+use crate::analysis::{Answers, Finding, Pivot, Ranking, Study};
 use crate::format::counted;
+use crate::report::index::for_memo;
 use crate::report::page::{pivot, prose};
 use crate::report::words::{figure_in, interval, main_metrics, metric_title};
 use crate::results::{Description, Row};
@@ -14,36 +15,72 @@ const SHORT: usize = 12;
 /// Past this many, finds are left to `answers.parquet`.
 const MOST_FINDS: usize = 20;
 
-/// `rows` has the first cell, and `chart` is the headline's.
-pub fn answers(answers: &Answers, rows: &FxHashMap<usize, Row>, chart: Option<&Markup>) -> Markup {
-    let description = answers.results.description();
+/// `description` is for readers. `rows` has the first cell, `ranked` has each ranking's charts, and `chart`
+/// is the headline's.
+pub fn answers(
+    answers: &Answers,
+    description: &Description,
+    rows: &FxHashMap<usize, Row>,
+    ranked: &[Vec<Markup>],
+    chart: Option<&Markup>,
+) -> Markup {
     let tables: Vec<Pivot> =
         answers.finds.iter().take(MOST_FINDS).map(|found| found.table(description)).collect();
     let is_long = tables.iter().map(|table| table.rows.len()).sum::<usize>() > SHORT;
     let (before, after) = if is_long { (chart, None) } else { (None, chart) };
-    html! {
+    let in_memo = html! {
         @if let Some(chart) = before { (chart) }
         @for (found, table) in answers.finds.iter().zip(&tables) {
             h3 { (found.name(description)) }
-            p.note { (prose(&found.question(description))) }
+            p.note { (description.plain(&found.question(description))) }
             (pivot("", table, "answers.parquet"))
-            @for note in found.notes(description) { p.note { (prose(&note)) } }
+            @for note in found.notes(description) { p.note { (description.plain(&note)) } }
         }
         @if answers.finds.len() > MOST_FINDS {
             p.note { "The answers to " (counted(answers.finds.len() - MOST_FINDS, "more question")) " are in answers.parquet." }
         }
         @if let Some(comparison) = &answers.comparison {
-            @let [overview, table] = comparison.captions();
-            h3 { "Compared with " (comparison.reference) }
-            @for verdict in comparison.verdicts(description) { p { (prose(&verdict)) } }
+            @let [overview, table] = comparison.captions(description);
+            h3 { (comparison.heading(description)) }
+            @for verdict in comparison.verdicts(description) { p { (description.plain(&verdict)) } }
             p.note { (overview) }
             (pivot("", &comparison.overview(description), "the output of run --json"))
-            p.note { (prose(&table)) }
+            p.note { (description.plain(&table)) }
             (pivot("", &comparison.table(description), "the output of run --json"))
         }
         @for note in &description.questions.set_aside { p.note { (prose(note)) } }
         @if description.grid.cells() == 1 { (lone_cell(description, &rows[&0])) }
         @if let Some(chart) = after { (chart) }
+    };
+    html! {
+        @for (one, charts) in answers.rankings.iter().zip(ranked) { (ranking(one, description, charts)) }
+        (for_memo(&in_memo))
+    }
+}
+
+fn ranking(ranking: &Ranking, description: &Description, charts: &[Markup]) -> Markup {
+    /// A longer table is folded away on a screen, so that it does not bury what follows.
+    const UNFOLDED: usize = 60;
+    let table = html! {
+        (pivot("", &ranking.table(description, usize::MAX), ""))
+        @if let Some(note) = ranking.tiers_note() { p.note { (note) } }
+    };
+    let in_memo = html! {
+        h3.question { (ranking.question(description).name) }
+        p { (description.plain(&ranking.standing(description))) }
+        @if let Some(chart) = charts.first() { (chart) }
+        ul.findings {
+            @for remark in ranking.remarks(description) {
+                li { span { span.tag { (remark.topic.name()) } } p { (description.plain(&remark.text)) } }
+            }
+        }
+    };
+    html! {
+        (for_memo(&in_memo))
+        @for chart in charts.iter().skip(1) { (chart) }
+        @if ranking.options.len() > UNFOLDED {
+            details.long { summary { "All " (counted(ranking.options.len(), "option")) ", in order" } (table) }
+        } @else { (table) }
     }
 }
 
@@ -68,11 +105,12 @@ fn lone_cell(description: &Description, row: &Row) -> Markup {
 
 /// Each finding comes with the anchor of its chart.
 pub fn findings<'a>(
+    description: &Description,
     study: &Study,
     findings: impl ExactSizeIterator<Item = (&'a Finding, Option<&'a str>)>,
 ) -> Markup {
     if findings.len() == 0 {
-        return html! { @if let Some(text) = study.without_findings() { p { (prose(&text)) } } };
+        return html! { @if let Some(text) = study.without_findings() { p { (description.plain(&text)) } } };
     }
     html! {
         ul.findings {
@@ -80,7 +118,7 @@ pub fn findings<'a>(
                 li {
                     span { span.tag { (finding.claim.kind().name()) } }
                     p {
-                        b { (prose(&finding.statement)) } " " (prose(&finding.figures))
+                        b { (description.plain(&finding.statement)) } " " (description.plain(&finding.figures))
                         @if let Some(anchor) = anchor { " " a href={ "#" (anchor) } { "See the chart" } }
                     }
                 }

@@ -12,7 +12,8 @@ use crate::results::{Description, Origin, ParameterInfo, Totals};
 /// Longer lists are cut short, so that no rules file can swell the page.
 const MOST_ROWS: usize = 300;
 
-pub fn basis(answers: &Answers) -> Markup {
+/// It gives names as they are typed, each under the words that `read` has for it.
+pub fn basis(answers: &Answers, read: &Description) -> Markup {
     let (description, totals) = (answers.results.description(), answers.results.totals());
     let rules = description
         .rules
@@ -23,7 +24,9 @@ pub fn basis(answers: &Answers) -> Markup {
     };
     html! {
         p {
-            "The contest " b { (description.contest) } " of " (rules.collect::<Vec<_>>().join(", ")) ". "
+            "The contest " b { (description.contest) } " of " (rules.collect::<Vec<_>>().join(", "))
+            @for (at, table) in description.tables.iter().enumerate() { @if at == 0 { ", with" } @else { " and" } " the table " (table.to_string()) }
+            ". "
             (prose(&description.contest_doc))
         }
         p {
@@ -49,10 +52,10 @@ pub fn basis(answers: &Answers) -> Markup {
             } } }
             (left_out(description.assumptions.len()))
         }
-        (measures(description))
+        (measures(description, read))
         (cases(description))
-        (parameters("The situation", &of_role(Role::Input), description))
-        (parameters("The rules' values", &of_role(Role::Const), description))
+        (parameters("The situation", &of_role(Role::Input), description, read))
+        (parameters("The rules' values", &of_role(Role::Const), description, read))
         details.on-screen { summary { "The sweep file, " (description.sweep.name) } pre { (beginning(&description.sweep.text)) } }
     }
 }
@@ -105,13 +108,13 @@ fn assumed(assumption: &Assumption, description: &Description) -> Markup {
     }
 }
 
-fn measures(description: &Description) -> Markup {
+fn measures(description: &Description, read: &Description) -> Markup {
     let documented: Vec<_> = description.measures.iter().filter(|measure| !measure.doc.is_empty()).collect();
     html! {
         @if !documented.is_empty() {
             h3 { "Measures" }
             .scroll { table.full.glossary { tbody {
-                @for measure in documented.iter().take(MOST_ROWS) { tr { th { (measure.name) } td { (prose(&measure.doc)) } } }
+                @for measure in documented.iter().take(MOST_ROWS) { tr { (heading(&measure.name, read)) td { (prose(&measure.doc)) } } }
             } } }
             (left_out(documented.len()))
         }
@@ -133,14 +136,19 @@ fn cases(description: &Description) -> Markup {
     }
 }
 
-fn parameters(title: &str, parameters: &[&ParameterInfo], description: &Description) -> Markup {
+fn parameters(
+    title: &str,
+    parameters: &[&ParameterInfo],
+    description: &Description,
+    read: &Description,
+) -> Markup {
     html! {
         @if !parameters.is_empty() {
             h3 { (title) }
             .scroll { table.full.glossary { tbody {
                 @for parameter in parameters.iter().take(MOST_ROWS) {
                     tr {
-                        th { (parameter.name) }
+                        (heading(&parameter.name, read))
                         td.value { (value(parameter, description)) }
                         td.faint { (prose(&parameter.doc)) @if parameter.assumed.is_some() { " " span.tag.bad { "assumed" } } }
                     }
@@ -149,6 +157,10 @@ fn parameters(title: &str, parameters: &[&ParameterInfo], description: &Descript
             (left_out(parameters.len()))
         }
     }
+}
+
+fn heading(name: &str, read: &Description) -> Markup {
+    html! { th { (read.words_for(name)) " " code.typed { (name) } } }
 }
 
 /// Goes under a list of so many rows.

@@ -15,6 +15,7 @@
  *
  * @typedef {object} Cells
  * @property {string} file The name to download it under.
+ * @property {boolean} isSample Whether the sweep has more situations than these.
  * @property {string} heading The CSV file's first line.
  * @property {Axis[]} axes
  * @property {Metric[]} metrics
@@ -22,6 +23,8 @@
  */
 
 const PAGE = 20;
+const ROWS_ON_PAPER = 200;
+const COLUMNS_ON_PAPER = 11;
 const large = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -39,6 +42,8 @@ const filters = [...element("cells-filters").querySelectorAll("select")];
 const headings = [...element("cells").querySelectorAll("th")];
 const previous = /** @type {HTMLButtonElement} */ (element("cells-previous"));
 const next = /** @type {HTMLButtonElement} */ (element("cells-next"));
+
+const noRows = cells.isSample ? "None of those situations is in this sample; cells.parquet has them" : "No row matches";
 
 /** @type {{ column: number, sign: number } | undefined} */
 let order;
@@ -104,9 +109,37 @@ function draw() {
   const rows = chosen.slice(first, first + PAGE);
   element("cells-rows").replaceChildren(...rows.map(line));
   const [from, to, of] = [first + 1, first + rows.length, chosen.length].map((n) => n.toLocaleString("en"));
-  element("cells-count").textContent = rows.length ? `Rows ${from} to ${to} of ${of}` : "No row matches";
+  element("cells-count").textContent = rows.length ? `Rows ${from} to ${to} of ${of}` : noRows;
   previous.disabled = first === 0;
   next.disabled = first + PAGE >= chosen.length;
+}
+
+/** Paper cannot scroll or turn pages, so it gets the chosen rows in as many tables as their columns take. */
+function drawForPaper() {
+  const axes = cells.axes.length;
+  const lines = chosen.slice(0, ROWS_ON_PAPER).map(line);
+  const room = Math.max(2, COLUMNS_ON_PAPER - 2 * axes);
+  const each = Math.ceil(cells.metrics.length / Math.ceil(cells.metrics.length / room));
+  const paper = element("cells-paper");
+  paper.replaceChildren();
+  for (let start = axes; start < headings.length; start += each) {
+    const table = Object.assign(document.createElement("table"), { className: "figures full" });
+    /** @param {Element[]} entries */
+    const part = (entries) => [...entries.slice(0, axes), ...entries.slice(start, start + each)];
+    const top = table.createTHead().insertRow();
+    for (const { className, textContent } of part(headings)) {
+      top.append(Object.assign(document.createElement("th"), { className, textContent }));
+    }
+    const body = table.createTBody();
+    for (const tr of lines) body.insertRow().append(...part([...tr.cells]).map((td) => td.cloneNode(true)));
+    paper.append(table);
+  }
+  const [shown, matching, of] = [lines.length, chosen.length, all.length].map((n) => n.toLocaleString("en"));
+  const notes = [
+    chosen.length < all.length ? `The filters leave ${matching} of ${of} rows.` : "",
+    lines.length < chosen.length ? `These are the first ${shown} of ${matching} rows; oddsmith table prints them all.` : "",
+  ];
+  paper.prepend(Object.assign(document.createElement("p"), { className: "note", textContent: notes.join(" ") }));
 }
 
 /** Filters and sorts afresh. Rows with no value go last, whichever the direction. */
@@ -149,4 +182,8 @@ for (const button of [previous, next]) {
   });
 }
 element("cells-download").addEventListener("click", download);
+// A browser that comes back to the page restores the filters after this script has run, and tells no one.
+addEventListener("pageshow", () => setTimeout(choose));
+addEventListener("beforeprint", drawForPaper);
+matchMedia("print").addEventListener("change", drawForPaper);
 choose();

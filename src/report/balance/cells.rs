@@ -48,7 +48,13 @@ impl<'a> Excerpt<'a> {
         Self { comparison, ..self }
     }
 
-    pub fn table(mut self, description: &Description, rows: &FxHashMap<usize, Row>) -> Markup {
+    /// It is in the words of `description`, and its download has the names of `typed`.
+    pub fn table(
+        mut self,
+        description: &Description,
+        typed: &Description,
+        rows: &FxHashMap<usize, Row>,
+    ) -> Markup {
         let values = |metric: usize| {
             self.cells.iter().map(move |cell| rows[cell].estimates[metric].map(|one| one.value()))
         };
@@ -65,7 +71,7 @@ impl<'a> Excerpt<'a> {
         let grid = &description.grid;
         let used: Vec<Vec<usize>> =
             (0..grid.axes.len()).map(|axis| self.positions(description, axis)).collect();
-        let data = self.data(description, &used, rows).to_string().replace('<', "\\u003c");
+        let data = self.data(description, typed, &used, rows).to_string().replace('<', "\\u003c");
         let is_rough = |row: &Row| {
             self.metrics.iter().any(|&at| matches!(row.estimates[at], Some(Estimate::RoughMean { .. })))
         };
@@ -89,15 +95,16 @@ impl<'a> Excerpt<'a> {
                     }
                 }
             }
-            .scroll { table.figures.full #cells {
+            .scroll.on-screen { table.figures.full #cells {
                 thead { tr {
-                    @for axis in &grid.axes { th.words { button { (breakable(&axis.name)) } } }
-                    @for &metric in &self.metrics { th { button { (breakable(&description.metrics[metric].name)) } } }
+                    @for (axis, typed) in grid.axes.iter().zip(&typed.grid.axes) { th.words title=(typed.name) { button { (axis.name) } } }
+                    @for &metric in &self.metrics { th title=(typed.metrics[metric].name) { button { (description.metrics[metric].name) } } }
                 } }
                 tbody #cells-rows {}
             } }
+            #cells-paper {}
             noscript { p { "The table needs JavaScript." } }
-            .controls {
+            .controls.on-screen {
                 button.button #cells-previous { "Previous" }
                 button.button #cells-next { "Next" }
                 output #cells-count {}
@@ -117,9 +124,15 @@ impl<'a> Excerpt<'a> {
         description.grid.axes[axis].rising().into_iter().filter(|&position| is_used[position]).collect()
     }
 
-    fn data(&self, description: &Description, used: &[Vec<usize>], rows: &FxHashMap<usize, Row>) -> Json {
+    fn data(
+        &self,
+        description: &Description,
+        typed: &Description,
+        used: &[Vec<usize>],
+        rows: &FxHashMap<usize, Row>,
+    ) -> Json {
         let grid = &description.grid;
-        let csv = CellsCsv { description, comparison: self.comparison };
+        let csv = CellsCsv { description: typed, comparison: self.comparison };
         let axes = grid.axes.iter().zip(used).map(|(axis, used)| {
             let labels: Vec<String> = used.iter().map(|&position| short(axis.text(position))).collect();
             json!({ "name": axis.name, "labels": labels })
@@ -139,6 +152,7 @@ impl<'a> Excerpt<'a> {
         };
         json!({
             "file": format!("{}.csv", description.name),
+            "isSample": self.cells.len() < grid.cells(),
             "heading": csv_line(csv.headings()),
             "axes": axes.collect::<Vec<_>>(),
             "metrics": self.metrics.iter().map(about).collect::<Vec<_>>(),
@@ -160,9 +174,4 @@ fn bytes_of_a_row(description: &Description) -> usize {
 fn short(mut text: String) -> String {
     text.truncate(text.floor_char_boundary(LONGEST_TEXT));
     text
-}
-
-/// A name that a narrow column may break after its underscores.
-fn breakable(name: &str) -> Markup {
-    html! { @for part in name.split_inclusive('_') { (part) wbr; } }
 }

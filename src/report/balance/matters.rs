@@ -4,16 +4,18 @@ use maud::{Markup, html};
 
 use crate::analysis::{Effect, Exchange, Price, PriceList, Study};
 use crate::format;
+use crate::results::Description;
 
-pub fn matters(study: &Study) -> Markup {
+pub fn matters(description: &Description, study: &Study) -> Markup {
     if study.effects.is_empty() || study.headline.extent.is_none() {
         return html! {};
     }
     let largest = study.effects.iter().map(Effect::size).fold(f64::MIN_POSITIVE, f64::max);
+    let headline = description.metric_in_a_sentence(description.headline());
     let has_others = study.effects.len() > 1;
     html! {
         p.note {
-            "How far each axis moves " code { (study.headline.name) } " over the values that were tried"
+            "How far each axis moves " (headline) " over the values that were tried"
             @if has_others { ", averaged over the other axes. “At most” is the largest sure gap with them held still" } "."
         }
         .scroll { table.full.effects {
@@ -23,7 +25,7 @@ pub fn matters(study: &Study) -> Markup {
             } }
             tbody { @for effect in &study.effects { (effect_row(study, effect, largest, has_others)) } }
         } }
-        @if let Some(exchange) = &study.exchange { (exchange_rates(study, exchange)) }
+        @if let Some(exchange) = &study.exchange { (exchange_rates(study, exchange, &headline)) }
     }
 }
 
@@ -67,12 +69,12 @@ fn no_swing(study: &Study, effect: &Effect) -> String {
     if effect.most.is_some() { format!("It matters in some situations. {on_average}") } else { on_average }
 }
 
-fn exchange_rates(study: &Study, exchange: &Exchange) -> Markup {
+fn exchange_rates(study: &Study, exchange: &Exchange, headline: &str) -> Markup {
     let currency = study.space.dimensions[exchange.currency].name();
     html! {
         h3 { "Exchange rates, in points of " (currency) }
         p.note {
-            "Values against the usual one, where " code { (study.headline.name) } " is "
+            "Values against the usual one, where " (headline) " is "
             (study.headline.scale.show(exchange.level).replace(".0%", "%")) "."
             @if exchange.lists.iter().flat_map(|list| &list.prices).any(|price| price.range.is_some()) {
                 " A range in brackets shows how it depends on the other axes."
@@ -116,7 +118,7 @@ fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
             b { (dimension.name()) " = " (dimension.text(price.step)) } " instead of " (dimension.text(list.usual))
             @let points = size(price.points);
             " does about the same as " (points) @if points == "1" { " point " } @else { " points " }
-            @if price.points > 0.0 { "more " } @else { "less " } code { (currency) }
+            @if price.points > 0.0 { "more " } @else { "less " } (currency)
             @if price.range.is_some() { ", on average" } "."
         }
     }

@@ -11,16 +11,18 @@ use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cells::Excerpt;
-use self::figures::figures;
+use self::figures::{figures, name_apart};
 use self::plan::Plan;
 use super::charts::Figure;
+use super::index::IndexEntry;
 use super::page::{contents_and_main, figure, footer, masthead, page, prose};
+use super::rank_charts::ranking_figures;
 use super::verdicts::verdicts_of_tables;
 use super::words;
-use crate::analysis::{Answers, Study, Verdict};
+use crate::analysis::{Answers, Ranking, Study, Verdict};
 use crate::chart::WIDE;
 use crate::error::Result;
-use crate::results::{Results, Row};
+use crate::results::{Description, Results, Row, Totals};
 use crate::{format, host};
 
 /// The page's name in a folder of results.
@@ -30,8 +32,8 @@ const CHARTS_FOLDER: &str = "charts";
 pub struct Report {
     /// The whole page.
     pub html: String,
-    /// The statement of its largest finding.
-    pub lead: Option<String>,
+    /// The answers that it opens with.
+    pub lead: Vec<String>,
     figures: Vec<Figure>,
 }
 
@@ -42,36 +44,48 @@ impl Report {
 
     /// For a caller that has the answers already.
     pub fn with(answers: &Answers) -> Result<Self> {
-        let (results, description) = (answers.results, answers.results.description());
-        let study = Study::of(results)?;
+        let (results, typed) = (answers.results, answers.results.description());
+        let description = &typed.for_readers();
+        let study = Study::worded(results, description)?;
         let (plan, excerpt) =
-            (Plan::of(description, &study), Excerpt::of(description).comparing(answers.comparison.as_ref()));
+            (Plan::of(description, &study), Excerpt::of(typed).comparing(answers.comparison.as_ref()));
         let shown = plan.views.iter().flat_map(|view| view.cells(&study.space));
         let rows = rows(results, &shown.chain(excerpt.cells.iter().copied()).collect())?;
-        let figures = figures(results, &study.space, &plan, &rows)?;
+        let mut figures = figures(results, description, &study.space, &plan, &rows)?;
+        let of_ranking = |one: &Ranking| ranking_figures(one, description, &one.question(typed).name);
+        let mut ranked: Vec<Vec<Figure>> = answers.rankings.iter().map(of_ranking).collect();
+        name_apart(figures.iter_mut().flatten().chain(ranked.iter_mut().flatten()));
 
         let anchors = plan.evidence.iter().map(|&view| Some(&*figures[view?].as_ref()?.name));
-        let findings = answers::findings(&study, study.findings.iter().zip(anchors));
-        let figures: Vec<Figure> = figures.into_iter().flatten().collect();
-        let drawn: Vec<Markup> = host::map(&figures, |one| figure(&one.name, &one.chart));
-        let (headline, charts) = drawn.split_at(drawn.len().min(1));
+        let findings = answers::findings(description, &study, study.findings.iter().zip(anchors));
+        let mut figures: Vec<Figure> = figures.into_iter().flatten().collect();
+        let draw = |figures: &[Figure]| host::map(figures, |one| figure(&one.name, &one.chart));
+        let (drawn, drawn_ranks): (_, Vec<_>) =
+            (draw(&figures), ranked.iter().map(|figures| draw(figures)).collect());
+        let (headline, charts) = drawn.split_at(drawn.len().min(usize::from(ranked.is_empty())));
+        figures.extend(ranked.into_iter().flatten());
 
-        let unreached = study.headline.extent.is_none().then(|| words::no_headline(results)).transpose()?;
-        let top = html! {
-            @if let Some(unreached) = unreached { p { b { (prose(&unreached)) } } }
-            (answers::answers(answers, &rows, headline.first()))
-        };
+        let unreached = study.headline.extent.is_none().then(|| words::no_headline(results, description));
+        let lead = unreached.transpose()?.into_iter().chain(answers.lead(description, &study));
+        let lead: Vec<String> = lead.map(|paragraph| description.plain(&paragraph)).collect();
+        let verdicts = Verdict::worded(results, description)?;
         let sections = [
-            ("expectations", "Expectations", verdicts_of_tables(&Verdict::all_of(results)?)),
-            ("answers", "Answers", top),
+            ("expectations", "Expectations", verdicts_of_tables(&verdicts)),
+            (
+                "answers",
+                "Answers",
+                answers::answers(answers, description, &rows, &drawn_ranks, headline.first()),
+            ),
             ("findings", "Findings", findings),
-            ("matters", "What matters most", matters::matters(&study)),
+            ("matters", "What matters most", matters::matters(description, &study)),
             ("charts", "Charts", html! { @for chart in charts { (chart) } }),
-            ("table", "The table", excerpt.table(description, &rows)),
-            ("basis", "What this rests on", basis::basis(answers)),
+            ("table", "The table", excerpt.table(description, typed, &rows)),
+            ("basis", "What this rests on", basis::basis(answers, description)),
         ];
-        let html = page(&description.title, &body(results, &sections));
-        Ok(Self { html, lead: study.findings.first().map(|finding| finding.statement.clone()), figures })
+        let entry = IndexEntry::new(description, results.totals(), lead.clone(), &verdicts);
+        let html = page(&description.title, &body(description, results.totals(), &entry, &sections))
+            + &entry.comment();
+        Ok(Self { html, lead, figures })
     }
 
     /// The page, and each chart as SVG and PNG, by their paths within a folder of results.
@@ -90,8 +104,12 @@ fn rows(results: &Results, cells: &FxHashSet<usize>) -> Result<FxHashMap<usize, 
     wanted.map(|row| row.map(|row| (row.cell, row))).collect()
 }
 
-fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
-    let (description, totals) = (results.description(), results.totals());
+fn body(
+    description: &Description,
+    totals: &Totals,
+    entry: &IndexEntry,
+    sections: &[(&str, &str, Markup)],
+) -> Markup {
     let (contents, main) = contents_and_main(sections);
     let played = match (totals.simulated_cells, totals.exact_cells) {
         (0, _) => "exactly".to_owned(),
@@ -105,10 +123,11 @@ fn body(results: &Results, sections: &[(&str, &str, Markup)]) -> Markup {
         ("Worked out", played),
     ];
     let top = html! {
-        p.lead { (prose(&words::introduction(description))) }
+        (entry.answer())
+        p { (prose(&words::introduction(description))) }
         dl.facts { @for (name, fact) in facts { div { dt { (name) } dd { (fact) } } } }
         @let measure = &description.measures[description.headline().measure];
-        @if !measure.doc.is_empty() { p.note.meaning { code { (measure.name) } ": " (prose(&measure.doc)) } }
+        @if !measure.doc.is_empty() { p.note.meaning { b { (measure.name) } ": " (prose(&measure.doc)) } }
         (contents)
     };
     html! {

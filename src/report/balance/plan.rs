@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::analysis::{Evidence, Finding, FindingKind, Space, Study, fineness, spread};
+use crate::analysis::{Effect, Evidence, Finding, FindingKind, Space, Study, fineness, spread};
 use crate::chart::{Curves, Heatmap};
 use crate::report::views::{Cut, Shows, View};
 use crate::results::Description;
@@ -13,6 +13,8 @@ const MOST_PANELS: usize = 6;
 /// In all the panels of a heatmap. This bounds the size of a page.
 const MOST_SQUARES: usize = 1_600;
 const MOST_BARS: usize = 14;
+/// Up to this many names stay in the order written, which may mean something.
+const FEW_NAMES: usize = 4;
 /// Of further axes, and of each kind of measure, this many get a chart.
 const MOST_OF_A_KIND: usize = 4;
 
@@ -28,9 +30,10 @@ impl Plan {
         // The finest axes that matter make the best picture; of equals, the strongest.
         axes.sort_by_key(|&index| {
             let matters = study.effects.iter().any(|effect| effect.dimension == index && effect.is_real());
-            Reverse((matters, fineness(study.space.dimensions[index].axis)))
+            let dimension = &study.space.dimensions[index];
+            Reverse((matters, dimension.ordered && dimension.steps() > 2, fineness(dimension.axis)))
         });
-        let planner = Planner { description, space: &study.space, axes };
+        let planner = Planner { description, space: &study.space, effects: &study.effects, axes };
         let mut views = planner.headline_views();
         let mut measures = planner.measure_views(&study.findings);
         let evidence: Vec<Option<View>> = (study.findings.iter())
@@ -56,6 +59,7 @@ impl Plan {
 struct Planner<'a> {
     description: &'a Description,
     space: &'a Space<'a>,
+    effects: &'a [Effect],
     /// The dimensions, in the order in which they get a place in a chart.
     axes: Vec<usize>,
 }
@@ -64,6 +68,25 @@ impl Planner<'_> {
     /// Evenly spaced steps of a dimension.
     fn even(&self, dimension: usize, most: usize) -> Option<Cut> {
         Some(Cut { dimension, steps: spread(self.space.dimensions[dimension].steps(), most) })
+    }
+
+    /// Puts many names in the order of their averages, the highest first. Columns that have the rows' names
+    /// take the rows' order.
+    fn sort(&self, rows: &mut Cut, columns: &mut Cut) {
+        let is_of_names =
+            |cut: &Cut| !self.space.dimensions[cut.dimension].ordered && cut.steps.len() > FEW_NAMES;
+        for cut in [&mut *rows, &mut *columns].into_iter().filter(|cut| is_of_names(cut)) {
+            if let Some(effect) =
+                self.effects.iter().find(|one| one.dimension == cut.dimension && one.swing.is_some())
+            {
+                cut.steps.sort_by(|&a, &b| effect.averages[b].value.total_cmp(&effect.averages[a].value));
+            }
+        }
+        let [down, across] = [&*rows, &*columns].map(|cut| &self.space.dimensions[cut.dimension]);
+        let row_of = |step: usize| rows.steps.iter().position(|&row| down.text(row) == across.text(step));
+        if is_of_names(rows) && columns.steps.iter().all(|&step| row_of(step).is_some()) {
+            columns.steps.sort_by_cached_key(|&step| row_of(step));
+        }
     }
 
     /// The dimension that the sweep compares. Other charts hold it at the reference, and so hide the question.
@@ -82,13 +105,25 @@ impl Planner<'_> {
             [only] => return vec![self.curves(only, &[home])],
             [columns, rows, ref further @ ..] => (columns, rows, further),
         };
+        // Of two axes alike, the later heads the columns, as it does in a table.
+        let shape = |dimension: usize| {
+            (self.space.dimensions[dimension].ordered, self.space.dimensions[dimension].steps())
+        };
+        let (top, side) = if shape(columns) == shape(rows) {
+            (columns.max(rows), columns.min(rows))
+        } else {
+            (columns, rows)
+        };
         let heatmap = |panels: Option<usize>| {
             let panels = panels.map(|dimension| Cut::around(self.space, dimension, MOST_PANELS, home));
             let room = MOST_SQUARES / panels.as_ref().map_or(1, |cut| cut.steps.len());
-            let [width, height] = [(columns, Heatmap::MOST_COLUMNS), (rows, Heatmap::MOST_ROWS)]
+            let [width, height] = [(top, Heatmap::MOST_COLUMNS), (side, Heatmap::MOST_ROWS)]
                 .map(|(dimension, most)| self.space.dimensions[dimension].steps().min(most));
             let height = height.min((room / width).max(room.isqrt() * 3 / 4));
-            let (along, across) = (self.even(columns, width.min(room / height)), self.even(rows, height));
+            let (mut along, mut across) = (self.even(top, width.min(room / height)), self.even(side, height));
+            if let (Some(rows), Some(columns)) = (&mut across, &mut along) {
+                self.sort(rows, columns);
+            }
             View { along, across, panels, ..View::of(Shows::Heatmap, home) }
         };
         // Two panels are still one picture, and neither should be hidden behind the other.

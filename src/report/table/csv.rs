@@ -85,7 +85,7 @@ impl CellsCsv<'_> {
 }
 
 /// A parameter's value. Distances are in miles.
-fn field(value: &Value) -> String {
+pub fn field(value: &Value) -> String {
     match (value, value.number()) {
         (Value::Truth(truth), _) => truth.to_string(),
         (_, None) => spreadsheet::text(&value.to_string()),

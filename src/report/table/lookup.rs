@@ -5,7 +5,7 @@ use std::io::Write;
 use rustc_hash::FxHashMap;
 
 use super::csv::{failed, write_csv};
-use super::sheet::{Format, write_sheet};
+use super::sheet::{Format, Sheet, write_sheet};
 use super::spreadsheet;
 use crate::analysis::{Layout, Pivot, aligned, combinations};
 use crate::error::{Error, Result};
@@ -20,20 +20,19 @@ const MOST_ENTRIES: usize = 1_000_000;
 /// Every cell is listed in tables of this many rows.
 const ROWS_A_TABLE: usize = 1_000;
 
-/// Axes and the metric are named by their positions. With neither axis, all of them are laid out
-/// in one table; else there is a table for each combination of the others.
+/// Axes are named by their positions. With neither, all of them are laid out in one table; else
+/// there is a table for each combination of the others.
 #[derive(Clone, Copy, Debug)]
 pub struct Lookup {
     pub rows: Option<usize>,
     pub columns: Option<usize>,
-    pub metric: usize,
 }
 
 pub fn write_cells(results: &Results, format: Format, out: impl Write) -> Result<()> {
     if format == Format::Csv {
         return write_csv(results, out);
     }
-    let description = results.description();
+    let description = &results.description().for_readers();
     let (grid, metrics) = (&description.grid, main_metrics(description));
     let line = |row: Row| {
         let headings = grid.axes.iter().zip(grid.positions(row.cell)).map(|(axis, at)| axis.text(at));
@@ -52,43 +51,52 @@ pub fn write_cells(results: &Results, format: Format, out: impl Write) -> Result
             (String::new(), Pivot { row_axes, column_axis: None, columns, rows, left_out: None })
         }))
     });
-    write_sheet(results, "Every situation.", tables, format, out)
+    let subject = "Every situation.".to_owned();
+    write_sheet(
+        Sheet { description, totals: results.totals(), subject, notes: Vec::new() },
+        tables,
+        format,
+        out,
+    )
 }
 
 impl Lookup {
-    pub fn write(self, results: &Results, format: Format, out: impl Write) -> Result<()> {
-        let description = results.description();
-        let (grid, metric) = (&description.grid, &description.metrics[self.metric]);
-        let (layout, others) = self.layout(results)?;
-        let values = results.estimates(self.metric)?;
+    pub fn write_metric(
+        self,
+        results: &Results,
+        metric: usize,
+        format: Format,
+        out: impl Write,
+    ) -> Result<()> {
+        let for_readers = results.description().for_readers();
+        let description = if format == Format::Csv { results.description() } else { &for_readers };
+        let (grid, values, metric) =
+            (&description.grid, results.estimates(metric)?, &description.metrics[metric]);
         let shown = aligned(metric.scale, &values);
         let entry = |cell: usize| match (format, values[cell]) {
             (Format::Csv, Some(estimate)) => spreadsheet::figure(Some(estimate.value())),
             _ => shown(cell),
         };
-        let tables = combinations(grid, &others, 0).map(|through| {
-            let held = others
-                .iter()
-                .map(|&axis| (&grid.axes[axis].name, grid.axes[axis].text(grid.position(through, axis))));
-            (held.collect(), layout.fill(grid, through, &metric.name, entry))
-        });
+        let (layout, others) = self.layout(grid, &[], 6)?;
+        let tables = tables(grid, &layout, &others, &metric.name, entry);
         if format == Format::Csv {
             return write_as_one(grid, tables, out);
         }
-        let captioned = tables.map(|(held, table): (Held, Pivot)| {
-            Ok((
-                held.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>().join(", "),
-                table,
-            ))
-        });
-        write_sheet(results, &format!("{}.", metric_title(description, metric)), captioned, format, out)
+        let subject = format!("{}.", metric_title(description, metric));
+        let sheet = Sheet { description, totals: results.totals(), subject, notes: Vec::new() };
+        write_sheet(sheet, tables.map(captioned), format, out)
     }
 
-    /// One table's layout, and the axes that have a table for each of their combinations.
-    fn layout(self, results: &Results) -> Result<(Layout, Vec<usize>)> {
-        let grid = &results.description().grid;
+    /// One table's layout, and the axes that have a table for each of their combinations. The entries do
+    /// not depend on `except`.
+    pub(super) fn layout(
+        self,
+        grid: &Grid,
+        except: &[usize],
+        entry_width: usize,
+    ) -> Result<(Layout, Vec<usize>)> {
         let layout = match (self.rows, self.columns) {
-            (None, None) => Layout::fitting(grid, &[], 6),
+            (None, None) => Layout::fitting(grid, except, entry_width),
             (Some(rows), Some(columns)) if rows == columns => {
                 let cause = format!("`{}` cannot head both the rows and the columns", grid.axes[rows].name);
                 return Err(Error::new(cause));
@@ -97,7 +105,7 @@ impl Lookup {
         };
         let is_placed = |axis: &usize| layout.rows.contains(axis) || layout.columns == Some(*axis);
         let (placed, mut others): (Vec<usize>, Vec<usize>) = (0..grid.axes.len()).partition(is_placed);
-        others.retain(|&axis| grid.axes[axis].count() > 1);
+        others.retain(|axis| grid.axes[*axis].count() > 1 && !except.contains(axis));
         if combinations(grid, &placed, 0).len() > MOST_ENTRIES {
             let cause = format!("a look-up table has a limit of {} entries", format::count(MOST_ENTRIES));
             return Err(
@@ -108,8 +116,28 @@ impl Lookup {
     }
 }
 
+/// A table for each combination of `others`.
+pub(super) fn tables<'a>(
+    grid: &'a Grid,
+    layout: &Layout,
+    others: &[usize],
+    heading: &str,
+    entry: impl Fn(usize) -> String,
+) -> impl Iterator<Item = (Held<'a>, Pivot)> {
+    combinations(grid, others, 0).map(move |through| {
+        let held = others
+            .iter()
+            .map(|&axis| (&grid.axes[axis].name, grid.axes[axis].text(grid.position(through, axis))));
+        (held.collect(), layout.fill(grid, through, heading, &entry))
+    })
+}
+
+pub(super) fn captioned((held, table): (Held, Pivot)) -> Result<(String, Pivot)> {
+    Ok((held.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>().join(", "), table))
+}
+
 /// The name and value of each axis that is the same throughout a table.
-type Held<'a> = Vec<(&'a String, String)>;
+pub(super) type Held<'a> = Vec<(&'a String, String)>;
 
 /// A spreadsheet wants one table, so what tells the tables apart becomes its first columns.
 fn write_as_one<'a>(
@@ -145,7 +173,7 @@ fn write_as_one<'a>(
 }
 
 /// An axis's value in the designer's spelling, which is text unless it is a plain number or truth.
-fn as_written(kind: Kind, text: &str) -> String {
+pub(super) fn as_written(kind: Kind, text: &str) -> String {
     let is_plain = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
     if is_plain && kind != Kind::Label { text.to_owned() } else { spreadsheet::text(text) }
 }

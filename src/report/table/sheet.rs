@@ -10,10 +10,7 @@ use crate::error::Result;
 use crate::format::printable;
 use crate::report::page::{footer, masthead, page, pivot};
 use crate::report::words;
-use crate::results::Results;
-
-/// The letters of a table that fit across a sheet of paper. A browser cuts off what is wider.
-const PAPER_LETTERS: usize = 104;
+use crate::results::{Description, Totals};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -27,19 +24,25 @@ pub enum Format {
     Html,
 }
 
-/// Writes tables, each with a caption, under the sweep's title and `subject`, and then the fixed settings.
+/// What stands around some tables.
+pub struct Sheet<'a> {
+    /// For readers.
+    pub description: &'a Description,
+    pub totals: &'a Totals,
+    pub subject: String,
+    pub notes: Vec<String>,
+}
+
+/// Writes tables, each with a caption, under the sweep's title and the subject, and then the notes and the fixed settings.
 pub fn write_sheet(
-    results: &Results,
-    subject: &str,
+    Sheet { description, totals, subject, mut notes }: Sheet,
     tables: impl Iterator<Item = Result<(String, Pivot)>>,
     format: Format,
     mut out: impl Write,
 ) -> Result<()> {
-    let description = results.description();
     let settings = words::fixed_settings(description);
     let settings = (!settings.is_empty()).then(|| format!("Fixed: {}.", settings.join(", ")));
-    let notes: Vec<String> =
-        settings.into_iter().chain([words::method(description, results.totals())]).collect();
+    notes.extend(settings.into_iter().chain([words::method(description, totals)]));
     let (head, tail) = if format == Format::Html {
         // A designer's text is escaped, so it cannot hold this.
         const TABLES: &str = "<!--tables-->";
@@ -53,13 +56,13 @@ pub fn write_sheet(
         (head.to_owned(), format!("{tail}\n"))
     } else {
         let tail = notes.iter().map(|note| format!("\n{}\n", markdown(note))).collect();
-        (format!("# {}\n\n{}\n", markdown(&description.title), markdown(subject)), tail)
+        (format!("# {}\n\n{}\n", markdown(&description.title), markdown(&subject)), tail)
     };
     out.write_all(head.as_bytes()).map_err(failed)?;
     for table in tables {
         let (caption, table) = table?;
         let text = if format == Format::Html {
-            table.pieces(PAPER_LETTERS).iter().map(|piece| pivot(&caption, piece, "").0).collect()
+            pivot(&caption, &table, "").0
         } else {
             markdown_table(&caption, &table)
         };

@@ -12,17 +12,17 @@ use crate::games::{game, play};
 const GRIDS: u64 = 400;
 
 /// SplitMix64.
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         (mixed ^ (mixed >> 31)) as usize % bound
     }
 
-    fn among(&mut self, choices: &[i32]) -> i32 {
+    pub fn among(&mut self, choices: &[i32]) -> i32 {
         choices[self.below(choices.len())]
     }
 

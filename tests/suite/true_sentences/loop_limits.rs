@@ -119,8 +119,5 @@ fn stored_results_give_the_limit_without_the_files_that_they_used() {
     project.ok(&["run", "game.toml", "--out", "kept", "--engine", "exact", "--no-report"]);
     std::fs::remove_dir_all(project.path("parts")).unwrap();
     project.ok(&["report", "kept"]);
-    assert_says(
-        &project.read("kept/report.html"),
-        &["<code>grenze</code> puts on a loop", "reaches 3 in 69.4%"],
-    );
+    assert_says(&project.read("kept/report.html"), &["“Grenze” puts on a loop", "reaches 3 in 69.4%"]);
 }

@@ -3,6 +3,7 @@
 mod checker;
 mod generated;
 mod loop_limits;
+mod rankings;
 mod wording;
 
 use oddsmith::internals::analysis::{Finding, FindingKind};

@@ -65,9 +65,9 @@ fn findings_that_have_no_room_are_counted() {
 fn a_page_with_no_finding_still_says_what_moves() {
     let rules = "input x = 0\ncontest game { measure left = 3d6 + 100 - 10 * x }";
     let html = page(&play(&game(rules, "[grid]\nx = \"0..10\""), Exact, 1));
-    assert_says(&html, &["left_mean runs from 10.5 to 111. It moves with x, but"]);
+    assert_says(&html, &["Mean left runs from 10.5 to 111. It moves with X, but"]);
     let html = page(&play(&game(rules, "headline = \"left_p90\"\n[grid]\nx = \"0..10\""), Simulate, 1));
-    assert_says(&html, &["left_p90 runs from 14 to 114. Some of its values have no interval"]);
+    assert_says(&html, &["90th percentile of left runs from 14 to 114. Some of its values have no interval"]);
 }
 
 #[test]
@@ -139,11 +139,11 @@ fn see_the_chart_leads_to_the_situation_that_is_spoken_of() {
       }";
     let html = page(&play(&game(rules, "[grid]\nskill = \"0..5\""), Exact, 1));
     let finding = html.split("Turn cap").nth(1).unwrap().split("</li>").next().unwrap();
-    assert_says(finding, &["100% of contests with skill = 0."]);
+    assert_says(finding, &["100% of contests with Skill = 0."]);
     let anchor = finding.split("href=\"#").nth(1).unwrap().split('"').next().unwrap();
     let caption =
         html.split(&format!("id=\"{anchor}\"")).nth(1).unwrap().split("</figcaption>").next().unwrap();
-    assert_says(caption, &["The distribution of n", "With skill = 0."]);
+    assert_says(caption, &["The distribution of N", "With Skill = 0."]);
 }
 
 #[test]

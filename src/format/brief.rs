@@ -1,6 +1,6 @@
 //! Figures short enough for a square of a heatmap.
 
-use crate::format::{Scale, number};
+use super::{Scale, number};
 
 /// `62%`, `<1%`, `3.25`, `12.5k`; the legend gives the miles.
 pub fn brief(scale: Scale, value: f64) -> String {

@@ -1,16 +1,14 @@
 //! `[[find]]`: the break-even point or the best choice along an axis.
 
-use super::loop_limits::{LimitReached, limit_name};
-use super::pivot::Pivot;
+mod words;
+
+use super::loop_limits::LimitReached;
 use super::played_rules::auto_would_solve;
 use super::readings::{Reading, Readings, confidence_for};
-use super::short_table::ShortTable;
-use super::space::Space;
-use super::wording::averaged;
 use crate::error::Result;
 use crate::results::{Answer, Description, Results, Status};
 use crate::stats::{compare, equal};
-use crate::sweep::{Axis, Find, Goal, Grid, combinations};
+use crate::sweep::{Find, Goal, Grid, combinations};
 
 /// One find's answers.
 #[derive(Clone, Debug)]
@@ -205,134 +203,12 @@ impl Found {
         })
     }
 
-    pub fn name<'a>(&self, description: &'a Description) -> &'a str {
-        &description.questions.finds[self.find].name
+    /// The axes that it has an answer for each combination of.
+    pub fn others(&self) -> &[usize] {
+        &self.others
     }
 
-    /// The question in a sentence.
-    pub fn question(&self, description: &Description) -> String {
-        let find = &description.questions.finds[self.find];
-        let (metric, axis) = (&description.metrics[find.metric], &description.grid.axes[find.along].name);
-        let show = |bound| metric.scale.show(bound).replace(".0%", "%");
-        let (which, is) = match find.goal {
-            Goal::Reaches(bound) => ("first ", format!("at least {}", show(bound))),
-            Goal::FallsTo(bound) => ("first ", format!("at most {}", show(bound))),
-            Goal::Highest => ("", "highest".to_owned()),
-            Goal::Lowest => ("", "lowest".to_owned()),
-        };
-        let averaged = averaged(&description.grid, &find.average_over);
-        format!("The {which}`{axis}` at which `{}`{averaged} is {is}.", metric.name)
-    }
-
-    /// The answers as a short table.
-    pub fn table(&self, description: &Description) -> Pivot {
-        let (grid, find) = (&description.grid, &description.questions.finds[self.find]);
-        let axis = &grid.axes[find.along];
-        let at_first = format!("{}{}", axis.text(0), beyond_first(axis, find.goal));
-        let text = |at: u32| axis.text(at as usize);
-        let ordered = is_in_order(axis);
-        let entry = |cell: usize| match self.verdicts[self.line_of(description, cell)] {
-            Verdict::At(0) => at_first.clone(),
-            Verdict::At(at) => text(at),
-            Verdict::Never(why) => why.entry(axis),
-            Verdict::Undecided { first, last: Some(last), .. } if ordered => {
-                let word = if last == first + 1 { "or" } else { "to" };
-                format!("undecided ({} {word} {})", text(first), text(last))
-            }
-            Verdict::Undecided { .. } => "undecided".to_owned(),
-        };
-        let space = &Space::of(description);
-        let unmet = self.unmet().map(|why| why.entry(axis).len());
-        let entry_width = unmet
-            .chain(self.is_ever_undecided().then_some("undecided".len()))
-            .fold(at_first.len(), usize::max);
-        let except = &[&[find.along], &find.average_over.0[..]].concat();
-        ShortTable { space, except, through: space.home, entry_width }.fill(&axis.name, entry)
-    }
-
-    fn is_ever_undecided(&self) -> bool {
-        self.verdicts.iter().any(|verdict| matches!(verdict, Verdict::Undecided { .. }))
-    }
-
-    /// The reasons for which lines have no answer.
-    fn unmet(&self) -> impl Iterator<Item = Unmet> {
-        [Unmet::InRange, Unmet::Stalls, Unmet::NoValue]
-            .into_iter()
-            .filter(|&why| self.verdicts.contains(&Verdict::Never(why)))
-    }
-
-    /// What each entry that is no answer means here.
-    pub fn notes(&self, description: &Description) -> Vec<String> {
-        let find = &description.questions.finds[self.find];
-        let axis = &description.grid.axes[find.along];
-        let range = match is_in_order(axis) {
-            true => format!(", from {} to {}", axis.text(0), axis.text(axis.count() - 1)),
-            false => String::new(),
-        };
-        let at_none = format!("at no `{}` that was tried{range}", axis.name);
-        let note = |why: Unmet| match why {
-            Unmet::InRange => format!("{at_none}. Other values may do it"),
-            Unmet::Stalls => {
-                format!("{at_none}; at some of them, most contests run to {}", limit_name(&self.limit))
-            }
-            Unmet::NoValue => {
-                let somewhere =
-                    if find.average_over.is_empty() { "" } else { "in some cell of each average, " };
-                format!(
-                    "{somewhere}no contest reached `{}`",
-                    description.measures[description.metrics[find.metric].measure].name
-                )
-            }
-        };
-        let mut notes: Vec<String> =
-            self.unmet().map(|why| format!("{}: {}.", why.entry(axis), note(why))).collect();
-        if self.is_ever_undecided() {
-            let cause = match self.lacks_intervals {
-                _ if self.is_exact => "it turns on contests that were too unlikely to follow.",
-                true => "some of these figures have no interval.",
-                false => "too close to call from these trials. More `--trials` may settle it.",
-            };
-            let advice = if self.auto_helps {
-                " `--engine auto` gives exact odds for some or all of these."
-            } else {
-                ""
-            };
-            notes.push(format!("undecided: {cause}{advice}"));
-        }
-        notes
-    }
-}
-
-impl Unmet {
-    fn entry(self, axis: &Axis) -> String {
-        match self {
-            Self::InRange if is_in_order(axis) => format!("not by {}", axis.text(axis.count() - 1)),
-            Self::InRange => "none of these".to_owned(),
-            Self::Stalls => "stalls".to_owned(),
-            Self::NoValue => "no value".to_owned(),
-        }
-    }
-}
-
-/// Whether an axis has several numbers, which only rise or only fall.
-fn is_in_order(axis: &Axis) -> bool {
-    let numbers = || axis.values().map(|value| value.number());
-    axis.count() > 1
-        && numbers().all(|n| n.is_some())
-        && (numbers().is_sorted() || numbers().is_sorted_by(|a, b| a >= b))
-}
-
-/// A threshold that is met at the first value may be met before it too.
-fn beyond_first(axis: &Axis, goal: Goal) -> &'static str {
-    let mut numbers = axis.values().map(|value| value.number());
-    match (goal, numbers.next().flatten()) {
-        (Goal::Highest | Goal::Lowest, _) | (_, None) => "",
-        (_, first) => {
-            match numbers.fold((true, true), |(least, most), n| (least && n > first, most && n < first)) {
-                (true, _) => " or less",
-                (_, true) => " or more",
-                _ => "",
-            }
-        }
+    pub fn is_decided(&self, description: &Description, cell: usize) -> bool {
+        !matches!(self.verdicts[self.line_of(description, cell)], Verdict::Undecided { .. })
     }
 }
