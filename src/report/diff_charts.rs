@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::views::{Cut, Shows, View, steps};
 use super::words::metric_title;
-use crate::analysis::Space;
+use crate::analysis::{Space, thinning};
 use crate::chart::{Chart, Heatmap, Plot, Shading};
 use crate::check::{Diff, Runs};
 use crate::error::Result;
@@ -89,6 +89,7 @@ fn heatmap(
     let held = space.with(view.through, &shown);
     let sentences = [
         held.strip_prefix(" with").map(|held| format!("With{held}, where it moved most.")),
+        thinning(view.cuts().map(|cut| (space.dimensions[cut.dimension].axis, cut.steps.len()))),
         diff.is_sampled().then(|| "A change that could be chance is shown as 0.".to_owned()),
         (diff.description.questions.ignore_below > 0.0)
             .then(|| "An ignored change is shown as 0.".to_owned()),
