@@ -10,7 +10,7 @@ use crate::sweep::Costs;
 /// An option is off the trend if it is this many times as far from it as the median one,
 const TIMES_THE_USUAL: f64 = 3.0;
 /// and its fair cost differs from its own by this share of the larger.
-const WORTH_CHANGING: f64 = 0.1;
+const WORTH_CHANGING: f64 = 0.2;
 
 /// Each list has an entry for every option.
 pub struct Pricing {
