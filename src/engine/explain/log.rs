@@ -41,7 +41,7 @@ enum Part {
     Round(usize),
     /// A piece's turn in a loop through a group.
     Turn(String),
-    /// A pass of a counting loop within a call, which is part of that call's line.
+    /// A pass of a counting loop within a call, a round or a turn, which has no heading.
     Repeat,
 }
 
@@ -163,7 +163,9 @@ impl EffectHandler for Log<'_> {
         let part = match &remark.topic {
             Topic::Call(name) => Part::Call { name: name.clone(), arguments: Vec::new(), waits: false },
             Topic::Pass
-                if self.speaker().is_some() && remark.place.text().to_lowercase().starts_with("for") =>
+                if (self.speaker().is_some()
+                    || self.open.iter().any(|open| matches!(open.part, Part::Round(_) | Part::Turn(_))))
+                    && remark.place.text().to_lowercase().starts_with("for") =>
             {
                 Part::Repeat
             }

@@ -96,3 +96,9 @@ fn a_story_tells_each_card() {
     let refusal = Project::with(&[("g.rules", rules)]).refused(&["explain", "g.rules", "--dice", "3"]);
     assert_says(&refusal, &["3 cannot be drawn here"]);
 }
+
+#[test]
+fn a_counting_loop_within_a_round_is_no_round() {
+    let rules = "contest c { let n = 0; while n == 0 { for i in 1..2 { n += d6 } }; measure x = n }";
+    assert_eq!(told(rules, &["--dice", "1,2", "--brief"]), ["round 1", "d6 1; n now 1; d6 2; n now 3"]);
+}
