@@ -60,7 +60,7 @@ impl Outline {
         move_entries(&mut settings, &mut tables);
         let rule = |(file, passage): &(&str, Passage)| {
             let (numbers, lines) = passage.lines.iter().cloned().unzip();
-            let name = format!("{} {}", if passage.is_contest { "contest" } else { "fn" }, passage.name);
+            let name = format!("{} {}", passage.keyword, passage.name);
             Rule { name, lines, origin: Some(((*file).to_owned(), numbers)) }
         };
         let keys = |axis: &Axis| AxisKeys {
