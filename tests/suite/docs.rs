@@ -86,6 +86,7 @@ fn follow(path: &str) {
 #[test]
 fn the_recipes_print_what_the_page_shows() {
     follow("docs/recipes.md");
+    follow("docs/rankings.md");
 }
 
 #[test]
