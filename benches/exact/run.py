@@ -20,6 +20,7 @@ def solve(program: str, file: str, contest: str, known: dict[str, float], *setti
     sets = [word for setting in settings for word in ("--set", setting)]
     command = [program, "odds", str(HERE / file), contest, "--engine", "exact", "--json", *sets]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
