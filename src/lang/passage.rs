@@ -48,13 +48,14 @@ impl Passage {
             words: FxHashSet::default(),
         };
         let (mut depth, is_deck) = (0, tokens[0].kind == TokenKind::Word);
-        for (at, token) in tokens.iter().enumerate() {
+        let mut last = &tokens[0];
+        for token in tokens {
             match token.kind {
                 TokenKind::LineEnd if is_deck && depth == 0 => break,
                 TokenKind::LineEnd => continue,
                 _ => {}
             }
-            let previous = &tokens[at.saturating_sub(1)];
+            let previous = std::mem::replace(&mut last, token);
             passage.write(token, token.place.line(), previous.place.span().end < token.place.span().start);
             match token.kind {
                 TokenKind::Word if previous.kind == TokenKind::Fixed("measure") => {
