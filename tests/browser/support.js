@@ -1,10 +1,11 @@
 // What the browser tests share: the program, scratch folders and a watched page.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const root = resolve(import.meta.dirname, "../..");
 export const program = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/oddsmith");
@@ -22,14 +23,66 @@ export function oddsmith(folder, ...args) {
   return execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 }
 
-/** A page in a browser that closes when the test ends. `errors` gathers what its console reports. */
+/** `ODDSMITH_BROWSER=firefox` runs the tests in Firefox, which cannot emulate print. */
+export const isFirefox = process.env.ODDSMITH_BROWSER === "firefox";
+
+/** Starts the browser that `ODDSMITH_BROWSER` names. Playwright turns off the background networking of both. */
+function launch(isDark) {
+  const name = isFirefox ? "firefox-esr" : "chromium";
+  const executablePath = execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+  if (!isFirefox) return chromium.launch({ executablePath, downloadsPath });
+  // This channel is a stock Firefox, over WebDriver BiDi. Playwright 1.65 asks more of it than the ESR has.
+  const firefoxUserPrefs = { "ui.systemUsesDarkTheme": Number(isDark) };
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs, downloadsPath });
+}
+
+/** Starting a browser takes seconds, so the tests of a file share one for each colour scheme. */
+const browsers = new Map();
+const downloadsPath = mkdtempSync(join(tmpdir(), "oddsmith-downloads-"));
+process.on("exit", () => rmSync(downloadsPath, { recursive: true, force: true }));
+
+let openContexts = 0;
+
+/** An open browser would keep the process alive after the last test. */
+async function closeBrowsersIfIdle() {
+  await setTimeout(1000);
+  if (openContexts > 0) return;
+  const idle = [...browsers.values()];
+  browsers.clear();
+  for (const browser of idle) await (await browser).close();
+}
+
+/**
+ * A page with a storage of its own, which closes when the test ends. `errors` gathers what the consoles of
+ * `context` report.
+ */
 export async function openBrowser(test, options = {}) {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
-  test.after(() => browser.close());
-  const page = await browser.newPage(options);
+  const isDark = isFirefox && options.colorScheme === "dark";
+  if (!browsers.has(isDark)) browsers.set(isDark, launch(isDark));
+  openContexts += 1;
+  const context = await (await browsers.get(isDark)).newContext(options);
+  test.after(async () => {
+    await context.close();
+    openContexts -= 1;
+    void closeBrowsersIfIdle();
+  });
   const errors = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(String(error)));
-  return { page, errors };
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  context.on("weberror", (error) => errors.push(String(error.error())));
+  return { page: await context.newPage(), context, errors };
+}
+
+/** The bytes of the file that `action` makes the browser save. Firefox sends no event for it. */
+export async function downloaded(action) {
+  const before = readdirSync(downloadsPath);
+  await action();
+  for (let waited = 0; waited < 120_000; waited += 50) {
+    const added = readdirSync(downloadsPath).filter((name) => !before.includes(name));
+    if (added.length === 1 && !/\.(part|crdownload)$/.test(added[0])) {
+      const bytes = readFileSync(join(downloadsPath, added[0]));
+      if (bytes.length > 0) return bytes;
+    }
+    await setTimeout(50);
+  }
+  throw new Error("nothing was downloaded");
 }
