@@ -63,6 +63,7 @@ mod run;
 #[cfg(feature = "serve")]
 mod serve;
 mod spreadsheet;
+mod starters;
 mod stats;
 #[cfg(feature = "store")]
 mod store;

@@ -7,79 +7,8 @@ use super::options::Verbosity;
 use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::format::{counted, shell_word};
-use crate::lang::Rules;
+use crate::starters::STARTERS;
 use crate::store::replace_file;
-
-/// Files of the repository, each as its path within a folder and its text.
-macro_rules! files {
-    ($folder:literal: $($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../../", $folder, "/", $path)))),*]
-    };
-}
-
-struct Starter {
-    name: &'static str,
-    /// The sweeps of a bundled rule set, or all of a game. The first is the sweep to try first.
-    files: &'static [(&'static str, &'static str)],
-    is_rule_set: bool,
-}
-
-const STARTERS: [Starter; 5] = [
-    Starter {
-        name: "vasic",
-        files: files!["sweeps":
-            "disruption.toml", "counter-chain.toml", "group-actions.toml", "guide-rescue.toml",
-            "journey-error.toml", "self-opposition.toml", "town-guide.toml", "watcher-reach.toml",
-            "watcher-sight.toml", "tuning/house-rule.toml",
-        ],
-        is_rule_set: true,
-    },
-    Starter {
-        name: "barrier",
-        files: files!["sweeps":
-            "barrier-fight.toml", "barrier-drain.toml", "barrier-projection.toml", "barrier-push.toml",
-            "barrier-ram.toml",
-        ],
-        is_rule_set: true,
-    },
-    Starter {
-        name: "party",
-        files: files!["games/party": "bestiary.toml", "encounters.toml", "spells.toml", "party.rules", "bestiary.csv"],
-        is_rule_set: false,
-    },
-    Starter {
-        name: "wargame",
-        files: files!["games/wargame":
-            "matchups.toml", "field.toml", "tuning/fair-points.toml", "wargame.rules", "units.csv",
-        ],
-        is_rule_set: false,
-    },
-    Starter {
-        name: "cards",
-        files: files!["games/cards": "gear.toml", "sharks.toml", "pearls.rules", "sea.csv"],
-        is_rule_set: false,
-    },
-];
-
-impl Starter {
-    /// Each path in the new folder, with its text. A game that is not alone gets a folder of its own.
-    fn copies(&self, is_alone: bool) -> Result<Vec<(String, String)>> {
-        let folder = match (self.is_rule_set, is_alone) {
-            (true, _) => "sweeps/".to_owned(),
-            (false, true) => String::new(),
-            (false, false) => format!("games/{}/", self.name),
-        };
-        let mut copies: Vec<_> =
-            self.files.iter().map(|(path, text)| (format!("{folder}{path}"), (*text).to_owned())).collect();
-        if self.is_rule_set {
-            for file in Rules::load(self.name, Path::new(""))?.files() {
-                let stem = Path::new(&file.source.name).file_stem().unwrap_or_default().to_string_lossy();
-                copies.push((format!("rules/{stem}.rules"), file.source.text.clone()));
-            }
-        }
-        Ok(copies)
-    }
-}
 
 /// Make a starter folder, with copies of the bundled games and their sweeps to edit
 #[derive(clap::Args)]

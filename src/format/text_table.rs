@@ -31,6 +31,11 @@ impl TextTable {
         self
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn rows(&self) -> &[Vec<String>] {
+        &self.rows
+    }
+
     /// The length of its longest line.
     pub fn width(&self) -> usize {
         self.widths().iter().map(|width| width + 2).sum()

@@ -5,6 +5,7 @@ mod charts;
 mod diff;
 mod diff_charts;
 mod index;
+pub mod odds;
 mod page;
 mod rank_charts;
 mod table;

@@ -1,16 +1,10 @@
 //! `oddsmith odds`
 
-mod bars;
-mod rows;
-mod side_by_side;
-
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, json};
 
-use self::bars::Section;
-use self::side_by_side::{Roll, SideBySide};
 use super::options::{Play, Verbosity};
 use super::progress::ProgressBar;
 use super::subject::{Subject, origin};
@@ -20,8 +14,9 @@ use crate::engine::{Basis, Engine};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::lang::Contest;
-use crate::results::{Bar, Played};
-use crate::run::{Runner, Watch};
+use crate::report::odds::{self, Odds, Roll, SideBySide};
+use crate::results::Played;
+use crate::run::Watch;
 use crate::stats::summarise;
 use crate::store::replace_file;
 use crate::sweep::{Effort, EngineChoice, Sweep};
@@ -53,14 +48,6 @@ pub struct Args {
     kernel: bool,
 }
 
-/// One roll or situation, played.
-struct Odds {
-    subject: Subject,
-    sweep: Sweep,
-    played: Played,
-    histograms: Vec<Vec<Bar>>,
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let is_png = args.chart.as_deref().map(is_png).transpose()?;
     let (subjects, overrides) = (args.subject.each(args.more), args.play.start()?);
@@ -75,29 +62,28 @@ pub fn run(args: Args) -> Result<Exit> {
     let play = |(subject, sweep): (Subject, Sweep)| {
         let bar = ProgressBar::new(sweep.title(), args.verbosity);
         let watch = Watch { progress: Some(&|progress| bar.show(progress)), cancel: None };
-        let played = Runner::new(sweep.clone())?.cells(&[0], watch)?.remove(0);
-        Ok(Odds { histograms: played.histograms(), subject, sweep, played })
+        Ok((subject, Odds::play(sweep, watch)?))
     };
-    let all = subjects.into_iter().zip(sweeps).map(play).collect::<Result<Vec<Odds>>>()?;
-    let rolls: Vec<Roll> =
-        all.iter().filter(|one| !one.histograms.is_empty()).map(Odds::first_measure).collect();
+    let all = subjects.into_iter().zip(sweeps).map(play).collect::<Result<Vec<_>>>()?;
+    let rolls: Vec<Roll> = all.iter().filter_map(first_measure).collect();
     if let Some((path, is_png)) = args.chart.as_deref().zip(is_png) {
         draw(&SideBySide::of(&rolls, args.at_least, true)?.chart(methods(&all).join(" ")), path, is_png)?;
     }
     match (&all[..], args.verbosity.json) {
-        ([only], true) => output::print_json(&as_json(&only.sweep, &only.played))?,
-        ([only], false) => output::print(as_text(only))?,
+        ([(_, only)], true) => output::print_json(&as_json(&only.sweep, &only.played))?,
+        ([(subject, only)], false) => output::print(as_text(subject, only))?,
         (_, true) => {
-            let with_roll = |one: &Odds| {
+            let with_roll = |(subject, one): &(Subject, Odds)| {
                 let mut json = as_json(&one.sweep, &one.played);
-                json["roll"] = one.subject.word().into();
+                json["roll"] = subject.word().into();
                 json
             };
             output::print_json(&all.iter().map(with_roll).collect::<Vec<_>>())?;
         }
         (_, false) => {
-            let reading =
-                |one: &Odds| Some(format!("{} is read as: {}.", one.subject.word(), one.subject.reading()?));
+            let reading = |(subject, _): &(Subject, Odds)| {
+                Some(format!("{} is read as: {}.", subject.word(), subject.reading()?))
+            };
             let lines = all
                 .iter()
                 .filter_map(reading)
@@ -137,30 +123,13 @@ fn draw(chart: &Chart, path: &Path, is_png: bool) -> Result<()> {
     replace_file(path, &if is_png { drawing.png()? } else { drawing.svg().into_bytes() })
 }
 
-impl Odds {
-    fn section(&self, position: usize) -> Section<'_> {
-        let metrics = self.sweep.metrics().iter().filter(|metric| metric.measure == position);
-        let figures =
-            metrics.filter_map(|metric| Some((metric.statistic, metric.estimate(&self.played.tally)?)));
-        let measure = &self.sweep.contest().measures()[position];
-        Section { measure, bars: &self.histograms[position], figures: figures.collect() }
-    }
-
-    fn first_measure(&self) -> Roll<'_> {
-        let section = self.section(0);
-        (if self.subject.is_roll() { self.subject.word() } else { &section.measure.name }, section)
-    }
+fn first_measure((subject, odds): &(Subject, Odds)) -> Option<Roll<'_>> {
+    let section = odds.sections().next()?;
+    Some((if subject.is_roll() { subject.word() } else { &section.measure.name }, section))
 }
 
-/// How the odds were got: once if that is the same for all, and else for each roll.
-fn methods(all: &[Odds]) -> Vec<String> {
-    let each: Vec<String> = all.iter().map(method).collect();
-    match each.iter().all(|one| *one == each[0]) {
-        true => each[..1].to_vec(),
-        false => {
-            all.iter().zip(each).map(|(one, method)| format!("{}: {method}", one.subject.word())).collect()
-        }
-    }
+fn methods(all: &[(Subject, Odds)]) -> Vec<String> {
+    odds::methods(&all.iter().map(|(subject, odds)| (subject.word(), method(odds))).collect::<Vec<_>>())
 }
 
 fn kernel(sweep: &Sweep) -> Result<String> {
@@ -172,29 +141,21 @@ fn kernel(sweep: &Sweep) -> Result<String> {
     }
 }
 
-fn method(Odds { sweep, played, .. }: &Odds) -> String {
-    match played.tally.basis {
-        Basis::Exact { unresolved: 0.0 } => "Exact odds.".to_owned(),
-        Basis::Exact { unresolved } => {
-            format!("Exact odds, but for a chance of {unresolved:.0e} that was left unfollowed.")
+fn method(odds: &Odds) -> String {
+    odds.method(match odds.sweep.method.engine {
+        EngineChoice::Auto => {
+            " (too big for quick exact odds; --engine exact tries for longer, and may refuse)"
         }
-        Basis::Simulated { trials } => {
-            let why = if sweep.method.engine == EngineChoice::Auto {
-                " (too big for quick exact odds; --engine exact tries for longer, and may refuse)"
-            } else {
-                ""
-            };
-            format!("Simulated{why}: {}, seed {}.", format::counted(trials, "contest"), sweep.method.seed)
-        }
-    }
+        _ => "",
+    })
 }
 
-fn as_text(odds: &Odds) -> String {
+fn as_text(subject: &Subject, odds: &Odds) -> String {
     let is_simulated = matches!(odds.played.tally.basis, Basis::Simulated { .. });
     let margins = if is_simulated { " ± is a 95% interval." } else { "" };
-    let mut text = format!("{}\n{}{margins}\n", odds.subject.heading(&odds.sweep), method(odds));
-    for position in 0..odds.histograms.len() {
-        let _ = write!(text, "\n{}", odds.section(position));
+    let mut text = format!("{}\n{}{margins}\n", subject.heading(&odds.sweep), method(odds));
+    for section in odds.sections() {
+        let _ = write!(text, "\n{section}");
     }
     text
 }
