@@ -70,6 +70,7 @@ mod store;
 mod sweep;
 mod tune;
 mod value;
+mod workbench;
 
 pub use analysis::{Answers, Outcome, Study, Verdict};
 pub use check::{Baseline, Check, Diff, Runs};

@@ -7,17 +7,21 @@ use std::process::{Command, Stdio};
 use super::options::{Play, Verbosity};
 use super::{Exit, output};
 use crate::error::Result;
-use crate::serve::Workbench;
+use crate::serve::Server;
+use crate::workbench::Subject;
 
 /// Open the live workbench: move a slider, and watch the odds move
 ///
 /// The page follows the sweep and its rules as you save them, and never writes to them. Only this
 /// machine can reach it.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  oddsmith serve sweeps/disruption.toml")]
+#[command(after_help = "Examples:\n  oddsmith serve sweeps/disruption.toml\n  oddsmith serve barrier fight")]
 pub struct Args {
-    /// A sweep file
-    sweep: PathBuf,
+    /// A sweep file; or rules that have none, as a .rules file or a bundled set
+    #[arg(value_name = "SWEEP|RULES")]
+    path: PathBuf,
+    /// A contest of the rules; the default is their first
+    contest: Option<String>,
     /// The port to listen on; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = 6336)]
     port: u16,
@@ -31,19 +35,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let workbench = Workbench::open(&args.sweep, args.play.start()?, args.port)?;
-    let address = workbench.address();
+    let subject = Subject { path: args.path.clone(), contest: args.contest, overrides: args.play.start()? };
+    let server = Server::open(subject, args.port)?;
+    let address = server.address();
     if args.verbosity.json {
         output::print(format_args!("{}\n", serde_json::json!({ "address": address })))?;
     } else {
         output::print(format_args!("{address}\n"))?;
     }
     args.verbosity
-        .say(format_args!("The workbench for {} is at that address. Ctrl-C ends it.", args.sweep.display()));
+        .say(format_args!("The workbench for {} is at that address. Ctrl-C ends it.", args.path.display()));
     if !args.no_open && std::io::stdout().is_terminal() {
         open_browser(address);
     }
-    workbench.serve().map(|()| Exit::Fine)
+    server.serve().map(|()| Exit::Fine)
 }
 
 /// Where this fails, the address is on the screen to be opened by hand.

@@ -13,11 +13,11 @@ mod verdicts;
 mod views;
 mod words;
 
-pub use balance::{REPORT_FILE, Report};
+pub use balance::{REPORT_FILE, Report, answers_alone};
 pub use charts::{ChartMaker, point};
 pub use diff::{DIFF_FILE, DiffPage};
 pub use index::{INDEX_FILE, IndexEntry, index_page};
-pub use page::{STYLE, document, prose};
+pub use page::{document, prose};
 pub use table::{Format, Lookup, write_cells, write_csv, write_ranking};
 pub use verdicts::verdicts;
 pub use views::{Cut, Shows, View};

@@ -11,7 +11,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[cfg(feature = "store")]
 pub use forecast::Forecast;
-#[cfg(feature = "serve")]
 pub use round::bins;
 pub use schedule::{Schedule, Start};
 pub use watch::{Progress, Watch};

@@ -1,50 +1,31 @@
-//! The live workbench: a page on this machine whose charts follow its controls and the files.
-//!
-//! ```text
-//! address ────────┐
-//! files ─ version ┴─▶ edited ─ slice ─ refinement ─ page ─▶ updates ─▶ browser
-//! ```
-//!
-//! The page's address holds all of its state, so the server keeps only what it can make again, and
-//! the versions of the files that were pinned.
+//! The workbench's host on this machine: a server for its page, over the files on disk.
 
-mod address;
-mod changes;
-mod edited;
-mod files;
-mod full_grid;
+mod assets;
 mod guard;
-mod page;
-mod pin;
-mod refinement;
 mod routes;
-mod slice;
-mod stops;
-mod updates;
-mod version;
+mod saved_files;
 mod workers;
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
 
 use axum::serve::ListenerExt;
 
-use self::files::Files;
+use self::saved_files::SavedFiles;
 use crate::error::{Error, Result};
-use crate::sweep::Overrides;
+use crate::workbench::Subject;
 
-/// A sweep that has been read, and a port that is listening.
-pub struct Workbench {
-    files: Files,
+/// Files that have been read, and a port that is listening.
+pub struct Server {
+    files: SavedFiles,
     listener: TcpListener,
     port: u16,
 }
 
-impl Workbench {
+impl Server {
     /// Listens on loopback only. Port 0 takes any free one.
-    pub fn open(sweep: &Path, overrides: Overrides, port: u16) -> Result<Self> {
-        let files = Files::open(sweep, overrides)?;
+    pub fn open(subject: Subject, port: u16) -> Result<Self> {
+        let files = SavedFiles::open(subject)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let cause = match error.kind() {
                 ErrorKind::AddrInUse => format!("port {port} is in use, perhaps by another workbench"),

@@ -13,7 +13,7 @@ use crate::format;
 use crate::run::Watch;
 
 const AT_ONCE: usize = 4;
-const LONGEST: Duration = Duration::from_secs(120);
+pub const LONGEST: Duration = Duration::from_secs(120);
 
 pub fn runtime() -> io::Result<Runtime> {
     // One thread more, so that checking the files never waits for the odds.
@@ -43,6 +43,7 @@ impl Workers {
     /// Waits for a turn, and then for `work`. Dropping the future, as a closed connection does, cancels it.
     pub async fn run<T: Send + 'static>(
         &self,
+        limit: Option<Duration>,
         work: impl FnOnce(Watch<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = Arc::clone(&self.0).acquire_owned().await.expect("the semaphore is never closed");
@@ -50,24 +51,16 @@ impl Workers {
         let _cancel_on_drop = CancelOnDrop(Arc::clone(&cancel));
         let job = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            work(Watch { cancel: Some(&cancel), progress: None })
+            work(Watch { cancel: Some(&cancel), ..Watch::default() })
         });
-        match tokio::time::timeout(LONGEST, job).await {
+        match tokio::time::timeout(limit.unwrap_or(Duration::MAX), job).await {
             Ok(Ok(done)) => done,
             Ok(Err(panic)) => Err(Error::new(format!("Oddsmith has a fault of its own: {panic}"))),
             Err(_) => Err(Error::new(format!(
                 "this takes over the workbench's limit of {}",
-                format::duration(LONGEST)
+                format::duration(limit.unwrap_or_default())
             ))
             .remedy("serve the sweep with fewer `--trials`, or play it with `oddsmith run`")),
         }
-    }
-}
-
-/// Fails once the work is no longer wanted.
-pub fn check_cancelled(watch: Watch<'_>) -> Result<()> {
-    match watch.cancel {
-        Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Error::new("the work was cancelled")),
-        _ => Ok(()),
     }
 }

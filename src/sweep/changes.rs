@@ -127,13 +127,17 @@ impl Sweep {
         })
     }
 
+    /// Each as `--set` takes it, in the order in which they were made.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.changes.iter().map(|change| match change {
+            Change::Values(list) => (&*self.rules().parameter(list.parameter).name, list.place.text()),
+            Change::Case(name) => (CASE, name.text()),
+        })
+    }
+
     /// The options with which `run` makes this sweep of its file, quoted for a shell.
     pub fn options(&self) -> Vec<String> {
-        let set = |name: &str, value: &Place| set_option(name, value.text());
-        let changes = self.changes.iter().map(|change| match change {
-            Change::Values(list) => set(&self.rules().parameter(list.parameter).name, &list.place),
-            Change::Case(name) => set(CASE, name),
-        });
+        let changes = self.changes().map(|(name, value)| set_option(name, value));
         let (own, file) = (self.method, self.file.method);
         let trials = match own.effort {
             Effort::Trials(trials) if own.effort != file.effort => Some(format!("--trials {trials}")),

@@ -32,6 +32,8 @@ pub struct Layout {
     pub parameters: Vec<ParameterId>,
     /// The axes, the cases' parameters, the settings that follow them, and any list that holds one.
     pub varying: Vec<ParameterId>,
+    /// Those that the axes' values name, themselves or through a setting. They must stay constant.
+    pub grid_reads: Vec<ParameterId>,
 }
 
 impl Layout {
@@ -53,6 +55,7 @@ impl Layout {
         }
         layout.find_varying(&file.rules);
         layout.find_parameters(file, &lists);
+        layout.find_grid_reads(&file.rules, &lists);
         layout.grid = layout.lay_out(&file.rules, &lists)?;
         Ok(layout)
     }
@@ -117,6 +120,17 @@ impl Layout {
         }
         self.parameters.sort_unstable();
         self.parameters.dedup();
+    }
+
+    fn find_grid_reads(&mut self, rules: &Rules, lists: &[&ValueList]) {
+        let mut waiting: Vec<ParameterId> = lists.iter().flat_map(|list| list.reads()).collect();
+        while let Some(read) = waiting.pop() {
+            if !self.grid_reads.contains(&read) {
+                self.grid_reads.push(read);
+                let settings = self.fixed.iter().filter(|one| rules.holder(one.parameter()) == read);
+                waiting.extend(settings.flat_map(Assignment::reads));
+            }
+        }
     }
 
     pub fn constants<'a>(&self, rules: &'a Rules) -> Result<Constants<'a>> {

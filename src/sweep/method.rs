@@ -82,7 +82,7 @@ pub enum Effort {
 }
 
 /// Changes to a sweep as its file has it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overrides {
     /// Each is a parameter's name, or `case`, and a value as typed. On an axis it pins the axis.
     pub set: Vec<(String, String)>,

@@ -220,6 +220,11 @@ impl Sweep {
         &self.layout.varying
     }
 
+    /// The parameters that give the axes' values, and so cannot be axes themselves.
+    pub(crate) fn grid_reads(&self) -> &[ParameterId] {
+        &self.layout.grid_reads
+    }
+
     /// All that is set in a cell, for `Engine::set` or `Situation::set`.
     pub fn settings(&self, cell: usize) -> Vec<Setting> {
         self.layout.settings(cell)

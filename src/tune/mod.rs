@@ -13,6 +13,8 @@ mod sensitivity;
 mod shortlist;
 mod slopes;
 mod smallest_first;
+mod step_words;
+mod words;
 
 use std::sync::atomic::AtomicBool;
 
@@ -27,7 +29,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::lang::{Parameter, ParameterId, Situation};
 use crate::results::ParameterInfo;
 use crate::run::{Runner, Watch};
-use crate::sweep::{Sweep, Tunable};
+use crate::sweep::{Claim, Overrides, Sweep, Tunable};
 use crate::value::{Value, on_paper};
 
 /// The search of a sweep's `[tune]` table.
@@ -35,6 +37,8 @@ pub struct Tuning {
     pub tuned: Vec<Tuned>,
     /// The verdicts with nothing changed.
     pub present: Vec<Verdict>,
+    /// What each of them claims.
+    claims: Vec<Claim>,
     /// The best first, and never none. If one meets every expectation, all do.
     pub candidates: Vec<Candidate>,
     /// If no candidate meets everything: groups of expectations, by position, that cannot be met
@@ -115,6 +119,8 @@ pub struct Best {
     pub miss: f64,
     /// `bonus = 3, scale = 2`
     pub changes: String,
+    /// Each tuned parameter's name, and its value.
+    pub values: Vec<(String, Value)>,
 }
 
 pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
@@ -187,7 +193,15 @@ impl Tuning {
             resolution: domain.resolution(),
             ends: domain.is_ordered().then(|| [0, domain.count() - 1].map(|end| domain.value(end))),
         };
-        Ok(Self { tuned: finest.iter().map(tuned).collect(), present, candidates, conflicts, coverage })
+        let claims = questions.expectations.iter().map(|expectation| expectation.claim).collect();
+        Ok(Self {
+            tuned: finest.iter().map(tuned).collect(),
+            present,
+            claims,
+            candidates,
+            conflicts,
+            coverage,
+        })
     }
 
     /// Whether some values meet every expectation.
@@ -227,6 +241,16 @@ impl Candidate {
     pub fn is_met(&self) -> bool {
         self.is_thorough && self.verdicts.iter().all(Verdict::holds)
     }
+}
+
+/// The sweep's tunable parameters, less those that the command line sets, which stay as they are set.
+pub fn free_tunables(sweep: &Sweep, overrides: &Overrides) -> Vec<Tunable> {
+    let rules = sweep.rules();
+    let is_free = |tunable: &&Tunable| {
+        let own = [tunable.parameter, rules.holder(tunable.parameter)];
+        !overrides.set.iter().any(|(name, _)| rules.settable(name).is_some_and(|set| own.contains(&set.id)))
+    };
+    sweep.tunables().iter().filter(is_free).cloned().collect()
 }
 
 fn first_cell(sweep: &Sweep) -> Result<Situation> {

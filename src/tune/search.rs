@@ -181,7 +181,12 @@ impl<'a, 'b> Search<'a, 'b> {
     /// `best` is a miss, and the combination that has it.
     fn report(&self, stage: Stage, done: usize, of: usize, best: Option<(f64, &[usize])>) {
         let stage = if self.stage == Stage::Conflicts { self.stage } else { stage };
-        let best = best.map(|(miss, combination)| Best { miss, changes: self.describe(combination, true) });
+        let named = |(id, value)| (self.tuner.sweep.rules().parameter(id).name.clone(), value);
+        let best = best.map(|(miss, combination)| Best {
+            miss,
+            changes: self.describe(combination, true),
+            values: values(self.domains, combination).into_iter().map(named).collect(),
+        });
         (self.tuner.listener)(Progress { stage, done, of, best });
     }
 

@@ -1,5 +1,7 @@
 //! What one step each way in each const does to the headline metric and to the verdicts.
 
+use std::sync::atomic::AtomicBool;
+
 use super::{Listener, Progress, Stage, first_cell, present};
 use crate::analysis::{ExpectationChecker, Flip, Verdict};
 use crate::error::{Error, Result};
@@ -60,6 +62,11 @@ struct Figures {
 
 impl Sensitivity {
     pub fn of(sweep: &Sweep, listener: Listener<'_>) -> Result<Self> {
+        Self::until(sweep, listener, &AtomicBool::new(false))
+    }
+
+    /// Once `stop` is true, every step that is left fails.
+    pub(crate) fn until(sweep: &Sweep, listener: Listener<'_>, stop: &AtomicBool) -> Result<Self> {
         let (runner, situation) = (Runner::new(sweep.clone())?, first_cell(sweep)?);
         let (mut wanted, mut unstepped) = (Vec::new(), Vec::new());
         for parameter in consts(sweep) {
@@ -85,7 +92,10 @@ impl Sensitivity {
                     best: None,
                 });
             };
-            Figures::of(&runner.with_sweep(sweep.clone()), Watch { progress: Some(&relay), cancel: None })
+            Figures::of(
+                &runner.with_sweep(sweep.clone()),
+                Watch { progress: Some(&relay), cancel: Some(stop) },
+            )
         };
         let before = play(sweep)?;
         let mut effects = Vec::new();

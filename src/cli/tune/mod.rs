@@ -17,9 +17,9 @@ use super::options::{Play, Verbosity};
 use super::progress::ProgressBar;
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::format::{count, counted, percent, printable};
-use crate::sweep::{EngineChoice, Sweep, Tunable};
-use crate::tune::{Best, Progress, Sensitivity, Stage, Tuning, changed_copy, table_to_copy};
+use crate::format::printable;
+use crate::sweep::{EngineChoice, Sweep};
+use crate::tune::{Progress, Sensitivity, Tuning, changed_copy, free_tunables, table_to_copy};
 
 /// Search a sweep's [tune] table for the smallest change that meets its expectations
 ///
@@ -43,20 +43,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let overrides = args.play.start()?;
     let sweep = Sweep::load(&args.sweep, EngineChoice::Auto, &overrides)?;
-    // What is set on the command line stays as it is set.
-    let is_free = |tunable: &&Tunable| {
-        let own = [tunable.parameter, sweep.rules().holder(tunable.parameter)];
-        !overrides
-            .set
-            .iter()
-            .any(|(name, _)| sweep.rules().settable(name).is_some_and(|set| own.contains(&set.id)))
-    };
-    let tunables: Vec<Tunable> = sweep.tunables().iter().filter(is_free).cloned().collect();
+    let tunables = free_tunables(&sweep, &overrides);
     let copy = |path| refuse_as_copy(path).and_then(|()| Ok((path, table_to_copy(&sweep, &tunables)?)));
     let copy = args.out.as_deref().map(copy).transpose()?;
     let bar = ProgressBar::new(sweep.name(), args.verbosity);
-    let show =
-        |progress: Progress| bar.set(progress.done as f64 / progress.of.max(1) as f64, doing(progress));
+    let show = |progress: Progress| {
+        bar.set(progress.done as f64 / progress.of.max(1) as f64, printable(&progress.doing()))
+    };
     let mut copied = None;
     let (mut json, mut text, exit) = if sweep.tunables().is_empty() {
         let found = Sensitivity::of(&sweep, &show)?;
@@ -112,20 +105,4 @@ fn refuse_as_copy(path: &Path) -> Result<()> {
 fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = File::create_new(path).and_then(|mut file| file.write_all(bytes));
     written.map_err(|error| Error::file("write", path, error))
-}
-
-fn doing(Progress { stage, done, of, best }: Progress) -> String {
-    let best = match best {
-        Some(Best { miss: 0.0, changes }) => format!("; best so far: {}", printable(&changes)),
-        Some(Best { miss, changes }) => {
-            format!("; best so far, {} off: {}", percent(miss), printable(&changes))
-        }
-        None => String::new(),
-    };
-    match stage {
-        Stage::Searching => format!("{}/{}{best}", count(done), counted(of, "combination")),
-        Stage::Descending => format!("local search{best}"),
-        Stage::Conflicts => "finding the expectations that conflict".to_owned(),
-        Stage::Stepping => format!("{}/{}", count(done), counted(of, "cell")),
-    }
 }

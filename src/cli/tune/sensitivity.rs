@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::analysis::{axes_json, value_json};
 use crate::cli::changes::line;
-use crate::format::{Align, TextTable, count, counted};
+use crate::format::{Align, TextTable};
 use crate::sweep::Sweep;
 use crate::tune::{ConstEffect, Sensitivity, Step};
 
@@ -41,86 +41,20 @@ pub fn json(sweep: &Sweep, sensitivity: &Sensitivity) -> Json {
 }
 
 pub fn text(sweep: &Sweep, sensitivity: &Sensitivity) -> String {
-    let (metric, cells) =
-        (&sweep.metrics()[sweep.questions().headline], counted(sweep.grid().cells(), "cell"));
-    let (idle, active): (Vec<&ConstEffect>, Vec<&ConstEffect>) =
-        sensitivity.effects.iter().partition(|effect| effect.shows_no_effect());
-    let heading =
-        format!("{}: what a step in each const does to {}, over {cells}", sweep.source().name, metric.name);
-    let mut parts = vec![line(0, heading)];
-    parts.extend((!active.is_empty()).then(|| table(sweep, &active)));
-    let steps = || active.iter().flat_map(|effect| effect.steps.iter().map(move |step| (effect, step)));
-    let flips = steps().flat_map(|(effect, step)| {
-        let flips = step.shift.iter().flat_map(|shift| &shift.flips);
-        flips.map(move |flip| line(1, format!("{} {} → {}: {flip}", effect.name, effect.present, step.value)))
-    });
-    match flips.collect::<String>() {
-        _ if sensitivity.present.is_empty() => {}
-        flips if flips.is_empty() => parts.push(line(0, "No step flips a verdict.")),
-        flips => parts.push(format!("Verdicts that a step flips:\n{flips}")),
-    }
-    let mut notes = Vec::new();
-    let listed = |heading: &str, names: Vec<&str>| {
-        (!names.is_empty()).then(|| format!("{heading}: {}.", names.join(", ")))
-    };
-    let no_effect =
-        if sensitivity.is_simulated { "No effect beyond sampling error" } else { "No effect here" };
-    let names = |is_tested: bool| {
-        idle.iter().filter(|effect| effect.is_tested() == is_tested).map(|effect| &*effect.name).collect()
-    };
-    notes.extend(listed(no_effect, names(true)));
-    notes.extend(listed("No effect found, but not every cell could be tested", names(false)));
-    notes.extend(listed("Not stepped", sensitivity.unstepped.iter().map(String::as_str).collect()));
-    notes.extend(steps().filter_map(|(effect, step)| {
-        Some(format!(
-            "{} = {} could not be played: {}.",
-            effect.name,
-            step.value,
-            step.shift.as_ref().err()?.cause()
-        ))
-    }));
-    let shifts = sensitivity.effects.iter().flat_map(|effect| &effect.steps).flat_map(|step| &step.shift);
-    notes.extend(shifts.map(|shift| shift.untested_cells).max().filter(|&cells| cells > 0).map(|cells| {
-        format!(
-            "In up to {}, {} is missing or has no interval, so a change there would not show.",
-            counted(cells, "cell"),
-            metric.name
-        )
-    }));
-    notes.push(match sensitivity.effects.len() + sensitivity.unstepped.len() {
-        0 => "The contest reaches no const. To search its inputs, list them under [tune].".to_owned(),
-        _ => "To search for values that meet the sweep's expectations, list some under [tune].".to_owned(),
-    });
-    parts.push(notes.into_iter().map(|note| line(0, note)).collect());
-    parts.join("\n")
-}
-
-fn table(sweep: &Sweep, effects: &[&ConstEffect]) -> String {
-    let (grid, scale) = (sweep.grid(), sweep.metrics()[sweep.questions().headline].scale);
-    let mut table =
-        TextTable::new([Align::Left, Align::Left, Align::Right, Align::Right, Align::Right, Align::Left]);
-    let columns = if grid.cells() > 1 { 6 } else { 3 };
-    table.row(
-        ["const", "step", if columns > 3 { "on average" } else { "change" }, "cells moved", "at most", "at"]
-            .iter()
-            .take(columns),
-    );
-    for effect in effects {
-        let played = effect.steps.iter().filter_map(|step| Some((&step.value, step.shift.as_ref().ok()?)));
-        for (row, (value, shift)) in played.enumerate() {
-            let name = if row == 0 { effect.name.clone() } else { String::new() };
-            let mut entries = vec![name, format!("{} → {value}", effect.present)];
-            match shift.largest {
-                Some((cell, most)) => entries.extend([
-                    scale.show_change(shift.average),
-                    count(shift.moved_cells),
-                    scale.show_change(most),
-                    grid.describe(cell),
-                ]),
-                None => entries.push("none".to_owned()),
-            }
-            table.row(entries.iter().take(columns));
+    let mut parts = vec![line(0, format!("{}: {}", sweep.source().name, Sensitivity::gist(sweep)))];
+    let rows = sensitivity.rows(sweep);
+    if !rows.is_empty() {
+        let mut table =
+            TextTable::new([Align::Left, Align::Left, Align::Right, Align::Right, Align::Right, Align::Left]);
+        table.row(Sensitivity::headings(sweep));
+        for (_, entries) in rows {
+            table.row(entries);
         }
+        parts.push(table.to_string());
     }
-    table.to_string()
+    parts.extend(sensitivity.flips().map(|(heading, flips)| {
+        line(0, heading) + &flips.iter().map(|flip| line(1, flip)).collect::<String>()
+    }));
+    parts.push(sensitivity.notes(sweep).into_iter().map(|note| line(0, note)).collect());
+    parts.join("\n")
 }

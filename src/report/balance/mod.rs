@@ -99,6 +99,19 @@ impl Report {
     }
 }
 
+/// The rankings, finds and comparison, for another page.
+pub fn answers_alone(answers: &Answers) -> Result<Markup> {
+    let typed = answers.results.description();
+    let description = &typed.for_readers();
+    let charts = |ranking: &Ranking| {
+        let figures = ranking_figures(ranking, description, &ranking.question(typed).name);
+        figures.iter().map(|one| figure(&one.name, &one.chart)).collect()
+    };
+    let ranked: Vec<Vec<Markup>> = answers.rankings.iter().map(charts).collect();
+    let first = rows(answers.results, &FxHashSet::from_iter([0]))?;
+    Ok(answers::answers(answers, description, &first, &ranked, None))
+}
+
 fn rows(results: &Results, cells: &FxHashSet<usize>) -> Result<FxHashMap<usize, Row>> {
     let wanted = results.rows().filter(|row| row.as_ref().map_or(true, |row| cells.contains(&row.cell)));
     wanted.map(|row| row.map(|row| (row.cell, row))).collect()

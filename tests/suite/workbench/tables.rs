@@ -17,13 +17,14 @@ fn the_row_in_play_and_a_picked_one_have_controls_that_set_their_entries() {
     let served = served(BESTIARY);
     let updates = served.updates("at.foe=Ogre&row.bestiary=Wolf&row.steps=2&set.bestiary.Ogre.ac=13");
     let controls = updates.pane("controls");
-    assert_says(
-        controls,
-        &["set.bestiary.Ogre.hp", "set.bestiary.Wolf.ac", "set.steps[2]", "data-usual=\"11\""],
-    );
+    assert_says(controls, &["value.bestiary.Ogre.hp", "value.bestiary.Wolf.ac", "value.steps[2]"]);
     assert!(!controls.contains("Bear&quot;.hp") && !controls.contains("Ogre.cr"), "{controls}");
     assert_eq!(updates.values()[0], updates.values()[1]);
-    assert_eq!(updates.to_copy("lines"), "[set]\n\"bestiary.Ogre.ac\" = 13\n");
+    assert_says(
+        &served.to_copy("set.bestiary.Ogre.ac=13", "sweep-text"),
+        &["[set]\n\"bestiary.Ogre.ac\" = 13\n"],
+    );
+    assert_eq!(served.propose("set.bestiary.Ogre.ac=13", r#"{"value.bestiary.Ogre.ac": "11"}"#).state(), "");
     assert_says(served.updates("x=bestiary.Wolf.ac&y=").pane("heatmap"), &["bestiary.Wolf.ac = 14"]);
 }
 
