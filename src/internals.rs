@@ -4,6 +4,6 @@ macro_rules! expose {
     ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
 }
 
-expose!(analysis, chart, check, engine, error, format, lang, results, spreadsheet, stats, sweep, workbench);
+expose!(analysis, chart, check, engine, error, format, lang, results, spreadsheet, stats, sweep);
 #[cfg(feature = "store")]
 expose!(store);

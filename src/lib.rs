@@ -27,7 +27,8 @@
 //! ```
 //!
 //! [`Answers`], [`Study`] and [`Report`] say what results mean, [`Check`] holds a sweep to its
-//! expectations and its [`Baseline`], and [`Tuning`] searches for values that meet them.
+//! expectations and its [`Baseline`], and [`Tuning`] searches for values that meet them. A [`Workbench`] answers
+//! the requests of the workbench's page, for whatever hosts it.
 //!
 //! # Features
 //!
@@ -88,3 +89,4 @@ pub use stats::{Estimate, Interval, Metric, Statistic};
 pub use sweep::{Axis, Effort, EngineChoice, Grid, Method, Overrides, Sweep};
 pub use tune::{Sensitivity, Tuning};
 pub use value::{Distance, Kind, Unit, Value};
+pub use workbench::{Request, Subject, Update, Workbench};

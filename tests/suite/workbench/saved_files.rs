@@ -2,8 +2,7 @@
 
 use std::sync::Mutex;
 
-use oddsmith::internals::workbench::{Request, Subject, Update, Workbench};
-use oddsmith::{Memory, Watch};
+use oddsmith::{Memory, Request, Subject, Update, Watch, Workbench};
 
 use super::{GRID, HEAD, RULES, Served, Updates};
 use crate::support::assert_says;
