@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::deciding::Decider;
 use super::kernel::{Action, Instruction, Kernel, Operand};
 use super::lanes::{
     GROUP, Input, LANES, Lane, arithmetic, extremes, faces, in_whole_groups, quickly, saturating, select,
@@ -16,6 +17,7 @@ struct Column<L>([L; LANES + GROUP]);
 
 pub struct Columns<L> {
     columns: Vec<Column<L>>,
+    decider: Decider,
     pub level: Level,
     /// How many are in use, from the first.
     pub lanes: usize,
@@ -56,7 +58,7 @@ impl<'a, L: Lane> Others<'a, L> {
 
 impl<L: Lane> Columns<L> {
     pub fn new(level: Level) -> Self {
-        Self { columns: Vec::new(), level, lanes: 0 }
+        Self { columns: Vec::new(), decider: Decider::default(), level, lanes: 0 }
     }
 
     pub fn make_room(&mut self, columns: usize) {
@@ -136,7 +138,10 @@ impl<L: Lane> Columns<L> {
                 Action::Apply(op, site) => {
                     apply(simd.level(), op, site, [input(0), input(1), input(2)], out, lanes)?
                 }
+                Action::Decide(decision) => self.decide(kernel, decision, instruction)?,
                 Action::Draw(_)
+                | Action::Choose(_)
+                | Action::Earn(_)
                 | Action::Die(_)
                 | Action::RandomBits
                 | Action::Roll(_)
@@ -148,6 +153,24 @@ impl<L: Lane> Columns<L> {
             }
         }
         Ok(&[])
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, kernel: &Kernel, decision: u32, instruction: &Instruction) -> Result<(), Halt> {
+        let (lanes, mut decider) = (self.lanes, std::mem::take(&mut self.decider));
+        let (out, others) = self.split(instruction.output);
+        let inputs: Vec<_> = instruction.inputs.iter().map(|&input| others.input(input)).collect();
+        let decision = &kernel.decisions.list[decision as usize];
+        let decided = (0..lanes).try_for_each(|lane| {
+            let input = |index: usize| inputs[index].at(lane);
+            let code =
+                if input(0) == 0 { Some(0) } else { decider.code(&kernel.decisions, decision, &input) };
+            let code = code.ok_or(Halt::Fault(Fault::Unforeseen, 0, decision.site))?;
+            out[lane] = L::saturated(code);
+            if L::fits(code) { Ok(()) } else { Err(Halt::TooNarrow) }
+        });
+        self.decider = decider;
+        decided
     }
 }
 

@@ -5,10 +5,15 @@
 //!    │                                         └─ exact ────▶ tally
 //!    └─ explain ─▶ story
 //! ```
+//!
+//! Where a player is set to play best, `best_play` first finds the policy that all three follow.
 
+mod best_play;
 mod cell;
+mod choosing;
 mod columns;
 mod compile;
+mod deciding;
 mod dice;
 mod exact;
 mod explain;
@@ -17,15 +22,18 @@ mod intervals;
 mod kernel;
 mod lanes;
 mod moments;
+mod policy;
 mod settling;
 mod simulate;
 mod simulating;
 mod solving;
 mod span;
+mod states;
 mod tally;
 
 use std::sync::Arc;
 
+pub use best_play::{BestPlay, SolvedChoice, Variable};
 pub use explain::{Detail, Dice, Step, Story};
 pub use lanes::InstructionSet;
 pub use moments::{Moments, SETTLED};
@@ -35,8 +43,9 @@ pub use span::Bounds;
 pub use tally::{Basis, Bin, Histogram, MAX_BINS, Tally};
 
 use self::cell::Cell;
+use self::choosing::Strategies;
 use self::columns::Halt;
-use self::compile::{Target, compile};
+use self::compile::{Choices, Target, compile};
 use self::dice::DiceCache;
 use self::exact::Solver;
 use self::kernel::{Kernel, Listing, PoolLayout};
@@ -52,9 +61,10 @@ pub struct Engines {
     contest: Contest,
     max_passes: u32,
     set: InstructionSet,
-    /// Both by the key of the cell's fixed parts.
+    /// All by the key of the cell's fixed parts.
     kernels: Arc<SharedCache<KernelKey, Result<Arc<Kernel>>>>,
     answers: Arc<SharedCache<(u128, Budget), Exact>>,
+    strategies: Arc<Strategies>,
 }
 
 type KernelKey = (u128, Target);
@@ -72,6 +82,7 @@ impl Engines {
             set,
             kernels: Arc::new(SharedCache::new(CACHE_BYTES)),
             answers: Arc::new(SharedCache::new(CACHE_BYTES)),
+            strategies: Arc::default(),
         }
     }
 
@@ -131,7 +142,15 @@ impl Engine {
     }
 
     pub fn explain_in(&mut self, detail: Detail, dice: &Dice) -> Result<Story> {
-        explain::story(&self.shared.contest, &self.cell, dice, detail, self.shared.max_passes)
+        let best_play = if self.has_best_player() { Some(self.best_play()?) } else { None };
+        explain::story(
+            &self.shared.contest,
+            &self.cell,
+            best_play.as_ref(),
+            dice,
+            detail,
+            self.shared.max_passes,
+        )
     }
 
     /// For developers: the kernel that simulates so many trials of the cell, as text.
@@ -151,10 +170,13 @@ impl Engine {
     fn kernel(&mut self, target: Target) -> Result<Arc<Kernel>> {
         let fixed = &self.cell.fixed;
         let key = (if target == Target::Neighbours { fixed.neighbour_key() } else { fixed.key() }, target);
-        let Engines { contest, max_passes, kernels, .. } = &self.shared;
         let last = self.last_kernel.take().filter(|(last, _)| *last == key).map(|(_, kernel)| Ok(kernel));
-        let kernel = last.or_else(|| kernels.get(&key)).unwrap_or_else(|| {
-            let kernel = compile(contest, fixed, &mut self.dice, target, *max_passes);
+        let kernel = last.or_else(|| self.shared.kernels.get(&key)).unwrap_or_else(|| {
+            let strategy = self.strategy()?;
+            let choices =
+                strategy.as_ref().map(|strategy| Choices::Decided(&strategy.body, &strategy.policy));
+            let Engines { contest, max_passes, kernels, .. } = &self.shared;
+            let kernel = compile(contest, &self.cell.fixed, &mut self.dice, target, choices, *max_passes);
             let bytes = kernel.as_ref().map_or(ERROR_BYTES, Kernel::bytes);
             kernels.keep(key, kernel.map(Arc::new), bytes)
         })?;

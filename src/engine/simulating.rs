@@ -58,6 +58,7 @@ impl Engine {
     pub(super) fn kernel_for(&mut self, trials: u64) -> Result<Arc<Kernel>> {
         // The buckets alone may make a contest too large to compile, or a roll too large for a table.
         if trials < BATCH
+            && !self.has_best_player()
             && let Ok(shared) = self.kernel(Target::Neighbours)
             && (shared.uniforms.is_empty() || !shared.rolls_singly())
         {

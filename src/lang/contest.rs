@@ -38,6 +38,17 @@ pub struct Measure {
     pub doc: String,
 }
 
+/// Someone who has choices in a contest.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Player {
+    pub name: String,
+    /// It holds how he plays.
+    pub parameter: ParameterId,
+    pub wants_highest: bool,
+    /// Whether each of his choices has one.
+    pub has_habit: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assumption {
     /// The parameter, function or contest that it stands before or in.
@@ -133,6 +144,16 @@ impl Contest {
         &self.0.checked.measures
     }
 
+    /// Those who have a choice in it, as they are declared.
+    pub fn players(&self) -> &[Player] {
+        &self.0.checked.players
+    }
+
+    /// The measure that its players want, if it has any.
+    pub fn goal(&self) -> Option<usize> {
+        self.0.checked.goal
+    }
+
     /// Every `## Assumed:` line that it can reach, those of its parameters included.
     pub fn assumptions(&self) -> &[Assumption] {
         &self.0.assumptions
@@ -140,6 +161,10 @@ impl Contest {
 
     pub(crate) fn program(&self) -> &Program {
         &self.0.checked.program
+    }
+
+    pub(crate) fn reads_field(&self, name: &str) -> bool {
+        self.0.checked.read_fields.contains(name)
     }
 
     pub(crate) fn measure_types(&self) -> &[Type] {

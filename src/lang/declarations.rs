@@ -24,6 +24,8 @@ pub struct Declarations {
     /// With records, and the spreadsheets of decks.
     pub tables: Vec<Table>,
     pub decks: Vec<Deck>,
+    /// Each is among the parameters too, under his name.
+    pub players: Vec<ast::Player>,
     pub table_files: Vec<TableFile>,
     pub labels: Labels,
     /// How each label in a spreadsheet is spelt, by its lower case.
@@ -79,6 +81,7 @@ impl Declarations {
                     all.parameters.push(parameter);
                 }
             }
+            all.players.extend(parsed.players);
             all.functions.extend(parsed.functions);
             all.contests.extend(parsed.contests);
             let tables = parsed.tables.into_iter().map(|table| (table.name, table.doc, table.rows, false));
@@ -225,6 +228,10 @@ impl Declarations {
             Declared::Parameter(id) => Some(id),
             _ => None,
         }
+    }
+
+    pub fn player(&self, name: &str) -> Option<&ast::Player> {
+        self.players.iter().find(|player| player.name.text() == name)
     }
 
     pub fn function(&self, name: &str) -> Option<&ast::Function> {

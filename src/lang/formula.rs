@@ -97,7 +97,7 @@ impl Rules {
     pub fn formula(&self, text: &Place) -> Result<Formula> {
         let expr = parse_expression(text)?;
         names::check_expression(self.declared(), &expr, Vec::new())?;
-        let checked = Checker::new(self.declared(), self.types()).formula(&expr, None)?;
+        let checked = Checker::new(self.declared(), self.types()).outside_the_rules().formula(&expr, None)?;
         self.refuse_impossible_labels(&checked)?;
         let parameters = self.with_those_they_read(&checked.parameters);
         Ok(Formula::new(checked, parameters, text))

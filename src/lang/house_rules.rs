@@ -25,10 +25,11 @@ pub fn remove_replaced(files: &mut [File]) -> Result<()> {
                 .remedy("declare it in the same way, since the used rules will treat it so"));
             }
             let differs = |other: &Name| other.text() != name.text();
-            let File { parameters, functions, tables, decks, .. } = &mut files[used];
+            let File { parameters, functions, tables, decks, players, .. } = &mut files[used];
             parameters.retain(|parameter| differs(&parameter.name));
             functions.retain(|function| differs(&function.name));
             tables.retain(|table| differs(&table.name));
+            players.retain(|player| differs(&player.name));
             decks.retain(|deck| differs(&deck.name));
         }
     }
@@ -42,6 +43,7 @@ fn shapes(file: &File) -> impl Iterator<Item = (&Name, String)> {
         (&function.name, format!("a function of {values} value{}", if values == 1 { "" } else { "s" }))
     });
     functions
+        .chain(file.players.iter().map(|player| (&player.name, "a player".to_owned())))
         .chain(file.parameters.iter().map(|parameter| (&parameter.name, "a const or an input".to_owned())))
         .chain(file.tables.iter().map(|table| (&table.name, "a table".to_owned())))
         .chain(file.decks.iter().map(|deck| (&deck.name, "a deck".to_owned())))

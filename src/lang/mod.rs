@@ -26,7 +26,7 @@ mod situation;
 mod syntax;
 mod tables;
 
-pub use contest::{Assumption, Contest, Measure};
+pub use contest::{Assumption, Contest, Measure, Player};
 pub use files::{BUNDLED, RulesFile};
 pub use formula::{Formula, Given, Setting};
 #[cfg(feature = "native")]
@@ -40,6 +40,9 @@ pub use rules::Rules;
 pub use situation::Situation;
 pub(crate) use syntax::list_entries;
 pub use tables::{Table, TableFile, entry_name};
+
+/// What a player can be set to. The first is the default.
+pub const WAYS_TO_PLAY: [&str; 3] = ["best", "habit", "random"];
 
 /// The loop passes that one contest may take, unless a sweep says otherwise.
 pub const DEFAULT_MAX_PASSES: u32 = 100_000;

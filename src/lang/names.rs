@@ -351,6 +351,10 @@ impl<'a> Names<'a> {
                 "discard" | "append" | "push" => {
                     "`put(deck, card)` adds to a deck, and `join(a, b)` makes one group of two".to_owned()
                 }
+                "pick" | "decide" | "choice" => {
+                    "a player decides with `choose(hero, [\"stay\", \"go\"])`, and chance with `random`"
+                        .to_owned()
+                }
                 "pow" => "did you mean `power`?".to_owned(),
                 _ => suggest(text, own.chain(BUILTINS.iter().map(|builtin| builtin.name))),
             };

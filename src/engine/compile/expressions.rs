@@ -49,6 +49,7 @@ impl<'a> Compiler<'a> {
             Expr::Require(lifted) => self.require(*lifted).map(|_| Symbol::Unset)?,
             Expr::Local(slot) => self.state[self.first_slot + slot].clone(),
             Expr::Measured(measure) => self.state[measure_place(*measure)].clone(),
+            Expr::Recall(number) => self.remembered[*number].clone(),
             Expr::Reached(measure) => self.state[measure_place(*measure) + 1].clone(),
             Expr::Leave(scope, value) => {
                 let value = self.evaluate(value)?;
@@ -99,6 +100,7 @@ impl<'a> Compiler<'a> {
             | Expr::Local(_)
             | Expr::Measured(_)
             | Expr::Reached(_)
+            | Expr::Recall(_)
             | Expr::Leave(..) => unreachable!("these take no work"),
             Expr::Chain(first, links) => {
                 let mut left = self.scalar(first)?;
@@ -142,6 +144,13 @@ impl<'a> Compiler<'a> {
             Expr::If(arms, otherwise) => self.if_convert(arms, otherwise)?,
             Expr::Scope(scope, inside) => self.scope(*scope, inside)?,
             Expr::Fail(fault, site) => Symbol::Scalar(self.check(*fault, Scalar::FALSE, *site)?),
+            Expr::Choose(choice) => Symbol::Scalar(self.choice(choice)?),
+            Expr::Remember(number, value) => {
+                let value = self.forced(value)?;
+                self.remember(*number, value.clone());
+                value
+            }
+            Expr::Earn(reward, value) => Symbol::Scalar(self.earn(*reward, value)?),
             Expr::Roll(roll) => self.roll(roll)?,
             Expr::Join(parts) => self.join_pools(parts)?,
             Expr::Pool(pool, op, argument, site) => {

@@ -16,16 +16,23 @@ impl Compiler<'_> {
         self.bind(each.slot, list);
         self.check(Fault::Nested, Scalar::constant(outer * length as Bits), each.site)?;
         self.nested *= length as Bits;
-        let results = (0..length).map(|at| {
-            let entry = self.state[held].entries()[at].clone();
-            let (present, entry) = entry.place();
-            if present.is(false) {
-                return Some(None);
-            }
-            self.bind(each.slot + 1, entry.clone());
-            self.in_lanes(present, &each.body)
-        });
-        let results: Option<Vec<_>> = results.collect();
+        let results =
+            (0..length).try_fold(Vec::with_capacity(length), |mut results: Vec<Option<Symbol>>, at| {
+                let entry = self.state[held].entries()[at].clone();
+                let (present, entry) = entry.place();
+                if let Some(number) = each.progress {
+                    self.remember(number, Symbol::List(results.iter().flatten().cloned().collect()));
+                }
+                let result = match present.is(false) {
+                    true => None,
+                    false => {
+                        self.bind(each.slot + 1, entry.clone());
+                        self.in_lanes(present, &each.body)?
+                    }
+                };
+                results.push(result);
+                Some(results)
+            });
         self.nested = outer;
         let results = results?.into_iter();
         let list = self.state.drain(held..).next()?;

@@ -6,6 +6,7 @@
 
 pub mod bounds;
 mod branches;
+mod choices;
 mod conditions;
 mod decks;
 mod derived_measures;
@@ -34,13 +35,14 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::branches::Ending;
+pub use self::choices::Choices;
 use self::derived_measures::Derivation;
 use self::graph::Graph;
 use self::scalar::{NodeId, Scalar};
 use self::symbol::Symbol;
 use super::dice::{AliasTable, DiceCache, QueryShape, Spans};
 use super::fixed::Fixed;
-use super::kernel::{Action, Context, Kernel, Listing, PoolLayout, Readout, Width, verify};
+use super::kernel::{Action, Context, Decisions, Kernel, Listing, PoolLayout, Readout, Width, verify};
 use crate::error::{Error, Result};
 use crate::lang::Contest;
 use crate::lang::program::{Bits, Datum, Die, FixedValue, Program, ScopeId, Site, Slot, Type};
@@ -72,8 +74,14 @@ pub fn compile(
     fixed: &Fixed,
     dice: &mut DiceCache,
     target: Target,
+    choices: Option<Choices>,
     max_passes: u32,
 ) -> Result<Kernel> {
+    let (body, policy) = match choices {
+        None => (&fixed.body, None),
+        Some(Choices::Open(body)) => (body, None),
+        Some(Choices::Decided(body, policy)) => (body, Some(Arc::clone(policy))),
+    };
     let program = contest.program();
     let mut state = vec![Symbol::Scalar(Scalar::FALSE); PASSES + 1];
     (0..program.measures).for_each(|_| state.extend([Symbol::Unset, Symbol::Scalar(Scalar::FALSE)]));
@@ -98,6 +106,8 @@ pub fn compile(
         state,
         draws: 0,
         parked: Vec::new(),
+        remembered: Vec::new(),
+        decisions: Decisions { policy, ..Decisions::default() },
         derivations: vec![Derivation::Unmeasured; program.measures],
         known,
         tables: IndexMap::default(),
@@ -112,7 +122,7 @@ pub fn compile(
         site: Site(0),
         refusal: None,
     };
-    let finished = compiler.evaluate(&fixed.body);
+    let finished = compiler.evaluate(body).filter(|_| !matches!(choices, Some(Choices::Open(_))));
     if let Some(refusal) = compiler.refusal {
         return Err(refusal);
     }
@@ -147,6 +157,7 @@ pub fn compile(
         tables,
         readouts,
         counters,
+        decisions: Decisions { custom_dice: compiler.custom_dice, ..compiler.decisions },
         width: Width::default(),
         safe_rounds,
         layouts,
@@ -190,6 +201,9 @@ struct Compiler<'a> {
     first_slot: usize,
     /// Paths that wait for the end of the scope that they left.
     parked: Vec<(ScopeId, Ending)>,
+    /// As [`Expr::Remember`](crate::lang::program::Expr::Remember).
+    remembered: Vec<Symbol>,
+    decisions: Decisions,
     /// For each measure.
     derivations: Vec<Derivation>,
     /// For each fixed part: its symbol, if it is a single value or has been read.

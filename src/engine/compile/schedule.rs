@@ -165,7 +165,7 @@ impl Allocator<'_> {
     /// no longer held when the next one is rolled, which keeps the exact engine's states few.
     fn order_by_rolls(&mut self, nodes: &mut [usize]) {
         nodes.sort_by_key(|&id| self.graph.priorities.get(id));
-        let (mut rolls, mut last_check) = (0, 0);
+        let (mut rolls, mut last_check, mut last_choice) = (0, 0, 0);
         for &id in nodes.iter() {
             let ready = self.ready(id);
             self.notes[id] = match self.graph.nodes[id].action.effect() {
@@ -177,7 +177,13 @@ impl Allocator<'_> {
                     last_check = last_check.max(ready);
                     last_check
                 }
-                Effect::None | Effect::Counts => ready,
+                Effect::Chooses => {
+                    rolls += 1;
+                    last_choice = rolls;
+                    rolls
+                }
+                Effect::Counts => ready.max(last_choice),
+                Effect::None => ready,
             };
         }
     }

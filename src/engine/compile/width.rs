@@ -43,6 +43,9 @@ fn of_instruction(kernel: &Kernel, Instruction { action, inputs, .. }: &Instruct
         Action::Apply(..)
         | Action::Check(..)
         | Action::Raise(_)
+        | Action::Decide(_)
+        | Action::Choose(_)
+        | Action::Earn(_)
         | Action::Die(_)
         | Action::RandomBits
         | Action::Roll(_)

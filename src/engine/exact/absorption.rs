@@ -1,23 +1,17 @@
 //! Where weight comes to rest in a Markov chain, found one strongly connected part at a time.
 //!
-//! A part is solved by Gaussian elimination in the form of Grassmann, Taksar and Heyman, which never
-//! subtracts chances, so that the smallest keep all their digits. Where elimination would fill in too many
-//! entries, weight is passed round the part until next to none is left.
+//! A part is solved by [elimination](super::elimination). Where that would fill in too many entries, weight
+//! is passed round the part until next to none is left.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::{AddAssign, Mul};
 
 use super::Unsolved;
 use super::components::{Components, Node};
+use super::elimination::{Chance, Factors};
 use super::stepping::share;
 use crate::engine::dice::Meter;
 
 const OUTSIDE: u32 = u32::MAX;
-/// Elimination may take so many steps for each edge of a part, and this many more.
-const STEPS_AN_EDGE: usize = 40;
-const STEPS_FOR_ANY: usize = 100_000;
-const MOST_ENTRIES: usize = 4_000_000;
 /// A tilted weight that has grown by this much is past any [`Rounds`](super::rounds::Rounds).
 const ENDLESS: f64 = 1e18;
 
@@ -28,9 +22,18 @@ pub struct Weight {
     pub tilted: f64,
 }
 
-impl Weight {
+impl Chance for Weight {
+    fn plain(self) -> f64 {
+        self.plain
+    }
+
     fn over(self, other: Self) -> Self {
         Self { plain: self.plain / other.plain, tilted: self.tilted / other.tilted }
+    }
+
+    fn pivot(goes_on: f64, stays: Self) -> Option<Self> {
+        let pivot = Self { plain: goes_on, tilted: 1.0 - stays.tilted };
+        (pivot.plain.min(pivot.tilted) >= 1.0 / ENDLESS).then_some(pivot)
     }
 }
 
@@ -66,7 +69,7 @@ pub struct Absorption<'a, C> {
     pub passed: usize,
     /// For each node of the part at hand, its position there.
     positions: Vec<u32>,
-    factors: Factors,
+    factors: Factors<Weight>,
 }
 
 impl<'a, C: Chain> Absorption<'a, C> {
@@ -95,7 +98,7 @@ impl<'a, C: Chain> Absorption<'a, C> {
                 continue;
             }
             (0..).zip(part).for_each(|(position, &node)| self.positions[node as usize] = position);
-            if self.eliminate(part, STEPS_FOR_ANY + STEPS_AN_EDGE * edges, meter)? {
+            if self.eliminate(part, edges, meter)? {
                 self.substitute(part);
             } else {
                 self.iterate(part, negligible, (4 * part.len() + 2 * edges) as u64, meter)?;
@@ -154,68 +157,32 @@ impl<'a, C: Chain> Absorption<'a, C> {
         Ok(())
     }
 
-    /// Factors the part's equations a row at a time, unless that takes more than `most_steps`. Successors
-    /// mostly come first, so that a finished row holds only the few nodes at which cycles close.
-    fn eliminate(&mut self, part: &[Node], most_steps: usize, meter: &mut Meter) -> Result<bool, Unsolved> {
-        let Factors { rows, entries, open } = &mut self.factors;
-        let mut steps = 0;
-        rows.clear();
-        entries.clear();
-        open.reset(part.len());
-        for (here, &node) in (0..).zip(part) {
-            let mut leaves = self.chain.lost(node);
+    /// Factors the part's equations, unless they fill in too much.
+    fn eliminate(&mut self, part: &[Node], edges: usize, meter: &mut Meter) -> Result<bool, Unsolved> {
+        let factors = &mut self.factors;
+        factors.begin(part.len());
+        for &node in part {
+            factors.leave(self.chain.lost(node));
             for (next, chance) in self.chain.edges(node) {
                 match self.positions[next as usize] {
-                    OUTSIDE => leaves += chance.plain,
-                    next => open.add(next, chance),
+                    OUTSIDE => factors.leave(chance.plain),
+                    next => factors.add(next, chance),
                 }
             }
-            let (start, mut stays) = (entries.len(), Weight::default());
-            while let Some((next, chance)) = open.take_up_to(here) {
-                if next == here {
-                    stays = chance;
-                    break;
-                }
-                let Row { middle, end, leaves: onward, .. } = rows[next as usize];
-                leaves += chance.plain * onward;
-                entries[middle..end].iter().for_each(|&(later, onward)| open.add(later, chance * onward));
-                entries.push((next, chance));
-                steps += 4 + end - middle;
-            }
-            let middle = entries.len();
-            entries.extend(std::iter::from_fn(|| open.take_up_to(OUTSIDE)));
-            let goes_on = entries[middle..].iter().fold(leaves, |sum, (_, chance)| sum + chance.plain);
-            let pivot = Weight { plain: goes_on, tilted: 1.0 - stays.tilted };
-            if pivot.plain < 1.0 / ENDLESS || pivot.tilted < 1.0 / ENDLESS {
-                return Err(Unsolved::NotByGraph);
-            }
-            entries[middle..].iter_mut().for_each(|(_, chance)| *chance = chance.over(pivot));
-            rows.push(Row { start, middle, end: entries.len(), pivot, leaves: leaves / goes_on });
-            steps += 4 * (entries.len() - middle);
-            if steps > most_steps || entries.len() > MOST_ENTRIES {
+            factors.finish_row().map_err(|_| Unsolved::NotByGraph)?;
+            if factors.is_too_full(edges) {
                 break;
             }
         }
-        meter.charge(4 * steps as u64)?;
-        Ok(rows.len() == part.len())
+        meter.charge(4 * factors.steps as u64)?;
+        Ok(!factors.is_too_full(edges))
     }
 
     /// Finds the weight of all visits to each node of a factored part, and passes on what leaves it.
     fn substitute(&mut self, part: &[Node]) {
-        for (row, &node) in self.factors.rows.iter().zip(part) {
-            let weight = self.weights[node as usize];
-            for &(later, chance) in
-                self.factors.entries[row.middle..row.end].iter().filter(|_| weight.plain > 0.0)
-            {
-                self.weights[part[later as usize] as usize] += weight * chance;
-            }
-        }
-        for (position, &node) in part.iter().enumerate().rev() {
-            let row = self.factors.rows[position];
-            let visits = self.weights[node as usize].over(row.pivot);
-            for &(earlier, chance) in &self.factors.entries[row.start..row.middle] {
-                self.weights[part[earlier as usize] as usize] += visits * chance;
-            }
+        let mut visits: Vec<_> = part.iter().map(|&node| self.weights[node as usize]).collect();
+        self.factors.visits(&mut visits);
+        for (&node, visits) in part.iter().zip(visits).filter(|(_, visits)| visits.plain > 0.0) {
             self.lose(node, visits);
             for (next, chance) in self.chain.edges(node) {
                 if self.positions[next as usize] == OUTSIDE {
@@ -223,56 +190,5 @@ impl<'a, C: Chain> Absorption<'a, C> {
                 }
             }
         }
-    }
-}
-
-/// The lower and upper triangles of one part's equations.
-#[derive(Default)]
-struct Factors {
-    rows: Vec<Row>,
-    /// Each is a position in the part, and a chance.
-    entries: Vec<(u32, Weight)>,
-    open: OpenRow,
-}
-
-/// A node as it is once all earlier ones are bypassed.
-#[derive(Clone, Copy)]
-struct Row {
-    /// Its entries for earlier nodes lie up to `middle`, and those for later ones from there.
-    start: usize,
-    middle: usize,
-    end: usize,
-    /// The chance of not coming back to it before a later node.
-    pivot: Weight,
-    /// The chance of leaving the part before a later node.
-    leaves: f64,
-}
-
-/// The row that is being worked on.
-#[derive(Default)]
-struct OpenRow {
-    /// For each position. Those that are not 0 are in `held`.
-    chances: Vec<Weight>,
-    held: BinaryHeap<Reverse<u32>>,
-}
-
-impl OpenRow {
-    fn reset(&mut self, positions: usize) {
-        debug_assert!(self.held.is_empty());
-        self.chances.resize(positions, Weight::default());
-    }
-
-    fn add(&mut self, position: u32, chance: Weight) {
-        if self.chances[position as usize].plain == 0.0 {
-            self.held.push(Reverse(position));
-        }
-        self.chances[position as usize] += chance;
-    }
-
-    /// Removes the first entry, unless it is after `last`.
-    fn take_up_to(&mut self, last: u32) -> Option<(u32, Weight)> {
-        let &Reverse(position) = self.held.peek().filter(|first| first.0 <= last)?;
-        self.held.pop();
-        Some((position, std::mem::take(&mut self.chances[position as usize])))
     }
 }

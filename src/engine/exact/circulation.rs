@@ -12,9 +12,9 @@ use std::collections::BTreeMap;
 use super::graph::Graph;
 use super::loops::{Counter, Loop};
 use super::rounds::Rounds;
-use super::states::{StateId, States};
 use super::{Unsolved, Work};
 use crate::engine::lanes::LANES;
+use crate::engine::states::{StateId, States};
 use crate::lang::program::Bits;
 
 /// The place at which a pass starts.

@@ -10,10 +10,10 @@ use super::distributions::Distributions;
 use super::loops::MOST_EXITS;
 use super::rounds::Rounds;
 use super::stages::Stage;
-use super::states::{StateId, States};
 use super::stepping::{Costs, Stepper, Target, share};
 use super::unfollowed::Unfollowed;
 use crate::engine::lanes::LANES;
+use crate::engine::states::{StateId, States};
 
 /// What solving cycles needs for each state, with its [`Expansion`].
 const BYTES_A_STATE: usize = 48;

@@ -6,14 +6,14 @@
 
 mod absorption;
 mod circulation;
-mod components;
-mod distributions;
+pub mod components;
+pub mod distributions;
+pub mod elimination;
 mod graph;
 mod loops;
 mod magnitudes;
 mod rounds;
-mod stages;
-mod states;
+pub mod stages;
 mod stepping;
 pub mod unfollowed;
 
@@ -23,7 +23,6 @@ use self::distributions::Distributions;
 use self::loops::Loop;
 use self::rounds::Rounds;
 use self::stages::stages;
-use self::states::{StateId, States};
 use self::stepping::{Costs, Stepper, Target};
 pub use self::stepping::{MAX_MEGABYTES, Solver};
 use self::unfollowed::{CERTAIN, Unfollowed};
@@ -31,6 +30,7 @@ use super::columns::Halt;
 use super::dice::{Depth, DiceCache, Meter, OverBudget};
 use super::kernel::Kernel;
 use super::lanes::LANES;
+use super::states::{StateId, States};
 use crate::lang::program::Bits;
 
 /// The most values that a measure may take.

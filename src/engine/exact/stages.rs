@@ -11,7 +11,7 @@ const PER_VARIABLE: u64 = 500;
 pub struct Stage<'k> {
     /// The columns that hold a state as the stage starts.
     pub state: Vec<usize>,
-    /// The roll that starts it, unless it starts a block.
+    /// The roll or the open choice that starts it, unless it starts a block.
     pub roll: Option<&'k Instruction>,
     pub instructions: &'k [Instruction],
     /// Each lane takes one, unless its contest ends here.
@@ -33,7 +33,7 @@ pub struct Route {
 
 /// All stages in order, and the first of each block followed by their number.
 pub fn stages<'k>(kernel: &'k Kernel, meter: &mut Meter) -> Result<(Vec<Stage<'k>>, Vec<usize>), OverBudget> {
-    let is_roll = |instruction: &&Instruction| instruction.action.effect() == Effect::Random;
+    let is_roll = |instruction: &&Instruction| instruction.action.effect().forks();
     let mut starts = vec![0];
     for block in &kernel.blocks {
         starts.push(starts[starts.len() - 1] + 1 + block.instructions.iter().filter(is_roll).count());

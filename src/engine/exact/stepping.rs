@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use super::Unsolved;
 use super::distributions::{Distributions, Roll};
 use super::stages::Stage;
-use super::states::{Scratch, StateId, States};
 use crate::engine::columns::Columns;
 use crate::engine::dice::{DiceCache, Distribution, Meter};
 use crate::engine::kernel::{Action, Kernel, Operand};
 use crate::engine::lanes::{Input, LANES};
+use crate::engine::states::{Scratch, StateId, States};
 use crate::lang::program::Bits;
 
 /// The most room that states, and the edges between them, may take together.

@@ -1,13 +1,13 @@
 //! The account of what the exact engine leaves unfollowed: its chance, and what it could have given.
 
 use super::magnitudes::largest_counted;
-use super::states::{StateId, States};
 use super::stepping::share;
 use crate::engine::compile::bounds;
 use crate::engine::dice::Depth;
 use crate::engine::intervals::Start;
 use crate::engine::kernel::{Kernel, Readout};
 use crate::engine::span::{Bounds, Span};
+use crate::engine::states::{StateId, States};
 use crate::engine::tally::Histogram;
 use crate::lang::program::{Bits, Type};
 use crate::value::Distance;

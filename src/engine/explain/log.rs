@@ -2,19 +2,24 @@
 //!
 //! `strike(fighter, Wolf 2): d20 14; d8 4; Wolf 2: hp 11 → 3`
 
+use std::collections::VecDeque;
+
+use super::choices::Made;
 use super::dice_source::DiceSource;
 use super::wording::{Wording, notation, outcome};
 use super::{MOST_STEPS, Step, Story};
 use crate::error::{Place, Result};
 use crate::lang::Contest;
 use crate::lang::program::{
-    Bits, Datum, DrawRequest, EffectHandler, Remark, RollRequest, RollResult, Topic, Type,
+    Bits, ChoiceRequest, Datum, DrawRequest, EffectHandler, Remark, RollRequest, RollResult, Topic, Type,
 };
 use crate::value::Value;
 
 pub struct Log<'a> {
     wording: Wording<'a>,
     source: DiceSource<'a>,
+    /// The choices of best play that are still to come.
+    made: VecDeque<Made>,
     steps: Vec<Step>,
     untold_steps: usize,
     /// The calls and passes that have begun and not ended, outermost first.
@@ -46,11 +51,12 @@ enum Part {
 }
 
 impl<'a> Log<'a> {
-    pub fn new(contest: &'a Contest, source: DiceSource<'a>) -> Self {
+    pub fn new(contest: &'a Contest, source: DiceSource<'a>, made: VecDeque<Made>) -> Self {
         let (steps, open, assigned) = Default::default();
         Self {
             wording: Wording::new(contest),
             source,
+            made,
             steps,
             untold_steps: 0,
             open,
@@ -153,6 +159,15 @@ impl EffectHandler for Log<'_> {
 
     fn draw(&mut self, request: &DrawRequest) -> Result<usize> {
         self.source.draw(request)
+    }
+
+    fn choose(&mut self, request: &ChoiceRequest) -> Result<Bits> {
+        let made = self.made.pop_front().expect("the same dice have led to the same choices");
+        if let Some(told) = made.told(request, &self.wording) {
+            let place = &self.wording.contest.program().sites[request.choice.site.0 as usize];
+            self.event(place, &told);
+        }
+        Ok(made.code)
     }
 
     fn identified(&mut self, identity: Bits, name: Bits) {

@@ -1,5 +1,6 @@
 //! The explain engine: one contest, told as an example of play.
 
+mod choices;
 mod dice_source;
 mod log;
 mod narrator;
@@ -14,6 +15,7 @@ pub use dice_source::Dice;
 use self::dice_source::DiceSource;
 use self::log::Log;
 use self::narrator::Narrator;
+use super::best_play::BestPlay;
 use super::cell::Cell;
 use crate::error::Result;
 use crate::lang::Contest;
@@ -53,16 +55,26 @@ pub struct Step {
     pub line: usize,
 }
 
-pub fn story(contest: &Contest, cell: &Cell, dice: &Dice, detail: Detail, max_passes: u32) -> Result<Story> {
+pub fn story(
+    contest: &Contest,
+    cell: &Cell,
+    best_play: Option<&BestPlay>,
+    dice: &Dice,
+    detail: Detail,
+    max_passes: u32,
+) -> Result<Story> {
+    let record =
+        |best_play| choices::record(contest, cell, best_play, DiceSource::new(dice, cell), max_passes);
+    let made = best_play.map(record).transpose()?.unwrap_or_default();
     let (contest, source) = (contest.narrated()?, DiceSource::new(dice, cell));
     Ok(match detail {
         Detail::Full => {
-            let mut narrator = Narrator::new(&contest, source);
+            let mut narrator = Narrator::new(&contest, source, made);
             let measures = play(&contest, cell, &mut narrator, max_passes)?;
             narrator.into_story(measures)
         }
         Detail::Brief => {
-            let mut log = Log::new(&contest, source);
+            let mut log = Log::new(&contest, source, made);
             let measures = play(&contest, cell, &mut log, max_passes)?;
             log.into_story(measures)
         }

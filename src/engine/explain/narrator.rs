@@ -2,15 +2,17 @@
 //!
 //! A line is the rules' own text with each name's value after it: `lead [1] > 0: yes`.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::choices::Made;
 use super::dice_source::DiceSource;
 use super::wording::{Wording, notation, outcome};
 use super::{MOST_STEPS, Step, Story};
 use crate::error::{Place, Result};
 use crate::lang::Contest;
 use crate::lang::program::{
-    Bits, Datum, DrawRequest, EffectHandler, Remark, RollRequest, RollResult, Topic, Type,
+    Bits, ChoiceRequest, Datum, DrawRequest, EffectHandler, Remark, RollRequest, RollResult, Topic, Type,
 };
 use crate::value::Value;
 
@@ -20,6 +22,8 @@ const MOST_LISTED: usize = 12;
 pub struct Narrator<'a> {
     wording: Wording<'a>,
     source: DiceSource<'a>,
+    /// The choices of best play that are still to come.
+    made: VecDeque<Made>,
     steps: Vec<Step>,
     untold_steps: usize,
     /// The remarks that have begun and not ended, outermost first.
@@ -48,10 +52,11 @@ struct Open {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(contest: &'a Contest, source: DiceSource<'a>) -> Self {
+    pub fn new(contest: &'a Contest, source: DiceSource<'a>, made: VecDeque<Made>) -> Self {
         Self {
             wording: Wording::new(contest),
             source,
+            made,
             steps: Vec::new(),
             untold_steps: 0,
             open: Vec::new(),
@@ -209,6 +214,15 @@ impl EffectHandler for Narrator<'_> {
         self.source.draw(request)
     }
 
+    fn choose(&mut self, request: &ChoiceRequest) -> Result<Bits> {
+        let made = self.made.pop_front().expect("the same dice have led to the same choices");
+        if let Some(told) = made.told(request, &self.wording) {
+            let place = &self.wording.contest.program().sites[request.choice.site.0 as usize];
+            self.say(place, told);
+        }
+        Ok(made.code)
+    }
+
     fn identified(&mut self, identity: Bits, name: Bits) {
         self.wording.identified(identity, name);
     }
@@ -305,7 +319,12 @@ impl EffectHandler for Narrator<'_> {
                 self.say(place, format!("for {} = {}:", place.text(), self.shown(value, &remark.ty)));
                 self.depth += 1;
             }
-            Topic::Pass | Topic::Drawn(_) | Topic::Dealt(_) | Topic::Changed(_) | Topic::Quiet => {}
+            Topic::Pass
+            | Topic::Chosen(_)
+            | Topic::Drawn(_)
+            | Topic::Dealt(_)
+            | Topic::Changed(_)
+            | Topic::Quiet => {}
         }
     }
 }

@@ -50,6 +50,7 @@ impl<'a> Wording<'a> {
     pub fn event(&self, remark: &Remark, value: &Datum) -> Option<String> {
         Some(match (&remark.topic, &remark.ty) {
             (Topic::Drawn(deck), card) => format!("draws {} from {deck}", self.shown(value, card)),
+            (Topic::Chosen(player), option) => format!("{player} chooses {}", self.shown(value, option)),
             (Topic::Dealt(deed), Type::Nothing) => deed.clone(),
             (Topic::Dealt(deed), card) => format!("{deed}: {}", self.shown(value, card)),
             (Topic::Changed(field), Type::Several(types)) => {

@@ -55,6 +55,9 @@ pub fn of_action(
         | Action::Uniform
         | Action::Check(..)
         | Action::Raise(_)
+        | Action::Decide(_)
+        | Action::Choose(_)
+        | Action::Earn(_)
         | Action::Tally(_) => Span::ANY,
     }
 }

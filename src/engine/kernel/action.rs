@@ -40,6 +40,12 @@ pub enum Action {
     Rolls(Pair),
     /// `mask, value`. Counts it in one of the kernel's counters.
     Tally(u32),
+    /// `mask`, then what one of the kernel's decisions reads. The code of the option that the kernel's policy takes.
+    Decide(u32),
+    /// As above, where the solver of best play tries each option.
+    Choose(u32),
+    /// `mask, value`. Gives it to the solver of best play, as one of the kernel's rewards.
+    Earn(u32),
     /// A block's input. It is no instruction, and occurs only while compiling.
     Phi,
     /// One of the kernel's uniforms. It too occurs only while compiling.
@@ -65,15 +71,22 @@ pub enum Effect {
     MayStop,
     /// It stays.
     Counts,
+    /// It stays, and keeps its order with what is random or counts.
+    Chooses,
 }
 
 impl Effect {
     /// Whether an action stays though nothing reads its value.
     pub fn is_observable(self) -> bool {
         match self {
-            Self::MayStop | Self::Counts => true,
+            Self::MayStop | Self::Counts | Self::Chooses => true,
             Self::None | Self::Random => false,
         }
+    }
+
+    /// Whether a state can go on from it in several ways.
+    pub fn forks(self) -> bool {
+        matches!(self, Self::Random | Self::Chooses)
     }
 }
 
@@ -90,15 +103,17 @@ impl Action {
             Self::Draw(_) | Self::Die(_) | Self::RandomBits | Self::Roll(_) | Self::Rolls(_) => {
                 Effect::Random
             }
-            Self::Apply(..) | Self::Check(..) | Self::Raise(_) => Effect::MayStop,
-            Self::Tally(_) => Effect::Counts,
+            Self::Apply(..) | Self::Check(..) | Self::Raise(_) | Self::Decide(_) => Effect::MayStop,
+            Self::Tally(_) | Self::Earn(_) => Effect::Counts,
+            Self::Choose(_) => Effect::Chooses,
         }
     }
 
     /// Whether it leaves a value in its output.
     pub fn gives_value(self) -> bool {
         match self {
-            Self::Check(..) | Self::Raise(_) | Self::Tally(_) => false,
+            Self::Check(..) | Self::Raise(_) | Self::Tally(_) | Self::Earn(_) => false,
+            Self::Decide(_) | Self::Choose(_) => true,
             Self::Arithmetic(_)
             | Self::Guarded(_)
             | Self::Select
@@ -139,6 +154,9 @@ impl Action {
             | Self::Roll(_)
             | Self::Rolls(_)
             | Self::Tally(_)
+            | Self::Decide(_)
+            | Self::Choose(_)
+            | Self::Earn(_)
             | Self::Phi
             | Self::Uniform => false,
         }
@@ -153,6 +171,8 @@ impl Action {
                 inputs == 2
             }
             Self::Select | Self::Apply(..) | Self::Face => inputs == 3,
+            Self::Earn(_) => inputs == 2,
+            Self::Decide(_) | Self::Choose(_) => inputs >= 1,
             Self::Roll(shape) => shape.takes(inputs.saturating_sub(1)),
             Self::Rolls(Pair { shapes: [first, second], split, .. }) => {
                 first.takes(split as usize) && second.takes(inputs.saturating_sub(1 + split as usize))

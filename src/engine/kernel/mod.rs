@@ -5,6 +5,7 @@
 //! trip over. Only loops make blocks, and a contest moves between them through their exits.
 
 mod action;
+mod decisions;
 mod print;
 mod verify;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use self::action::{Action, Effect, Pair};
+pub use self::decisions::{Decision, Decisions, Shape};
 pub use self::print::Listing;
 pub use self::verify::{Context, verify};
 use super::dice::AliasTable;
@@ -33,6 +35,7 @@ pub struct Kernel {
     /// For each measure; `None` where no contest of this cell reaches it.
     pub readouts: Vec<Option<Readout>>,
     pub counters: usize,
+    pub decisions: Decisions,
     /// What its constants need. Its variables may still turn out to need more.
     pub width: Width,
     /// If a contest could take more loop passes than allowed, and the kernel does not count them: a
@@ -147,6 +150,7 @@ impl Kernel {
         let lookups: usize = self.lookups.iter().map(|lookup| 12 * lookup.values.len() + 128).sum();
         let tables: usize = self.tables.iter().map(|table| table.bytes()).sum();
         // Tables are mostly shared, with other kernels and with their own cache.
-        instructions * size_of::<Instruction>() + lookups + tables / 4 + 256 * self.readouts.len()
+        let policy = self.decisions.policy.as_ref().map_or(0, |policy| policy.bytes());
+        instructions * size_of::<Instruction>() + policy + lookups + tables / 4 + 256 * self.readouts.len()
     }
 }

@@ -103,6 +103,10 @@ impl Listing<'_> {
             Action::Rolls(Pair { shapes: [first, second], subtracts, .. }) => {
                 format!("Rolls[{} {} {}]", shape(first), if subtracts { '-' } else { '+' }, shape(second))
             }
+            Action::Decide(decision) | Action::Choose(decision) => {
+                format!("{action:?} at {}", self.place(self.kernel.decisions.list[decision as usize].site))
+            }
+            Action::Earn(reward) => format!("Earn[{:?}]", self.kernel.decisions.rewards[reward as usize]),
             Action::Tally(counter) => format!("Tally[counter {counter}]"),
         }
     }

@@ -133,6 +133,17 @@ impl Verifier<'_> {
                     self.is_tallied.get_mut(counter as usize).ok_or("there is no such counter")?;
                 require(!std::mem::replace(is_tallied, true), "its counter is tallied twice")
             }
+            Action::Decide(decision) | Action::Choose(decision) => {
+                require((decision as usize) < kernel.decisions.list.len(), "there is no such decision")?;
+                let is_decided = matches!(action, Action::Decide(_));
+                require(
+                    is_decided == kernel.decisions.policy.is_some(),
+                    "a policy decides all choices, or none",
+                )
+            }
+            Action::Earn(reward) => {
+                require((reward as usize) < kernel.decisions.rewards.len(), "there is no such reward")
+            }
             Action::Phi | Action::Uniform => Err("it is no instruction".to_owned()),
         }
     }
@@ -195,6 +206,7 @@ mod tests {
             tables: vec![table(1), table(2)],
             readouts: vec![Some(Readout { counter: 0, table: None, bounds: Bounds::default() })],
             counters: 1,
+            decisions: Default::default(),
             width: Width::default(),
             safe_rounds: None,
             layouts: &[PoolLayout::SingleDice],

@@ -210,7 +210,7 @@ impl<L: Lane> Executor<L> {
                 }
                 Action::Roll(shape) => self.roll(batch, shape, instruction)?,
                 Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
-                Action::Rolls(_) | Action::Phi | Action::Uniform => {
+                Action::Rolls(_) | Action::Choose(_) | Action::Earn(_) | Action::Phi | Action::Uniform => {
                     unreachable!("no simulated kernel has these")
                 }
                 Action::Arithmetic(_)
@@ -220,6 +220,7 @@ impl<L: Lane> Executor<L> {
                 | Action::Lookup(_)
                 | Action::Apply(..)
                 | Action::Check(..)
+                | Action::Decide(_)
                 | Action::Raise(_) => {
                     instructions = self.columns.run(batch.kernel, instructions)?;
                     continue;

@@ -134,8 +134,14 @@ impl Checker<'_> {
             let body = body(checker, Typed::new(Expr::Local(slot + 1), entry.clone()))?;
             checker.pass.loop_depth -= 1;
             checker.pass.reached = meet(before, checker.pass.reached.take());
-            let each =
-                Each { slot, list: list.expr, body: body.expr, keeps: false, site: checker.site(place) };
+            let each = Each {
+                slot,
+                list: list.expr,
+                body: body.expr,
+                keeps: false,
+                progress: None,
+                site: checker.site(place),
+            };
             Ok(Typed::new(Expr::Each(Box::new(each)), Type::list(body.ty, length)))
         })
     }

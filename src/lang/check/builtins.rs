@@ -83,6 +83,8 @@ pub static BUILTINS: &[Builtin] = &[
     row("draw", 1..=2, "draw(cards)", "a draw from {0}", |c, call| c.draw(call)),
     row("put", 2..=2, "put(cards, card)", "{1} put into {0}", |c, call| c.put(call)),
     row("reshuffle", 1..=1, "reshuffle(cards)", "{0} reshuffled", |c, call| c.reshuffle(call)),
+    row("choose", 2..=3, "choose(hero, [\"stay\", \"go\"])", "what {0} chooses from {1}", |c, call| c.choose(call)),
+    row("choose_dice", 2..=3, "choose_dice(hero, p)", "the dice that {0} chooses from {1}", |c, call| c.choose_dice(call)),
 ];
 
 pub fn builtin(name: &str) -> Option<&'static Builtin> {

@@ -14,7 +14,7 @@ pub struct UsedDeck {
     card: Type,
 }
 
-fn slot_of(deck: usize) -> Slot {
+pub fn slot_of(deck: usize) -> Slot {
     2 * deck
 }
 

@@ -184,7 +184,7 @@ impl<'a> Checker<'a> {
         if value.ty == Type::Whole { Ok(value) } else { self.as_pool(value, &part.place) }
     }
 
-    fn pool(&mut self, pool: &'a ast::Expr) -> Result<Typed> {
+    pub(super) fn pool(&mut self, pool: &'a ast::Expr) -> Result<Typed> {
         let value = self.value(pool, Want::POOL)?;
         self.as_pool(value, &pool.place)
     }

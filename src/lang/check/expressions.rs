@@ -63,6 +63,7 @@ impl<'a> Checker<'a> {
             ExprKind::FirstRow => unreachable!("it has been replaced by that row's name"),
             ExprKind::List(entries) => self.list(entries, want, place),
             ExprKind::Copies(count, each) => self.copies(count, each, want, place),
+            ExprKind::Conditional(entry, condition) => self.conditional(entry, condition, want),
             ExprKind::Range(first, last) => self.whole_range(first, last, place),
             ExprKind::Results(count, each) => self.results(count, each, want, place),
             ExprKind::Entry(list, index) => self.indexed(list, index, want, place),

@@ -1,5 +1,6 @@
 //! Making lists, and taking entries from them.
 
+use super::building::either;
 use super::builtins::Call;
 use super::expressions::not_whole;
 use super::{Checker, Typed, Want};
@@ -15,11 +16,14 @@ struct Stretch<'p> {
     place: &'p Place,
 }
 
+fn is_single(entry: &ast::Expr) -> bool {
+    !matches!(entry.kind, ExprKind::Copies(..) | ExprKind::Range(..) | ExprKind::Conditional(..))
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn list(&mut self, entries: &'a [ast::Expr], want: Want, place: &Place) -> Result<Typed> {
         let list = self.joined(entries, "the entries of a list", place, |checker, entry| {
-            let is_single = !matches!(entry.kind, ExprKind::Copies(..) | ExprKind::Range(..));
-            Ok((checker.value(entry, want.summed())?, is_single))
+            Ok((checker.value(entry, want.summed())?, is_single(entry)))
         })?;
         // Lists of lists multiply, and can nest without brackets through names.
         self.count_operations(list.ty.size().saturating_sub(entries.len()), place)?;
@@ -101,6 +105,21 @@ impl<'a> Checker<'a> {
         Ok(self.range(first, last, place))
     }
 
+    /// `"bank" if pot > 0` in a list. The entry is worked out only if it is there.
+    pub(super) fn conditional(
+        &mut self,
+        entry: &'a ast::Expr,
+        condition: &'a ast::Expr,
+        want: Want,
+    ) -> Result<Typed> {
+        let (condition, reached) = (self.truth(condition)?, self.pass.reached.clone());
+        let Typed { expr, ty } = self.value(entry, want.summed())?;
+        self.pass.reached = reached;
+        let (entries, ty) =
+            if is_single(entry) { (Expr::List(vec![expr]), Type::list(ty, None)) } else { (expr, ty) };
+        Ok(Typed::new(either(condition, entries, Expr::List(Vec::new())), ty))
+    }
+
     /// `6 of 0` in a list. Each is worked out afresh, and is a new piece if it is one.
     pub(super) fn copies(
         &mut self,
@@ -165,22 +184,29 @@ impl<'a> Checker<'a> {
         want: Want,
         place: &Place,
     ) -> Result<Typed> {
-        let table = self.table_named(list);
-        let entries = table.is_none().then(|| self.value(list, want.summed())).transpose()?;
-        // Which entry it is may be rolled, and that does not make the entry a roll.
-        let rolls = self.pass.rolls;
-        let at = self.value(index, Want::NUMBER)?;
-        let at = self.as_name(at);
-        self.pass.rolls = rolls;
-        match (table, entries, &at.ty) {
-            (Some(table), _, Type::Whole) => self.row_at(table, at.expr, place),
-            (Some(table), _, Type::Label(_)) => self.row_called(table, at, &index.place),
-            (_, Some(entries), Type::Whole) => self.entry(entries, at.expr, &list.place, place),
-            (_, Some(group), Type::Label(_)) if group.ty.is_group() => {
-                self.member_called(group, list, at, index)
+        self.sequence(|checker, items| {
+            let table = checker.table_named(list);
+            let mut entries = table.is_none().then(|| checker.value(list, want.summed())).transpose()?;
+            // Where the index may be a choice, the pieces are part of what the chooser knows.
+            if !checker.declared.players.is_empty() {
+                entries =
+                    entries.map(|own| if own.ty.is_group() { checker.hold(own, place, items) } else { own });
             }
-            (.., other) => Err(not_whole(other, "an index", &index.place)),
-        }
+            // Which entry it is may be rolled, and that does not make the entry a roll.
+            let rolls = checker.pass.rolls;
+            let at = checker.value(index, Want::NUMBER)?;
+            let at = checker.as_name(at);
+            checker.pass.rolls = rolls;
+            match (table, entries, &at.ty) {
+                (Some(table), _, Type::Whole) => checker.row_at(table, at.expr, place),
+                (Some(table), _, Type::Label(_)) => checker.row_called(table, at, &index.place),
+                (_, Some(entries), Type::Whole) => checker.entry(entries, at.expr, &list.place, place),
+                (_, Some(group), Type::Label(_)) if group.ty.is_group() => {
+                    checker.member_called(group, list, at, index)
+                }
+                (.., other) => Err(not_whole(other, "an index", &index.place)),
+            }
+        })
     }
 
     pub(super) fn entry(
@@ -222,25 +248,24 @@ impl<'a> Checker<'a> {
         Ok(Typed::new(self.of_list(list, ListOp::First(Fault::Empty), call.place), entry))
     }
 
+    /// One of so many numbers from 0, each as likely.
+    pub(super) fn at_random_below(&mut self, faces: Expr, place: &Place) -> Expr {
+        let site = self.site(place);
+        let die =
+            Expr::Roll(Box::new(Roll { count: Expr::Literal(1), faces, explodes: false, keep: None, site }));
+        let side = Typed::new(Expr::Pool(Box::new(die), PoolOp::Sum, Box::default(), site), Type::Whole);
+        let side = self.quiet(side, place);
+        self.link(side.expr, Op::Subtract, Expr::Literal(1), place)
+    }
+
     pub(super) fn random(&mut self, call: Call<'a>) -> Result<Typed> {
         let ((list, entry), place) = (self.list_argument(call)?, call.place);
         self.note_chance(entry == Type::Whole, place)?;
         self.sequence(|checker, items| {
             let list = checker.once(list, place, items);
             let length = checker.of_list(list.clone(), ListOp::Length, place);
-            let (faces, site) = (checker.checked(Fault::Empty, length, place), checker.site(place));
-            let die = Expr::Roll(Box::new(Roll {
-                count: Expr::Literal(1),
-                faces,
-                explodes: false,
-                keep: None,
-                site,
-            }));
-            let side = checker.quiet(
-                Typed::new(Expr::Pool(Box::new(die), PoolOp::Sum, Box::default(), site), Type::Whole),
-                place,
-            );
-            let index = checker.link(side.expr, Op::Subtract, Expr::Literal(1), place);
+            let length = checker.checked(Fault::Empty, length, place);
+            let (index, site) = (checker.at_random_below(length, place), checker.site(place));
             Ok(Typed::new(Expr::Entry(Box::new(list), Box::new(index), site), entry))
         })
     }

@@ -47,6 +47,7 @@ impl<'a> Checker<'a> {
             let before = checker.pass.reached.clone().filter(|_| runs.is_none());
             let lowered = checker.own_names(|checker, slot| {
                 checker.pass.next_slot += 3;
+                checker.note_name(slot, repeat.name.text(), &Type::Whole);
                 checker.repeat(Heading::For { slot, ends: [from, to, by] }, scope, place, |checker| {
                     checker.pass_with(
                         &repeat.name,

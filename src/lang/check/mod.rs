@@ -8,6 +8,7 @@ mod assignments;
 mod building;
 mod builtins;
 mod calls;
+mod choices;
 mod convert;
 mod decks;
 mod dice;
@@ -40,10 +41,10 @@ use self::measures::MeasureFacts;
 use self::subjects::Subject;
 use self::variables::{Binding, Facts, Key};
 use super::declarations::Declarations;
-use super::program::{Bits, Expr, Program, Remark, ScopeId, Site, Slot, Topic, Type};
+use super::program::{Bits, Expr, Program, Remark, ScopeId, Site, Slot, Topic, Type, Variable};
 use super::scoped::Scoped;
 use super::syntax::ast;
-use super::{Assumption, Measure, ParameterId};
+use super::{Assumption, Measure, ParameterId, Player};
 use crate::error::{Error, Place, Result};
 
 const MAX_OPERATIONS: usize = 100_000;
@@ -64,6 +65,11 @@ pub struct Checked {
     pub parameters: Vec<ParameterId>,
     pub measures: Vec<Measure>,
     pub measure_types: Vec<Type>,
+    pub players: Vec<Player>,
+    /// The measure that they want.
+    pub goal: Option<usize>,
+    /// By name, in whatever piece. The others hold 0.
+    pub read_fields: FxHashSet<Arc<str>>,
     pub assumptions: Vec<Assumption>,
     pub label_uses: LabelUses,
     /// The operations checked, over all passes.
@@ -82,6 +88,8 @@ pub struct Checker<'a> {
     parameter_types: &'a [Type],
     narrates: bool,
     allows_dice: bool,
+    /// Whether a player's name is how he is set to play, and not the player.
+    is_outside_the_rules: bool,
     learnt: Learnt,
     pass: Pass<'a>,
 }
@@ -122,6 +130,10 @@ struct Pass<'a> {
     next_slot: Slot,
     /// The slots that hold pieces, with their types, from the lowest up. They include those of callers.
     holders: Vec<(Slot, Type)>,
+    /// In rules with players: the slots that have names, from the lowest up. They include those of callers.
+    named: Vec<Variable>,
+    /// Those who have had a choice, each with whether all of his had a habit.
+    choosers: BTreeMap<ParameterId, bool>,
     decks: BTreeMap<usize, UsedDeck>,
     /// How many rolled numbers have been met, and how many rolls, draws and assignments. Only whether they grow matters.
     rolls: usize,
@@ -224,7 +236,20 @@ fn address<T>(node: &T) -> usize {
 impl<'a> Checker<'a> {
     pub fn new(declared: &'a Declarations, parameter_types: &'a [Type]) -> Self {
         let (learnt, pass) = Default::default();
-        Self { declared, parameter_types, narrates: false, allows_dice: true, learnt, pass }
+        Self {
+            declared,
+            parameter_types,
+            narrates: false,
+            allows_dice: true,
+            is_outside_the_rules: false,
+            learnt,
+            pass,
+        }
+    }
+
+    /// For an expression in a sweep or on the command line.
+    pub fn outside_the_rules(self) -> Self {
+        Self { is_outside_the_rules: true, ..self }
     }
 
     /// Has the program tell what it does, for `explain`.
@@ -277,7 +302,7 @@ impl<'a> Checker<'a> {
             if !self.pass.learnt_more {
                 return match (self.pass.doubt.take(), lowered) {
                     (Some(error), _) | (None, Err(error)) => Err(error),
-                    (None, Ok(body)) => Ok(self.finish(body, work)),
+                    (None, Ok(body)) => self.finish(body, work, place),
                 };
             }
         }
@@ -285,17 +310,22 @@ impl<'a> Checker<'a> {
             .remedy("start each variable with a value of the kind that it will hold, such as `0.0`"))
     }
 
-    fn finish(self, body: Typed, work: usize) -> Checked {
+    fn finish(self, body: Typed, work: usize, place: &Place) -> Result<Checked> {
         let (measures, measure_types) = self.measures();
+        let (players, goal) = self.players_and_goal(&measures, place)?;
         let pass = self.pass;
         let program = Program {
             body: body.expr,
             sites: pass.sites,
-            read_once: pass.reads.iter().map(|&reads| reads <= 1).collect(),
+            // A chooser sees every die that has been rolled, so then none may wait until it is read.
+            read_once: pass.reads.iter().map(|&reads| reads <= 1 && players.is_empty()).collect(),
             measures: measures.len(),
             remarks: pass.remarks,
         };
-        Checked {
+        Ok(Checked {
+            players,
+            goal,
+            read_fields: self.learnt.read_fields,
             program,
             ty: body.ty,
             parameters: pass.parameters.into_iter().collect(),
@@ -304,7 +334,7 @@ impl<'a> Checker<'a> {
             assumptions: pass.assumptions.into_values().collect(),
             label_uses: pass.label_uses,
             work,
-        }
+        })
     }
 
     fn count_operations(&mut self, count: usize, place: &Place) -> Result<()> {

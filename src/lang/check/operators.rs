@@ -215,7 +215,7 @@ fn with_remedy(error: Error, left: &Type, right: &Type) -> Error {
 }
 
 /// The operation, and the type that both sides must have for it.
-fn comparing(left: &Type, comparison: Comparison, right: &Type, place: &Place) -> Result<(Op, Type)> {
+pub fn comparing(left: &Type, comparison: Comparison, right: &Type, place: &Place) -> Result<(Op, Type)> {
     let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
     match left.join(right) {
         Some(Type::Decimal) => Ok((Op::DecimalCompare(comparison), Type::Decimal)),

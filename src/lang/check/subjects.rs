@@ -189,6 +189,7 @@ impl<'a> Checker<'a> {
             body(checker, value, member.expr, copies)
         })?;
         let each = Expr::Each(Box::new(Each {
+            progress: None,
             slot: slot + 1,
             list: list.expr,
             body,

@@ -3,7 +3,7 @@
 use super::{Checker, Typed, Want, address, literal};
 use crate::error::{Error, Place, Result, suggest};
 use crate::lang::declarations::Declared;
-use crate::lang::program::{Bits, Expr, Slot, Type};
+use crate::lang::program::{Bits, Expr, Slot, Type, Variable};
 use crate::lang::syntax::ast::{self, Name};
 
 /// A name or a function's result in one chain of calls: the chain's number, and the node's address.
@@ -108,10 +108,17 @@ impl<'a> Checker<'a> {
         let assigned = name.assigned || self.may_change(&ty);
         let (slot, variable, home) = self.new_home(assigned);
         self.note_holder(slot, &ty);
+        self.note_name(slot, name.name.text(), &ty);
         Ok((
             Expr::Let { slot, variable, assigned, value: Box::new(expr), site: self.site(place) },
             binding(ty, home),
         ))
+    }
+
+    pub(super) fn note_name(&mut self, slot: Slot, name: &str, ty: &Type) {
+        if !self.declared.players.is_empty() {
+            self.pass.named.push(Variable { slot, name: Some(name.into()), ty: ty.clone(), is_deck: false });
+        }
     }
 
     fn new_home(&mut self, assigned: bool) -> (Slot, usize, Home) {
@@ -127,6 +134,7 @@ impl<'a> Checker<'a> {
         let result = inner(self, first_slot);
         let holders = self.pass.holders.partition_point(|(slot, _)| *slot < first_slot);
         self.pass.holders.truncate(holders);
+        self.pass.named.truncate(self.pass.named.partition_point(|named| named.slot < first_slot));
         self.pass.bindings.truncate(bindings);
         self.pass.next_slot = first_slot;
         result
@@ -184,6 +192,13 @@ impl<'a> Checker<'a> {
             return Ok(measured);
         }
         match self.declared.named(name.text()) {
+            Some(Declared::Parameter(_))
+                if self.declared.player(name.text()).is_some()
+                    && !(self.is_outside_the_rules && self.pass.activation.function.is_none()) =>
+            {
+                let player = self.declared.labels.number(&name.text().into());
+                Ok(Typed::new(Expr::Literal(player), Type::label([player])))
+            }
             Some(Declared::Parameter(id)) => {
                 let value = self.parameter(id);
                 match self.declared.table_of_rows(id) {

@@ -10,7 +10,7 @@ use crate::value::{DiceTerm, Distance, Unrolled, Value};
 /// Any single value: a whole number, a distance's length, a decimal's bits, 0 or 1, a label's number.
 pub type Bits = i64;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Datum {
     One(Bits),
     List(Arc<[Datum]>),

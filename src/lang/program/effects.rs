@@ -9,7 +9,7 @@ use super::{Expr, Heading, ScopeId, Slot};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effects {
     is_random: bool,
-    /// Whether it sets or reads a measure, or tells `explain` something.
+    /// Whether it sets or reads a measure or what a choice knows, or tells `explain` something.
     uses_record: bool,
     /// Of the variables from outside it that it reads or sets.
     lowest_slot: Option<Slot>,
@@ -40,11 +40,15 @@ impl Expr {
     /// Its effects, given those of all its [parts](Self::each_part) together.
     pub fn effects(&self, parts: Effects) -> Effects {
         match self {
-            Self::Roll(_) => Effects { is_random: true, ..parts },
+            Self::Roll(_) | Self::Choose(_) => Effects { is_random: true, ..parts },
             Self::Pool(_, op, ..) => parts.and(Effects { is_random: op.is_random(), ..Effects::NONE }),
-            Self::Measure(..) | Self::Measured(_) | Self::Reached(_) | Self::Told(..) => {
-                Effects { uses_record: true, ..parts }
-            }
+            Self::Measure(..)
+            | Self::Measured(_)
+            | Self::Reached(_)
+            | Self::Remember(..)
+            | Self::Recall(_)
+            | Self::Earn(..)
+            | Self::Told(..) => Effects { uses_record: true, ..parts },
             Self::Local(slot)
             | Self::Let { slot, .. }
             | Self::Unpack(slot, _)

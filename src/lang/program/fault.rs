@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Bits;
+use super::{Bits, MAX_CHOSEN_DICE};
 use crate::error::Error;
 use crate::format::count;
 use crate::value::Distance;
@@ -60,12 +60,19 @@ pub enum Fault {
     Crowded,
     /// How far an index lies past the last entry of a list whose length the dice decide.
     PastEnd,
-    // These five are of how many there are to choose from.
+    /// The dice that a player chooses among.
+    DiceToChoose,
+    NoHabit,
+    /// Whether a strategy has an option for the situation at hand.
+    Unforeseen,
+    // These seven are of how many there are to choose from.
     Empty,
     NoSuchName,
     Blank,
     EmptyDeck,
     UnlistedCard,
+    NoOption,
+    NotOffered,
 }
 
 impl Fault {
@@ -83,7 +90,11 @@ impl Fault {
             | Self::NoSuchName
             | Self::Blank
             | Self::EmptyDeck
-            | Self::UnlistedCard => 1..=Bits::MAX,
+            | Self::UnlistedCard
+            | Self::NoOption
+            | Self::NotOffered => 1..=Bits::MAX,
+            Self::DiceToChoose => 0..=MAX_CHOSEN_DICE,
+            Self::NoHabit | Self::Unforeseen => 1..=1,
             Self::ExplodesTwice | Self::NotAPool | Self::Crowded | Self::NotReal => 1..=1,
             Self::KeptCount | Self::Copies | Self::NegativePower => 0..=Bits::MAX,
             Self::PoolSize | Self::RolledLength => 0..=MAX_KEPT,
@@ -171,6 +182,26 @@ impl Fault {
             Self::UnlistedCard => (
                 "this card could be any of too many, and is none that a deck lists".into(),
                 "list each card that may be put in among the deck's own, as in `0 of card`",
+            ),
+            Self::NoOption => (
+                "there is no option to choose here".into(),
+                "offer one that has no `if`, or test with `if` before the choice",
+            ),
+            Self::NotOffered => (
+                "this habit is not among the options on offer".into(),
+                "have it give one that is offered in every situation that it meets",
+            ),
+            Self::NoHabit => (
+                "this player is set to \"habit\", but this choice has none".into(),
+                "add a rule of thumb as its last value, as in `choose(hero, [\"roll\", \"bank\"], if pot >= 20 { \"bank\" } else { \"roll\" })`",
+            ),
+            Self::DiceToChoose => (
+                format!("a choice among {value} dice is past the limit of {MAX_CHOSEN_DICE}"),
+                "choose a number instead, as in `highest(p, choose(hero, [0..len(p)]))`",
+            ),
+            Self::Unforeseen => (
+                "Oddsmith has a fault of its own: best play did not foresee this situation".into(),
+                "report it with these rules; meanwhile, give what stands before the choice a name with `let`",
             ),
             Self::Index(length) => (
                 format!("index {value} is out of range: the list's entries are 0 to {}", length - 1),

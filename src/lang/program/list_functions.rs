@@ -14,6 +14,8 @@ pub struct Each {
     pub body: Expr,
     /// Whether it gives instead the entries for which `body` is true.
     pub keeps: bool,
+    /// If `body` has a choice: the number under which the results so far are [remembered](Expr::Remember).
+    pub progress: Option<usize>,
     pub site: Site,
 }
 

@@ -1,5 +1,6 @@
 //! A checked program: a tree with every call inlined, every name a slot and every operator typed.
 
+mod choices;
 mod datum;
 mod decks;
 mod effects;
@@ -12,6 +13,7 @@ mod pool;
 mod pool_functions;
 mod types;
 
+pub use choices::{Choice, ChoiceRequest, MAX_CHOSEN_DICE, Reward, Scale, Variable, chosen_dice};
 pub use datum::{Bits, Datum, Labels};
 pub use decks::{DeckOp, DrawRequest};
 pub use effects::Effects;
@@ -20,7 +22,7 @@ pub use interpreter::{EffectHandler, FixedValue, Interpreter, NoDice, Passes, Ro
 pub use list_functions::{Each, ListOp};
 pub use op::{Comparison, Op, decimal, decimal_bits};
 pub use pieces::{Change, Holding, IDENTITY, NAME, NAMELESS};
-pub use pool::{Die, End, Face};
+pub use pool::{Die, End, Face, best};
 pub use pool_functions::PoolOp;
 pub use types::{Field, LabelSet, Record, Type};
 
@@ -114,6 +116,12 @@ pub enum Expr {
     Join(Vec<Expr>),
     /// A pool, what is done with it, and the number or list that this takes, if any.
     Pool(Box<Expr>, PoolOp, Box<Expr>, Site),
+    Choose(Box<Choice>),
+    /// Gives its value, and keeps it under this number for a choice that comes before the value is used.
+    Remember(usize, Box<Expr>),
+    Recall(usize),
+    /// Hands a value to the solver of best play, and gives 0 in its place.
+    Earn(Reward, Box<Expr>),
     /// Evaluates its inside, telling [`Program::remarks`]' entry to the [`EffectHandler`].
     Told(usize, Box<Expr>),
 }
@@ -197,6 +205,8 @@ pub enum Topic {
     Dealt(String),
     /// A list of a piece, and what its field of this name held and now holds.
     Changed(String),
+    /// The option that the player of this name takes.
+    Chosen(String),
     /// Working that is left out, such as a condition for each piece of a group. Its rolls are told.
     Quiet,
 }
@@ -219,6 +229,7 @@ impl Expr {
             | Self::Local(_)
             | Self::Measured(_)
             | Self::Reached(_)
+            | Self::Recall(_)
             | Self::Fail(..) => {}
             Self::Let { value: part, .. }
             | Self::Unpack(_, part)
@@ -229,7 +240,12 @@ impl Expr {
             | Self::OfList(part, ..)
             | Self::Deck(_, _, part, _)
             | Self::Check(_, part, _)
+            | Self::Remember(_, part)
+            | Self::Earn(_, part)
             | Self::Told(_, part) => visit(part),
+            Self::Choose(choice) => {
+                choice.sources.iter_mut().flatten().chain([&mut choice.options]).for_each(visit);
+            }
             Self::Each(each) => [&mut each.list, &mut each.body].into_iter().for_each(visit),
             Self::Identify(values) => values.iter_mut().for_each(|(value, _)| visit(value)),
             Self::Change(change) => [&mut change.identity, &mut change.value].into_iter().for_each(visit),

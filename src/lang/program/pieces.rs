@@ -31,7 +31,7 @@ pub struct Holding {
 
 impl Datum {
     /// With what `change` makes of the entries of each piece, which lie `depth` lists deep.
-    pub(super) fn with_pieces(&self, depth: usize, change: &mut impl FnMut(&mut [Datum])) -> Self {
+    pub fn with_pieces(&self, depth: usize, change: &mut impl FnMut(&mut [Datum])) -> Self {
         let mut entries = self.entries().to_vec();
         match depth {
             0 => change(&mut entries),

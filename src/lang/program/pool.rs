@@ -17,7 +17,7 @@ impl End {
 }
 
 /// A kind of die.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Die {
     pub sides: Bits,
     /// Its faces, if they are not 1 to `sides`.
@@ -64,7 +64,7 @@ impl Die {
 }
 
 /// A die as it was rolled, or a number that has joined a pool.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Face {
     pub shown: Bits,
     pub die: Option<Die>,

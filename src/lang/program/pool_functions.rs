@@ -3,7 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::pool::best;
-use super::{Bits, Comparison, Datum, Die, End, Face, Fault};
+use super::{Bits, Comparison, Datum, Die, End, Face, Fault, chosen_dice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PoolOp {
@@ -18,6 +18,8 @@ pub enum PoolOp {
     Drop(End),
     /// Each die shows at least the number.
     Floor,
+    /// The dice that the number is the [code](super::Choice) of.
+    Chosen,
     /// A die passes if the comparison holds with the number, or with any entry of the list.
     Count(Comparison),
     Keep(Comparison),
@@ -39,6 +41,7 @@ impl PoolOp {
             | Self::Best(_)
             | Self::Drop(_)
             | Self::Floor
+            | Self::Chosen
             | Self::Count(_)
             | Self::Keep(_) => false,
         }
@@ -49,6 +52,7 @@ impl PoolOp {
             Self::Best(_)
             | Self::Drop(_)
             | Self::Floor
+            | Self::Chosen
             | Self::Keep(_)
             | Self::Reroll(_)
             | Self::Explode(_) => true,
@@ -72,6 +76,7 @@ impl PoolOp {
             | Self::LongestRun
             | Self::Extreme(_)
             | Self::Floor
+            | Self::Chosen
             | Self::Count(_)
             | Self::Keep(_)
             | Self::Reroll(_) => false,
@@ -108,6 +113,7 @@ impl PoolOp {
                 let kept = faces.len() as Bits - check(Fault::KeptCount, argument.bits())?;
                 Datum::Pool(best(faces, end.opposite(), kept.max(0)))
             }
+            Self::Chosen => Datum::Pool(chosen_dice(&best(faces, End::Highest, Bits::MAX), argument.bits())),
             Self::Floor => {
                 faces.iter_mut().for_each(|face| face.shown = face.shown.max(argument.bits()));
                 Datum::Pool(faces)

@@ -22,6 +22,8 @@ pub struct File {
     pub contests: Vec<Function>,
     pub tables: Vec<Table>,
     pub decks: Vec<Deck>,
+    /// Each is among the parameters too.
+    pub players: Vec<Player>,
     /// The names that it declares after `replace`.
     pub replacements: Vec<Name>,
     /// The files that it uses, directly or through others, by their positions in the rule set.
@@ -42,6 +44,12 @@ pub struct Parameter {
     /// For `input foe in bestiary`, [`ExprKind::FirstRow`].
     pub default: Expr,
     pub limits: Option<Limits>,
+}
+
+pub struct Player {
+    pub name: Name,
+    pub wants: End,
+    pub measure: Name,
 }
 
 pub struct Table {
@@ -142,6 +150,8 @@ pub enum ExprKind {
     Copies(Box<Expr>, Box<Expr>),
     /// `1..4`, as an entry of a list.
     Range(Box<Expr>, Box<Expr>),
+    /// `"bank" if pot > 0`, as an entry of a list.
+    Conditional(Box<Expr>, Box<Expr>),
     /// `6 of 4d6kh3`, anywhere else.
     Results(Box<Expr>, Box<Expr>),
     Record(Fields),
@@ -233,6 +243,7 @@ impl Expr {
             ExprKind::Entry(first, second)
             | ExprKind::Test(first, _, second)
             | ExprKind::Copies(first, second)
+            | ExprKind::Conditional(first, second)
             | ExprKind::Range(first, second)
             | ExprKind::Results(first, second) => vec![first, second],
             ExprKind::Negative(inner) | ExprKind::Not(inner) | ExprKind::Field(inner, _) => vec![inner],

@@ -1,32 +1,36 @@
 //! Declarations.
 //!
 //! ```text
-//! file      = { "use" (name | label) | [ "replace" ] (parameter | function | table | deck) | contest }
+//! file      = { "use" (name | label) | [ "replace" ] (parameter | function | table | deck | player) | contest }
 //! parameter = ("const" | "input") name ( "=" expression [ "in" (sum ".." sum | sum) ] | "in" name )
 //! function  = "fn" name "(" names ")" block
 //! contest   = "contest" name block
 //! table     = "table" name contents
 //! deck      = "deck" name contents
+//! player    = "player" name "wants" ("highest" | "lowest") name
 //! contents  = "=" expression | "from" label [ "sheet" label ]
 //! ```
 
-use super::ast::{Contents, Deck, Doc, Expr, ExprKind, File, Function, Limits, Name, Parameter, Table};
+use super::ast::{
+    Contents, Deck, Doc, Expr, ExprKind, File, Function, Limits, Name, Parameter, Player, Table,
+};
 use super::hints::unknown_declaration;
 use super::parser::Parser;
 use super::token::{Token, TokenKind};
 use crate::error::{Error, Place, Result};
-use crate::lang::Role;
+use crate::lang::program::End;
+use crate::lang::{Role, WAYS_TO_PLAY};
+use crate::value::Value;
 
 impl Parser {
     pub(super) fn declaration(&mut self, doc: Doc, file: &mut File) -> Result<()> {
         self.bound.clear();
         if self.eat_word("replace") {
             if !(["fn", "const", "input"].into_iter().any(|word| self.sees(word))
-                || self.sees_word("table")
-                || self.sees_word("deck"))
+                || ["table", "deck", "player"].into_iter().any(|word| self.sees_word(word)))
             {
                 return Err(self
-                    .expected("`fn`, `const`, `input`, `table` or `deck`")
+                    .expected("`fn`, `const`, `input`, `table`, `deck` or `player`")
                     .remedy("write a house rule as in `replace fn margin(level) { … }`"));
             }
             file.replacements.push(self.peek_second().place.clone());
@@ -40,6 +44,9 @@ impl Parser {
             let (name, cards) = (self.new_name()?, self.contents("deck")?);
             file.decks.push(Deck { name, doc, cards });
             return Ok(());
+        }
+        if self.eat_word("player") {
+            return self.player(doc, file);
         }
         let Token { kind, place } = self.take();
         match kind {
@@ -65,6 +72,32 @@ impl Parser {
             }
             _ => return Err(unknown_declaration(&place)),
         }
+        Ok(())
+    }
+
+    fn player(&mut self, doc: Doc, file: &mut File) -> Result<()> {
+        const EXAMPLE: &str = "write `player hero wants highest gold` or `… wants lowest turns`, with one of the contest's measures";
+        let name = self.new_name()?;
+        if !self.eat_word("wants") {
+            return Err(self.expected("`wants`").remedy(EXAMPLE));
+        }
+        let ends = [("highest", End::Highest), ("lowest", End::Lowest)];
+        let Some((_, wants)) = ends.into_iter().find(|(word, _)| self.eat_word(word)) else {
+            return Err(self.expected("`highest` or `lowest`").remedy(EXAMPLE));
+        };
+        if self.peek().kind != TokenKind::Word {
+            return Err(self.expected("a measure's name").remedy(EXAMPLE));
+        }
+        let measure = self.take().place;
+        self.end_of_line().map_err(|error| {
+            error.remedy("a player wants one measure; work it out in the contest, as in `measure score = gold - turns`")
+        })?;
+        let written = |kind| Expr { kind, place: name.clone() };
+        let label = |text: &str| written(ExprKind::Literal(Value::Label(text.into())));
+        let limits = Some(Limits::OneOf(written(ExprKind::List(WAYS_TO_PLAY.map(label).into()))));
+        let default = label(WAYS_TO_PLAY[0]);
+        file.parameters.push(Parameter { name: name.clone(), role: Role::Input, doc, default, limits });
+        file.players.push(Player { name, wants, measure });
         Ok(())
     }
 

@@ -10,7 +10,7 @@
 //! signed     = ("-" | "+") signed | atom { "[" expression "]" | "." (name | label) | "with" record }
 //! atom       = literal | dice | name [ "(" expressions ")" ] | "(" expression ")" | list | record
 //!            | "if" expression block { "else" "if" expression block } [ "else" block ]
-//! list       = "[" { expression [ ".." sum ] "," } "]"
+//! list       = "[" { expression [ ".." sum ] [ "if" expression ] "," } "]"
 //! record     = "{" { name ":" expression "," } "}"
 //! ```
 
@@ -250,12 +250,26 @@ impl Parser {
 
     pub(super) fn list(&mut self) -> Result<Expr> {
         let start = self.take().place;
-        let entries = self.listed("]", Self::entry)?;
+        let entries = self.listed("]", Self::conditional_entry)?;
         if entries.is_empty() {
             return Err(Error::at(&start.through(self.last()), "a list cannot be empty")
                 .remedy("give it all of its entries now; a group that starts empty is `[0 of goblin]`"));
         }
         Ok(self.since(&start, ExprKind::List(entries)))
+    }
+
+    fn conditional_entry(&mut self) -> Result<Expr> {
+        let entry = self.entry()?;
+        if !self.eat("if") {
+            return Ok(entry);
+        }
+        let condition = self.expression()?;
+        if self.sees("else") || self.sees("{") {
+            return Err(self.expected("`,` or `]`").remedy(
+                "an entry with `if` is there or not; for one of two values, write `if hit { 2 } else { 0 }`",
+            ));
+        }
+        Ok(self.since(&entry.place.clone(), ExprKind::Conditional(Box::new(entry), Box::new(condition))))
     }
 
     /// In a list, `of` outside brackets makes copies.

@@ -73,7 +73,7 @@ pub fn stray(letter: char) -> Error {
 
 pub fn unknown_statement(word: &Place) -> Error {
     let remedy = match nearest(word.text(), ["let", "if", "else if", "while", "for", "return", "measure"]) {
-        _ if matches!(word.text(), "table" | "deck") => {
+        _ if matches!(word.text(), "table" | "deck" | "player") => {
             format!("a {} is declared outside every contest and function", word.text())
         }
         Some(keyword) => format!("did you mean `{keyword}`?"),
@@ -83,7 +83,7 @@ pub fn unknown_statement(word: &Place) -> Error {
 }
 
 pub fn unknown_declaration(word: &Place) -> Error {
-    let remedy = match nearest(word.text(), ["use", "const", "input", "fn", "contest", "table", "deck", "replace"]) {
+    let remedy = match nearest(word.text(), ["use", "const", "input", "fn", "contest", "table", "deck", "player", "replace"]) {
         _ if word.text() == "bag" => "a bag is declared as a `deck`".to_owned(),
         Some(keyword) => format!("did you mean `{keyword}`?"),
         None => "start the line with `const`, `input`, `table`, `deck`, `fn`, `contest` or `use`, or move it into a contest"

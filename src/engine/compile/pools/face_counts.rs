@@ -172,7 +172,7 @@ impl Compiler<'_> {
         self.require_of_face_counts(most <= MAX_KEPT)
     }
 
-    fn require_of_face_counts(&mut self, holds: bool) -> Option<()> {
+    pub fn require_of_face_counts(&mut self, holds: bool) -> Option<()> {
         if holds || !self.target.has_face_counts() {
             return Some(());
         }

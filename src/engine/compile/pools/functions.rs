@@ -142,6 +142,7 @@ impl Compiler<'_> {
                 let kept = self.graph.arithmetic(Arithmetic::Max, left, Scalar::FALSE);
                 self.best(&pool, end.opposite(), kept)?
             }
+            PoolOp::Chosen => self.chosen_dice(&pool, arguments[0])?,
             PoolOp::Floor => {
                 let rolled = self.roll_all(&pool)?;
                 let raised = |die: Rolled| Rolled {

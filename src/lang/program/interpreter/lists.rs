@@ -11,12 +11,15 @@ impl<P: EffectHandler> Interpreter<'_, P> {
         let (length, outer) = (list.entries().len(), self.nested);
         self.bind(each.slot, list);
         self.nested = self.check(Fault::Nested, outer * length as Bits, each.site)?;
-        let results = (0..length).map(|position| {
+        let results = (0..length).try_fold(Vec::with_capacity(length), |mut results, position| {
             self.check_work(each.site)?;
             self.bind(each.slot + 1, self.slots[each.slot].entries()[position].clone());
-            self.evaluate(&each.body)
+            if let Some(number) = each.progress {
+                self.remember(number, Datum::List(results[..].into()));
+            }
+            results.push(self.evaluate(&each.body)?);
+            Ok(results)
         });
-        let results: Flow<Vec<_>> = results.collect();
         self.nested = outer;
         if !each.keeps {
             return Ok(Datum::List(results?.into()));

@@ -1,12 +1,13 @@
 //! Runs a program once, a value at a time: for parameters' defaults, for whatever needs no dice,
 //! and for `explain`.
 
+mod choices;
 mod dice;
 mod lists;
 
 use super::{
-    Bits, Comparison, Datum, Die, DrawRequest, End, Expr, Fault, Heading, Lifted, Loop, Op, Program, Remark,
-    ScopeId, Site, Slot,
+    Bits, ChoiceRequest, Comparison, Datum, Die, DrawRequest, End, Expr, Fault, Heading, Lifted, Loop, Op,
+    Program, Remark, ScopeId, Site, Slot,
 };
 use crate::error::{Error, Place, Result};
 
@@ -15,6 +16,8 @@ pub trait EffectHandler {
     fn roll(&mut self, request: &RollRequest) -> Result<RollResult>;
     /// The position of the card that is drawn.
     fn draw(&mut self, request: &DrawRequest) -> Result<usize>;
+    /// The code of the option that best play takes.
+    fn choose(&mut self, request: &ChoiceRequest) -> Result<Bits>;
     /// A piece of this name has been given an identity. Any piece that had a later one is gone.
     fn identified(&mut self, _identity: Bits, _name: Bits) {}
     fn begin(&mut self, _remark: &Remark) {}
@@ -48,6 +51,10 @@ impl EffectHandler for NoDice {
 
     fn draw(&mut self, _: &DrawRequest) -> Result<usize> {
         unreachable!("only expressions with no decks are worked out ahead")
+    }
+
+    fn choose(&mut self, _: &ChoiceRequest) -> Result<Bits> {
+        unreachable!("only expressions with no choices are worked out ahead")
     }
 }
 
@@ -90,6 +97,7 @@ pub struct Interpreter<'a, P> {
     /// Past this many, no further pass of a loop is begun.
     pub most_steps: usize,
     slots: Vec<Datum>,
+    remembered: Vec<Datum>,
     /// As [`Fault::Nested`].
     nested: Bits,
     /// The measures reached so far; it may be shorter than their number.
@@ -108,9 +116,15 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
             steps: 0,
             most_steps: usize::MAX,
             slots: Vec::new(),
+            remembered: Vec::new(),
             nested: 1,
             measures: Vec::new(),
         }
+    }
+
+    /// For a program whose fixed parts have been lifted out.
+    pub fn with_fixed(self, fixed: &'a [FixedValue]) -> Self {
+        Self { fixed, ..self }
     }
 
     /// Works out a fixed part, which may read the `earlier` ones.
@@ -221,6 +235,14 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
                 Datum::One(self.check(*fault, value, *site)?)
             }
             Expr::Pool(pool, op, argument, site) => self.pool(pool, *op, argument, *site)?,
+            Expr::Choose(choice) => Datum::One(self.choose(choice)?),
+            Expr::Remember(number, value) => {
+                let value = self.evaluate(value)?;
+                self.remember(*number, value.clone());
+                value
+            }
+            Expr::Recall(number) => self.remembered[*number].clone(),
+            Expr::Earn(..) => unreachable!("only the solver of best play is given these"),
             Expr::Told(remark, inside) => {
                 let remark = &self.program.remarks[*remark];
                 self.handler.begin(remark);
@@ -302,7 +324,7 @@ impl<'a, P: EffectHandler> Interpreter<'a, P> {
                 let (mut counter, to, by) = (self.bits(from)?, self.bits(to)?, self.bits(by)?);
                 self.check(Fault::ZeroStep, by.abs(), repeat.site)?;
                 while if by > 0 { counter <= to } else { counter >= to } {
-                    self.bind(*slot, Datum::One(counter));
+                    (*slot..).zip([counter, to, by]).for_each(|(slot, end)| self.bind(slot, Datum::One(end)));
                     self.pass(repeat)?;
                     counter += by;
                 }

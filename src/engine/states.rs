@@ -1,5 +1,7 @@
 //! A set of weighted states, in which equal states merge.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::engine::lanes::{Input, LANES};
 use crate::lang::program::Bits;
 
@@ -110,6 +112,21 @@ impl States {
         states.map(move |state| field.read(self.keys[state as usize * words + field.word]))
     }
 
+    /// The state with these values, if there is one.
+    pub fn position(&self, values: impl Iterator<Item = Bits>) -> Option<StateId> {
+        let mut key: SmallVec<[u64; 8]> = smallvec![0; self.packing.words];
+        let (first, mut word, mut shift) = (self.packing.field(0), 0, 0);
+        for value in values {
+            let raised = Some(first.raised(value)).filter(|&raised| raised <= first.mask())?;
+            key[word] |= raised << shift;
+            shift += first.bits;
+            if shift == first.bits * self.packing.in_a_word as u32 {
+                (word, shift) = (word + 1, 0);
+            }
+        }
+        (!self.slots.is_empty()).then(|| self.probe(&key).ok())?
+    }
+
     /// Finds the state of each lane that `mask` chooses, adding it with no weight if it is new.
     /// `found` is given the lane, the state and its weight.
     #[inline(always)]
@@ -166,14 +183,20 @@ impl States {
 
     #[inline(always)]
     fn find(&mut self, key: &[u64]) -> StateId {
+        self.probe(key).unwrap_or_else(|slot| self.push(slot, key))
+    }
+
+    /// The error is the empty slot where the key would go.
+    #[inline(always)]
+    fn probe(&self, key: &[u64]) -> Result<StateId, usize> {
         let mut slot = home(key, self.slots.len());
         loop {
             let state = self.slots[slot];
             if state == EMPTY {
-                return self.push(slot, key);
+                return Err(slot);
             }
             if self.keys[state as usize * key.len()..].iter().zip(key).all(|(held, word)| held == word) {
-                return state;
+                return Ok(state);
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }

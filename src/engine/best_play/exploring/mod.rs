@@ -1,0 +1,200 @@
+//! Finding every state that some play can come to.
+//!
+//! Lanes go from stage to stage, each on a branch of the graph, and are compared with known states only where
+//! they land: at a choice, or at a roll that their branch cannot take in.
+
+mod landing;
+mod stepping;
+
+use std::collections::BTreeSet;
+
+use fearless_simd::Level;
+
+use super::MOST_WORK;
+use super::graph::{Branch, Found, Graph};
+use super::menus::Menus;
+use super::queue::{Queue, Tag};
+use super::unsolved::Unsolved;
+use crate::engine::columns::Columns;
+use crate::engine::dice::{Depth, DiceCache, Meter};
+use crate::engine::exact::components::Node;
+use crate::engine::exact::distributions::Distributions;
+use crate::engine::exact::stages::{Stage, stages};
+use crate::engine::kernel::{Action, Kernel};
+use crate::engine::lanes::LANES;
+use crate::engine::states::{Scratch, States};
+use crate::lang::program::Bits;
+
+/// What an exploding die may leave out cannot move a mean of whole numbers.
+const LEFT_BY_DICE: f64 = 1e-20;
+
+pub struct Explorer<'a> {
+    pub graph: &'a mut Graph,
+    kernel: &'a Kernel,
+    stages: std::rc::Rc<[Stage<'a>]>,
+    dice: &'a mut DiceCache,
+    distributions: Distributions,
+    /// For each stage.
+    stops: Vec<Stop>,
+    /// The stages at which lanes have arrived, and those with nodes to play.
+    busy: BTreeSet<usize>,
+    unfinished: BTreeSet<usize>,
+    fan: Fan,
+    /// The column after the kernel's own holds the tags.
+    columns: Columns<Bits>,
+    scratch: Scratch,
+    meter: Meter,
+    max_passes: u32,
+    /// The room that the stops take.
+    bytes: usize,
+}
+
+#[derive(Default)]
+struct Stop {
+    arrived: Queue,
+    /// Its new nodes.
+    unplayed: Queue,
+    /// The states that have landed as they are, unless the stage's choice has a plain situation.
+    landed: Option<Known>,
+    /// What has been offered, with its menu.
+    offered: Option<Known>,
+}
+
+/// Rows of values, and a number for each.
+struct Known {
+    rows: States,
+    numbers: Vec<u32>,
+}
+
+impl Known {
+    fn new(width: usize) -> Self {
+        Self { rows: States::new(width), numbers: Vec::new() }
+    }
+}
+
+/// Lanes that are about to go through a stage.
+#[derive(Default)]
+struct Fan {
+    /// For each: the lane of a queue that it comes from, what its roll or choice gives, and its tag.
+    sources: Vec<u32>,
+    outcomes: Vec<Bits>,
+    tags: Vec<Bits>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(
+        kernel: &'a Kernel,
+        graph: &'a mut Graph,
+        dice: &'a mut DiceCache,
+        level: Level,
+        max_passes: u32,
+    ) -> Result<Self, Unsolved> {
+        let mut meter = Meter::new(MOST_WORK);
+        let (stages, _) = stages(kernel, &mut meter)?;
+        let mut stops: Vec<_> = stages.iter().map(|_| Stop::default()).collect();
+        stops[0].arrived =
+            Queue { len: 1, columns: vec![vec![Tag { branch: 0, edge: Tag::UNROLLED }.bits()]] };
+        let mut columns = Columns::new(level);
+        columns.make_room(kernel.columns + 1);
+        let mut explorer = Self {
+            graph,
+            kernel,
+            distributions: Distributions::new(stages.len(), Depth::leaving(LEFT_BY_DICE)),
+            stages: stages.into(),
+            dice,
+            stops,
+            busy: [0].into(),
+            unfinished: BTreeSet::new(),
+            fan: Fan::default(),
+            columns,
+            scratch: Scratch::default(),
+            meter,
+            max_passes,
+            bytes: 0,
+        };
+        explorer.bring_to_land()?;
+        Ok(explorer)
+    }
+
+    /// Plays nodes, breadth first, until there are `most` or none is left. Tells whether none is.
+    pub fn run(&mut self, most: usize) -> Result<bool, Unsolved> {
+        while !self.unfinished.is_empty() && self.graph.nodes.len() < most {
+            let mut next = 0;
+            while let Some(&stage) = self.unfinished.range(next..).next() {
+                self.unfinished.remove(&stage);
+                let nodes = std::mem::take(&mut self.stops[stage].unplayed);
+                self.play(stage, &nodes)?;
+                self.bytes -= 8 * nodes.len * nodes.columns.len();
+                next = stage + 1;
+            }
+        }
+        Ok(self.unfinished.is_empty())
+    }
+
+    /// Gives nodes their branches.
+    fn play(&mut self, stage: usize, nodes: &Queue) -> Result<(), Unsolved> {
+        for batch in nodes.batches() {
+            let (menus, rolls) = match self.decision(stage) {
+                Some(_) => (self.menus(stage, nodes, batch.clone()), Vec::new()),
+                None => (vec![Menus::NO_CHOICE; batch.len()], self.rolls(stage, nodes, batch.clone())?),
+            };
+            for (lane, menu) in batch.clone().zip(menus) {
+                let first_branch = self.graph.branches.len() as u32;
+                self.graph.nodes[nodes.tags()[lane] as Node as usize] = Found { first_branch, menu };
+                for (branch, &code) in (first_branch..).zip(&self.graph.menus.get(menu).codes) {
+                    self.graph.branches.push(Branch::default());
+                    if rolls.is_empty() {
+                        self.fan.push(lane, code.into(), Tag { branch, edge: Tag::UNROLLED });
+                    }
+                }
+                if let Some(&distribution) = rolls.get(lane - batch.start) {
+                    self.roll(lane, first_branch, distribution);
+                }
+                if self.fan.tags.len() >= LANES {
+                    self.play_fan(stage, nodes)?;
+                    self.bring_to_land()?;
+                }
+            }
+        }
+        self.play_fan(stage, nodes)?;
+        self.bring_to_land()
+    }
+
+    /// The one that starts a stage, if a choice does.
+    fn decision(&self, stage: usize) -> Option<&'a crate::engine::kernel::Decision> {
+        match self.stages[stage].roll?.action {
+            Action::Choose(decision) => Some(&self.kernel.decisions.list[decision as usize]),
+            _ => None,
+        }
+    }
+
+    /// Takes all lanes on until they have landed or ended.
+    fn bring_to_land(&mut self) -> Result<(), Unsolved> {
+        let (mut from, mut rounds) = (0, 0);
+        while let Some(stage) = self.busy.range(from..).next().or(self.busy.first()).copied() {
+            rounds += u32::from(stage < from);
+            if rounds > self.max_passes {
+                return Err(Unsolved::Overran(self.max_passes));
+            }
+            self.busy.remove(&stage);
+            let mut lanes = std::mem::take(&mut self.stops[stage].arrived);
+            self.arrive(stage, &lanes)?;
+            // Its room is used again, unless the stage has led to itself.
+            if self.stops[stage].arrived.len == 0 {
+                lanes.len = 0;
+                self.stops[stage].arrived = lanes;
+            }
+            from = stage + 1;
+        }
+        self.graph.check_size(self.bytes)
+    }
+}
+
+impl Fan {
+    #[inline(always)]
+    fn push(&mut self, source: usize, outcome: Bits, tag: Tag) {
+        self.sources.push(source as u32);
+        self.outcomes.push(outcome);
+        self.tags.push(tag.bits());
+    }
+}

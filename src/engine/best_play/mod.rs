@@ -1,0 +1,292 @@
+//! Best play: one player, allies, or two strict opponents, solved exactly.
+//!
+//! ```text
+//! contest ─ operands, slicing ─▶ slice ─ compile ─▶ kernel ─ exploring ─▶ graph ─ game ─▶ parts ─ solver ─▶ policy
+//! ```
+
+mod ending;
+mod exploring;
+mod game;
+mod graph;
+mod menus;
+mod needs;
+mod operands;
+mod proof;
+mod queue;
+mod situation;
+mod slicing;
+mod solver;
+mod unsolved;
+mod variables;
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use self::exploring::Explorer;
+use self::game::Game;
+use self::graph::Graph;
+use self::menus::Menus;
+use self::operands::Marker;
+use self::situation::Layout;
+use self::slicing::Slicer;
+use self::solver::Solver;
+use self::unsolved::Unsolved;
+pub use self::variables::Variable;
+use super::compile::{Choices, Target, compile};
+use super::dice::{DiceCache, Meter};
+use super::exact::components::Node;
+use super::fixed::Fixed;
+use super::kernel::PoolLayout;
+use super::policy::Policy;
+use crate::error::{Place, Result};
+use crate::lang::Contest;
+use crate::lang::program::{Bits, Datum, Expr, Scale, Type};
+use crate::value::{Distance, Value};
+
+/// About a minute's work, for exploring and again for each solving.
+const MOST_WORK: u64 = 40_000_000_000;
+/// At these numbers of states, it sees whether the rest can be left out.
+const CHECKPOINTS: [usize; 4] = [1 << 12, 1 << 15, 1 << 18, 1 << 21];
+/// States that no play reaches with a greater chance cannot move a mean of whole numbers by 10⁻¹¹.
+const NEGLIGIBLE: f64 = 1e-21;
+/// The most by which a value may be in doubt, as a share of it or of 1.
+const PRECISION: f64 = 1e-9;
+
+/// What the engines need to play best.
+#[derive(Clone)]
+pub struct Strategy {
+    /// The cell's contest, whose choices know what to read.
+    pub body: Arc<Expr>,
+    pub policy: Arc<Policy>,
+}
+
+/// A cell, solved.
+pub struct BestPlay {
+    pub(super) strategy: Strategy,
+    contest: Contest,
+    layouts: Vec<Layout>,
+    menus: Menus,
+    /// For each situation of each choice: its node, and its menu.
+    nodes: Vec<Vec<(Node, u32)>>,
+    game: Game,
+    values: Vec<f64>,
+    taken: Vec<u32>,
+    /// The chance that a contest takes the goal.
+    measured: f64,
+    doubt: f64,
+}
+
+/// One place in the rules, with every call written out, at which a player who plays best chooses.
+pub struct SolvedChoice {
+    /// Among the contest's players.
+    pub player: usize,
+    pub place: Place,
+    pub is_of_dice: bool,
+    /// The names of the variables that only add into the goal.
+    pub counted: Vec<String>,
+    /// Outermost first. No two that vary are equal throughout.
+    pub variables: Vec<Variable>,
+    /// All that are ever offered: a piece as its name, and dice as a list from the highest down.
+    pub options: Vec<Value>,
+    /// Each lists positions in `options`.
+    pub menus: Vec<Vec<u32>>,
+    // These three have an entry for each situation that any play can come to.
+    pub menu_of: Vec<u32>,
+    /// A position in the menu.
+    pub taken: Vec<u32>,
+    /// How often a contest comes to it under best play, on average.
+    pub visits: Vec<f64>,
+}
+
+/// `goal` is the measure that the players want.
+pub fn solve(
+    contest: &Contest,
+    goal: usize,
+    fixed: &Fixed,
+    dice: &mut DiceCache,
+    level: Level,
+    max_passes: u32,
+) -> Result<BestPlay, Unsolved> {
+    let mut body = fixed.body.clone();
+    let marker = Marker::mark(&mut body, &fixed.values);
+    let mut slicer = Slicer::new(&fixed.values, &marker.operands, marker.choices);
+    let scale = match contest.measure_types()[goal] {
+        Type::Distance => Scale { factor: Distance(1).miles(), is_decimal: false },
+        ref ty => Scale { factor: 1.0, is_decimal: *ty == Type::Decimal },
+    };
+    let slice = slicer.contest(&mut body, goal, scale, contest.measures()[goal].always);
+    let target = Target::Exact { counts_passes: false, pools: PoolLayout::SortedDice };
+    let kernel = compile(contest, fixed, dice, target, Some(Choices::Open(&slice)), max_passes)
+        .map_err(Unsolved::Refused)?;
+    let layouts = slicer.layouts;
+    let wants_highest = |layout: &Layout| {
+        contest.players().iter().any(|own| own.parameter == layout.player && own.wants_highest)
+    };
+    let sides: Vec<i8> = layouts.iter().map(|layout| if wants_highest(layout) { 1 } else { -1 }).collect();
+    let mut graph = Graph::new(&layouts, marker.rolls_again);
+    let explored = Explorer::new(&kernel, &mut graph, dice, level, max_passes).and_then(explore);
+    let is_whole = explored.map_err(|unsolved| unsolved.with_causes(&graph, &layouts, contest))?;
+    if graph.misses_goal_after_a_choice() {
+        return Err(Unsolved::GoalMissed);
+    }
+    BestPlay::of(graph, is_whole, &sides, layouts, body, contest)
+}
+
+/// Tells whether every state was played.
+fn explore(mut explorer: Explorer) -> Result<bool, Unsolved> {
+    for (round, most) in CHECKPOINTS.into_iter().enumerate() {
+        if explorer.run(most)? {
+            return Ok(true);
+        }
+        let game = Game::of_reaching_the_edge(explorer.graph);
+        let chance = Solver::solve(&game, None).map_or(1.0, |solver| solver.values[game.start as usize]);
+        if chance <= NEGLIGIBLE {
+            return Ok(false);
+        }
+        // A large game is told from an endless one early, since each look costs as much as solving so many states.
+        if round > 0 && (chance > 0.5 || chance.is_nan()) {
+            break;
+        }
+    }
+    explorer.run(usize::MAX)
+}
+
+impl BestPlay {
+    fn of(
+        graph: Graph,
+        is_whole: bool,
+        sides: &[i8],
+        layouts: Vec<Layout>,
+        body: Expr,
+        contest: &Contest,
+    ) -> Result<Self, Unsolved> {
+        let (game, places) = Game::of(&graph, sides);
+        let (is_cut, missed) = (!is_whole || graph.has_lost_outcomes, graph.goal_missed());
+        let (situations, menus, nodes) = graph.into_choices(&places);
+        let mut solver = Solver::solve(&game, None).map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
+        let value = solver.value()?;
+        let doubt = solver.doubt()?;
+        if doubt > PRECISION * value.abs().max(1.0) {
+            return Err(Unsolved::InDoubt);
+        }
+        let visits = if missed.is_empty() { Vec::new() } else { solver.visits()? };
+        let missed: f64 =
+            missed.iter().map(|&(node, chance)| visits[places[node as usize] as usize] * chance).sum();
+        if missed > 1.0 - PRECISION {
+            return Err(Unsolved::GoalNeverTaken);
+        }
+        let Solver { values, taken, .. } = solver;
+        let code = |&(node, menu): &(Node, u32)| {
+            let position = taken[node as usize] - game.branches_of(node).start;
+            menus.get(menu).codes.get(position as usize).copied().unwrap_or(0)
+        };
+        let codes = nodes.iter().map(|nodes| nodes.iter().map(code).collect());
+        let policy = Arc::new(Policy { situations: situations.into_iter().zip(codes).collect(), is_cut });
+        let (strategy, contest) = (Strategy { body: Arc::new(body), policy }, contest.clone());
+        Ok(Self {
+            strategy,
+            contest,
+            layouts,
+            menus,
+            nodes,
+            game,
+            values,
+            taken,
+            measured: 1.0 - missed,
+            doubt,
+        })
+    }
+
+    /// The goal's mean, on the scale of its histogram.
+    pub fn value(&self) -> f64 {
+        self.values[self.game.start as usize] / self.measured
+    }
+
+    /// No player can move the value by more than this by playing otherwise.
+    pub fn doubt(&self) -> f64 {
+        self.doubt / self.measured
+    }
+
+    /// Those at which a player chooses, and those between rolls.
+    pub fn states(&self) -> usize {
+        self.values.len() - 2
+    }
+
+    /// The choices that some play comes to, by their numbers in the cell.
+    fn reached(&self) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(|&choice| !self.nodes[choice].is_empty())
+    }
+
+    /// It takes a pass over the whole game.
+    pub fn choices(&self) -> Vec<SolvedChoice> {
+        let mut solver = Solver::new(&self.game, None, Meter::new(u64::MAX));
+        (solver.values, solver.taken) = (self.values.clone(), self.taken.clone());
+        let visits = solver.visits().unwrap_or_else(|_| unreachable!("it has no limit on work"));
+        // Near the edge of a game that is cut, play is best only for the cut game.
+        let least = if self.strategy.policy.is_cut { NEGLIGIBLE / PRECISION } else { 0.0 };
+        let choice = |number: usize| {
+            let (layout, nodes) = (&self.layouts[number], &self.nodes[number]);
+            let (options, menus, positions) = self.menus.of_choice(number, layout, &self.contest);
+            let is_chooser = |player: &crate::lang::Player| player.parameter == layout.player;
+            let visits = nodes.iter().map(|&(node, _)| visits[node as usize]);
+            SolvedChoice {
+                player: self.contest.players().iter().position(is_chooser).expect("he has a choice"),
+                place: self.contest.program().sites[layout.site.0 as usize].clone(),
+                is_of_dice: layout.options_type.is_pool(),
+                counted: layout.counted.iter().map(|held| variables::name(held, &self.contest)).collect(),
+                variables: variables::of(&self.strategy.policy.situations[number].0, layout, &self.contest),
+                options,
+                menus,
+                menu_of: nodes.iter().map(|&(_, menu)| positions[menu as usize]).collect(),
+                taken: nodes
+                    .iter()
+                    .map(|&(node, _)| self.taken[node as usize] - self.game.branches_of(node).start)
+                    .collect(),
+                visits: visits.map(|visits| if visits < least { 0.0 } else { visits }).collect(),
+            }
+        };
+        self.reached().map(choice).collect()
+    }
+
+    /// What each option on offer is worth if best play follows, less what has been counted already. It is `None`
+    /// where the contest might then never end, and infinite where the goal would have no bound.
+    pub fn worths(&self, choice: usize, situation: usize) -> impl Iterator<Item = Option<f64>> {
+        self.worths_at(self.reached().nth(choice).expect("it is one of the choices"), situation)
+    }
+
+    fn worths_at(&self, number: usize, situation: usize) -> impl Iterator<Item = Option<f64>> {
+        let (node, menu) = self.nodes[number][situation];
+        let branches = self.game.branches_of(node).take(self.menus.get(menu).codes.len());
+        branches.map(|branch| solver::as_worth(self.game.worth(branch, &self.values)))
+    }
+
+    /// For `explain`: the code of each option, with its worth. There are none in a situation that was left out.
+    pub(super) fn options_at(&self, number: usize, situation: Vec<Datum>) -> Vec<(Bits, Option<f64>)> {
+        let Some(situation) = self.strategy.policy.situations[number].0.find(situation) else {
+            return Vec::new();
+        };
+        let codes = &self.menus.get(self.nodes[number][situation as usize].1).codes;
+        codes.iter().map(|&code| code.into()).zip(self.worths_at(number, situation as usize)).collect()
+    }
+
+    /// The value if only the options that `allows` may be taken, by choice, situation and position in the menu.
+    /// Where it allows none, all may.
+    pub fn value_if(&self, allows: &dyn Fn(usize, usize, usize) -> bool) -> Result<f64> {
+        let mut allowed = vec![true; self.game.branch_count()];
+        for (choice, number) in self.reached().enumerate() {
+            for (situation, &(node, menu)) in self.nodes[number].iter().enumerate() {
+                let first = self.game.branches_of(node).start as usize;
+                let own = &mut allowed[first..first + self.menus.get(menu).codes.len()];
+                own.iter_mut().enumerate().for_each(|(option, own)| *own = allows(choice, situation, option));
+                if !own.contains(&true) {
+                    own.fill(true);
+                }
+            }
+        }
+        let value = Solver::solve(&self.game, Some(&allowed)).and_then(|solver| solver.value());
+        let value =
+            value.map_err(|unsolved| unsolved.error(&self.contest, |_| unreachable!("nothing is played")))?;
+        Ok(value / self.measured)
+    }
+}

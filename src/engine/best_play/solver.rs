@@ -1,0 +1,287 @@
+//! Policy iteration, one strongly connected part at a time.
+//!
+//! Only ways of playing with which the contest ends are compared. A node from which there is none has the
+//! value NaN, and so has any option that may lead there. Both sides improve at once while that works, and
+//! else in turn, as Hoffman and Karp have them, which always comes to an end.
+
+use std::ops::Range;
+
+use super::MOST_WORK;
+use super::game::Game;
+use super::unsolved::Unsolved;
+use crate::engine::dice::Meter;
+use crate::engine::exact::components::Node;
+use crate::engine::exact::elimination::Factors;
+
+/// Two options are equally good if they differ by less than this share.
+const TIE: f64 = 1e-13;
+/// The value of going round for ever and gaining each time. Any share of it is still far past a real value.
+pub const BOUNDLESS: f64 = 1e250;
+const ROUNDS_AT_ONCE: usize = 12;
+
+pub type Nodes = Range<Node>;
+
+pub struct Solver<'a> {
+    pub game: &'a Game,
+    /// For each branch.
+    allowed: Option<&'a [bool]>,
+    /// For each node.
+    pub values: Vec<f64>,
+    /// For each node: a branch.
+    pub taken: Vec<u32>,
+    pub meter: Meter,
+    factors: Factors<f64>,
+    /// These three are of the part at hand: whether elimination fills it in too much, the nodes whose
+    /// values are given, and what one visit to each gains.
+    is_tangled: bool,
+    pub pinned: Vec<bool>,
+    gains: Vec<f64>,
+}
+
+/// What a pass over some nodes has found.
+#[derive(Default)]
+struct Sweep {
+    has_switched: bool,
+    has_ties: bool,
+}
+
+#[derive(PartialEq)]
+enum Factored {
+    Done,
+    /// The policy may never leave the part.
+    Closed,
+    Tangled,
+}
+
+pub fn is_boundless(value: f64) -> bool {
+    value.abs() > BOUNDLESS.sqrt()
+}
+
+pub fn as_worth(value: f64) -> Option<f64> {
+    (!value.is_nan()).then(|| if is_boundless(value) { value * f64::INFINITY } else { value })
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(game: &'a Game, allowed: Option<&'a [bool]>, meter: Meter) -> Self {
+        let (values, taken) = (vec![0.0; game.sides.len()], vec![0; game.sides.len()]);
+        let (factors, pinned, gains) = Default::default();
+        Self { game, allowed, values, taken, meter, factors, is_tangled: false, pinned, gains }
+    }
+
+    pub fn solve(game: &'a Game, allowed: Option<&'a [bool]>) -> Result<Self, Unsolved> {
+        let mut solver = Self::new(game, allowed, Meter::new(MOST_WORK));
+        for part in &game.parts {
+            for node in part.nodes.clone() {
+                solver.taken[node as usize] = solver.options(node).next().expect("each node has a branch");
+            }
+            match part.has_cycles {
+                true => solver.iterate(&part.nodes)?,
+                false => drop(solver.improve(&part.nodes, None)?),
+            }
+        }
+        Ok(solver)
+    }
+
+    /// At the start of a contest.
+    pub fn value(&self) -> Result<f64, Unsolved> {
+        let value = as_worth(self.values[self.game.start as usize]).ok_or(Unsolved::Endless)?;
+        if value.is_finite() { Ok(value) } else { Err(Unsolved::Unbounded) }
+    }
+
+    #[inline(always)]
+    pub fn options(&self, node: Node) -> impl Iterator<Item = u32> + use<'a> {
+        let allowed = self.allowed;
+        self.game
+            .branches_of(node)
+            .filter(move |&branch| allowed.is_none_or(|allowed| allowed[branch as usize]))
+    }
+
+    /// The most by which a value can be beaten by one that is as good.
+    #[inline(always)]
+    pub fn tolerance(&self, value: f64) -> f64 {
+        TIE * if value.abs() > self.game.unit { value.abs() } else { self.game.unit }
+    }
+
+    pub fn charge_pass(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
+        Ok(self.meter.charge((4 * nodes.len() + self.game.successors(nodes).len()) as u64)?)
+    }
+
+    /// Has each node in turn take a better option if there is one, and gives it that one's worth. With a
+    /// `side`, only its nodes switch.
+    fn improve(&mut self, nodes: &Nodes, side: Option<i8>) -> Result<Sweep, Unsolved> {
+        self.charge_pass(nodes)?;
+        let (game, mut sweep) = (self.game, Sweep::default());
+        for node in nodes.clone() {
+            let (held, own) = (self.taken[node as usize], game.sides[node as usize]);
+            let (mut best, mut value) = (held, game.worth(held, &self.values));
+            for other in self.options(node).filter(|&other| other != held) {
+                let worth = game.worth(other, &self.values);
+                let (gain, tolerance) = (f64::from(own) * (worth - value), self.tolerance(value));
+                if (gain > tolerance && side.is_none_or(|side| side == own))
+                    || (value.is_nan() && !worth.is_nan())
+                {
+                    (best, value) = (other, worth);
+                } else {
+                    sweep.has_ties |= gain >= -tolerance;
+                }
+            }
+            sweep.has_switched |= best != held;
+            (self.taken[node as usize], self.values[node as usize]) = (best, value);
+        }
+        Ok(sweep)
+    }
+
+    fn iterate(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
+        self.is_tangled = false;
+        // The part before it is as a rule much like it.
+        let guess =
+            Some(self.values[nodes.start as usize - 1]).filter(|guess| guess.abs() < BOUNDLESS.sqrt());
+        self.values[span(nodes)].fill(guess.unwrap_or(0.0));
+        self.improve(nodes, None)?;
+        let (mut takes_turns, mut mover) = (false, 0);
+        for round in 0..1_000 + 2 * nodes.len() {
+            self.pinned.clear();
+            self.pinned.extend(self.values[span(nodes)].iter().map(|value| takes_turns && value.is_nan()));
+            let ends = self.evaluate(nodes)?;
+            if !takes_turns && (!ends || self.values[span(nodes)].iter().any(|value| value.is_nan())) {
+                self.start_with_an_ending(nodes)?;
+                takes_turns = true;
+                continue;
+            }
+            if !ends {
+                self.pin_the_boundless(nodes, mover)?;
+                self.evaluate(nodes)?;
+            }
+            takes_turns |= round >= ROUNDS_AT_ONCE;
+            let mut sweep = Sweep::default();
+            for &side in if takes_turns { &[Some(-1), Some(1)][..] } else { &[None] } {
+                if !sweep.has_switched {
+                    (sweep, mover) = (self.improve(nodes, side)?, side.unwrap_or(0));
+                }
+            }
+            if !sweep.has_switched {
+                return if sweep.has_ties { self.break_ties(nodes) } else { Ok(()) };
+            }
+        }
+        Err(Unsolved::InDoubt)
+    }
+
+    /// Factors the equations of the policy. `gains` is given what one visit to each node gains, leaving included.
+    fn factor(&mut self, nodes: &Nodes) -> Result<Factored, Unsolved> {
+        let (game, edges) = (self.game, self.game.successors(nodes).len());
+        self.factors.begin(nodes.len());
+        self.gains.clear();
+        for (node, &is_pinned) in nodes.clone().zip(&self.pinned) {
+            let branch = self.taken[node as usize];
+            let mut gain = if is_pinned { self.values[node as usize] } else { game.reward(branch) };
+            if is_pinned {
+                self.factors.leave(1.0);
+            } else {
+                for (target, chance) in game.edges(branch) {
+                    if target >= nodes.start {
+                        self.factors.add(target - nodes.start, chance);
+                    } else {
+                        self.factors.leave(chance);
+                        gain += chance * self.values[target as usize];
+                    }
+                }
+            }
+            self.gains.push(gain);
+            if self.factors.finish_row().is_err() {
+                return Ok(Factored::Closed);
+            }
+            if self.factors.is_too_full(edges) {
+                return Ok(Factored::Tangled);
+            }
+        }
+        self.meter.charge(2 * self.factors.steps as u64)?;
+        Ok(Factored::Done)
+    }
+
+    /// Finds the values under the policy, and tells whether it leaves the part. If not, they stay as they were.
+    pub fn evaluate(&mut self, nodes: &Nodes) -> Result<bool, Unsolved> {
+        match if self.is_tangled { Factored::Tangled } else { self.factor(nodes)? } {
+            Factored::Closed => Ok(false),
+            Factored::Done => {
+                self.factors.values(&mut self.gains);
+                self.values[span(nodes)].copy_from_slice(&self.gains);
+                Ok(true)
+            }
+            Factored::Tangled => {
+                self.is_tangled = true;
+                let ends = self.closed_classes(nodes)?.is_empty();
+                if ends {
+                    self.relax(nodes)?;
+                }
+                Ok(ends)
+            }
+        }
+    }
+
+    /// The method of Gauss and Seidel, until only rounding moves the values. What that proves is for
+    /// [`Self::doubt`] to say.
+    fn relax(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
+        let (mut least, mut idle) = (f64::INFINITY, 0);
+        while least > 2.0 * f64::EPSILON && (idle < 20 || least > TIE) {
+            self.charge_pass(nodes)?;
+            let (mut moved, mut size) = (0.0_f64, self.game.unit.max(f64::MIN_POSITIVE));
+            for (node, _) in span(nodes).zip(&self.pinned).filter(|(_, is_pinned)| !**is_pinned) {
+                let value = self.game.worth(self.taken[node], &self.values);
+                (moved, size) = (moved.max((value - self.values[node]).abs()), size.max(value.abs()));
+                self.values[node] = value;
+            }
+            (least, idle) = if moved / size < least { (moved / size, 0) } else { (least, idle + 1) };
+        }
+        Ok(())
+    }
+
+    /// How often a contest comes to each node, on average.
+    pub fn visits(&mut self) -> Result<Vec<f64>, Unsolved> {
+        let (game, mut visits) = (self.game, vec![0.0; self.values.len()]);
+        visits[game.start as usize] = 1.0;
+        for part in game.parts.iter().rev() {
+            let nodes = &part.nodes;
+            if part.has_cycles && visits[span(nodes)].iter().any(|&visits| visits > 0.0) {
+                self.circulate(nodes, &mut visits[span(nodes)])?;
+            }
+            for node in span(nodes).rev() {
+                let here = visits[node];
+                let is_onward = |&(target, _): &(Node, f64)| !part.has_cycles || target < nodes.start;
+                if here > 0.0 {
+                    let edges = game.edges(self.taken[node]).filter(is_onward);
+                    edges.for_each(|(target, chance)| visits[target as usize] += here * chance);
+                }
+            }
+        }
+        Ok(visits)
+    }
+
+    /// From how often each node of a part is entered to how often it is visited.
+    fn circulate(&mut self, nodes: &Nodes, visits: &mut [f64]) -> Result<(), Unsolved> {
+        self.pinned =
+            self.values[span(nodes)].iter().map(|&value| value.is_nan() || is_boundless(value)).collect();
+        if self.factor(nodes)? == Factored::Done {
+            self.factors.visits(visits);
+            return Ok(());
+        }
+        let (mut waiting, given) = (visits.to_vec(), visits.iter().sum::<f64>());
+        visits.fill(0.0);
+        while waiting.iter().sum::<f64>() > TIE * given {
+            self.charge_pass(nodes)?;
+            for at in (0..nodes.len()).rev() {
+                let weight = std::mem::take(&mut waiting[at]);
+                visits[at] += weight;
+                let edges = self.game.edges(self.taken[nodes.start as usize + at]);
+                for (target, chance) in edges.filter(|&(target, _)| target >= nodes.start && !self.pinned[at])
+                {
+                    waiting[(target - nodes.start) as usize] += weight * chance;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn span(nodes: &Nodes) -> Range<usize> {
+    nodes.start as usize..nodes.end as usize
+}
