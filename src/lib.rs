@@ -43,6 +43,8 @@
 
 // Much of the core is there for the commands, and only a build with them can tell what is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some names are exported only for the tests.
+#![cfg_attr(not(feature = "internals"), allow(unused_imports))]
 
 mod analysis;
 mod cache;

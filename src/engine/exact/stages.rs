@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::dice::{Meter, OverBudget};
-use crate::engine::kernel::{Effect, Instruction, Kernel, Operand};
+use crate::engine::kernel::{Instruction, Kernel, Operand};
 
 /// The work charged for each variable of each stage. It is this high to bound the room that they take.
 const PER_VARIABLE: u64 = 500;

@@ -109,6 +109,9 @@ impl<L: Lane> Lowering<L> {
             | Action::Roll(_)
             | Action::Rolls(_)
             | Action::Tally(_)
+            | Action::Decide(_)
+            | Action::Choose(_)
+            | Action::Earn(_)
             | Action::Phi
             | Action::Uniform => unreachable!("these are not fusible"),
         }
