@@ -3,7 +3,7 @@ import { appendFileSync, cpSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 import { folderWith, openBrowser, root } from "./support.js";
-import { serve, settled } from "./workbench.support.js";
+import { serve } from "./workbench.support.js";
 
 const cleanups = [];
 const owner = { after: (cleanup) => cleanups.unshift(cleanup) };
@@ -11,18 +11,21 @@ const program = resolve(process.argv[2] ?? join(root, "target/release/oddsmith")
 const folder = folderWith(owner, {});
 for (const part of ["rules", "sweeps"]) cpSync(join(root, part), join(folder, part), { recursive: true });
 
+const settled = (page) => page.waitForSelector(".workbench[data-stage=done]");
+
 /** Milliseconds from an action until the first odds, the final ones and the verdicts have been painted. */
 async function time(page, act) {
   await page.evaluate(() => {
+    const workbench = document.querySelector(".workbench");
     const now = () => performance.timeOrigin + performance.now();
     const painted = (stages) =>
       new Promise((resolve) => {
         const observer = new MutationObserver(() => {
-          if (!stages.includes(document.body.dataset.stage)) return;
+          if (!stages.includes(workbench.dataset.stage)) return;
           observer.disconnect();
           requestAnimationFrame(() => setTimeout(() => resolve(now())));
         });
-        observer.observe(document.body, { attributeFilter: ["data-stage"] });
+        observer.observe(workbench, { attributeFilter: ["data-stage"] });
       });
     window.pressed = null;
     addEventListener("keydown", (event) => (window.pressed = performance.timeOrigin + event.timeStamp), { once: true });
