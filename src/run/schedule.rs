@@ -18,6 +18,8 @@ use crate::sweep::{Effort, EngineChoice, Sweep};
 
 /// A slice should take about this many seconds: long beside moving to a cell, short beside a round.
 const SLICE_SECONDS: f64 = 0.002;
+/// A slice has at least this many trials for each bin that its cell has so far.
+const TRIALS_FOR_A_BIN: u64 = 4;
 const TASKS_FOR_A_THREAD: usize = 8_192;
 const MOST_TASKS: usize = 65_536;
 const BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(200);
@@ -168,7 +170,10 @@ impl<'a, I: Iterator<Item = Start>> Schedule<'a, I> {
             if slot.is_finished() {
                 continue;
             }
-            let slice = self.slice(slot.target - slot.trials(), pace, threads);
+            // Adding a slice's tally to the cell's costs as much as that has bins.
+            let least =
+                (TRIALS_FOR_A_BIN * slot.tally.as_ref().map_or(0, bins) as u64).next_multiple_of(BATCH);
+            let slice = self.slice(slot.target - slot.trials(), pace, threads).max(least);
             let tries_exact = slot.tally.is_none() && self.sweep.method.engine != EngineChoice::Simulate;
             let slices = if tries_exact { 1 } else { most_tasks - round.tasks() };
             for first in (slot.trials()..slot.target).step_by(slice as usize).take(slices) {

@@ -26,14 +26,15 @@ pub struct AddedAxis {
 }
 
 /// Across, and then down: what the address names, if it can be plotted; or else the finest axes. Rules with
-/// no sweep are plotted along their first input.
+/// no sweep are plotted along their first input, unless best play would have to be solved for each value.
 pub fn names_to_plot(edited: &Edited, address: &Address) -> Vec<String> {
     let mut axes: Vec<&Axis> = edited.sweep.grid().axes.iter().filter(|axis| axis.count() > 1).collect();
     axes.sort_by_key(|axis| Reverse(fineness(axis)));
     let exists =
         |name: &&str| name.is_empty() || edited.long_axis(name).is_some() || edited.plottable(name).is_ok();
     let [x, y] = ["x", "y"].map(|key| address.get(key).filter(exists));
-    let needs_one = axes.is_empty() && x.is_none() && edited.version.subject.is_rules();
+    let is_quick = edited.sweep.contest().players().is_empty();
+    let needs_one = axes.is_empty() && x.is_none() && edited.version.subject.is_rules() && is_quick;
     let first = needs_one.then(|| first_setting(edited)).flatten();
     let mut usual = axes.iter().map(|axis| axis.name.as_str()).chain(first);
     let mut next = || usual.find(|&name| Some(name) != x && Some(name) != y);

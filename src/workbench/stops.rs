@@ -84,7 +84,9 @@ fn numbers(parameter: &Parameter, usual: &Value, present: &Value) -> Vec<Value> 
     let (middle, here) = (number(usual), number(present));
     let values: Vec<Value> = match usual {
         Value::Whole(_) => {
-            let wholes = whole(range, middle, here).into_iter().filter(|amount| amount.fract() == 0.0);
+            // Tables mostly hold counts and costs.
+            let least = if parameter.entry.is_some() && middle >= 0.0 { 0.0 } else { f64::MIN };
+            let wholes = whole(range, middle, here, least).into_iter().filter(|amount| amount.fract() == 0.0);
             wholes.map(|amount| Value::Whole(amount as i32)).collect()
         }
         Value::Distance(_) => {
@@ -132,11 +134,12 @@ fn written(distance: &Value) -> (String, Unit) {
     (figure.to_owned(), Unit::named(unit).unwrap_or(Unit::Mile))
 }
 
-fn whole(range: Option<(f64, f64)>, usual: f64, present: f64) -> Vec<f64> {
+/// With no range, it goes below `least` only a step at a time.
+fn whole(range: Option<(f64, f64)>, usual: f64, present: f64, least: f64) -> Vec<f64> {
     // Without a range, a slider that is let go at its end gets room to go further.
     let reach = usual.abs().max(10.0);
     let (low, high) =
-        range.unwrap_or(((usual - reach).min(present - 1.0), (usual + reach).max(present + 1.0)));
+        range.unwrap_or(((usual - reach).max(least).min(present - 1.0), (usual + reach).max(present + 1.0)));
     if high - low <= MOST_EVEN {
         return even(low, high, 1.0);
     }

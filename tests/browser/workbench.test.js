@@ -69,7 +69,7 @@ test("a pin shows the difference that a slider or a saved rule makes", async (t)
   assert.equal(await reading(), "35.0%");
   await type("target", "13");
   assert.equal(await reading(), "45.0% (+10.0 points)");
-  assert.match(await ui.textContent("#changes"), /Since the pintarget 15 → 13$/);
+  assert.equal(await ui.textContent("#since"), "target 15 → 13");
   assert.match(await ui.textContent("#curves svg"), /now.*pinned/);
 
   await click("Back to the pin");
@@ -243,6 +243,15 @@ test("it works by keyboard alone", async (t) => {
   await press("ArrowRight", "ArrowDown");
   assert.equal(await focused(), "skill = 3, armour = 1: 50.0%");
   assert.equal(await ui.textContent("#place"), "skill = 3, armour = 1, style = plain");
+});
+
+test("the arrow keys follow the axes of a heatmap that is drawn in pieces", async (t) => {
+  const sweep = `${HEAD}[grid]\nluck = "-12..12"\narmour = "0..2"`;
+  const { page, ui, settled } = await open(t, { sweep, viewport: { width: 375, height: 740 } });
+  await ui.focus(".squares [aria-checked=true]");
+  for (const key of ["ArrowDown", "End", "ArrowLeft"]) await page.keyboard.press(key);
+  await settled();
+  assert.equal(await ui.textContent("#place"), "luck = 11, armour = 1");
 });
 
 test("on a phone in the dark, a sweep with no axis offers settings to plot, and nothing is cut off", async (t) => {

@@ -1,4 +1,4 @@
-//! All that needs no odds: the title, the pin's buttons, the tabs, the pickers and the list of changes.
+//! All that needs no odds: the title, the pin, the tabs, the pickers and the list of changes.
 
 use maud::{Markup, html};
 
@@ -14,27 +14,20 @@ pub fn form(form: &Form, scene: Option<&Scene>) -> Vec<Pane> {
     let pin = scene.and_then(|scene| scene.pinned.as_ref()).map(|(pin, _)| pin);
     vec![
         ("heading", html! { h1 { (form.chosen.sweep.title()) } }),
-        ("pin", pin_buttons(form)),
+        ("pin", pin_button(form)),
         ("controls", controls::controls(form, scene.map_or(&[], |scene| &scene.added))),
-        ("changes", list_of_changes(form.edited(), pin)),
+        ("changes", html! { (list_of_changes(form.edited())) (since_the_pin(form, pin)) }),
         ("tabs", tabs(form)),
         ("pickers", pickers(form)),
         ("tune-question", tuning::question(form)),
     ]
 }
 
-fn pin_buttons(form: &Form) -> Markup {
-    let is_pinned = form.address.get("pin").is_some();
+fn pin_button(form: &Form) -> Markup {
     html! {
         button.button.primary #set-pin type="button" data-change=(change_of("pin", Some("now")))
             title="Remember this state, and show how the odds differ from it" {
-            @if is_pinned { "Pin anew" } @else { "Pin" }
-        }
-        @if is_pinned {
-            button.button type="button" data-change=(change_of("pin", Some("back"))) title="Go back to the pinned settings" {
-                "Back to the pin"
-            }
-            button.button type="button" data-change=(change_of("pin", None)) data-then="set-pin" { "Unpin" }
+            @if form.address.get("pin").is_some() { "Pin anew" } @else { "Pin" }
         }
     }
 }
@@ -114,7 +107,7 @@ pub fn option(value: &str, chosen: &str) -> Markup {
 }
 
 /// It always has a line, so that the charts below do not jump at the first change.
-fn list_of_changes(edited: &Edited, pin: Option<&Pin>) -> Markup {
+fn list_of_changes(edited: &Edited) -> Markup {
     let (given, changes) = (&edited.version.subject.overrides.set, &edited.changes);
     let drop = |(name, _): &(String, String)| (format!("set.{name}"), None);
     html! {
@@ -131,15 +124,25 @@ fn list_of_changes(edited: &Edited, pin: Option<&Pin>) -> Markup {
                 button.link type="button" data-change=(change(changes.iter().map(drop))) data-then="results" { "Take back all" }
             }
         }
-        @if let Some(pin) = pin {
+    }
+}
+
+/// A pin that could not be played must still be there to take off.
+fn since_the_pin(form: &Form, pin: Option<&Pin>) -> Markup {
+    html! {
+        @if form.address.get("pin").is_some() {
             p.chips {
                 span.faint { "Since the pin" }
-                span { @match &pin.since {
-                    Since::Same => "nothing has changed",
-                    Since::SameHere => "nothing has changed in these cells",
-                    Since::Changed(causes) => (causes.join(", ")),
-                    Since::Incomparable(reason) => { b { "the two cannot be compared: " } (reason) ". Pin anew." }
-                } }
+                @if let Some(pin) = pin {
+                    span #since { @match &pin.since {
+                        Since::Same => "nothing has changed",
+                        Since::SameHere => "nothing has changed in these cells",
+                        Since::Changed(causes) => (causes.join(", ")),
+                        Since::Incomparable(reason) => { b { "the two cannot be compared: " } (reason) ". Pin anew." }
+                    } }
+                }
+                button.link type="button" data-change=(change_of("pin", Some("back"))) { "Back to the pin" }
+                button.link type="button" data-change=(change_of("pin", None)) data-then="set-pin" { "Unpin" }
             }
         }
     }

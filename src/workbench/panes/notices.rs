@@ -31,10 +31,11 @@ pub fn notices(mistake: Option<&Error>, stale: &[Stale], is_pin_lost: bool) -> [
 
 /// Why a proposal has left the state as it was.
 pub fn refusal(error: &Error) -> Pane {
+    let is_in_a_file = error.place().is_some_and(|place| place.source().name != "--set");
     let notice = html! {
         .notice {
             p { b { "Nothing has changed: " } (in_a_sentence(error)) }
-            @if error.place().is_some() || !error.notes().is_empty() { details.note { summary { "Where" } (message(error)) } }
+            @if is_in_a_file || !error.notes().is_empty() { details.note { summary { "More" } (message(error)) } }
         }
     };
     ("refusal", notice)

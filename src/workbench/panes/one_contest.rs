@@ -19,7 +19,7 @@ pub fn one_contest(form: &Form) -> Pane {
         @if let Some(seed) = form.address.roll() {
             .top {
                 h3 { "One contest, step by step" }
-                label { "Seed " input #seed type="text" inputmode="numeric" style="--letters:6" value=(seed) autocomplete="off" data-key="roll"; }
+                label { "Seed " input #seed type="text" inputmode="numeric" value=(seed) autocomplete="off" data-key="roll"; }
                 button.link #roll type="button" data-change=(change_of("roll", Some(&seed.wrapping_add(1).to_string()))) { "Play another" }
                 button.link type="button" data-change=(change(["roll", "steps"].map(|key| (key.to_owned(), None))))
                     data-then="show-story" { "Hide" }

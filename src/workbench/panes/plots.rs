@@ -166,9 +166,12 @@ fn squares(shown: &Shown, drawing: &Drawing, shows_change: bool) -> Markup {
         let [y, down] = [y, down].map(|length| length * 100.0 / f64::from(height));
         format!("left:{x:.2}%;top:{y:.2}%;width:{across:.2}%;height:{down:.2}%")
     };
+    // A wide heatmap is drawn in pieces, and the arrow keys count row by row.
+    let mut spots = Vec::from_iter(&drawing.spots);
+    spots.sort_by_key(|spot| (spot.row, spot.column));
     html! {
         .squares role="radiogroup" aria-label="The chosen cell" data-columns=(rows[0].len()) {
-            @for spot in &drawing.spots {
+            @for spot in spots {
                 @let cell = rows[spot.row][spot.column];
                 @let texts: Vec<_> = slice.plotted.iter().map(|&axis| (&slice.axis(axis).name, slice.text(cell, axis))).collect();
                 @let name = texts.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>().join(", ");

@@ -23,7 +23,7 @@ fn a_pin_is_compared_in_the_same_cell_wherever_the_other_axes_are_moved() {
         assert_says(served.updates(&format!("{pin}&{moved}")).pane("changes"), &["nothing has changed"]);
         let updates = served.updates(&format!("{pin}&{moved}&set.target=14"));
         assert_eq!(updates.changes(), ["+5.0"; 15], "{moved}");
-        assert_says(updates.pane("changes"), &["<span>target 15 → 14</span>"]);
+        assert_says(updates.pane("changes"), &[">target 15 → 14</span>"]);
     }
 }
 
