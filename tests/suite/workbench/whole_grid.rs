@@ -15,11 +15,11 @@ fn the_rankings_follow_the_changes() {
     let rank = "style = [\"plain\", \"wild one\"]\n[[rank]]\nname = \"Styles\"\nof = \"style\"\n";
     let served = Served::start(&format!("{GRID}{rank}"), &[]);
     assert_says(served.updates("").pane("tabs"), &["Rankings"]);
-    for (luck, best, worst) in [(0, "40.0%", "35.0%"), (2, "50.0%", "45.0%")] {
+    for (luck, best, worst) in [(0, "45.0%", "40.0%"), (2, "55.0%", "50.0%")] {
         let updates = served.updates(&format!("view=answers&set.luck={luck}"));
         assert_says(
             updates.pane("answers"),
-            &["Styles", "<svg", "First of 2: wild one", &format!("at {best}. Last: plain, at {worst}.")],
+            &["Styles", "<svg", "First of 2: wild one", &format!("at {best}. Last: Plain, at {worst}.")],
         );
     }
 }
