@@ -29,12 +29,12 @@ impl Drawing {
             }
         }
         let mut pixels = Vec::with_capacity(picture.data().len() / 4 * 3);
-        picture.data().chunks_exact(4).for_each(|pixel| pixels.extend_from_slice(&pixel[..3]));
+        picture.data().as_chunks::<4>().0.iter().for_each(|pixel| pixels.extend_from_slice(&pixel[..3]));
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_filter(png::FilterType::Up);
-        encoder.set_compression(png::Compression::Default);
+        encoder.set_compression(png::Compression::Balanced);
+        encoder.set_filter(png::Filter::Up);
         encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(failed)?;
         Ok(file)
     }

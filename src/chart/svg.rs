@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use maud::Escaper;
+use maud::ToHtml;
 
 use super::colour::PAPER;
 use super::drawing::{Drawing, Position, Shape};
@@ -69,7 +69,7 @@ fn write_shape(svg: &mut String, shape: &Shape) -> fmt::Result {
             };
             let weight = if font.bold { r#" font-weight="bold""# } else { "" };
             write!(svg, r#" font-size="{}" fill="{}"{anchor}{weight}>"#, font.size, font.colour)?;
-            Escaper::new(svg).write_str(text)?;
+            svg.push_str(&text.to_html().into_string());
             svg.write_str("</text>")
         }
     }

@@ -1,6 +1,6 @@
 //! A set of weighted states, in which equal states merge.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::engine::lanes::{Input, LANES};
 use crate::lang::program::Bits;
@@ -114,7 +114,7 @@ impl States {
 
     /// The state with these values, if there is one.
     pub fn position(&self, values: impl Iterator<Item = Bits>) -> Option<StateId> {
-        let mut key: SmallVec<[u64; 8]> = smallvec![0; self.packing.words];
+        let mut key: SmallVec<u64, 8> = std::iter::repeat_n(0, self.packing.words).collect();
         let (first, mut word, mut shift) = (self.packing.field(0), 0, 0);
         for value in values {
             let raised = Some(first.raised(value)).filter(|&raised| raised <= first.mask())?;

@@ -1,6 +1,6 @@
 //! The page of what changed between two runs.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::diff_charts::heatmaps;
 use super::page::{contents_and_main, figure, footer, masthead, page, pivot};
@@ -76,7 +76,7 @@ impl DiffPage<'_> {
             .collect())
     }
 
-    fn answers(&self, read: &Description) -> Result<Markup> {
+    fn answers(&self, read: &Description) -> Result<Html> {
         let (before, after) = (Answers::of(self.runs.before())?, Answers::of(self.runs.after())?);
         // A change of `[names]` must not make two questions of one.
         let mut earlier = before.results.description().clone();
@@ -90,7 +90,7 @@ impl DiffPage<'_> {
         })
     }
 
-    fn basis(&self) -> Markup {
+    fn basis(&self) -> Html {
         html! {
             @if self.diff.is_sampled() {
                 p {
@@ -108,7 +108,7 @@ impl DiffPage<'_> {
     }
 }
 
-fn causes(diff: &Diff) -> Markup {
+fn causes(diff: &Diff) -> Html {
     let kind = |cause: &Cause| match cause.kind {
         Subject::Sweep | Subject::Case | Subject::Measure => "Sweep",
         Subject::Const => "Const",
@@ -143,7 +143,7 @@ fn causes(diff: &Diff) -> Markup {
     }
 }
 
-fn left_out(more: usize) -> Markup {
+fn left_out(more: usize) -> Html {
     html! { @if more > 0 { p.note { "And " (count(more)) " more, which " code { "diff --json" } " lists." } } }
 }
 
@@ -167,7 +167,7 @@ fn reworded(mut changes: ChangeList, diff: &Diff, read: &Description) -> ChangeL
     changes
 }
 
-fn list(changes: &ChangeList) -> Markup {
+fn list(changes: &ChangeList) -> Html {
     html! {
         @if !changes.rows.is_empty() {
             .scroll { table.figures {
@@ -183,7 +183,7 @@ fn list(changes: &ChangeList) -> Markup {
     }
 }
 
-fn shifts(diff: &Diff, read: &Description) -> Markup {
+fn shifts(diff: &Diff, read: &Description) -> Html {
     let shifts = reworded(diff.largest_shifts(3, 15), diff, read);
     html! {
         @if !shifts.rows.is_empty() {
@@ -196,7 +196,7 @@ fn shifts(diff: &Diff, read: &Description) -> Markup {
     }
 }
 
-fn metrics(diff: &Diff, read: &Description) -> Markup {
+fn metrics(diff: &Diff, read: &Description) -> Html {
     let row = |name: &str, counts: &Counts, rose: Option<usize>, smallest_seen: f64, scale: Scale| {
         let cells = |cells: usize| html! { td.faint[cells == 0] { (count(cells)) } };
         html! { tr {

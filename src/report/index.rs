@@ -3,11 +3,11 @@
 //! Each report carries its own entry, and marks its parts for the memo. So a memo made from the reports in a
 //! folder cannot disagree with them.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use serde::{Deserialize, Serialize};
 
 use super::balance::REPORT_FILE;
-use super::page::{footer, masthead, page, prose};
+use super::page::{footer, is_empty, masthead, page, prose};
 use super::words;
 use crate::analysis::Verdict;
 use crate::format::counted;
@@ -37,8 +37,8 @@ pub struct IndexEntry {
 }
 
 /// Marks a part of a report as one that the memo has too.
-pub(super) fn for_memo(part: &Markup) -> Markup {
-    html! { @if !part.0.is_empty() { (PreEscaped(PART.0)) (part) (PreEscaped(PART.1)) } }
+pub(super) fn for_memo(part: &Html) -> Html {
+    html! { @if !is_empty(part) { (Html::from_already_escaped_const(PART.0)) (part) (Html::from_already_escaped_const(PART.1)) } }
 }
 
 impl IndexEntry {
@@ -61,7 +61,7 @@ impl IndexEntry {
     }
 
     /// What a reader meets first.
-    pub(super) fn answer(&self) -> Markup {
+    pub(super) fn answer(&self) -> Html {
         html! {
             .answer {
                 @for answer in &self.answers { p { (answer) } }
@@ -112,7 +112,7 @@ pub fn index_page(entries: &[(String, IndexEntry)]) -> String {
                     } @else {
                         p { (prose(&entry.introduction)) }
                         p.note { (entry.method) }
-                        (PreEscaped(&entry.parts))
+                        (Html::from_already_escaped(entry.parts.clone()))
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! What every page shares: the shell, the masthead, figures and tables.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use crate::analysis::Pivot;
 use crate::chart::{Chart, NARROW, WIDE};
@@ -19,18 +19,18 @@ pub const STYLE: &str = concat!(
 const PAPER_LETTERS: usize = 104;
 
 /// A whole page, which the browser forbids to load anything.
-pub fn page(title: &str, body: &Markup) -> String {
+pub fn page(title: &str, body: &Html) -> String {
     const POLICY: &str =
         "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(POLICY);
-        style { (PreEscaped(STYLE)) }
+        style { (Html::from_already_escaped_const(STYLE)) }
     };
     document(title, &head, &html! { body { (body) } })
 }
 
 /// `head` goes into the head, and `body` is that element.
-pub fn document(title: &str, head: &Markup, body: &Markup) -> String {
+pub fn document(title: &str, head: &Html, body: &Html) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -49,7 +49,7 @@ pub fn document(title: &str, head: &Markup, body: &Markup) -> String {
 }
 
 /// The top of a page: what kind of page it is, its title, and `more` below that.
-pub fn masthead(kind: &str, title: &str, more: &Markup) -> Markup {
+pub fn masthead(kind: &str, title: &str, more: &Html) -> Html {
     html! {
         header.masthead {
             p.kicker { "Oddsmith · " (kind) }
@@ -61,8 +61,8 @@ pub fn masthead(kind: &str, title: &str, more: &Markup) -> Markup {
 
 /// The list of contents and the main part of a page. Each section is an anchor, a heading and its
 /// content, and the empty ones are left out.
-pub fn contents_and_main(sections: &[(&str, &str, Markup)]) -> (Markup, Markup) {
-    let sections = || sections.iter().filter(|(.., content)| !content.0.is_empty());
+pub fn contents_and_main(sections: &[(&str, &str, Html)]) -> (Html, Html) {
+    let sections = || sections.iter().filter(|(.., content)| !is_empty(content));
     (
         html! { nav.contents { @for (anchor, heading, _) in sections() { a href={ "#" (anchor) } { (heading) } } } },
         html! { main { @for (anchor, heading, content) in sections() { section id=(anchor) { h2 { (heading) } (content) } } } },
@@ -70,7 +70,7 @@ pub fn contents_and_main(sections: &[(&str, &str, Markup)]) -> (Markup, Markup) 
 }
 
 /// A chart with its title and how to read it, laid out once for a desk and once for a phone.
-pub fn figure(id: &str, chart: &Chart) -> Markup {
+pub fn figure(id: &str, chart: &Chart) -> Html {
     /// A taller chart runs over several sheets of paper, since on one it could not be read.
     const TALLEST_ON_A_SHEET: u32 = 1_400;
     let (wide, narrow) = (chart.plot.draw(WIDE), chart.plot.draw(NARROW));
@@ -81,7 +81,7 @@ pub fn figure(id: &str, chart: &Chart) -> Markup {
                 @if !chart.subtitle.is_empty() { p.note { (chart.subtitle) } }
             }
             @for (class, drawing) in [("chart wide", &wide), ("chart narrow", &narrow)] {
-                div class=(class) role="img" aria-label=(chart.title) { (PreEscaped(drawing.svg())) }
+                div class=(class) role="img" aria-label=(chart.title) { (Html::from_already_escaped(drawing.svg())) }
             }
             p.reading { b { "How to read it. " } (chart.plot.how_to_read()) }
         }
@@ -89,11 +89,11 @@ pub fn figure(id: &str, chart: &Chart) -> Markup {
 }
 
 /// A look-up table, in pieces if it is wider than paper. `rest` says where to find what it leaves out.
-pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Markup {
+pub fn pivot(caption: &str, table: &Pivot, rest: &str) -> Html {
     html! { @for piece in table.pieces(PAPER_LETTERS) { (piece_of_table(caption, &piece, rest)) } }
 }
 
-fn piece_of_table(caption: &str, table: &Pivot, rest: &str) -> Markup {
+fn piece_of_table(caption: &str, table: &Pivot, rest: &str) -> Html {
     let is_short = |axis: usize| {
         table.rows.iter().all(|(headings, _)| headings[axis].len() < 4) && table.row_axes[axis].len() < 6
     };
@@ -130,16 +130,20 @@ fn is_unmet(entry: &str) -> bool {
     entry.starts_with("not by ") || ["none of these", "stalls", "no value"].contains(&entry)
 }
 
-pub fn footer() -> Markup {
+pub fn footer() -> Html {
     html! { footer { "Made by Oddsmith " (env!("CARGO_PKG_VERSION")) ", a balance analyzer for dice games." } }
 }
 
 /// Text in which names stand between backticks.
-pub fn prose(text: &str) -> Markup {
+pub fn prose(text: &str) -> Html {
     let is_paired = text.matches('`').count().is_multiple_of(2);
     html! {
         @if is_paired {
             @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } }
         } @else { (text) }
     }
+}
+
+pub fn is_empty(html: &Html) -> bool {
+    html.clone().into_string().is_empty()
 }

@@ -1,6 +1,6 @@
 //! The verdicts on a sweep's expectations, each with its worst cells.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::index::for_memo;
 use crate::analysis::{Outcome, Verdict};
@@ -9,7 +9,7 @@ use crate::analysis::{Outcome, Verdict};
 const CLOSEST_CALLS: usize = 3;
 
 /// Those that fail come first. It is empty if there are none.
-pub fn verdicts(verdicts: &[Verdict]) -> Markup {
+pub fn verdicts(verdicts: &[Verdict]) -> Html {
     let mut sorted: Vec<&Verdict> = verdicts.iter().collect();
     sorted.sort_by_key(|verdict| verdict.outcome);
     html! {
@@ -20,7 +20,7 @@ pub fn verdicts(verdicts: &[Verdict]) -> Markup {
 }
 
 /// For verdicts that come from stored tables, which cannot play a close call further.
-pub(super) fn verdicts_of_tables(all: &[Verdict]) -> Markup {
+pub(super) fn verdicts_of_tables(all: &[Verdict]) -> Html {
     html! {
         @if !all.is_empty() { (for_memo(&html! { .expectations { (verdicts(all)) } })) }
         @if all.iter().any(|verdict| verdict.outcome == Outcome::OnTheBound) {
@@ -32,11 +32,11 @@ pub(super) fn verdicts_of_tables(all: &[Verdict]) -> Markup {
     }
 }
 
-pub(super) fn tag(outcome: Outcome) -> Markup {
+pub(super) fn tag(outcome: Outcome) -> Html {
     html! { span.tag.good[outcome == Outcome::Holds].bad[outcome == Outcome::Fails] { (outcome.word()) } }
 }
 
-fn account(verdict: &Verdict) -> Markup {
+fn account(verdict: &Verdict) -> Html {
     html! {
         p { b { (verdict.name) } }
         p.note { "That " (verdict.claim) ": " (verdict.summary) "." }
@@ -49,7 +49,7 @@ fn account(verdict: &Verdict) -> Markup {
     }
 }
 
-fn worst_cells(verdict: &Verdict, most: usize) -> Markup {
+fn worst_cells(verdict: &Verdict, most: usize) -> Html {
     html! {
         .scroll { table { tbody {
             @for example in verdict.worst.iter().take(most) {

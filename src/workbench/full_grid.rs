@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use maud::Markup;
+use maud::Html;
 
 use super::Request;
 use super::edited::Edited;
@@ -41,13 +41,13 @@ pub fn verdicts(edited: &Edited, request: &Request<'_>) -> Result<Arc<Vec<Verdic
 }
 
 /// The rankings, finds and comparison, as the report has them.
-pub fn answers(edited: &Edited, request: &Request<'_>) -> Result<Markup> {
+pub fn answers(edited: &Edited, request: &Request<'_>) -> Result<Html> {
     let Edited { version, sweep, .. } = edited;
     if let Some(known) = lock(&version.answers).get(&sweep.changes_key()) {
         return Ok(known);
     }
     let markup = report::answers_alone(&Answers::of(&results(version, sweep, request)?)?)?;
-    let bytes = markup.0.len();
+    let bytes = markup.clone().into_string().len();
     Ok(lock(&version.answers).keep(sweep.changes_key(), markup, bytes))
 }
 

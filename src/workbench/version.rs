@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use maud::Markup;
+use maud::Html;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::reading::{Reading, Recorder};
@@ -42,7 +42,7 @@ pub struct Version {
     /// By the sweep's changes and the cell.
     pub odds: Mutex<Cache<(ChangesKey, usize), Arc<CellOdds>>>,
     pub verdicts: Mutex<Cache<ChangesKey, Arc<Vec<Verdict>>>>,
-    pub answers: Mutex<Cache<ChangesKey, Markup>>,
+    pub answers: Mutex<Cache<ChangesKey, Html>>,
 }
 
 pub struct CellOdds {

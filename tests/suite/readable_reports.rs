@@ -228,8 +228,8 @@ fn a_png_sets_hebrew_from_the_right() {
     // A tall lamed and then three low yods: the ink that reaches highest must be at the right.
     let plot = heatmap(&["a".to_owned()], &["b".to_owned()]);
     let file = Chart { title: "לייי".to_owned(), subtitle: String::new(), plot }.draw(NARROW).png().unwrap();
-    let mut reader = png::Decoder::new(&file[..]).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size()];
+    let mut reader = png::Decoder::new(std::io::Cursor::new(&file[..])).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
     let inked: Vec<usize> = (0..width * 96).filter(|&at| pixels[at * 3] < 128).map(|at| at % width).collect();
     let middle = inked.iter().min().unwrap().midpoint(*inked.iter().max().unwrap());

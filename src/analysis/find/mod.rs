@@ -159,11 +159,9 @@ fn best(
         position == at || higher.minus(lower).sign().is_none()
     });
     match (open.next(), open.last()) {
-        (Some((first, _)), Some((last, _))) => Verdict::Undecided {
-            likeliest: Some(at).filter(|_| !leader.is_missing()),
-            first,
-            last: Some(last),
-        },
+        (Some((first, _)), Some((last, _))) => {
+            Verdict::Undecided { likeliest: (!leader.is_missing()).then_some(at), first, last: Some(last) }
+        }
         _ if leader.is_missing() => Verdict::Undecided { likeliest: None, first: at, last: Some(at) },
         _ => Verdict::At(at),
     }

@@ -47,7 +47,7 @@ pub fn write_number(number: f64) -> String {
 
 /// `None` if the field is no figure.
 pub fn read_figure(field: &str) -> Option<Figure> {
-    let words: smallvec::SmallVec<[&str; 10]> = field.trim_start_matches('\'').split_whitespace().collect();
+    let words: smallvec::SmallVec<&str, 10> = field.trim_start_matches('\'').split_whitespace().collect();
     let contests = |n: &str| n.parse().ok().filter(|&n: &u64| n > 0);
     let (words, doubt) = match words[..] {
         [ref figure @ .., "within", doubt] => (figure, read_size(doubt)?),

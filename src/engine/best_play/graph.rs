@@ -36,6 +36,9 @@ pub struct Branch {
     pub reward: f64,
 }
 
+/// For each situation of one choice: its node, and its menu.
+pub type Placed = Vec<(Node, u32)>;
+
 pub struct Graph {
     pub nodes: Vec<Found>,
     pub branches: Vec<Branch>,
@@ -136,8 +139,8 @@ impl Graph {
         self.goal_missed().iter().any(|&(node, _)| follows[node as usize])
     }
 
-    /// With each situation's node, as `places` numbers it anew, and its menu.
-    pub fn into_choices(self, places: &[Node]) -> (Vec<Situations>, Menus, Vec<Vec<(Node, u32)>>) {
+    /// `places` numbers the nodes anew.
+    pub fn into_choices(self, places: &[Node]) -> (Vec<Situations>, Menus, Vec<Placed>) {
         let placed = |&node: &Node| (places[node as usize], self.nodes[node as usize].menu);
         let nodes = self.situation_nodes.iter().map(|nodes| nodes.iter().map(placed).collect()).collect();
         (self.situations, self.menus, nodes)

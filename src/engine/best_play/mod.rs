@@ -25,7 +25,7 @@ use fearless_simd::Level;
 
 use self::exploring::Explorer;
 use self::game::Game;
-use self::graph::Graph;
+use self::graph::{Graph, Placed};
 use self::menus::Menus;
 use self::operands::Marker;
 use self::situation::Layout;
@@ -67,8 +67,8 @@ pub struct BestPlay {
     contest: Contest,
     layouts: Vec<Layout>,
     menus: Menus,
-    /// For each situation of each choice: its node, and its menu.
-    nodes: Vec<Vec<(Node, u32)>>,
+    /// For each choice.
+    nodes: Vec<Placed>,
     game: Game,
     values: Vec<f64>,
     taken: Vec<u32>,

@@ -74,9 +74,10 @@ impl<'a> Solver<'a> {
             for node in part.nodes.clone() {
                 solver.taken[node as usize] = solver.options(node).next().expect("each node has a branch");
             }
-            match part.has_cycles {
-                true => solver.iterate(&part.nodes)?,
-                false => drop(solver.improve(&part.nodes, None)?),
+            if part.has_cycles {
+                solver.iterate(&part.nodes)?;
+            } else {
+                solver.improve(&part.nodes, None)?;
             }
         }
         Ok(solver)

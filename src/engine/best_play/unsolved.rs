@@ -1,6 +1,6 @@
 //! Why a cell has no best play, in the designer's words.
 
-use super::graph::{Graph, MOST_SITUATIONS};
+use super::graph::{Graph, MOST_SITUATIONS, Placed};
 use super::situation::Layout;
 use super::variables;
 use crate::engine::columns::Halt;
@@ -59,7 +59,7 @@ impl Unsolved {
         Self::TooLarge(*limit, Some(Causes { site: layout.site, variables, is_mostly_rolls }))
     }
 
-    pub(super) fn placed(self, nodes: &[Vec<(Node, u32)>], layouts: &[Layout]) -> Self {
+    pub(super) fn placed(self, nodes: &[Placed], layouts: &[Layout]) -> Self {
         let Self::Standoff(node, _) = self else { return self };
         let choice = nodes.iter().position(|nodes| nodes.iter().any(|own| own.0 == node));
         Self::Standoff(node, choice.map(|choice| layouts[choice].site))

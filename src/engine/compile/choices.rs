@@ -4,7 +4,6 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use smallvec::smallvec;
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
 use super::Compiler;
@@ -28,7 +27,7 @@ pub enum Choices<'a> {
 impl Compiler<'_> {
     pub(super) fn choice(&mut self, choice: &Choice) -> Option<Scalar> {
         let options = self.forced(&choice.options)?;
-        let mut inputs: Inputs = smallvec![self.mask.operand()];
+        let mut inputs: Inputs = [self.mask.operand()].into();
         let mut situation = Vec::new();
         for read in &choice.situation {
             let value = self.evaluate(read)?;
@@ -97,7 +96,7 @@ impl Compiler<'_> {
         if !value.is(false) {
             self.leave_sealed_block();
             let action = Action::Earn(self.decisions.rewards.len() as u32);
-            self.graph.add(action, smallvec![self.mask.operand(), value.operand()]);
+            self.graph.add(action, [self.mask.operand(), value.operand()].into());
             self.decisions.rewards.push(reward);
         }
         Some(Scalar::FALSE)

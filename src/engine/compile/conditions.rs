@@ -10,7 +10,7 @@ use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
 /// Spans that hold on some path.
-type Facts = SmallVec<[(NodeId, Span); 4]>;
+type Facts = SmallVec<(NodeId, Span), 4>;
 
 impl Graph {
     /// Narrows the spans in `state` by what is_derived from a condition.

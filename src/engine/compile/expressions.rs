@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use smallvec::smallvec;
-
 use super::pools::Pool;
 use super::scalar::Scalar;
 use super::symbol::Symbol;
@@ -207,7 +205,7 @@ impl<'a> Compiler<'a> {
     /// Has the contest meet a fixed part's error, or take its loop passes.
     fn require(&mut self, lifted: Lifted) -> Option<&'a Datum> {
         let Ok(datum) = &self.fixed[lifted.part].value else {
-            self.graph.add(Action::Raise(lifted.part as u32), smallvec![self.mask.operand()]);
+            self.graph.add(Action::Raise(lifted.part as u32), [self.mask.operand()].into());
             return None;
         };
         lifted.passes(self.fixed).map_or(Some(()), |passes| self.count_passes(passes))?;

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::smallvec;
 
 use super::scalar::{NodeId, Scalar};
 use crate::engine::intervals;
@@ -174,7 +173,7 @@ impl Graph {
         }
         let may_outgrow = matches!(op, Add | Subtract | Multiply) && !span.is_within(Span::NARROW);
         let action = if may_outgrow { Action::Guarded(op) } else { Action::Arithmetic(op) };
-        Scalar::new(self.value_numbered(action, smallvec![a.operand(), b.operand()]), span)
+        Scalar::new(self.value_numbered(action, [a.operand(), b.operand()].into()), span)
     }
 
     pub fn and(&mut self, a: Scalar, b: Scalar) -> Scalar {
@@ -199,7 +198,7 @@ impl Graph {
             Some((NotEqual, a, b)) => (Equal, a, b),
             _ => (Equal, truth.operand(), Operand::Constant(0)),
         };
-        Scalar::new(self.value_numbered(Action::Arithmetic(op), smallvec![a, b]), Span::TRUTH)
+        Scalar::new(self.value_numbered(Action::Arithmetic(op), [a, b].into()), Span::TRUTH)
     }
 
     /// Between values with no table.
@@ -220,7 +219,7 @@ impl Graph {
             None => Scalar::new(
                 self.value_numbered(
                     Action::Select,
-                    smallvec![condition.operand(), yes.operand(), no.operand()],
+                    [condition.operand(), yes.operand(), no.operand()].into(),
                 ),
                 span,
             ),

@@ -2,7 +2,6 @@
 //! selection for each entry at each `if`.
 
 use rustc_hash::FxHashSet;
-use smallvec::smallvec;
 
 use super::graph::{BlockId, Graph};
 use super::scalar::Scalar;
@@ -55,10 +54,10 @@ impl Graph {
         };
         let mut node = |action, inputs| Operand::Column(self.value_numbered(action, inputs));
         let [index, value] = [(one.index, other.index), (one.value, other.value)].map(|(yes, no)| {
-            if yes == no { yes } else { node(Action::Select, smallvec![condition.operand(), yes, no]) }
+            if yes == no { yes } else { node(Action::Select, [condition.operand(), yes, no].into()) }
         });
-        let is_here = node(Action::Arithmetic(Arithmetic::Equal), smallvec![index, one.place]);
-        let stored = self.value_numbered(Action::Select, smallvec![is_here, value, one.old]);
+        let is_here = node(Action::Arithmetic(Arithmetic::Equal), [index, one.place].into());
+        let stored = self.value_numbered(Action::Select, [is_here, value, one.old].into());
         Some(Scalar::new(stored, yes.span.hull(no.span)))
     }
 

@@ -1,7 +1,5 @@
 //! Operations on single values: by vector arithmetic, by a table, or else a lane at a time.
 
-use smallvec::smallvec;
-
 use super::Compiler;
 use super::graph::Graph;
 use super::rolls::PendingRoll;
@@ -40,7 +38,7 @@ impl Compiler<'_> {
         if !is_direct || both_known {
             let node = self.graph.value_numbered(
                 Action::Apply(op, site),
-                smallvec![self.mask.operand(), a.operand(), b.operand()],
+                [self.mask.operand(), a.operand(), b.operand()].into(),
             );
             // Two constants get here only if the operation fails on them.
             return (!both_known).then(|| Scalar::new(node, intervals::of_op(op, a.span, b.span)));
@@ -70,17 +68,16 @@ impl Compiler<'_> {
         if let Some(few) = sides.known().and_then(|sides| u8::try_from(sides).ok()) {
             self.draws += 1;
             let face =
-                self.graph.value_numbered(Action::Die(few), smallvec![Operand::Constant(self.draws - 1)]);
+                self.graph.value_numbered(Action::Die(few), [Operand::Constant(self.draws - 1)].into());
             return Some(Scalar::new(face, Span::new(1, few.into())));
         }
         let [coarse, fine] = [0, 1].map(|part| {
             Operand::Column(
-                self.graph
-                    .value_numbered(Action::RandomBits, smallvec![Operand::Constant(self.draws + part)]),
+                self.graph.value_numbered(Action::RandomBits, [Operand::Constant(self.draws + part)].into()),
             )
         });
         self.draws += 2;
-        let face = self.graph.value_numbered(Action::Face, smallvec![sides.operand(), coarse, fine]);
+        let face = self.graph.value_numbered(Action::Face, [sides.operand(), coarse, fine].into());
         Some(Scalar::new(face, Span::new(1, sides.span.high)))
     }
 
@@ -92,8 +89,7 @@ impl Compiler<'_> {
             return Some(scalar);
         }
         let scalar = self.graph.plain(scalar);
-        self.graph
-            .value_numbered(Action::Check(fault, site), smallvec![self.mask.operand(), scalar.operand()]);
+        self.graph.value_numbered(Action::Check(fault, site), [self.mask.operand(), scalar.operand()].into());
         Some(Scalar::new(scalar.node, scalar.span.overlap(allowed)?))
     }
 

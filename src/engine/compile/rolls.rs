@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use smallvec::smallvec;
-
 use super::Compiler;
 use super::pools::{Part, Pool};
 use super::scalar::Scalar;
@@ -175,7 +173,7 @@ impl Compiler<'_> {
         let values = table.values.clone();
         let table = self.tables.entry((shape, spans)).insert_entry(table).index();
         // Paths that have no lane in common can use the same draw, and do so where their numbers agree.
-        let inputs = smallvec![row.operand(), Operand::Constant(self.draws)];
+        let inputs = [row.operand(), Operand::Constant(self.draws)].into();
         self.draws += 1;
         let outcome = Scalar::new(self.graph.value_numbered(Action::Draw(table as u32), inputs), span);
         Some(values.map_or(outcome, |values| self.graph.tabled(outcome, values)))

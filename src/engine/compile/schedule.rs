@@ -144,7 +144,7 @@ impl Allocator<'_> {
             let output = free.pop().unwrap_or(used);
             used = used.max(output + 1);
             self.columns[id] = output;
-            let mut inputs = Inputs::from_slice(&node.inputs);
+            let mut inputs = node.inputs.clone();
             inputs.iter_mut().for_each(|input| *input = self.placed(*input));
             instructions.push(Instruction { action: node.action, inputs, output });
             for done in node.inputs.iter().filter_map(|input| input.column()).chain([id]) {

@@ -1,7 +1,5 @@
 //! Tabulation: folding functions of a small whole number into tables.
 
-use smallvec::smallvec;
-
 use super::graph::{Graph, ValueTable};
 use super::scalar::{Scalar, TableId};
 use crate::engine::kernel::{Action, Arithmetic};
@@ -87,7 +85,7 @@ impl Graph {
                 self.lookups.push(Lookup::new(index.span.low, entries.to_vec()));
                 self.entries += 2 * index.span.count() as usize;
             }
-            Scalar::new(self.value_numbered(Action::Lookup(lookup as u32), smallvec![index.operand()]), span)
+            Scalar::new(self.value_numbered(Action::Lookup(lookup as u32), [index.operand()].into()), span)
         }
     }
 

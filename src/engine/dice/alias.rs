@@ -140,14 +140,13 @@ fn row_of(outcomes: &[(Bits, u64)], first: Bits, columns: usize) -> Vec<(u64, us
 
 #[cfg(test)]
 mod tests {
-    use smallvec::smallvec;
 
     use crate::engine::dice::{DiceCache, QueryShape, Statistic};
 
     #[test]
     fn of_all_random_bits_each_outcome_has_its_share() {
         let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
-        let table = DiceCache::new(1 << 20).table(shape, smallvec![(2, 2), (3, 3)]).unwrap();
+        let table = DiceCache::new(1 << 20).table(shape, [(2, 2), (3, 3)].into()).unwrap();
         let mut counts = [0i64; 7];
         for random in i16::MIN..=i16::MAX {
             // As the finer bits rise, the outcome changes once at most.

@@ -28,7 +28,7 @@ use crate::lang::program::{Bits, End};
 const TABLE_BUDGET: u64 = 30_000_000;
 
 /// For each of a query's arguments, its lowest and highest value.
-pub type Spans = SmallVec<[(Bits, Bits); 4]>;
+pub type Spans = SmallVec<(Bits, Bits), 4>;
 
 /// Distributions and tables, kept from cell to cell.
 pub struct DiceCache {
@@ -83,7 +83,7 @@ impl DiceCache {
             .filter(|&rows| rows <= MOST_IN_A_LINE as Bits)?;
         let mut meter = Meter::new(TABLE_BUDGET);
         let distributions = (0..rows).map(|mut row| {
-            let mut arguments: SmallVec<_> = spans.iter().map(|span| span.0).collect();
+            let mut arguments: SmallVec<_, 4> = spans.iter().map(|span| span.0).collect();
             for (argument, span) in arguments.iter_mut().zip(spans).rev() {
                 *argument += row % length(span);
                 row /= length(span);

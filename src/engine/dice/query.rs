@@ -21,7 +21,7 @@ pub struct QueryShape {
 pub struct Query {
     pub shape: QueryShape,
     /// The number of dice; the number of sides, or each listed face; then the statistic's extras.
-    pub arguments: SmallVec<[Bits; 4]>,
+    pub arguments: SmallVec<Bits, 4>,
 }
 
 impl Query {

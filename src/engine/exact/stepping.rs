@@ -141,7 +141,7 @@ pub struct Arrivals<'a, 'm> {
     /// How many lanes the batch has had before these.
     pub earlier: usize,
     mask: Input<'a, Bits>,
-    values: SmallVec<[Input<'a, Bits>; 16]>,
+    values: SmallVec<Input<'a, Bits>, 16>,
     weights: &'a [f64],
     scratch: &'a mut Scratch,
     costs: &'a mut Costs<'m>,

@@ -48,7 +48,7 @@ pub fn counted_spans(kernel: &Kernel, uniforms: &[Bits], starts: &[Start]) -> Ve
 
 #[derive(Default)]
 struct BlockEntry {
-    inputs: SmallVec<[Span; 8]>,
+    inputs: SmallVec<Span, 8>,
     is_waiting: bool,
     visits: usize,
 }

@@ -109,7 +109,7 @@ impl Operand {
     }
 }
 
-pub type Inputs = SmallVec<[Operand; 3]>;
+pub type Inputs = SmallVec<Operand, 3>;
 
 #[derive(Clone, Debug)]
 pub struct Instruction {

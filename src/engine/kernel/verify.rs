@@ -169,7 +169,6 @@ impl Verifier<'_> {
 
 #[cfg(test)]
 mod tests {
-    use smallvec::smallvec;
 
     use super::*;
     use crate::engine::Bounds;
@@ -188,7 +187,7 @@ mod tests {
 
     /// Rolls a die, and counts it if it is below the uniform.
     fn sound() -> Kernel {
-        let table = |most| DiceCache::new(1 << 20).table(SUM, smallvec![(1, most), (6, 6)]).unwrap();
+        let table = |most| DiceCache::new(1 << 20).table(SUM, [(1, most), (6, 6)].into()).unwrap();
         let block = |inputs, instructions, exits| Block { inputs, instructions, exits, is_open_ended: false };
         let roll = vec![
             instruction(1, Action::Draw(0), &[Constant(0), Constant(0)]),

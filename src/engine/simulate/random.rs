@@ -167,7 +167,6 @@ fn rotate_left<S: Simd>(words: u64x8<S>, by: u32) -> u64x8<S> {
 mod tests {
     use fearless_simd::dispatch;
     use rand_xoshiro::Xoshiro256PlusPlus;
-    use smallvec::smallvec;
 
     use super::*;
     use crate::engine::dice::{DiceCache, QueryShape, Statistic};
@@ -179,7 +178,7 @@ mod tests {
         let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
         let sizes = |set| [0, 2, 4, 30].map(|most_dice| (set, most_dice));
         for (set, most_dice) in InstructionSet::available().into_iter().flat_map(sizes) {
-            let table = DiceCache::new(1 << 20).table(shape, smallvec![(3, 3 + most_dice), (6, 6)]).unwrap();
+            let table = DiceCache::new(1 << 20).table(shape, [(3, 3 + most_dice), (6, 6)].into()).unwrap();
             let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
             let mut drawn = vec![0; rows.len()];
             let mut streams = Streams::new(|stream| 100 + stream);

@@ -70,7 +70,8 @@ impl Walker {
                 _ => self.variables.truncate(*first),
             },
             Expr::Assign { slot, indexes, value, .. } => {
-                let known = Some(self.walk(value)).filter(|_| indexes.is_empty()).unwrap_or_default();
+                let known = self.walk(value);
+                let known = if indexes.is_empty() { known } else { Known::default() };
                 let variable = self.change(*slot);
                 if variable.in_loop != InLoop::Counting {
                     variable.known.join(known);

@@ -1,6 +1,6 @@
 //! The top of a report: the sweep's answers, and the findings.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Answers, Finding, Pivot, Ranking, Study};
@@ -21,9 +21,9 @@ pub fn answers(
     answers: &Answers,
     description: &Description,
     rows: &FxHashMap<usize, Row>,
-    ranked: &[Vec<Markup>],
-    chart: Option<&Markup>,
-) -> Markup {
+    ranked: &[Vec<Html>],
+    chart: Option<&Html>,
+) -> Html {
     let tables: Vec<Pivot> =
         answers.finds.iter().take(MOST_FINDS).map(|found| found.table(description)).collect();
     let is_long = tables.iter().map(|table| table.rows.len()).sum::<usize>() > SHORT;
@@ -58,7 +58,7 @@ pub fn answers(
     }
 }
 
-fn ranking(ranking: &Ranking, description: &Description, charts: &[Markup]) -> Markup {
+fn ranking(ranking: &Ranking, description: &Description, charts: &[Html]) -> Html {
     /// A longer table is folded away on a screen, so that it does not bury what follows.
     const UNFOLDED: usize = 60;
     let table = html! {
@@ -85,7 +85,7 @@ fn ranking(ranking: &Ranking, description: &Description, charts: &[Markup]) -> M
 }
 
 /// The odds of a sweep that has only one cell.
-fn lone_cell(description: &Description, row: &Row) -> Markup {
+fn lone_cell(description: &Description, row: &Row) -> Html {
     html! {
         .scroll { table.figures {
             thead { tr { th.words { "Metric" } th { "Value" } th { "95% interval" } } }
@@ -108,7 +108,7 @@ pub fn findings<'a>(
     description: &Description,
     study: &Study,
     findings: impl ExactSizeIterator<Item = (&'a Finding, Option<&'a str>)>,
-) -> Markup {
+) -> Html {
     if findings.len() == 0 {
         return html! { @if let Some(text) = study.without_findings() { p { (description.plain(&text)) } } };
     }

@@ -1,6 +1,6 @@
 //! What a report rests on: the method, the assumptions, and the rules' values.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::analysis::Answers;
 use crate::format::{self, counted};
@@ -13,7 +13,7 @@ use crate::results::{Description, Origin, ParameterInfo, Totals};
 const MOST_ROWS: usize = 300;
 
 /// It gives names as they are typed, each under the words that `read` has for it.
-pub fn basis(answers: &Answers, read: &Description) -> Markup {
+pub fn basis(answers: &Answers, read: &Description) -> Html {
     let (description, totals) = (answers.results.description(), answers.results.totals());
     let rules = description
         .rules
@@ -98,7 +98,7 @@ fn caveats(description: &Description, totals: &Totals, auto_helps_means: bool) -
 }
 
 /// An assumption about a parameter goes on from what the parameter is.
-fn assumed(assumption: &Assumption, description: &Description) -> Markup {
+fn assumed(assumption: &Assumption, description: &Description) -> Html {
     let is_subject = |one: &&ParameterInfo| {
         one.name == assumption.subject && one.assumed.as_ref() == Some(&assumption.text)
     };
@@ -108,7 +108,7 @@ fn assumed(assumption: &Assumption, description: &Description) -> Markup {
     }
 }
 
-fn measures(description: &Description, read: &Description) -> Markup {
+fn measures(description: &Description, read: &Description) -> Html {
     let documented: Vec<_> = description.measures.iter().filter(|measure| !measure.doc.is_empty()).collect();
     html! {
         @if !documented.is_empty() {
@@ -121,7 +121,7 @@ fn measures(description: &Description, read: &Description) -> Markup {
     }
 }
 
-fn cases(description: &Description) -> Markup {
+fn cases(description: &Description) -> Html {
     html! {
         @if !description.cases.is_empty() {
             h3 { "Cases" }
@@ -141,7 +141,7 @@ fn parameters(
     parameters: &[&ParameterInfo],
     description: &Description,
     read: &Description,
-) -> Markup {
+) -> Html {
     html! {
         @if !parameters.is_empty() {
             h3 { (title) }
@@ -159,16 +159,16 @@ fn parameters(
     }
 }
 
-fn heading(name: &str, read: &Description) -> Markup {
+fn heading(name: &str, read: &Description) -> Html {
     html! { th { (read.words_for(name)) " " code.typed { (name) } } }
 }
 
 /// Goes under a list of so many rows.
-fn left_out(rows: usize) -> Markup {
+fn left_out(rows: usize) -> Html {
     html! { @if rows > MOST_ROWS { p.note { "It shows the first " (MOST_ROWS) " of " (format::count(rows)) "." } } }
 }
 
-fn value(parameter: &ParameterInfo, description: &Description) -> Markup {
+fn value(parameter: &ParameterInfo, description: &Description) -> Html {
     const LONGEST: usize = 60;
     let axis = description.grid.axis_named(&parameter.name).map(|axis| &description.grid.axes[axis]);
     let text = match axis {

@@ -1,6 +1,6 @@
 //! The report's table of cells. The page holds its data, and `cells.js` draws it.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
@@ -54,7 +54,7 @@ impl<'a> Excerpt<'a> {
         description: &Description,
         typed: &Description,
         rows: &FxHashMap<usize, Row>,
-    ) -> Markup {
+    ) -> Html {
         let values = |metric: usize| {
             self.cells.iter().map(move |cell| rows[cell].estimates[metric].map(|one| one.value()))
         };
@@ -110,8 +110,8 @@ impl<'a> Excerpt<'a> {
                 output #cells-count {}
                 button.button #cells-download { "Download these rows as CSV" }
             }
-            script #cells-data type="application/json" { (PreEscaped(data)) }
-            script type="module" { (PreEscaped(SCRIPT)) }
+            script #cells-data type="application/json" { (Html::from_already_escaped(data)) }
+            script type="module" { (Html::from_already_escaped_const(SCRIPT)) }
         }
     }
 

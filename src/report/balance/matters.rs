@@ -1,12 +1,12 @@
 //! What matters most: each axis's effect, and exchange rates.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::analysis::{Effect, Exchange, Price, PriceList, Study};
 use crate::format;
 use crate::results::Description;
 
-pub fn matters(description: &Description, study: &Study) -> Markup {
+pub fn matters(description: &Description, study: &Study) -> Html {
     if study.effects.is_empty() || study.headline.extent.is_none() {
         return html! {};
     }
@@ -29,7 +29,7 @@ pub fn matters(description: &Description, study: &Study) -> Markup {
     }
 }
 
-fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) -> Markup {
+fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) -> Html {
     let (dimension, headline) = (&study.space.dimensions[effect.dimension], &study.headline);
     html! {
         tr {
@@ -69,7 +69,7 @@ fn no_swing(study: &Study, effect: &Effect) -> String {
     if effect.most.is_some() { format!("It matters in some situations. {on_average}") } else { on_average }
 }
 
-fn exchange_rates(study: &Study, exchange: &Exchange, headline: &str) -> Markup {
+fn exchange_rates(study: &Study, exchange: &Exchange, headline: &str) -> Html {
     let currency = study.space.dimensions[exchange.currency].name();
     html! {
         h3 { "Exchange rates, in points of " (currency) }
@@ -109,7 +109,7 @@ fn exchange_rates(study: &Study, exchange: &Exchange, headline: &str) -> Markup 
 }
 
 /// The nearest change that is worth something, upwards if there is one.
-fn example(study: &Study, currency: &str, list: &PriceList) -> Markup {
+fn example(study: &Study, currency: &str, list: &PriceList) -> Html {
     let dimension = &study.space.dimensions[list.dimension];
     let worth = list.prices.iter().filter(|price| price.points != 0.0);
     let price = worth.min_by_key(|price| (price.step < list.usual, price.step.abs_diff(list.usual)));

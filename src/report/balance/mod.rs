@@ -7,7 +7,7 @@ mod figures;
 mod matters;
 mod plan;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cells::Excerpt;
@@ -100,14 +100,14 @@ impl Report {
 }
 
 /// The rankings, finds and comparison, for another page.
-pub fn answers_alone(answers: &Answers) -> Result<Markup> {
+pub fn answers_alone(answers: &Answers) -> Result<Html> {
     let typed = answers.results.description();
     let description = &typed.for_readers();
     let charts = |ranking: &Ranking| {
         let figures = ranking_figures(ranking, description, &ranking.question(typed).name);
         figures.iter().map(|one| figure(&one.name, &one.chart)).collect()
     };
-    let ranked: Vec<Vec<Markup>> = answers.rankings.iter().map(charts).collect();
+    let ranked: Vec<Vec<Html>> = answers.rankings.iter().map(charts).collect();
     let first = rows(answers.results, &FxHashSet::from_iter([0]))?;
     Ok(answers::answers(answers, description, &first, &ranked, None))
 }
@@ -121,8 +121,8 @@ fn body(
     description: &Description,
     totals: &Totals,
     entry: &IndexEntry,
-    sections: &[(&str, &str, Markup)],
-) -> Markup {
+    sections: &[(&str, &str, Html)],
+) -> Html {
     let (contents, main) = contents_and_main(sections);
     let played = match (totals.simulated_cells, totals.exact_cells) {
         (0, _) => "exactly".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use maud::{PreEscaped, html};
+use maud::{Html, html};
 
 use super::csv::failed;
 use crate::analysis::Pivot;
@@ -48,7 +48,7 @@ pub fn write_sheet(
         const TABLES: &str = "<!--tables-->";
         let body = html! {
             (masthead("Table", &description.title, &html! { p.lead { (subject) } }))
-            main { .panels { (PreEscaped(TABLES)) } @for note in &notes { p.note { (note) } } }
+            main { .panels { (Html::from_already_escaped_const(TABLES)) } @for note in &notes { p.note { (note) } } }
             (footer())
         };
         let page = page(&description.title, &body);
@@ -62,7 +62,7 @@ pub fn write_sheet(
     for table in tables {
         let (caption, table) = table?;
         let text = if format == Format::Html {
-            pivot(&caption, &table, "").0
+            pivot(&caption, &table, "").into_string()
         } else {
             markdown_table(&caption, &table)
         };

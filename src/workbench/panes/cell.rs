@@ -1,6 +1,6 @@
 //! The chosen cell: its main metrics and the distribution of one measure.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::form::option;
 use super::plots::is_noise;
@@ -28,7 +28,7 @@ pub fn cell(shown: &Shown, charts: &ChartMaker) -> [Pane; 2] {
     [("cell", cell), ("metrics", metrics(shown))]
 }
 
-fn metrics(shown: &Shown) -> Markup {
+fn metrics(shown: &Shown) -> Html {
     let (description, cell) = (&shown.slice.description, shown.slice.cell);
     let mut metrics = main_metrics(description);
     metrics.truncate(MOST_METRICS);
@@ -59,7 +59,7 @@ fn metrics(shown: &Shown) -> Markup {
     }
 }
 
-fn since_pin(shown: &Shown, metric: usize, scale: Scale) -> Markup {
+fn since_pin(shown: &Shown, metric: usize, scale: Scale) -> Html {
     html! {
         @match shown.difference(shown.slice.cell, metric) {
             None => td.faint { "–" },
@@ -73,7 +73,7 @@ fn since_pin(shown: &Shown, metric: usize, scale: Scale) -> Markup {
 }
 
 /// Of the measure that was picked; or else the plotted one if it is an amount, or a distance, or any amount.
-fn distribution(shown: &Shown, charts: &ChartMaker) -> Markup {
+fn distribution(shown: &Shown, charts: &ChartMaker) -> Html {
     let (description, cell) = (&shown.slice.description, shown.slice.cell);
     let (measures, plotted) = (&description.measures, description.headline().measure);
     let is_amount = |index: usize| Scale::of(measures[index].kind) != Scale::Rate;
@@ -92,7 +92,7 @@ fn distribution(shown: &Shown, charts: &ChartMaker) -> Markup {
         #distribution {
             @match (charts.figure(&View::of(shows, cell)), bars.first()) {
                 (Some(figure), _) => .chart role="img" aria-label=(figure.chart.title) title=(figure.chart.plot.how_to_read()) {
-                    (PreEscaped(figure.chart.plot.draw(shown.room.cell).svg()))
+                    (Html::from_already_escaped(figure.chart.plot.draw(shown.room.cell).svg()))
                 },
                 (None, Some(only)) => p.empty { "It is always " (Scale::of(measure.kind).show(only.value)) " here." },
                 (None, None) => p.empty { "No contest here reached it." },

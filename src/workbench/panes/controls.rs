@@ -1,6 +1,6 @@
 //! A control for each axis, const and input.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::change_of;
 use super::entries::Entries;
@@ -16,7 +16,7 @@ use crate::workbench::scene::Form;
 use crate::workbench::sweep_text::spread_text;
 
 /// `added` are the axes of plotted settings, as far as they are known.
-pub fn controls(form: &Form, added: &[AddedAxis]) -> Markup {
+pub fn controls(form: &Form, added: &[AddedAxis]) -> Html {
     let (slice, address, space) = (&*form.chosen, &form.address, &Space::of(&form.chosen.description));
     let control = |info: &ParameterInfo, picker| control(form, space, added, info, picker);
     let (parameters, rules) = (&slice.description.parameters, slice.sweep.rules());
@@ -61,7 +61,7 @@ pub fn controls(form: &Form, added: &[AddedAxis]) -> Markup {
     }
 }
 
-fn cases(form: &Form, space: &Space) -> Markup {
+fn cases(form: &Form, space: &Space) -> Html {
     let slice = &form.chosen;
     let Some(widget) = Widget::of_axis(slice, space, CASE) else { return html! {} };
     let case = slice.description.cases.iter().find(|case| case.name == widget.text);
@@ -80,8 +80,8 @@ fn control(
     space: &Space,
     added: &[AddedAxis],
     info: &ParameterInfo,
-    picker: Option<Markup>,
-) -> Markup {
+    picker: Option<Html>,
+) -> Html {
     let (name, slice, edited) = (&info.name, &form.chosen, form.edited());
     let Some(parameter) = slice.sweep.rules().settable(name) else { return html! {} };
     let widget =
@@ -113,7 +113,7 @@ fn control(
     }
 }
 
-fn plot_tag(form: &Form, name: &str) -> Markup {
+fn plot_tag(form: &Form, name: &str) -> Html {
     let which = form.plotted.iter().position(|plotted| plotted == name);
     html! { span.tag hidden[which.is_none()] { @if which == Some(0) { "across" } @else if which.is_some() { "down" } } }
 }

@@ -1,7 +1,7 @@
 //! Which entries of tables and lists get a control: those of the rows in play, and of one that is picked.
 
 use indexmap::IndexSet;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::form::option;
 use crate::error::nearest;
@@ -77,7 +77,7 @@ impl<'a> Entries<'a> {
     }
 
     /// `noun` is what it picks.
-    pub fn picker(&self, noun: &str) -> Markup {
+    pub fn picker(&self, noun: &str) -> Html {
         let (id, key) = (format!("row-{}", self.name), format!("row.{}", self.name));
         let picked = self.picked.map_or("", |picked| &self.choices[picked]);
         html! {

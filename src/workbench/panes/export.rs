@@ -1,6 +1,6 @@
 //! The menu of what can be copied or downloaded.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::Pane;
 use super::notices::message;
@@ -48,7 +48,7 @@ pub fn export(form: &Form, texts: &Texts) -> Pane {
     ("export", markup)
 }
 
-fn to_copy(id: &str, noun: &str, heading: &str, text: &str) -> Markup {
+fn to_copy(id: &str, noun: &str, heading: &str, text: &str) -> Html {
     html! {
         .copy {
             h2 { (heading) }

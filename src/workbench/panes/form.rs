@@ -1,6 +1,6 @@
 //! All that needs no odds: the title, the pin, the tabs, the pickers and the list of changes.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::entries::Entries;
 use super::{Pane, change, change_of, controls, tuning};
@@ -23,7 +23,7 @@ pub fn form(form: &Form, scene: Option<&Scene>) -> Vec<Pane> {
     ]
 }
 
-fn pin_button(form: &Form) -> Markup {
+fn pin_button(form: &Form) -> Html {
     html! {
         button.button.primary #set-pin type="button" data-change=(change_of("pin", Some("now")))
             title="Remember this state, and show how the odds differ from it" {
@@ -32,7 +32,7 @@ fn pin_button(form: &Form) -> Markup {
     }
 }
 
-fn tabs(form: &Form) -> Markup {
+fn tabs(form: &Form) -> Html {
     let open = form.chosen.tab(&form.address);
     let label = |tab: Tab| match tab {
         Tab::Odds => "Odds",
@@ -48,7 +48,7 @@ fn tabs(form: &Form) -> Markup {
     }
 }
 
-fn pickers(form: &Form) -> Markup {
+fn pickers(form: &Form) -> Html {
     let (description, address) = (&form.chosen.description, &form.address);
     let [x, y] = [0, 1].map(|which| form.plotted.get(which).map_or("", String::as_str));
     let groups = plottable_names(form);
@@ -102,12 +102,12 @@ fn plottable_names(form: &Form) -> [(&'static str, Vec<&str>); 2] {
     [("The sweep's axes", axes.collect()), ("Other settings", others)]
 }
 
-pub fn option(value: &str, chosen: &str) -> Markup {
+pub fn option(value: &str, chosen: &str) -> Html {
     html! { option value=(value) selected[value == chosen] { (value) } }
 }
 
 /// It always has a line, so that the charts below do not jump at the first change.
-fn list_of_changes(edited: &Edited) -> Markup {
+fn list_of_changes(edited: &Edited) -> Html {
     let (given, changes) = (&edited.version.subject.overrides.set, &edited.changes);
     let drop = |(name, _): &(String, String)| (format!("set.{name}"), None);
     html! {
@@ -128,7 +128,7 @@ fn list_of_changes(edited: &Edited) -> Markup {
 }
 
 /// A pin that could not be played must still be there to take off.
-fn since_the_pin(form: &Form, pin: Option<&Pin>) -> Markup {
+fn since_the_pin(form: &Form, pin: Option<&Pin>) -> Html {
     html! {
         @if form.address.get("pin").is_some() {
             p.chips {

@@ -16,7 +16,7 @@ mod tuning;
 mod verdicts;
 mod widget;
 
-use maud::Markup;
+use maud::Html;
 use serde_json::Value as Json;
 
 pub use entries::Entries;
@@ -32,7 +32,7 @@ use super::Request;
 use crate::chart::{NARROW, WIDE};
 
 /// An element's id, and its content.
-pub type Pane = (&'static str, Markup);
+pub type Pane = (&'static str, Html);
 
 /// The widths for the main charts and for the chosen cell's, in CSS pixels.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! What has gone wrong, above whatever can still be shown.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{Pane, change_of};
 use crate::error::Error;
@@ -54,11 +54,11 @@ pub fn failure(error: &Error) -> [Pane; 2] {
     [("failure", notice), ("quality", html! { span.tag.bad { "Stopped" } })]
 }
 
-pub fn message(error: &Error) -> Markup {
+pub fn message(error: &Error) -> Html {
     html! { pre tabindex="0" { (error) } }
 }
 
-fn in_a_sentence(error: &Error) -> Markup {
+fn in_a_sentence(error: &Error) -> Html {
     let sentence = match error.remedy_text() {
         Some(remedy) => format!("{}; {remedy}", error.cause()),
         None => error.cause().to_owned(),

@@ -1,6 +1,6 @@
 //! One contest of the chosen cell, step by step.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::notices::message;
 use super::{Pane, change, change_of};
@@ -39,7 +39,7 @@ fn play(slice: &Slice, seed: u64) -> Result<Story> {
     engine.explain(&Dice::Seeded(seed))
 }
 
-fn steps(story: &Story, wants_all: bool) -> Markup {
+fn steps(story: &Story, wants_all: bool) -> Html {
     let (told, rest) =
         story.steps.split_at(story.steps.len().min(if wants_all { usize::MAX } else { FIRST_STEPS }));
     html! {

@@ -1,7 +1,7 @@
 //! The heatmap, whose squares choose a cell, and the curves. Both are the report's own, until a pin
 //! turns them into differences.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::shown::Shown;
 use super::{Pane, change, change_of};
@@ -49,7 +49,7 @@ pub fn plots(shown: &Shown, charts: &ChartMaker) -> [Pane; 2] {
 }
 
 /// The values of plotted settings that could not be played.
-fn left_out(shown: &Shown) -> Markup {
+fn left_out(shown: &Shown) -> Html {
     html! {
         @for axis in shown.added {
             @if let Some((first, error)) = axis.left_out.first() {
@@ -64,7 +64,7 @@ fn left_out(shown: &Shown) -> Markup {
 }
 
 /// With no axis, the one figure that there is.
-fn lone_value(shown: &Shown) -> Markup {
+fn lone_value(shown: &Shown) -> Html {
     let Shown { slice, .. } = shown;
     let (description, index) = (&slice.description, slice.description.questions.headline);
     let (metric, value) =
@@ -157,7 +157,7 @@ fn set_against_pin(shown: &Shown, chart: &mut Chart) {
 }
 
 /// A button over each square. Only the chosen one is a tab stop, and the arrow keys reach the rest.
-fn squares(shown: &Shown, drawing: &Drawing, shows_change: bool) -> Markup {
+fn squares(shown: &Shown, drawing: &Drawing, shows_change: bool) -> Html {
     let (slice, rows) = (shown.slice, rows(shown));
     let (metric, scale) = (slice.description.questions.headline, slice.description.headline().scale);
     let (seed, (width, height)) = (shown.address.roll().unwrap_or(1).to_string(), drawing.size());

@@ -1,6 +1,6 @@
 //! The odds as they stand, with all that it takes to draw them.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::{Pane, Room, cell, plots};
 use crate::analysis::Space;
@@ -79,22 +79,22 @@ impl Shown<'_> {
         Some(self.now.estimate(cell, metric)?.minus(&self.then(cell, metric)?, confidence))
     }
 
-    pub(super) fn rough_tag(&self) -> Markup {
+    pub(super) fn rough_tag(&self) -> Html {
         html! { @if !self.is_final { " " span.tag.rough { "rough" } } }
     }
 
     /// A chart under its title. `over` lies on top of it.
-    pub(super) fn figure(&self, chart: &Chart, drawing: &Drawing, over: &Markup) -> Markup {
+    pub(super) fn figure(&self, chart: &Chart, drawing: &Drawing, over: &Html) -> Html {
         html! {
             figure {
                 figcaption { h3 { (chart.title) (self.rough_tag()) } p.note { (chart.subtitle) } }
-                .stage { .chart role="img" aria-label=(chart.title) { (PreEscaped(drawing.svg())) } (over) }
+                .stage { .chart role="img" aria-label=(chart.title) { (Html::from_already_escaped(drawing.svg())) } (over) }
                 p.reading { (chart.plot.how_to_read()) }
             }
         }
     }
 
-    fn quality(&self, is_superseded: bool) -> Markup {
+    fn quality(&self, is_superseded: bool) -> Html {
         let simulated = self.now.odds().values().filter_map(|odds| match odds.row.basis {
             Basis::Simulated { trials } => Some(trials),
             Basis::Exact { .. } => None,

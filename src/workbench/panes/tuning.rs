@@ -1,6 +1,6 @@
 //! What `tune` would do, how far it has come, and what it found, with a button that takes each candidate.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{Pane, change};
 use crate::format::counted;
@@ -12,7 +12,7 @@ use crate::workbench::scene::Form;
 
 const MOST_NAMED: usize = 6;
 
-pub fn question(form: &Form) -> Markup {
+pub fn question(form: &Form) -> Html {
     let Edited { version, sweep, .. } = form.edited();
     let tunables = free_tunables(sweep, &version.subject.overrides);
     let names: Vec<&str> = tunables.iter().map(|one| &*sweep.rules().parameter(one.parameter).name).collect();
@@ -95,19 +95,19 @@ pub fn sensitivity(edited: &Edited, sweep: &Sweep, found: &Sensitivity) -> Pane 
 }
 
 /// The result stays while the state moves on, so it says which state it is of.
-fn starting_point(edited: &Edited) -> Markup {
+fn starting_point(edited: &Edited) -> Html {
     let changes: Vec<String> = edited.changes.iter().map(|(name, text)| format!("{name} = {text}")).collect();
     html! { p.note { "It started from the files" @if changes.is_empty() { " as they were" } @else { " with " (changes.join(", ")) } "." } }
 }
 
-fn take_button<'a>(label: &str, values: impl Iterator<Item = (&'a str, &'a Value)>) -> Markup {
+fn take_button<'a>(label: &str, values: impl Iterator<Item = (&'a str, &'a Value)>) -> Html {
     let texts: Vec<(String, String)> =
         values.map(|(name, value)| (format!("value.{name}"), value.to_string())).collect();
     let parts = change(texts.iter().map(|(key, text)| (key.clone(), Some(&**text))));
     html! { button.button type="button" data-change=(parts) { (label) } }
 }
 
-fn list(heading: &str, items: &[impl AsRef<str>]) -> Markup {
+fn list(heading: &str, items: &[impl AsRef<str>]) -> Html {
     html! { p { (heading) } @if !items.is_empty() { ul { @for item in items { li { (item.as_ref()) } } } } }
 }
 

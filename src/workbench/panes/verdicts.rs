@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::Pane;
 use super::notices::message;
@@ -41,7 +41,7 @@ pub fn verdicts(edited: &Edited, verdicts: &Result<Arc<Vec<Verdict>>>) -> [Pane;
     [("tally", line), ("verdicts", account)]
 }
 
-fn tally(verdicts: &[Verdict]) -> Markup {
+fn tally(verdicts: &[Verdict]) -> Html {
     let with = |outcome| verdicts.iter().filter(move |verdict| verdict.outcome == outcome);
     let (failing, close) = (with(Outcome::Fails).count(), with(Outcome::OnTheBound).count());
     html! {
@@ -57,7 +57,7 @@ fn tally(verdicts: &[Verdict]) -> Markup {
 }
 
 /// The sweep's rankings, finds and comparison.
-pub fn answers(answers: &Result<Markup>) -> Pane {
+pub fn answers(answers: &Result<Html>) -> Pane {
     let markup = html! {
         @match answers {
             Ok(answers) => { p.note { "From the sweep's whole grid, with the changes." } (answers) }

@@ -1,6 +1,6 @@
 //! A control's field and slider. Both only ever show the state, and propose a value for it.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::form::option;
 use crate::analysis::Space;
@@ -57,7 +57,7 @@ impl Widget {
     }
 
     /// It has room for every stop, so that it keeps its size while the slider moves.
-    pub fn field(&self, name: &str) -> Markup {
+    pub fn field(&self, name: &str) -> Html {
         let letters =
             self.stops.iter().chain([&self.text]).map(|text| text.chars().count()).max().unwrap_or_default();
         let letters = if self.stops.is_empty() { letters.max(8) } else { letters };
@@ -76,7 +76,7 @@ impl Widget {
         }
     }
 
-    pub fn slider(&self, name: &str) -> Markup {
+    pub fn slider(&self, name: &str) -> Html {
         html! {
             @if matches!(self.kind, Kind::Whole | Kind::Decimal | Kind::Distance) && self.stops.len() > 1 {
                 input id={ "slider-" (name) } type="range" min="0" max=(self.stops.len() - 1) value=(self.stop)

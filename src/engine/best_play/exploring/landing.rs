@@ -20,7 +20,7 @@ use crate::lang::program::Bits;
 /// A roll with more outcomes gets a node, since several branches may come to the same one.
 const MOST_TAKEN_IN: usize = 20;
 
-type Inputs<'q> = SmallVec<[Input<'q, Bits>; 16]>;
+type Inputs<'q> = SmallVec<Input<'q, Bits>, 16>;
 
 /// The inputs of a stage's roll or choice, from one lane of a queue on.
 fn inputs<'q>(stage: &Stage, queue: &'q Queue, start: usize) -> Inputs<'q> {

@@ -3,8 +3,6 @@
 //!
 //! This comes after compiling, which learns from conditions as the rules wrote them.
 
-use smallvec::smallvec;
-
 use crate::engine::compile::graph::{BlockId, Graph, Node};
 use crate::engine::compile::scalar::NodeId;
 use crate::engine::kernel::{Action, Arithmetic, Operand};
@@ -47,7 +45,7 @@ impl Graph {
             for node in 0..self.nodes.len() {
                 if let Some((op, a, b)) = find(self, node as NodeId) {
                     (self.nodes[node].action, self.nodes[node].inputs) =
-                        (Action::Arithmetic(op), smallvec![a, b]);
+                        (Action::Arithmetic(op), [a, b].into());
                 }
             }
         }

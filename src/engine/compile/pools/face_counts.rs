@@ -7,8 +7,6 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use smallvec::smallvec;
-
 use super::{Part, Pool, Rolled};
 use crate::engine::compile::Compiler;
 use crate::engine::compile::graph::{FaceCountRoll, Graph};
@@ -124,7 +122,7 @@ impl Compiler<'_> {
             by_largest_set,
         });
         let group = |(face, size): (Bits, Scalar)| {
-            let inputs = smallvec![Operand::Constant(0), size.operand()];
+            let inputs = [Operand::Constant(0), size.operand()].into();
             let copy = self.graph.add(Action::Arithmetic(Arithmetic::Add), inputs);
             Rolled {
                 face: Scalar::constant(face),
