@@ -8,12 +8,15 @@ mod keys;
 mod layout;
 mod method;
 mod names;
+mod question_keys;
 mod questions;
 mod range;
 mod scope;
 mod single;
 mod validation;
 mod values;
+mod written_expectations;
+mod written_finds;
 mod written_questions;
 mod written_ranks;
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::document::{Content, Item, TomlTable};
 use super::layout::Layout;
+use super::question_keys::axis_at;
 use super::values::{Constants, ValueList};
-use super::written_questions::axis_at;
 use super::{CASE, CellSet};
 use crate::error::{Error, Place, Result, suggest};
 use crate::lang::{Contest, Formula, ParameterId, Rules, Situation};

@@ -2,7 +2,7 @@
 
 use super::document::{Item, TomlTable};
 use super::layout::Layout;
-use super::written_questions::long_axis;
+use super::question_keys::{Reader, long_axis};
 use super::{Axis, Best, Costs, Grid, Rank};
 use crate::error::{Error, Place, Result};
 use crate::format::count;
@@ -24,13 +24,13 @@ pub struct WrittenRank {
 }
 
 impl WrittenRank {
-    pub fn read(table: &TomlTable, rules: &Rules, metric: impl Fn(&Item) -> Result<usize>) -> Result<Self> {
+    pub fn read(reader: &Reader, table: &TomlTable) -> Result<Self> {
         table.allow_only("a ranking", &["name", "of", "against", "metric", "best", "cost"])?;
         let axis = |item: &Item| item.text().map(|_| item.place.clone());
         let cost = |item: &Item| {
             let wrong = || item.should_be("a number for each option, in quotes, such as \"unit.points\"");
             item.text().map_err(|_| wrong())?;
-            Some(rules.formula(&item.place)?)
+            Some(reader.contest.rules().formula(&item.place)?)
                 .filter(|formula| matches!(formula.kind(), Kind::Whole | Kind::Decimal))
                 .ok_or_else(wrong)
         };
@@ -38,7 +38,7 @@ impl WrittenRank {
         Ok(Self {
             name: table.get("name").map_or(Ok(of.text()), Item::text)?.to_owned(),
             against: table.get("against").map(axis).transpose()?,
-            metric: table.get("metric").map(metric).transpose()?,
+            metric: table.get("metric").map(|item| reader.metric(item)).transpose()?,
             best: table.get("best").map_or(Ok(Best::Highest), Best::read)?,
             cost: table.get("cost").map(cost).transpose()?,
             of,
