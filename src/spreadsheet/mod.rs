@@ -13,6 +13,7 @@ mod copy;
 mod dates;
 mod delimited;
 mod grid;
+mod guard;
 mod headings;
 mod location;
 mod numbers;
@@ -26,6 +27,7 @@ use rustc_hash::FxHashMap;
 pub use cell::Cell;
 pub use copy::with_cells_changed;
 pub use grid::MAX_ROWS;
+pub use guard::needs_guard;
 pub use headings::field_name;
 pub use location::Location;
 

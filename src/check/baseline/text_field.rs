@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::spreadsheet::needs_guard;
+
 /// A spreadsheet saves a number in at most this many characters, besides its sign.
 const LONGEST_NUMBER: usize = 11;
 
@@ -18,33 +20,14 @@ fn usual(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// An apostrophe guards any text that would be read as a formula, a comment, a date or another spelling.
+/// A short number or a truth in its usual spelling goes bare, since it is read back from any other.
 pub fn write_text(text: &str) -> Cow<'_, str> {
-    let is_formula = text.starts_with(['=', '+', '-', '@']) && read_number(text).is_none();
-    if is_formula
-        || text.is_empty()
-        || text.starts_with(['\'', '#'])
-        || usual(text) != text
-        || may_be_converted(text)
-    {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// Whether a spreadsheet may round the text, or take it for a date, a time, a fraction or money:
-/// `12345678901234567`, `1/2`, `10%`, `2 May`, `SEPT2`, but not `2.5 mi` or `let x = 1`.
-fn may_be_converted(text: &str) -> bool {
-    if !text.contains(char::is_numeric) {
-        return false;
-    }
-    if text.parse::<f64>().is_ok() {
-        return text.trim_start_matches('-').len() > LONGEST_NUMBER;
-    }
-    let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_code = text.contains(['=', '_', '{', '}', '[', '"', '*', '<', '>']);
-    !is_code && words.len() <= 2 && !matches!(words[..], ["mi" | "yd" | "ft" | "km" | "m"])
+    let is_bare = match text.parse::<f64>() {
+        _ if text.is_empty() || usual(text) != text => false,
+        Ok(number) if number.is_finite() => text.trim_start_matches('-').len() <= LONGEST_NUMBER,
+        _ => text.parse::<bool>().is_ok() || !needs_guard(text),
+    };
+    if is_bare { text.into() } else { format!("'{text}").into() }
 }
 
 /// Its accents are composed, as those of rules and sweeps are.
