@@ -1,6 +1,7 @@
 //! The values of all parameters under some settings.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::program::Datum;
 use super::{Allowed, Entry, Formula, Given, Parameter, ParameterId, Rules, Setting};
@@ -11,6 +12,8 @@ use crate::value::Value;
 #[derive(Clone)]
 pub struct Situation {
     rules: Rules,
+    /// Kept, since a table's column takes long to read again.
+    defaults: Arc<[Datum]>,
     values: Vec<Datum>,
     origins: Vec<Origin>,
 }
@@ -21,6 +24,8 @@ enum Origin {
     /// A default that names no other parameter.
     Default,
     Set(Value),
+    /// Such a default, with these entries set.
+    Entries(Vec<(ParameterId, Value)>),
     WorkedOut,
 }
 
@@ -34,13 +39,15 @@ enum Progress {
 impl Situation {
     /// Every parameter at its default.
     pub fn new(rules: &Rules) -> Self {
-        let values = rules
+        let defaults: Arc<[Datum]> = rules
             .parameters()
             .iter()
-            .map(|parameter| rules.declared().labels.datum(&parameter.default, parameter.is_dice));
+            .map(|parameter| rules.declared().labels.datum(&parameter.default, parameter.is_dice))
+            .collect();
         Self {
             rules: rules.clone(),
-            values: values.collect(),
+            values: defaults.to_vec(),
+            defaults,
             origins: vec![Origin::Default; rules.parameters().len()],
         }
     }
@@ -55,17 +62,22 @@ impl Situation {
                 None => given[setting.parameter.0] = Some(&setting.given),
             }
         }
-        let Self { rules, values, origins } = self;
+        let Self { rules, defaults, values, origins } = self;
         let labels = &rules.declared().labels;
-        let mut formulas = Vec::new();
+        let (mut formulas, mut settled) = (Vec::new(), Vec::new());
         for (parameter, given) in rules.parameters().iter().zip(given) {
             let (value, origin) = (&mut values[parameter.id.0], &mut origins[parameter.id.0]);
             let own_entries = entries.range((parameter.id, 0)..=(parameter.id, usize::MAX));
             let entries: Vec<_> = own_entries.map(|(_, &setting)| setting).collect();
             match given {
                 _ if !entries.is_empty() => {
-                    *origin = Origin::WorkedOut;
-                    formulas.push(Job { parameter, given, entries });
+                    let job = Job { parameter, given, entries };
+                    let plain = job.plain_entries().map(Origin::Entries);
+                    if plain.as_ref() != Some(origin) {
+                        *origin = Origin::WorkedOut;
+                        settled.extend(plain.map(|plain| (parameter.id, plain)));
+                        formulas.push(job);
+                    }
                 }
                 Some(Given::Value(set)) if matches!(origin, Origin::Set(last) if last == set) => {}
                 Some(Given::Value(set)) => {
@@ -74,8 +86,7 @@ impl Situation {
                 }
                 None if parameter.formula.named().is_empty() => {
                     if *origin != Origin::Default {
-                        (*value, *origin) =
-                            (labels.datum(&parameter.default, parameter.is_dice), Origin::Default);
+                        (*value, *origin) = (defaults[parameter.id.0].clone(), Origin::Default);
                     }
                 }
                 None | Some(Given::Formula(_)) => {
@@ -84,7 +95,10 @@ impl Situation {
                 }
             }
         }
-        work_out(rules, &formulas, values)?;
+        work_out(rules, &formulas, defaults, values)?;
+        for (parameter, origin) in settled {
+            origins[parameter.0] = origin;
+        }
         self.rules.parameters().iter().try_for_each(|parameter| self.check_moving_limits(parameter))
     }
 
@@ -141,6 +155,16 @@ impl Job<'_> {
         }
     }
 
+    /// Its entries' values, if nothing else has a part in it but its default.
+    fn plain_entries(&self) -> Option<Vec<(ParameterId, Value)>> {
+        let plain = |entry: &&Setting| match &entry.given {
+            Given::Value(value) => Some((entry.parameter, value.clone())),
+            Given::Formula(_) => None,
+        };
+        (self.given.is_none() && self.formula().is_none())
+            .then(|| self.entries.iter().map(plain).collect())?
+    }
+
     /// Each parameter that must be known first, with the formula that reads it. An entry may read the rest of its list.
     fn reads(&self) -> impl Iterator<Item = (ParameterId, &Formula)> {
         fn named(formula: &Formula) -> impl Iterator<Item = (ParameterId, &Formula)> {
@@ -155,7 +179,7 @@ impl Job<'_> {
             .chain(of_entries.flat_map(named).filter(|(read, _)| *read != self.parameter.id))
     }
 
-    fn run(&self, rules: &Rules, values: &mut [Datum]) -> Result<()> {
+    fn run(&self, rules: &Rules, defaults: &[Datum], values: &mut [Datum]) -> Result<()> {
         let (labels, own) = (&rules.declared().labels, self.parameter.id.0);
         let admitted = |parameter: &Parameter, given: Result<&Formula, &Value>, values: &[Datum]| {
             let value = match given {
@@ -169,15 +193,16 @@ impl Job<'_> {
         values[own] = match (self.formula(), self.given) {
             (Some(formula), _) => admitted(self.parameter, Ok(formula), values)?,
             (None, Some(Given::Value(value))) => admitted(self.parameter, Err(value), values)?,
-            (None, _) => labels.datum(&self.parameter.default, self.parameter.is_dice),
+            (None, _) => defaults[own].clone(),
         };
         if self.entries.is_empty() {
             return Ok(());
         }
-        let mut list = values[own].entries().to_vec();
+        let mut list: Arc<[Datum]> = values[own].entries().into();
         for setting in &self.entries {
             let entry = rules.parameter(setting.parameter);
-            let Some(held) = entry.entry.and_then(|entry| list.get_mut(entry.position)) else {
+            let Some(held) = entry.entry.and_then(|entry| Arc::make_mut(&mut list).get_mut(entry.position))
+            else {
                 return Err(Error::new(format!("`{}` is past the end of its list here", entry.name))
                     .remedy("set the whole list instead"));
             };
@@ -186,13 +211,13 @@ impl Job<'_> {
                 Given::Value(value) => admitted(entry, Err(value), values)?,
             };
         }
-        values[own] = Datum::List(list.into());
+        values[own] = Datum::List(list);
         Ok(())
     }
 }
 
 /// Runs each job after those whose parameters it reads. `jobs` is sorted by id.
-fn work_out(rules: &Rules, jobs: &[Job], values: &mut [Datum]) -> Result<()> {
+fn work_out(rules: &Rules, jobs: &[Job], defaults: &[Datum], values: &mut [Datum]) -> Result<()> {
     let mut progress = vec![Progress::Waiting; jobs.len()];
     let mut stack: Vec<usize> = (0..jobs.len()).rev().collect();
     while let Some(&next) = stack.last() {
@@ -213,7 +238,7 @@ fn work_out(rules: &Rules, jobs: &[Job], values: &mut [Datum]) -> Result<()> {
             continue;
         }
         if progress[next] == Progress::Open {
-            job.run(rules, values)?;
+            job.run(rules, defaults, values)?;
             progress[next] = Progress::Done;
         }
         stack.pop();
