@@ -175,6 +175,7 @@ impl EffectHandler for Log<'_> {
     }
 
     fn begin(&mut self, remark: &Remark) {
+        self.wording.begin(remark);
         let part = match &remark.topic {
             Topic::Call(name) => Part::Call { name: name.clone(), arguments: Vec::new(), waits: false },
             Topic::Pass
@@ -196,6 +197,7 @@ impl EffectHandler for Log<'_> {
     }
 
     fn end(&mut self, remark: &Remark, value: Option<&Datum>) {
+        self.wording.end(remark, value);
         let shown = |log: &Self| value.map(|value| log.wording.shown(value, &remark.ty)).unwrap_or_default();
         match &remark.topic {
             Topic::Call(_) => self.end_call(remark, value),

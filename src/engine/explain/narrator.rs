@@ -228,6 +228,7 @@ impl EffectHandler for Narrator<'_> {
     }
 
     fn begin(&mut self, remark: &Remark) {
+        self.wording.begin(remark);
         self.quiet += usize::from(matches!(remark.topic, Topic::Quiet));
         if self.quiet > 0 {
             return;
@@ -248,6 +249,7 @@ impl EffectHandler for Narrator<'_> {
     }
 
     fn end(&mut self, remark: &Remark, value: Option<&Datum>) {
+        self.wording.end(remark, value);
         if let Some(text) = value.and_then(|value| self.wording.event(remark, value)) {
             self.events += 1;
             self.say(&remark.place, text);

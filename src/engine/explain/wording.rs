@@ -11,18 +11,76 @@ use crate::value::Value;
 
 pub struct Wording<'a> {
     pub contest: &'a Contest,
-    /// The name of each piece that a variable holds, by its identity.
-    pieces: BTreeMap<Bits, Bits>,
+    /// Each piece that a variable holds, by its identity.
+    pieces: BTreeMap<Bits, Called>,
+    /// The variable that is about to get the value which was last worked out.
+    holder: Option<String>,
+    /// The calls that have begun and not ended.
+    calls: usize,
+}
+
+#[derive(PartialEq)]
+enum Called {
+    Label(Bits),
+    /// A piece with no name goes by that of the first variable to hold it, until so many calls have ended.
+    Variable {
+        name: String,
+        calls: usize,
+    },
+    Nothing,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(contest: &'a Contest) -> Self {
-        Self { contest, pieces: BTreeMap::new() }
+        Self { contest, pieces: BTreeMap::new(), holder: None, calls: 0 }
     }
 
     pub fn identified(&mut self, identity: Bits, name: Bits) {
         self.pieces.split_off(&identity);
-        self.pieces.insert(identity, name);
+        self.pieces
+            .insert(identity, if name == NAMELESS { self.after_holder() } else { Called::Label(name) });
+    }
+
+    pub fn begin(&mut self, remark: &Remark) {
+        self.holder = None;
+        self.calls += usize::from(matches!(remark.topic, Topic::Call(_)));
+    }
+
+    pub fn end(&mut self, remark: &Remark, value: Option<&Datum>) {
+        self.holder = match &remark.topic {
+            Topic::Given(left) => left.trim_end_matches(['=', ' ']).rsplit(' ').next().map(str::to_owned),
+            Topic::Argument(name) => Some(name.clone()),
+            Topic::Counter => Some(remark.place.text().to_owned()),
+            _ => None,
+        };
+        if let Topic::Call(_) = remark.topic {
+            self.calls -= 1;
+            for called in self.pieces.values_mut() {
+                if matches!(*called, Called::Variable { calls, .. } if calls > self.calls) {
+                    *called = Called::Nothing;
+                }
+            }
+        }
+        value.into_iter().for_each(|value| self.name_after_holder(value, &remark.ty));
+    }
+
+    fn after_holder(&self) -> Called {
+        self.holder.clone().map_or(Called::Nothing, |name| Called::Variable { name, calls: self.calls })
+    }
+
+    fn name_after_holder(&mut self, value: &Datum, ty: &Type) {
+        match ty {
+            Type::Piece(_) => {
+                let (identity, called) = (value.entries()[IDENTITY].bits(), self.after_holder());
+                if let Some(own @ Called::Nothing) = self.pieces.get_mut(&identity) {
+                    *own = called;
+                }
+            }
+            _ if let Some(entry) = ty.entry().filter(|_| ty.is_group()) => {
+                value.entries().iter().for_each(|piece| self.name_after_holder(piece, entry));
+            }
+            _ => {}
+        }
     }
 
     pub fn shown(&self, value: &Datum, ty: &Type) -> String {
@@ -65,12 +123,15 @@ impl<'a> Wording<'a> {
     /// `Ogre`, or `Wolf 2` where several share a name.
     fn piece(&self, piece: &Datum) -> String {
         let [identity, name] = [IDENTITY, NAME].map(|part| piece.entries()[part].bits());
-        let text = match name {
-            NAMELESS => "piece".to_owned(),
-            _ => self.contest.value(&Datum::One(name), &Type::label([])).to_string(),
+        let label = Called::Label(name);
+        let called = if name == NAMELESS { self.pieces.get(&identity) } else { Some(&label) };
+        let text = match called {
+            Some(&Called::Label(name)) => self.contest.value(&Datum::One(name), &Type::label([])).to_string(),
+            Some(Called::Variable { name, .. }) => name.clone(),
+            Some(Called::Nothing) | None => return "a new piece".to_owned(),
         };
         let alike: Vec<_> =
-            self.pieces.iter().filter(|(_, own)| **own == name).map(|(&own, _)| own).collect();
+            self.pieces.iter().filter(|&(_, own)| Some(own) == called).map(|(&own, _)| own).collect();
         match alike.iter().position(|&own| own == identity) {
             Some(position) if alike.len() > 1 => format!("{text} {}", position + 1),
             _ => text,

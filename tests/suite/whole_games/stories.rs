@@ -86,6 +86,22 @@ fn a_brief_story_has_a_line_for_each_action_with_pieces_by_name() {
 }
 
 #[test]
+fn a_piece_with_no_name_goes_by_its_variable() {
+    let rules = "const rat = { hp: 2 }
+        fn recruit() { let made = { hp: 5 }; return made }
+        fn strike(striker, target) { target.hp -= d2 + int(striker.hp > 9) }
+        contest c {
+          let hero = recruit(); let rats = [2 of rat]
+          for foe in rats { strike(hero, foe) }
+          measure left = sum(rats.hp)
+        }";
+    assert_eq!(
+        told(rules, &["--dice", "1,2", "--brief"]),
+        ["strike(hero, rats 1): d2 1; rats 1: hp 2 → 1", "strike(hero, rats 2): d2 2; rats 2: hp 2 → 0"]
+    );
+}
+
+#[test]
 fn a_story_tells_each_card() {
     let rules = "deck bag = [1, 2, 5]\ndeck names = [\"a\", \"b\"]
         contest c { let n = 0; n += draw(bag); put(bag, 7); reshuffle(bag); measure x = n; measure y = draw(names) }";
