@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::fraction::Fraction;
 use super::game::{CUSTOM, Game, Number, Pool, Statement, TABLE, Test};
 use super::ways::{Play, Stop, Way, every_way, goes_on, holds, summary, whole};
 
@@ -143,6 +144,16 @@ impl Table {
         })
     }
 
+    /// Within `floor` and `round`, a `/` that is reached through arithmetic alone gives the true quotient.
+    fn unrounded(&mut self, number: &Number) -> Result<Fraction, Stop> {
+        match number {
+            Number::Binary(op @ ("+" | "-" | "*" | "/"), a, b) => {
+                self.unrounded(a)?.join(op, self.unrounded(b)?)
+            }
+            _ => self.number(number).map(Fraction::whole),
+        }
+    }
+
     fn number(&mut self, number: &Number) -> Result<i64, Stop> {
         whole(match number {
             Number::Literal(number) => *number,
@@ -166,8 +177,8 @@ impl Table {
                 let index = whole(self.number(index)?.abs())?.min(3 + i64::from(self.names[3] == 0));
                 *TABLE.get(index as usize).ok_or(Stop::Error)?
             }
-            Number::Scaled(inner) => (self.number(inner)? * 3).div_euclid(4),
-            Number::Feet(inner) => self.number(inner)? * 3,
+            Number::Scaled(inner) => self.unrounded(inner)?.join("*", Fraction::of(3, 4))?.floor(),
+            Number::Feet(inner) => self.unrounded(inner)?.join("*", Fraction::of(3, 1))?.round(),
             Number::Call(inner) => {
                 let mut n = self.number(inner)?;
                 for rung in 1..=2 {

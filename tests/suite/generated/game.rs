@@ -179,10 +179,12 @@ fn number() -> BoxedStrategy<Number> {
             let test = test(inner.clone()).prop_map(Box::new);
             let inner = inner.prop_map(Box::new);
             let unary: &'static [fn(Box<Number>) -> Number] = &[Number::Abs, Number::Entry, Number::TableEntry, Number::Scaled, Number::Feet, Number::Call, Number::Root];
+            let rounded: &'static [fn(Box<Number>) -> Number] = &[Number::Scaled, Number::Feet];
             prop_oneof![
                 6 => (select(OPERATORS), inner.clone(), inner.clone()).prop_map(|(op, a, b)| Number::Binary(op, a, b)),
                 2 => (test, inner.clone(), inner.clone()).prop_map(|(test, yes, no)| Number::If(test, yes, no)),
                 4 => (select(unary), inner.clone()).prop_map(|(make, inner)| make(inner)),
+                1 => (select(rounded), inner.clone(), simple()).prop_map(|(round, top, bottom)| round(Box::new(Number::Binary("/", top, Box::new(bottom))))),
                 1 => (inner.clone(), 0..4u32).prop_map(|(base, exponent)| Number::Power(base, exponent)),
                 1 => (simple(), inner.clone(), simple()).prop_map(|(count, entry, end)| Number::Listed(Box::new(count), entry, Box::new(end))),
                 5 => (select(&["", "sum", "len", "min", "max", "largest_set", "longest_run"][..]), pool.clone()).prop_map(|(what, pool)| Number::Of(what, pool)),
