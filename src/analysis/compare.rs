@@ -196,15 +196,16 @@ impl Comparison {
                 show(most.reference)
             ));
         }
-        let [least, most] = [least, most].map(|one| {
-            let change = self.headline.scale.show_change(one.value - one.reference);
-            format!("{change} with {}", alternative_name(description, one.alternative))
-        });
+        let change = |one: &Summary| self.headline.scale.show_change(one.value - one.reference);
+        let with = |one: &Summary| {
+            format!("{} with {}", change(one), alternative_name(description, one.alternative))
+        };
+        let changes = match change(least) == change(most) {
+            true => format!("is {} with each alternative", change(most)),
+            false => format!("runs from {} to {}", with(least), with(most)),
+        };
         Some(match headlines().any(Summary::has_moved) {
-            true => format!(
-                "{heading}, the average change in `{}` runs from {least} to {most}.",
-                description.headline().name
-            ),
+            true => format!("{heading}, the average change in `{}` {changes}.", description.headline().name),
             false => format!("{heading}, nothing is shown to change `{}`.", description.headline().name),
         })
     }

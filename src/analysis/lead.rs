@@ -1,6 +1,6 @@
 //! What a reader is told first: the answer to the sweep's question, in a sentence or two.
 
-use super::wording::{listed, so_many};
+use super::wording::{as_name, listed, so_many};
 use super::{Answers, Study, Verdict};
 use crate::format::counted;
 use crate::results::Description;
@@ -31,7 +31,11 @@ impl Study<'_> {
         };
         let dimension = &self.space.dimensions[effect.dimension];
         let [low, high] = [low, high].map(|step| {
-            format!("{} at {}", self.headline.scale.show(effect.averages[step].value), dimension.text(step))
+            format!(
+                "{} at {}",
+                self.headline.scale.show(effect.averages[step].value),
+                as_name(dimension.text(step))
+            )
         });
         Some(match self.effects.len() {
             1 => format!("With `{}`, `{}` goes from {low} to {high}.", dimension.name(), self.headline.name),

@@ -33,5 +33,5 @@ pub use pivot::{Layout, Pivot, aligned};
 pub use rank::{Domination, FairCost, Matchup, Pricing, Ranking, Remark, Topic};
 pub use readings::{Reading, Readings};
 pub use short_table::ShortTable;
-pub use space::{Dimension, Space, Stretch, fineness, spread, thinning};
+pub use space::{Dimension, MOST_NAMES, Space, Stretch, fineness, spread, thinning};
 pub use study::Study;

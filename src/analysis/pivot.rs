@@ -33,6 +33,25 @@ pub struct Layout {
 /// The letters across a terminal that columns of entries may take.
 pub(super) const ROOM: usize = 84;
 
+/// A longer heading of a column goes on several lines.
+const HEADING: usize = 19;
+
+/// A column's heading, broken between its words.
+fn heading_lines(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.width() + word.width() < HEADING) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+pub(super) fn heading_width(text: &str) -> usize {
+    heading_lines(text).iter().map(|line| line.width()).max().unwrap_or(0)
+}
+
 impl Layout {
     pub fn new(rows: Vec<usize>, columns: Option<usize>) -> Self {
         Self { rows, columns, limits: Vec::new() }
@@ -45,7 +64,8 @@ impl Layout {
         let mut rows: Vec<usize> = (0..grid.axes.len()).filter(free).collect();
         let fits = |&axis: &usize| {
             let axis = &grid.axes[axis];
-            let widths = (0..axis.count().min(ROOM)).map(|at| axis.text(at).width().max(entry_width) + 2);
+            let widths =
+                (0..axis.count().min(ROOM)).map(|at| heading_width(&axis.text(at)).max(entry_width) + 2);
             widths.sum::<usize>() <= ROOM
         };
         let columns = rows.iter().copied().filter(fits).max_by_key(|&axis| grid.axes[axis].count());
@@ -93,6 +113,9 @@ impl Layout {
 }
 
 impl Pivot {
+    /// A page breaks a text of more letters, if need be within a word.
+    pub const UNBROKEN: usize = 20;
+
     /// The rows' headings with those that repeat the row above left blank, as in a printed table.
     pub fn sparse_rows(&self) -> impl Iterator<Item = (Vec<&str>, &[String])> {
         self.rows.iter().enumerate().map(|(row, (headings, entries))| {
@@ -113,17 +136,26 @@ impl Pivot {
         corner
     }
 
+    /// The lines of headings for a terminal, which breaks none by itself.
+    pub fn heading_rows(&self) -> Vec<Vec<String>> {
+        let broken =
+            |text: &String| if self.column_axis.is_some() { heading_lines(text) } else { vec![text.clone()] };
+        let corner = self.corner().into_iter().map(|text| vec![text]);
+        let columns: Vec<Vec<String>> = corner.chain(self.columns.iter().map(broken)).collect();
+        let from_the_bottom = |above: usize| {
+            columns.iter().map(|lines| lines.iter().nth_back(above).cloned().unwrap_or_default()).collect()
+        };
+        (0..columns.iter().map(Vec::len).fold(1, usize::max)).rev().map(from_the_bottom).collect()
+    }
+
     /// The table in pieces at most `room` letters wide, each with the rows' headings and at least one column.
     pub fn pieces(&self, room: usize) -> Vec<Self> {
-        /// A longer text is broken between its words.
-        const UNBROKEN: usize = 20;
-        let width =
-            |text: &String| text.split(' ').map(str::width).fold(text.width().min(UNBROKEN), usize::max);
-        let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| width(text) + 2).max();
-        let of_heading =
-            |at: usize| widest(&mut self.rows.iter().map(|row| &row.0[at]).chain([&self.row_axes[at]]));
-        let of_column =
-            |at: usize| widest(&mut self.rows.iter().map(|row| &row.1[at]).chain([&self.columns[at]]));
+        let widest = |heading: &String, texts: &mut dyn Iterator<Item = &String>| {
+            let words = heading.split(' ').map(str::width).chain([heading.width() / 4]);
+            words.chain(texts.map(|text| text.width())).max().map(|width| width.min(Self::UNBROKEN) + 2)
+        };
+        let of_heading = |at: usize| widest(&self.row_axes[at], &mut self.rows.iter().map(|row| &row.0[at]));
+        let of_column = |at: usize| widest(&self.columns[at], &mut self.rows.iter().map(|row| &row.1[at]));
         let room = room.saturating_sub((0..self.row_axes.len()).filter_map(of_heading).sum());
         let mut pieces = Vec::new();
         let mut first = 0;

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::ops::Index;
 
 use crate::error::Result;
-use crate::format::Scale;
+use crate::format::{Scale, short_of_certain};
 use crate::results::Results;
 use crate::stats::{
     Confidence, Difference, Estimate, FIRST_LOOK, Interval, LAST_LOOK, Statistic, equal, mean_of,
@@ -98,6 +98,12 @@ impl Reading {
     /// Its value, unless it is missing.
     pub fn known(self) -> Option<f64> {
         (!self.is_missing()).then_some(self.value)
+    }
+
+    /// The same for a chart, where a rate that was never seen otherwise is no certainty.
+    pub fn charted(self, scale: Scale) -> Option<f64> {
+        let is_open = scale == Scale::Rate && self.low() < self.high();
+        self.known().map(|value| if is_open { short_of_certain(value) } else { value })
     }
 
     pub fn interval(self) -> Option<Interval> {

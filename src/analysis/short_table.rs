@@ -1,8 +1,6 @@
 //! A table that is short enough to read, whatever the size of the grid.
 
-use unicode_width::UnicodeWidthStr;
-
-use super::pivot::{Layout, Pivot, ROOM};
+use super::pivot::{Layout, Pivot, ROOM, heading_width};
 use super::space::{Space, thinning};
 
 /// What fits a tall terminal. On a page, a longer table would bury what follows it.
@@ -41,12 +39,13 @@ impl ShortTable<'_> {
         while layout.rows.iter().map(|&axis| count(axis)).product::<usize>() > MOST_ROWS {
             let shortest = (0..layout.rows.len()).rev().min_by_key(|&at| count(layout.rows[at]));
             let Some(shortest) = shortest.filter(|_| layout.rows.len() > 1) else {
-                layout.limits.push((layout.rows[0], MOST_ROWS));
+                let dimension = &self.space.dimensions[self.space.dimension_of(layout.rows[0])];
+                layout.limits.push((dimension.index, dimension.most_shown(MOST_ROWS)));
                 break;
             };
             let axis = layout.rows.remove(shortest);
             if layout.columns.is_none() {
-                let widths = (0..count(axis)).map(|at| grid.axes[axis].text(at).width());
+                let widths = (0..count(axis)).map(|at| heading_width(&grid.axes[axis].text(at)));
                 layout.limits.push((axis, ROOM / (widths.fold(self.entry_width, usize::max) + 2)));
                 layout.columns = Some(axis);
             }

@@ -1,9 +1,12 @@
 //! A sweep's grid as the analyses walk it: the axes that vary, and a cell to hold the others at.
 
-use super::wording::listed;
+use super::wording::{as_name, listed};
 use crate::format;
 use crate::results::Description;
 use crate::sweep::{Axis, Grid};
+
+/// No name stands for those beside it, as a number does. So charts and tables show all of up to this many.
+pub const MOST_NAMES: usize = 64;
 
 pub struct Space<'a> {
     pub grid: &'a Grid,
@@ -61,7 +64,7 @@ impl<'a> Space<'a> {
     pub fn with(&self, cell: usize, except: &[usize]) -> String {
         let held = self.dimensions.iter().filter(|dimension| !except.contains(&dimension.index));
         let settings: Vec<String> =
-            held.map(|held| format!("{} = {}", held.name(), held.text_at(cell))).collect();
+            held.map(|held| format!("{} = {}", held.name(), held.said_at(cell))).collect();
         if settings.is_empty() { String::new() } else { format!(" with {}", settings.join(", ")) }
     }
 
@@ -83,6 +86,11 @@ impl Dimension<'_> {
 
     pub fn steps(&self) -> usize {
         self.positions.len()
+    }
+
+    /// How many of its steps a chart or table may show, if that is `numbers` of an ordered axis.
+    pub fn most_shown(&self, numbers: usize) -> usize {
+        if self.ordered { numbers } else { MOST_NAMES }
     }
 
     pub fn lines(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<> {
@@ -124,6 +132,11 @@ impl Dimension<'_> {
 
     pub fn text_at(&self, cell: usize) -> String {
         self.axis.text(self.position(cell))
+    }
+
+    /// A cell's value, for a sentence.
+    pub fn said_at(&self, cell: usize) -> String {
+        as_name(self.text_at(cell))
     }
 
     /// A step's value, if the axis is ordered.

@@ -27,6 +27,20 @@ pub(super) fn listed(items: &[String], and: &str) -> String {
     }
 }
 
+/// A value in a sentence: in quotes if it would read as several.
+pub(super) fn as_name(text: String) -> String {
+    if [", ", "; ", " and ", " or "].iter().any(|gap| text.contains(gap)) {
+        format!("“{text}”")
+    } else {
+        text
+    }
+}
+
+/// A question's name, for its answer to follow.
+pub(super) fn as_opening(name: &str) -> String {
+    if name.ends_with(['?', '.', '!']) { name.to_owned() } else { format!("{name}:") }
+}
+
 /// Each name between backticks.
 pub(super) fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     listed(&names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), "and")

@@ -13,6 +13,8 @@ pub struct Drawing {
     margin: f64,
     /// Where the next row starts.
     bottom: f64,
+    /// The heights at which no shape is cut, and what lies above can be read by itself.
+    pub(super) breaks: Vec<f64>,
     pub(super) shapes: Vec<Shape>,
     /// Where each cell of a heatmap lies, for a page that answers clicks.
     pub spots: Vec<Spot>,
@@ -58,9 +60,21 @@ impl Area {
     }
 }
 
+impl Shape {
+    /// The height of some point of it.
+    pub fn y(&self) -> f64 {
+        match self {
+            Self::Block { area, .. } => area.y,
+            Self::Line { points, .. } | Self::Polygon { points, .. } => points.first().map_or(0.0, |at| at.1),
+            Self::Text { at, .. } => at.1,
+        }
+    }
+}
+
 impl Drawing {
     pub(super) fn new(width: u32, margin: f64) -> Self {
-        Self { width: width.clamp(240, 4_000), margin, bottom: margin, shapes: Vec::new(), spots: Vec::new() }
+        let (breaks, shapes, spots) = Default::default();
+        Self { width: width.clamp(240, 4_000), margin, bottom: margin, breaks, shapes, spots }
     }
 
     /// Width and height, which are also those of the SVG.

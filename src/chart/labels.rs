@@ -1,5 +1,7 @@
 //! The labels of a plot's steps and rows. No name is skipped, and no two read alike.
 
+use std::ops::Range;
+
 use super::drawing::{Area, Drawing};
 use super::layout::step_middle;
 use super::text::{Align, Font};
@@ -17,7 +19,8 @@ pub struct StepLabels {
 }
 
 impl StepLabels {
-    const LONGEST_UPRIGHT: f64 = 220.0;
+    /// On all of its lines.
+    const LONGEST_UPRIGHT: f64 = 480.0;
 
     pub fn fit(labels: &[String], width: f64) -> Self {
         let (font, room) = (Font::TICK, width / labels.len().max(1) as f64);
@@ -37,7 +40,7 @@ impl StepLabels {
         let are_names = labels.iter().any(|label| label.starts_with(char::is_alphabetic));
         let upright = are_names || labels.len() <= 12 || font.widest(labels) > 48.0;
         let lines = if upright { ((room - 2.0) / font.leading()).clamp(1.0, 3.0) as usize } else { 1 };
-        let longest = if lines > 1 { 150.0 } else { Self::LONGEST_UPRIGHT };
+        let longest = Self::LONGEST_UPRIGHT / lines as f64;
         let labels = font.wrap_apart(labels, longest, lines);
         let widest = font.widest(labels.iter().flatten());
         let (across, down) = if upright { (NAME_ROOM - 0.5, widest) } else { (widest + 4.0, 12.0) };
@@ -75,8 +78,12 @@ pub struct RowLabels(Vec<Vec<String>>);
 impl RowLabels {
     pub fn fit<'a>(labels: impl IntoIterator<Item = &'a String>, drawing: &Drawing) -> Self {
         let labels: Vec<&String> = labels.into_iter().collect();
-        let lines = if labels.len() > 30 { 2 } else { 3 };
-        Self(Font::TICK.wrap_apart(&labels, (drawing.inner_width() * 0.4).min(300.0), lines))
+        Self(Font::TICK.wrap_apart(&labels, (drawing.inner_width() * 0.42).min(300.0), 5))
+    }
+
+    /// Of the label that has most.
+    pub fn lines(&self) -> usize {
+        self.0.iter().map(Vec::len).fold(1, usize::max)
     }
 
     pub fn width(&self) -> f64 {
@@ -85,12 +92,17 @@ impl RowLabels {
 
     /// The least that a row needs.
     pub fn height(&self) -> f64 {
-        self.0.iter().map(Vec::len).fold(1, usize::max) as f64 * Font::TICK.leading() + 2.5
+        self.lines() as f64 * Font::TICK.leading() + 2.5
     }
 
     pub fn draw(&self, drawing: &mut Drawing, plot: Area) {
-        let height = plot.height / self.0.len() as f64;
-        for (row, lines) in self.0.iter().enumerate() {
+        self.draw_some(0..self.0.len(), drawing, plot);
+    }
+
+    /// For a plot that has only some of the rows.
+    pub fn draw_some(&self, rows: Range<usize>, drawing: &mut Drawing, plot: Area) {
+        let height = plot.height / rows.len() as f64;
+        for (row, lines) in self.0[rows].iter().enumerate() {
             drawing.lines(
                 lines,
                 (plot.x - 6.0, plot.y + height * (row as f64 + 0.5)),

@@ -1,5 +1,7 @@
 //! What all plots share: the grid of panels, axis titles and the legend.
 
+use std::ops::Range;
+
 use super::colour::Colour;
 use super::drawing::{Area, Drawing, Position};
 use super::labels::StepLabels;
@@ -10,6 +12,8 @@ const GAP: f64 = 22.0;
 /// How far the last label below a plot may reach past it.
 const OVERHANG: f64 = 8.0;
 const TITLE_ROOM: f64 = 20.0;
+/// With its legend and labels, it fits a sheet of paper.
+pub const TALLEST_PLOT: f64 = 1_010.0;
 
 /// Equal plots in rows, each with its labels and titles around it.
 pub struct Layout<'a> {
@@ -48,6 +52,7 @@ impl Layout<'_> {
         let mut plots = Vec::new();
         for titles in titles.chunks(columns) {
             let row = drawing.row(above + height + below);
+            drawing.breaks.push(row.bottom().floor());
             if is_y_title_beside {
                 let middle =
                     (row.y + above + height / 2.0).max(row.y + Font::LABEL.width(self.y_title) / 2.0);
@@ -78,8 +83,20 @@ pub fn runs<'a>(
     y_label_width: f64,
     drawing: &Drawing,
 ) -> std::slice::Chunks<'a, usize> {
-    let most = (((drawing.inner_width() - TITLE_ROOM - OVERHANG - y_label_width) / room) as usize).max(1);
-    steps.chunks(steps.len().div_ceil(steps.len().div_ceil(most).max(1)).max(1))
+    steps.chunks(length_of_runs(
+        steps.len(),
+        (drawing.inner_width() - TITLE_ROOM - OVERHANG - y_label_width) / room,
+    ))
+}
+
+/// So many rows in as few equal runs as fit a sheet of paper each, when a row takes `room`.
+pub fn runs_of_rows(rows: usize, room: f64) -> impl Iterator<Item = Range<usize>> {
+    let each = length_of_runs(rows, TALLEST_PLOT / room);
+    (0..rows).step_by(each).map(move |first| first..rows.min(first + each))
+}
+
+fn length_of_runs(all: usize, most: f64) -> usize {
+    all.div_ceil(all.div_ceil((most as usize).max(1)).max(1)).max(1)
 }
 
 /// The middle of one of `count` equal steps across a plot.

@@ -80,7 +80,7 @@ impl Scatter {
         let labels: Vec<&str> = named.iter().map(|dot| &*dot.label).collect();
         let around = |(x, y): Position| Area { x: x - 4.0, y: y - 4.0, width: 8.0, height: 8.0 };
         let mut taken: Vec<Area> = self.dots.iter().map(|dot| around(at(dot.place))).collect();
-        for (dot, lines) in named.iter().zip(Font::TICK.wrap_apart(&labels, (plot.width * 0.4).min(200.0), 2))
+        for (dot, lines) in named.iter().zip(Font::TICK.wrap_apart(&labels, (plot.width * 0.4).min(200.0), 4))
         {
             let ((x, y), width, height) =
                 (at(dot.place), Font::TICK.widest(&lines), lines.len() as f64 * Font::TICK.leading());

@@ -1,6 +1,7 @@
 //! From shapes to SVG.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 use maud::ToHtml;
 
@@ -13,21 +14,38 @@ struct Length(f64);
 
 struct Points<'a>(&'a [Position]);
 
+const FONT: &str = r#"font-family="Helvetica Neue,Arial,DejaVu Sans Condensed,sans-serif""#;
+
 impl Drawing {
     /// An `<svg>` element, whole as a file and safe to put in a page.
     pub fn svg(&self) -> String {
-        self.svg_with(r#"font-family="Helvetica Neue,Arial,DejaVu Sans Condensed,sans-serif""#)
+        self.svg_with(FONT)
+    }
+
+    /// The same in pieces, from the top. None is taller than `tallest`, unless it is a single row of plots.
+    pub fn svg_pieces(&self, tallest: f64) -> Vec<String> {
+        let (mut cuts, bottom) = (vec![0.0], f64::from(self.size().1));
+        for pair in self.breaks.windows(2) {
+            if pair[1] - cuts[cuts.len() - 1] > tallest {
+                cuts.push(pair[0]);
+            }
+        }
+        cuts.push(bottom);
+        cuts.windows(2).map(|ends| self.svg_between(ends[0]..ends[1], FONT)).collect()
     }
 
     /// `font` is the attributes that choose the type.
     pub(super) fn svg_with(&self, font: &str) -> String {
-        let (width, height) = self.size();
+        self.svg_between(0.0..f64::from(self.size().1), font)
+    }
+
+    fn svg_between(&self, heights: Range<f64>, font: &str) -> String {
+        let (width, top, height) = (self.size().0, heights.start, heights.end - heights.start);
         let size = format!(r#"width="{width}" height="{height}""#);
         let mut svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" stroke-linejoin="round" {font}><rect {size} fill="{PAPER}"/>"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 {top} {width} {height}" stroke-linejoin="round" {font}><rect y="{top}" {size} fill="{PAPER}"/>"#
         );
-        self.shapes
-            .iter()
+        (self.shapes.iter().filter(|shape| heights.contains(&shape.y().max(0.0))))
             .try_for_each(|shape| write_shape(&mut svg, shape))
             .expect("writing to a string cannot fail");
         svg + "</svg>"

@@ -1,10 +1,12 @@
 //! A tier list: a bar for each option, from the best down.
 
+use std::ops::Range;
+
 use super::Point;
 use super::colour::{BAR, INK, MUTED, RULE};
 use super::drawing::{Area, Drawing};
 use super::labels::RowLabels;
-use super::layout::{Layout, legend, swatch, value_title};
+use super::layout::{Layout, legend, runs_of_rows, swatch, value_title};
 use super::text::{Align, Font};
 use super::value_axis::ValueAxis;
 use crate::format::Scale;
@@ -21,11 +23,13 @@ pub struct TierRow {
     pub label: String,
     pub tier: usize,
     pub point: Point,
+    /// Its score as text.
+    pub figure: String,
     pub is_dominated: bool,
 }
 
 impl TierList {
-    /// What fits a sheet of paper.
+    /// With short names, they fit a sheet of paper.
     pub const MOST_ROWS: usize = 60;
 
     fn has_ties(&self) -> bool {
@@ -34,7 +38,7 @@ impl TierList {
 
     pub(super) fn how_to_read(&self) -> String {
         let mut text = match self.has_ties() {
-            true => "The number on the left is the tier. Each option is surely better than all in later tiers; the order within one shows nothing.",
+            true => "The number on the left is the tier. Each option is surely better than all in later tiers. Within one, neighbours may be in the wrong order.",
             false => "The number on the left is the place.",
         }
         .to_owned();
@@ -45,11 +49,20 @@ impl TierList {
     }
 
     pub(super) fn lay_out(&self, drawing: &mut Drawing) {
-        const NUMBERS: f64 = 6.0;
         if self.rows.iter().any(|row| row.is_dominated) {
             legend(drawing, "", &["dominated by another option"], |drawing, _, at| swatch(drawing, at, RULE));
         }
         let labels = RowLabels::fit(self.rows.iter().map(|row| &row.label), drawing);
+        let height = labels.height().max(if self.rows.len() > 30 { 16.0 } else { 24.0 });
+        for rows in runs_of_rows(self.rows.len(), height) {
+            self.draw_run(drawing, rows, &labels, height);
+        }
+    }
+
+    /// `height` is a row's.
+    fn draw_run(&self, drawing: &mut Drawing, run: Range<usize>, labels: &RowLabels, height: f64) {
+        const NUMBERS: f64 = 6.0;
+        let rows = &self.rows[run.clone()];
         let layout = Layout {
             x_title: &value_title(&self.metric, self.unit, false),
             y_title: "",
@@ -57,10 +70,9 @@ impl TierList {
             y_label_width: labels.width() + NUMBERS,
             plot_width: (1.0, f64::INFINITY),
         };
-        let height = labels.height().max(if self.rows.len() > 30 { 16.0 } else { 24.0 });
-        let whole = layout.draw(drawing, &[""], |_| height * self.rows.len() as f64)[0];
-        let figures: Vec<String> = self.rows.iter().map(|row| self.unit.show(row.point.value)).collect();
-        let plot = Area { width: (whole.width - Font::TICK.widest(&figures) - 8.0).max(20.0), ..whole };
+        let whole = layout.draw(drawing, &[""], |_| height * rows.len() as f64)[0];
+        let figures = self.rows.iter().map(|row| &row.figure);
+        let plot = Area { width: (whole.width - Font::TICK.widest(figures) - 8.0).max(20.0), ..whole };
         let ends = |row: &TierRow| {
             <[f64; 2]>::from(row.point.interval.unwrap_or((row.point.value, row.point.value)))
         };
@@ -69,11 +81,11 @@ impl TierList {
             _ => ValueAxis::linear(self.rows.iter().flat_map(ends)),
         };
         scale.draw_upright_grid(drawing, plot, self.unit);
-        labels.draw(drawing, plot);
+        labels.draw_some(run, drawing, plot);
         let left = whole.x - labels.width() - NUMBERS - 20.0;
-        for (at, (row, figure)) in self.rows.iter().zip(figures).enumerate() {
+        for (at, row) in rows.iter().enumerate() {
             let (top, middle) = (plot.y + at as f64 * height, plot.y + (at as f64 + 0.5) * height);
-            if at == 0 || row.tier != self.rows[at - 1].tier {
+            if at == 0 || row.tier != rows[at - 1].tier {
                 drawing.text(
                     row.tier.to_string(),
                     (left, middle),
@@ -100,7 +112,7 @@ impl TierList {
             if high - low > 0.5 {
                 drawing.line([(low, middle), (high, middle)], INK, 2.0);
             }
-            drawing.text(figure, (whole.right(), middle), Font::TICK.coloured(INK), Align::Right);
+            drawing.text(&row.figure, (whole.right(), middle), Font::TICK.coloured(INK), Align::Right);
         }
     }
 }

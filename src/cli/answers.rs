@@ -117,7 +117,9 @@ fn lines<const N: usize>(lines: [&str; N]) -> String {
 /// `rest` says where to find what is left out.
 fn table(pivot: &Pivot, rest: &str) -> String {
     let mut table = TextTable::new(vec![Align::Left; pivot.row_axes.len()]);
-    table.row(pivot.corner().iter().chain(&pivot.columns));
+    for headings in pivot.heading_rows() {
+        table.row(headings);
+    }
     for (headings, entries) in pivot.sparse_rows() {
         table.row(headings.into_iter().chain(entries.iter().map(String::as_str)));
     }

@@ -19,6 +19,11 @@ pub fn brief(scale: Scale, value: f64) -> String {
     }
 }
 
+/// A rate that only trials put at 0 or 1, moved off that end so that [`brief`] gives `<1%` or `>99%`.
+pub fn short_of_certain(rate: f64) -> f64 {
+    rate.clamp(f64::MIN_POSITIVE, 1.0_f64.next_down())
+}
+
 /// A difference with its sign. A rate's is in percentage points, and a distance's has its unit.
 pub fn brief_change(scale: Scale, change: f64) -> String {
     let size = match (scale, change.abs()) {

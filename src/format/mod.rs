@@ -7,7 +7,7 @@ mod text_table;
 use std::path::{Component, Path};
 use std::time::Duration;
 
-pub use brief::{brief, brief_change};
+pub use brief::{brief, brief_change, short_of_certain};
 pub use shell::shell_word;
 pub use text_table::{Align, TextTable};
 

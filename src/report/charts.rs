@@ -8,7 +8,7 @@ use crate::analysis::{Space, thinning};
 use crate::chart::{
     Chart, Curves, Distribution, Heatmap, Panel, Plot, Point, Series, Shading, Stacks, reaches_half,
 };
-use crate::format::Scale;
+use crate::format::{Scale, short_of_certain};
 use crate::results::{Bar, Description, Row};
 use crate::stats::{Confidence, Estimate, Statistic, equal};
 use crate::value::Kind;
@@ -138,7 +138,7 @@ impl ChartMaker<'_> {
     fn heatmap(&self, view: &View) -> Option<Plot> {
         let (columns, rows) = (view.along.as_ref()?, view.across.as_ref()?);
         let (headline, metric) = (self.description.questions.headline, self.description.headline());
-        let panels = view.panels(self.space, |cell| self.value(cell, headline));
+        let panels = view.panels(self.space, |cell| Some(self.estimate(cell, headline)?.charted()));
         panels.iter().flat_map(|panel| &panel.data).any(Option::is_some).then(|| {
             let (columns, rows, shading) =
                 (steps(self.space, Some(columns)), steps(self.space, Some(rows)), self.shading(view));
@@ -244,6 +244,7 @@ impl ChartMaker<'_> {
                 measure.labels.iter().enumerate().map(|(label, name)| (name.clone(), shares(label))).collect()
             }
         };
+        let first_rate = self.metric(index, Statistic::Rate(usize::from(measure.kind == Kind::Truth)))?;
         let total = |part: &(String, Vec<Option<f64>>)| part.1.iter().flatten().sum::<f64>();
         parts.retain(|part| total(part) > 0.0);
         if parts.len() > Stacks::MOST_PARTS {
@@ -252,9 +253,12 @@ impl ChartMaker<'_> {
             let sums = (0..cells.len()).map(|bar| rest.iter().map(|part| part.1[bar]).sum()).collect();
             parts.push((format!("{} others", rest.len()), sums));
         }
-        let shares = (0..cells.len())
-            .map(|bar| parts.iter().map(|part| part.1[bar].unwrap_or(0.0)).collect())
-            .collect();
+        let bar = |(bar, &cell): (usize, &usize)| {
+            let is_sampled = matches!(self.estimate(cell, first_rate), Some(Estimate::Rate { .. }));
+            let most = if is_sampled { short_of_certain(1.0) } else { 1.0 };
+            parts.iter().map(|part| part.1[bar].unwrap_or(0.0).min(most)).collect()
+        };
+        let shares = cells.iter().enumerate().map(bar).collect();
         let steps = steps(self.space, view.along.as_ref());
         let parts: Vec<String> = parts.into_iter().map(|(name, _)| name).collect();
         (!parts.is_empty())
@@ -276,5 +280,5 @@ impl ChartMaker<'_> {
 }
 
 pub fn point(estimate: Estimate) -> Point {
-    Point { value: estimate.value(), interval: estimate.interval().map(|ends| (ends.low, ends.high)) }
+    Point { value: estimate.charted(), interval: estimate.interval().map(|ends| (ends.low, ends.high)) }
 }

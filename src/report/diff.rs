@@ -30,6 +30,12 @@ impl DiffPage<'_> {
         let Self { diff, runs, .. } = *self;
         let read = &diff.description.for_readers();
         let charts = heatmaps(diff, runs, read)?;
+        let counts = diff
+            .metrics
+            .iter()
+            .map(|one| &one.counts)
+            .chain(diff.distributions.iter().map(|one| &one.counts));
+        let moved = counts.filter(|counts| counts.changed > 0).count();
         let sections = [
             ("causes", "What changed", causes(diff)),
             (
@@ -43,7 +49,12 @@ impl DiffPage<'_> {
             (
                 "charts",
                 "Where the odds moved",
-                html! { @for (i, chart) in charts.iter().enumerate() { (figure(&format!("change-{i}"), chart)) } },
+                html! {
+                    @for (i, chart) in charts.iter().enumerate() { (figure(&format!("change-{i}"), chart)) }
+                    @if (1..moved).contains(&charts.len()) {
+                        p.note { "These are " (count(charts.len())) " of the " (count(moved)) " metrics and distributions that moved." }
+                    }
+                },
             ),
             ("metrics", "Every metric", metrics(diff, read)),
             ("basis", "What this rests on", self.basis()),

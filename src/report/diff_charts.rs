@@ -16,6 +16,8 @@ use crate::results::Description;
 const MOST_CHARTS: usize = 6;
 const MOST_DISTRIBUTIONS: usize = 3;
 const MOST_PANELS: usize = 6;
+/// A heatmap has only as many panels as keep it within this, and a page has no more charts once it is past it.
+const MOST_SQUARES: usize = 5_000;
 
 /// What a heatmap is of.
 struct Topic<'a> {
@@ -51,11 +53,22 @@ pub fn heatmaps(diff: &Diff, runs: &Runs, description: &Description) -> Result<V
         let topic = Topic { title, name, scale: Scale::Rate, shading: Shading::Level, largest };
         heatmap(diff, &space, topic, |cells| runs.shift_sizes(diff, one.measure, cells))
     });
-    metrics.chain(distributions).collect()
+    let (mut charts, mut squares) = (Vec::new(), 0);
+    for chart in metrics.chain(distributions) {
+        let chart = chart?;
+        if let Plot::Heatmap(heatmap) = &chart.plot {
+            squares += heatmap.panels.iter().map(|panel| panel.data.len()).sum::<usize>();
+        }
+        charts.push(chart);
+        if squares > MOST_SQUARES {
+            break;
+        }
+    }
+    Ok(charts)
 }
 
-/// The longest axis heads the columns. Next comes the one along which the largest changes gather
-/// most, since that is where the edit bites.
+/// The longest axis heads the columns, or if it has names the rows. Next comes the one along which the
+/// largest changes gather most, since that is where the edit bites.
 fn view_through(space: &Space, largest: &[usize]) -> View {
     let cell = largest[0];
     let mut order: Vec<usize> = (0..space.dimensions.len()).collect();
@@ -70,8 +83,14 @@ fn view_through(space: &Space, largest: &[usize]) -> View {
     };
     order[1..].sort_by_cached_key(gathering);
     let cut = |rank: usize, most| order.get(rank).map(|&dimension| Cut::around(space, dimension, most, cell));
-    let (along, across) = (cut(0, Heatmap::MOST_COLUMNS), cut(1, Heatmap::MOST_ROWS));
-    View { shows: Shows::Heatmap, through: cell, along, across, panels: cut(2, MOST_PANELS) }
+    let side = |rank: usize, most| cut(rank, space.dimensions[*order.get(rank)?].most_shown(most));
+    let (along, across) = match space.dimensions[order[0]].ordered {
+        true => (side(0, Heatmap::MOST_COLUMNS), side(1, Heatmap::MOST_ROWS)),
+        false => (side(1, Heatmap::MOST_COLUMNS), side(0, Heatmap::MOST_ROWS)),
+    };
+    let squares: usize = along.iter().chain(&across).map(|cut| cut.steps.len()).product();
+    let panels = cut(2, (MOST_SQUARES / squares).min(MOST_PANELS)).filter(|_| 2 * squares <= MOST_SQUARES);
+    View { shows: Shows::Heatmap, through: cell, along, across, panels }
 }
 
 /// `changes` is given cells in rising order.

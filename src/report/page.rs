@@ -1,6 +1,7 @@
 //! What every page shares: the shell, the masthead, figures and tables.
 
 use maud::{DOCTYPE, Html, html};
+use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::Pivot;
 use crate::chart::{Chart, NARROW, WIDE};
@@ -71,17 +72,18 @@ pub fn contents_and_main(sections: &[(&str, &str, Html)]) -> (Html, Html) {
 
 /// A chart with its title and how to read it, laid out once for a desk and once for a phone.
 pub fn figure(id: &str, chart: &Chart) -> Html {
-    /// A taller chart runs over several sheets of paper, since on one it could not be read.
-    const TALLEST_ON_A_SHEET: u32 = 1_400;
-    let (wide, narrow) = (chart.plot.draw(WIDE), chart.plot.draw(NARROW));
+    /// A taller chart comes in pieces, each for a sheet of paper, since on one it could not be read.
+    const TALLEST_ON_A_SHEET: f64 = 1_150.0;
+    let (wide, narrow) =
+        (chart.plot.draw(WIDE).svg_pieces(TALLEST_ON_A_SHEET), vec![chart.plot.draw(NARROW).svg()]);
     html! {
-        figure id=(id) data-tall[wide.size().1 > TALLEST_ON_A_SHEET] {
+        figure id=(id) data-tall[wide.len() > 1] {
             figcaption {
                 h3 { (chart.title) }
                 @if !chart.subtitle.is_empty() { p.note { (chart.subtitle) } }
             }
-            @for (class, drawing) in [("chart wide", &wide), ("chart narrow", &narrow)] {
-                div class=(class) role="img" aria-label=(chart.title) { (Html::from_already_escaped(drawing.svg())) }
+            @for (class, pieces) in [("chart wide", &wide), ("chart narrow", &narrow)] {
+                div class=(class) role="img" aria-label=(chart.title) { (Html::from_already_escaped(pieces.concat())) }
             }
             p.reading { b { "How to read it. " } (chart.plot.how_to_read()) }
         }
@@ -106,16 +108,16 @@ fn piece_of_table(caption: &str, table: &Pivot, rest: &str) -> Html {
                 }
                 tr {
                     @for axis in &table.row_axes { th.words { (axis) } }
-                    @for column in &table.columns { th { (column) } }
+                    @for column in &table.columns { th class=[column.split(' ').any(is_long).then_some("long")] { (column) } }
                 }
             }
             tbody {
                 @for (headings, entries) in table.sparse_rows() {
                     tr.continued[headings.first() == Some(&"")] {
-                        @for heading in &headings { th { (heading) } }
+                        @for heading in &headings { th class=[is_long(heading).then_some("long")] { (heading) } }
                         @for entry in entries {
                             @let is_open = entry.starts_with("undecided");
-                            td.faint[is_open || is_unmet(entry)].open[is_open || entry.starts_with(char::is_alphabetic) && entry.len() > 12] { (entry) }
+                            td.faint[is_open || is_unmet(entry)].long[is_long(entry)].open[is_open || entry.starts_with(char::is_alphabetic) && entry.len() > 12] { (entry) }
                         }
                     }
                 }
@@ -123,6 +125,11 @@ fn piece_of_table(caption: &str, table: &Pivot, rest: &str) -> Html {
         } }
         @if let Some(left_out) = &table.left_out { p.note { (left_out) " The rest is in " (rest) "." } }
     }
+}
+
+/// Whether a text may be broken within a word.
+fn is_long(text: &str) -> bool {
+    text.width() > Pivot::UNBROKEN
 }
 
 /// Whether an entry says that a find has no answer.

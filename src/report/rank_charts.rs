@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::charts::Figure;
 use super::views::file_name;
 use super::words::metric_title;
-use crate::analysis::{Matchup, Pricing, Ranking};
+use crate::analysis::{MOST_NAMES, Matchup, Pricing, Ranking, Space};
 use crate::chart::{Chart, Dot, Heatmap, Panel, Plot, Point, Scatter, Shading, Steps, TierList, TierRow};
 use crate::format::count;
 use crate::results::Description;
@@ -23,6 +23,25 @@ pub fn ranking_figures(ranking: &Ranking, description: &Description, name: &str)
         .collect()
 }
 
+/// The one of a ranking's figures that shows the headline in every cell, if any does.
+pub fn of_every_cell<'a>(
+    ranking: &Ranking,
+    description: &Description,
+    figures: &'a [Figure],
+) -> Option<&'a Figure> {
+    let shows_all = |figure: &&Figure| match &figure.chart.plot {
+        Plot::TierList(list) => list.rows.len() == description.grid.cells(),
+        Plot::Heatmap(matrix) => matrix.panels[0].data.len() == description.grid.cells(),
+        _ => false,
+    };
+    // Along numbers, a curve shows what a sorted chart does not.
+    let has_names = !Space::of(description).dimensions.iter().any(|dimension| dimension.ordered);
+    figures
+        .iter()
+        .find(shows_all)
+        .filter(|_| has_names && ranking.metric(description) == description.headline())
+}
+
 fn tier_list(ranking: &Ranking, description: &Description) -> Option<Chart> {
     let (metric, axis) =
         (ranking.metric(description), &description.grid.axes[ranking.question(description).of]);
@@ -35,6 +54,7 @@ fn tier_list(ranking: &Ranking, description: &Description) -> Option<Chart> {
                 value: option.score.value,
                 interval: option.interval.map(|ends| (ends.low, ends.high)),
             },
+            figure: option.show(metric.scale),
             is_dominated: ranking.is_outclassed(at),
         })
     };
@@ -57,13 +77,14 @@ fn tier_list(ranking: &Ranking, description: &Description) -> Option<Chart> {
 fn matrix(ranking: &Ranking, description: &Description, matchup: &Matchup) -> Option<Chart> {
     let (rank, metric, all) =
         (ranking.question(description), ranking.metric(description), ranking.options.len());
-    let shown = all.min(Heatmap::MOST_NAMES);
+    let shown = all.min(MOST_NAMES);
     let [rows, columns] = [rank.of, rank.against?].map(|axis| Steps {
         title: description.grid.axes[axis].name.clone(),
         labels: (0..shown).map(|at| ranking.text(description, at)).collect(),
         ordered: false,
     });
-    let data = matchup.matrix[..shown].iter().flat_map(|row| &row[..shown]).map(|reading| reading.known());
+    let data =
+        matchup.matrix[..shown].iter().flat_map(|row| &row[..shown]).map(|one| one.charted(metric.scale));
     let mut subtitle = "Both are sorted from the best down.".to_owned();
     if ranking.situations > all {
         subtitle += " Each square is an average over the other axes.";

@@ -113,6 +113,15 @@ impl Interval {
         compare(self.low, value).is_le() && compare(self.high, value).is_ge()
     }
 
+    /// A value that lies in it. A rate that no contest gave, or every one, is shown by its bound.
+    pub fn show(self, value: f64, scale: Scale) -> String {
+        match (value, scale) {
+            (0.0, Scale::Rate) if self.high > 0.0 => format::under(self.high),
+            (1.0, Scale::Rate) if self.low < 1.0 => format::over(self.low),
+            _ => scale.show(value),
+        }
+    }
+
     pub fn half_width(self) -> f64 {
         (self.high - self.low) / 2.0
     }
@@ -141,13 +150,10 @@ impl Estimate {
         Self::within(value, Interval { low, high })
     }
 
-    /// As a table shows it. A rate that no contest gave, or every one, is shown by its bound.
+    /// As a table shows it.
     pub fn show(&self, scale: Scale) -> String {
-        match (self.value(), self.interval()) {
-            (0.0, Some(Interval { high, .. })) if scale == Scale::Rate && high > 0.0 => format::under(high),
-            (1.0, Some(Interval { low, .. })) if scale == Scale::Rate && low < 1.0 => format::over(low),
-            (value, _) => scale.show(value),
-        }
+        self.interval()
+            .map_or_else(|| scale.show(self.value()), |interval| interval.show(self.value(), scale))
     }
 
     pub fn value(&self) -> f64 {
@@ -159,6 +165,11 @@ impl Estimate {
             | Self::RoughMean { mean: value, .. }
             | Self::Seen { value, .. } => value,
         }
+    }
+
+    /// Its value as a chart takes it, where a rate that was never seen otherwise is no certainty.
+    pub fn charted(&self) -> f64 {
+        if matches!(self, Self::Rate { .. }) { format::short_of_certain(self.value()) } else { self.value() }
     }
 
     /// Whether it has no sampling error.

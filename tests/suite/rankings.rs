@@ -143,6 +143,19 @@ fn of_equally_good_mixes_the_most_even_is_given() {
 }
 
 #[test]
+fn a_small_lead_in_one_cell_keeps_an_option_from_being_dominated_and_a_tie_does_not() {
+    // Against u2, u1 leads u0 by three standard errors of the difference, or by nothing.
+    let dominated = |lead: i32| {
+        let chances = [vec![500, 800, 500], vec![200, 500, 500 + lead], vec![500, 500 - lead, 500]];
+        let sweep = matchup(&chances, "trials = 10_000", "");
+        let is_dominated =
+            |&seed: &u64| by_name(&ranked(&play(&sweep, Simulate, seed)), "dominated_by")[1] == "u0";
+        (0..40).filter(is_dominated).count()
+    };
+    assert!(dominated(21) <= 8 && dominated(0) >= 34, "{} and {}", dominated(21), dominated(0));
+}
+
+#[test]
 fn identical_options_are_seldom_said_to_differ() {
     for (chance, trials) in [(500, 400), (20, 2_000)] {
         let (rules, grid) = roster(&vec![vec![chance; 6]; 6]);

@@ -125,7 +125,7 @@ fn the_memo_has_each_sweeps_question_verdicts_answers_and_chart_in_one_file() {
         "What skill does it take?",
         "10.0 points too high",
         "<th>Old oak</th>",
-        "First of 2: 12",
+        "Of the 2, 12 comes first",
     ];
     assert_says(&memo, &parts);
     assert_eq!(["<figure", "<script", " src="].map(|part| memo.matches(part).count()), [2, 0, 0]);
@@ -206,9 +206,61 @@ fn at_any_width_long_labels_keep_what_tells_them_apart_and_squares_keep_their_fi
         for plot in [heatmap(&many, &swords), heatmap(&swords, &many)] {
             let text = visible(&plot.draw(width).svg());
             assert_says(&text, &["(masterwork)", "(rusty)", "(enchanted)"]);
-            assert!(many.iter().all(|name| text.contains(&format!("{name}\n"))), "{text}");
+            assert!(many.iter().all(|name| text.replace('\n', " ").contains(&format!("{name} "))), "{text}");
             assert_eq!(text.lines().filter(|line| line.starts_with("42")).count(), 120);
         }
+    }
+}
+
+fn roster() -> Vec<String> {
+    (0..60)
+        .map(|at| format!("Imperial Household Guard of the Northern Marches, with halberds and shield {at}"))
+        .collect()
+}
+
+#[test]
+fn a_tall_chart_comes_in_pieces_that_fit_a_sheet_and_lose_nothing() {
+    let columns = ["a", "b"].map(str::to_owned);
+    for (plot, squares) in [(heatmap(&columns, &roster()), 120), (heatmap(&roster(), &roster()), 3_600)] {
+        let drawing = plot.draw(WIDE);
+        let pieces = drawing.svg_pieces(1_150.0);
+        for piece in &pieces {
+            let height = piece.split('"').skip_while(|part| *part != " height=").nth(1).unwrap();
+            assert!(height.parse::<f64>().unwrap() <= 1_150.0 && piece.contains("Imperial"), "{height}");
+        }
+        let text = visible(&pieces.concat());
+        assert_eq!(
+            text.lines().filter(|line| ["42", "42%"].contains(line)).count(),
+            squares + 2 * usize::from(squares > 120)
+        );
+        assert!(!text.contains('…') && !visible(&plot.draw(NARROW).svg()).contains('…'));
+    }
+}
+
+#[test]
+fn a_report_leaves_out_none_of_sixty_names_and_quotes_those_with_commas() {
+    let rows: String = roster().iter().zip(0..).map(|(name, at)| format!("\"{name}\",{at}\n")).collect();
+    let rules = "table units from \"u.csv\"\ninput unit in units\ninput edge = 0\ncontest game { measure won = d100 <= unit.aim + edge }";
+    let sweep = sweep_file(
+        "engine = 'exact'\n[grid]\nunit = 'units'\nedge = [0, 25, 50]\n[[find]]\nmetric = 'won'\nalong = 'edge'\nreaches = 0.5",
+    );
+    let project =
+        Project::with(&[("u.csv", &format!("name,aim\n{rows}")), ("game.rules", rules), ("s.toml", &sweep)]);
+    let said = project.ok(&["run", "s.toml"]);
+    assert!(roster().iter().all(|name| said.contains(&format!("{name} "))), "{said}");
+    let chart = visible(&project.read("reports/s/charts/heatmap-won.svg"));
+    assert!((0..60).all(|at| chart.contains(&format!("shield {at}\n"))), "{chart}");
+    assert_says(&project.read("reports/s/report.html"), &[&format!("with Unit = “{}”", roster()[0])]);
+}
+
+#[test]
+fn a_chart_shows_a_certainty_only_where_the_odds_are_exact() {
+    let rules = "input a = 0\ninput b = 0\ncontest game { measure won = d6 + a + b > 6 }";
+    for (engine, ends) in [("exact", ["0%", "100%"]), ("simulate", ["&lt;1%", "&gt;99%"])] {
+        let (project, _) = ran(rules, "[grid]\na = [0, 3]\nb = [0, 3]", &["--engine", engine]);
+        let text = visible(&project.read("out/charts/heatmap-won.svg"));
+        let squares: Vec<&str> = text.lines().rev().take(4).collect();
+        assert_eq!([squares[3], squares[0]], ends, "{text}");
     }
 }
 

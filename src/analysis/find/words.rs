@@ -5,7 +5,7 @@ use crate::analysis::loop_limits::limit_name;
 use crate::analysis::pivot::Pivot;
 use crate::analysis::short_table::ShortTable;
 use crate::analysis::space::Space;
-use crate::analysis::wording::{averaged, listed, so_many};
+use crate::analysis::wording::{as_opening, averaged, listed, so_many};
 use crate::format::count;
 use crate::results::Description;
 use crate::sweep::{Axis, Goal};
@@ -99,7 +99,7 @@ impl Found {
         let (space, show) = (Space::of(description), self.wording(description));
         let (name, all) = (self.name(description), self.verdicts.len());
         let usual = self.verdicts[self.line_of(description, space.home)];
-        let name = if name.ends_with(['?', '.', '!']) { name.to_owned() } else { format!("{name}:") };
+        let name = as_opening(name);
         if all == 1 {
             return format!("{name} {}.", show(usual));
         }

@@ -134,7 +134,7 @@ impl Subject<'_> {
         within: Stretch,
     ) -> [String; 2] {
         let span =
-            |Stretch { first, last }| format!("{} and {}", dimension.text_at(first), dimension.text_at(last));
+            |Stretch { first, last }| format!("{} and {}", dimension.said_at(first), dimension.said_at(last));
         // The one step between a crossing's ends, if there is one and it has a value.
         let middle = |Stretch { first, last }| {
             let next = dimension.cell(first, dimension.step_of(first) + 1);
@@ -167,7 +167,7 @@ impl Subject<'_> {
         let (dimension, zone) = (self.along(zones.axis), zones.parts[0]);
         let range = |zone: &Stretch| format!("from {}", values(dimension, zone));
         let whole = dimension.stretch(zone.first, 0, dimension.steps() - 1);
-        let (from, to) = (dimension.text_at(zone.first), dimension.text_at(zone.last));
+        let (from, to) = (dimension.said_at(zone.first), dimension.said_at(zone.last));
         let (name, metric) = (dimension.name(), &self.readings.name);
         let subject = match zone {
             _ if zone == whole => format!("`{name}`"),
@@ -211,10 +211,10 @@ impl Subject<'_> {
             ),
         };
         if !others.is_empty() {
-            let others: Vec<String> = others.iter().map(|&cell| dimension.text_at(cell)).collect();
+            let others: Vec<String> = others.iter().map(|&cell| dimension.said_at(cell)).collect();
             figures += &format!(
                 " Also never ahead of {}: {}.",
-                dimension.text_at(widest.to),
+                dimension.said_at(widest.to),
                 listed(&others, "and")
             );
         }
@@ -229,7 +229,7 @@ impl Subject<'_> {
             setting(dimension, widest.from),
             readings.name,
             if unseen > 0.0 { "clearly " } else { "" },
-            dimension.text_at(widest.to),
+            dimension.said_at(widest.to),
         );
         [statement, figures]
     }
@@ -299,18 +299,18 @@ impl Subject<'_> {
 
     /// `45% at 5`
     fn figure_at(&self, dimension: &Dimension, cell: usize) -> String {
-        format!("{} at {}", self.readings.show(cell), dimension.text_at(cell))
+        format!("{} at {}", self.readings.show(cell), dimension.said_at(cell))
     }
 }
 
 /// `3`, or `3 to 5`.
 fn values(dimension: &Dimension, stretch: &Stretch) -> String {
-    let [first, last] = [stretch.first, stretch.last].map(|cell| dimension.text_at(cell));
+    let [first, last] = [stretch.first, stretch.last].map(|cell| dimension.said_at(cell));
     if stretch.first == stretch.last { first } else { format!("{first} to {last}") }
 }
 
 fn setting(dimension: &Dimension, cell: usize) -> String {
-    format!("{} = {}", dimension.name(), dimension.text_at(cell))
+    format!("{} = {}", dimension.name(), dimension.said_at(cell))
 }
 
 fn verb(rises: bool) -> &'static str {

@@ -18,6 +18,7 @@ pub use self::prices::{FairCost, Pricing};
 pub use self::sentences::{Remark, Topic};
 use super::readings::{Reading, Readings, confidence_for};
 use crate::error::Result;
+use crate::format::Scale;
 use crate::results::{Description, Results};
 use crate::stats::{Confidence, Interval, Metric};
 use crate::sweep::{Best, Grid, Rank, combinations};
@@ -94,7 +95,7 @@ impl Ranking {
             options[..scored].iter().map(|option| table.upright(option.score)).collect();
         for (at, tier) in tiers(&scores).into_iter().enumerate() {
             options[at].tier = Some(tier);
-            options[at].domination = dominance::find(&table, &options[..at], options[at].position);
+            options[at].domination = dominance::find(&table, &shown, &options[..at], options[at].position);
         }
         Ok(Self {
             rank: index,
@@ -144,6 +145,13 @@ impl Ranking {
     pub fn ends(&self, most: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         let count = self.options.len();
         (0..count).filter(move |&option| option < most / 2 || count - option <= most.div_ceil(2))
+    }
+}
+
+impl Ranked {
+    /// Its score.
+    pub fn show(&self, scale: Scale) -> String {
+        self.interval.unwrap_or(Interval::point(self.score.value)).show(self.score.value, scale)
     }
 }
 

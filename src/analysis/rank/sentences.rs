@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{FairCost, Matchup, Pricing, Ranking};
-use crate::analysis::wording::{listed, named, so_many};
+use crate::analysis::wording::{as_name, as_opening, listed, named, so_many};
 use crate::format::{self, Scale, count, counted};
 use crate::results::Description;
 use crate::sweep::Best;
@@ -65,9 +65,9 @@ impl Ranking {
         let tiers: Vec<&[usize]> =
             scored.chunk_by(|&a, &b| self.options[a].tier == self.options[b].tier).collect();
         let scores = |tier: &[usize]| {
-            let mut ends = [tier[0], tier[tier.len() - 1]].map(|at| self.options[at].score.value);
-            ends.sort_by(f64::total_cmp);
-            match ends.map(|end| metric.scale.show(end)) {
+            let mut ends = [tier[0], tier[tier.len() - 1]].map(|at| &self.options[at]);
+            ends.sort_by(|a, b| a.score.value.total_cmp(&b.score.value));
+            match ends.map(|end| end.show(metric.scale)) {
                 [low, high] if low == high => low,
                 [low, high] => format!("{low} to {high}"),
             }
@@ -78,7 +78,7 @@ impl Ranking {
             [] => String::new(),
             [[only]] => format!(
                 "Only {} has a score, with `{name}` at {}.",
-                self.text(description, *only),
+                self.said(description, *only),
                 scores(&scored)
             ),
             [only] if only.iter().all(is_exact) => {
@@ -92,8 +92,9 @@ impl Ranking {
                 scores(only)
             ),
             [first, .., last] => format!(
-                "First of {all}: {}, with `{name}` at {}. Last: {}, at {}.",
+                "Of the {all}, {} {} first, with `{name}` at {}, and {} last, at {}.",
                 self.tier(description, first),
+                if first.len() == 1 { "comes" } else { "come" },
                 scores(first),
                 self.tier(description, last),
                 scores(last),
@@ -119,11 +120,14 @@ impl Ranking {
             (some > 0).then(|| format!("{} {} {what}", count(some), if some == 1 { "is" } else { "are" }))
         };
         let counts: Vec<String> = counts.into_iter().filter_map(said).collect();
-        let (name, standing) = (&self.question(description).name, self.standing(description));
-        let stop = if name.ends_with(['?', '.', '!']) { "" } else { "." };
+        let (name, mut standing) = (as_opening(&self.question(description).name), self.standing(description));
+        if name.ends_with(':') {
+            // A standing starts with a word of ours, never with an option's name.
+            standing[..1].make_ascii_lowercase();
+        }
         match counts.is_empty() {
-            true => format!("{name}{stop} {standing}"),
-            false => format!("{name}{stop} {standing} Of them all, {}.", listed(&counts, "and")),
+            true => format!("{name} {standing}"),
+            false => format!("{name} {standing} In all, {}.", listed(&counts, "and")),
         }
     }
 
@@ -140,8 +144,12 @@ impl Ranking {
         remarks.into_iter().filter_map(|(topic, text)| Some(Remark { topic, text: text? })).collect()
     }
 
+    fn said(&self, description: &Description, option: usize) -> String {
+        as_name(self.text(description, option))
+    }
+
     fn list(&self, description: &Description, options: &[usize]) -> String {
-        listed(&options.iter().map(|&option| self.text(description, option)).collect::<Vec<_>>(), "and")
+        listed(&options.iter().map(|&option| self.said(description, option)).collect::<Vec<_>>(), "and")
     }
 
     fn tier(&self, description: &Description, options: &[usize]) -> String {
@@ -149,7 +157,7 @@ impl Ranking {
             return self.list(description, options);
         }
         let named: Vec<String> =
-            options[..SHORT_TIER / 2].iter().map(|&option| self.text(description, option)).collect();
+            options[..SHORT_TIER / 2].iter().map(|&option| self.said(description, option)).collect();
         format!("{} and {} more", named.join(", "), count(options.len() - named.len()))
     }
 
@@ -163,7 +171,7 @@ impl Ranking {
         let victims = |by: usize| {
             let worse: Vec<usize> = all.clone().filter(|(_, one)| one.by == by).map(|(at, _)| at).collect();
             (!worse.is_empty()).then(|| {
-                format!("{} dominates {}", self.text(description, by), self.list(description, &worse))
+                format!("{} dominates {}", self.said(description, by), self.list(description, &worse))
             })
         };
         let mut each: Vec<String> = (0..self.options.len()).filter_map(victims).collect();
@@ -187,7 +195,7 @@ impl Ranking {
         };
         Some(match self.metric(description).scale.show_change(unseen).trim_start_matches('+') {
             lead if unseen > 0.0 && self.is_sampled() => {
-                format!("{text} These trials could miss a lead of {lead}.")
+                format!("{text} Where two options are close, these trials could miss a lead of up to {lead}.")
             }
             _ => text,
         })
@@ -198,11 +206,11 @@ impl Ranking {
         let mut picked: Vec<usize> = (0..mix.len()).filter(|&option| mix[option] > 0.0).collect();
         picked.sort_by(|&a, &b| mix[b].total_cmp(&mix[a]));
         let share = |&option: &usize| {
-            format!("{} ({})", self.text(description, option), format::percent(mix[option]))
+            format!("{} ({})", self.said(description, option), format::percent(mix[option]))
         };
         let shares = listed(&picked.iter().map(share).collect::<Vec<_>>(), "and");
         let picks = match (&picked[..], mix.len() - picked.len()) {
-            ([only], _) => format!("always take {}", self.text(description, *only)),
+            ([only], _) => format!("always take {}", self.said(description, *only)),
             ([most, .., least], 0) if mix[*most] - mix[*least] < 1e-6 => {
                 format!("take all {} equally often", count(mix.len()))
             }
@@ -216,7 +224,7 @@ impl Ranking {
 
     fn circles(&self, description: &Description, matchup: &Matchup) -> String {
         let circle = |circle: &[usize; 3]| {
-            let [a, b, c] = circle.map(|option| self.text(description, option));
+            let [a, b, c] = circle.map(|option| self.said(description, option));
             format!("{a} beats {b} beats {c} beats {a}")
         };
         let said = matchup.circles.iter().take(CIRCLES_SAID).map(circle).collect::<Vec<_>>().join("; ");
@@ -255,13 +263,14 @@ impl Ranking {
     }
 
     fn costs(&self, description: &Description, pricing: &Pricing) -> String {
-        const TUNE: &str = "Where costs set how many take the field, `oddsmith tune` looks for fair ones.";
+        const TUNE: &str = "If costs set how many take the field, the best options are too cheap and the worst too dear, \
+            and `oddsmith tune` looks for the costs that make them even.";
         let Some(trend) = pricing.trend else {
             return format!("The scores show no trend with cost, so no fair cost follows from one. {TUNE}");
         };
         let priced = |&(option, fair): &(usize, FairCost)| {
             let cost = format::number(pricing.costs[option]);
-            format!("{} (costs {cost}; {} would fit)", self.text(description, option), pricing.show(fair))
+            format!("{} (costs {cost}; {} would fit)", self.said(description, option), pricing.show(fair))
         };
         let side = |(side, word)| {
             let off: Vec<String> = pricing.off_trend(side).iter().map(priced).collect();

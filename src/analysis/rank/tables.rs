@@ -18,9 +18,8 @@ impl Ranking {
             let ends = self.options[at].interval.filter(|ends| ends.half_width() > 1e-6)?;
             Some(format!("{} to {}", scale.show(ends.low), scale.show(ends.high)))
         };
-        let score = |at: usize| {
-            Some(self.options[at].tier.map_or(NONE.to_owned(), |_| scale.show(self.options[at].score.value)))
-        };
+        let score =
+            |at: usize| Some(self.options[at].tier.map_or(NONE.to_owned(), |_| self.options[at].show(scale)));
         let dominator = |at: usize| {
             self.options[at]
                 .domination
@@ -66,7 +65,7 @@ impl Ranking {
     /// What the tiers mean, if any options share one.
     pub fn tiers_note(&self) -> Option<&'static str> {
         self.has_ties().then_some(
-            "Each option is surely better than all in later tiers. The order within a tier shows nothing.",
+            "Each option is surely better than all in later tiers. Within one, neighbours may be in the wrong order.",
         )
     }
 
@@ -78,7 +77,7 @@ impl Ranking {
         let row = |at: usize| {
             let entries = matchup.matrix[at]
                 .iter()
-                .map(|one| if one.is_missing() { NONE.to_owned() } else { format::brief(scale, one.value) });
+                .map(|one| one.charted(scale).map_or(NONE.to_owned(), |value| format::brief(scale, value)));
             (number(at).into_iter().chain([self.text(description, at)]).collect(), entries.collect())
         };
         let all = 0..self.options.len();

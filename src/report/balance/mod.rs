@@ -16,7 +16,7 @@ use self::plan::Plan;
 use super::charts::Figure;
 use super::index::IndexEntry;
 use super::page::{contents_and_main, figure, footer, masthead, page, prose};
-use super::rank_charts::ranking_figures;
+use super::rank_charts::{of_every_cell, ranking_figures};
 use super::verdicts::verdicts_of_tables;
 use super::words;
 use crate::analysis::{Answers, Ranking, Study, Verdict};
@@ -56,7 +56,14 @@ impl Report {
         let mut ranked: Vec<Vec<Figure>> = answers.rankings.iter().map(of_ranking).collect();
         name_apart(figures.iter_mut().flatten().chain(ranked.iter_mut().flatten()));
 
-        let anchors = plan.evidence.iter().map(|&view| Some(&*figures[view?].as_ref()?.name));
+        // Findings point to a ranking's chart of every cell, in place of a second such chart.
+        let whole = (answers.rankings.iter().zip(&ranked))
+            .find_map(|(one, figures)| of_every_cell(one, description, figures));
+        if whole.is_some() {
+            figures[0] = None;
+        }
+        let shown = |view: usize| whole.filter(|_| view == 0).or(figures[view].as_ref());
+        let anchors = plan.evidence.iter().map(|&view| Some(&*shown(view?)?.name));
         let findings = answers::findings(description, &study, study.findings.iter().zip(anchors));
         let mut figures: Vec<Figure> = figures.into_iter().flatten().collect();
         let draw = |figures: &[Figure]| host::map(figures, |one| figure(&one.name, &one.chart));

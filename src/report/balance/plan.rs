@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::analysis::{Effect, Evidence, Finding, FindingKind, Space, Study, fineness, spread};
+use crate::analysis::{Effect, Evidence, Finding, FindingKind, MOST_NAMES, Space, Study, fineness, spread};
 use crate::chart::{Curves, Heatmap};
 use crate::report::views::{Cut, Shows, View};
 use crate::results::Description;
@@ -10,8 +10,10 @@ use crate::stats::Statistic;
 use crate::value::Kind;
 
 const MOST_PANELS: usize = 6;
-/// In all the panels of a heatmap. This bounds the size of a page.
+/// In all the panels of a heatmap, unless its rows are a long roster. This bounds the size of a page.
 const MOST_SQUARES: usize = 1_600;
+/// Over more names, the marks of several series show less than a heatmap does.
+const MOST_MARKS: usize = 8;
 const MOST_BARS: usize = 14;
 /// Up to this many names stay in the order written, which may mean something.
 const FEW_NAMES: usize = 4;
@@ -116,9 +118,13 @@ impl Planner<'_> {
         };
         let heatmap = |panels: Option<usize>| {
             let panels = panels.map(|dimension| Cut::around(self.space, dimension, MOST_PANELS, home));
-            let room = MOST_SQUARES / panels.as_ref().map_or(1, |cut| cut.steps.len());
-            let [width, height] = [(top, Heatmap::MOST_COLUMNS), (side, Heatmap::MOST_ROWS)]
-                .map(|(dimension, most)| self.space.dimensions[dimension].steps().min(most));
+            let are_names = matches!(shape(side), (false, steps) if steps > Heatmap::MOST_ROWS);
+            let room = if are_names { MOST_NAMES * MOST_NAMES } else { MOST_SQUARES };
+            let room = room / panels.as_ref().map_or(1, |cut| cut.steps.len());
+            let [width, height] =
+                [(top, Heatmap::MOST_COLUMNS), (side, Heatmap::MOST_ROWS)].map(|(dimension, most)| {
+                    shape(dimension).1.min(self.space.dimensions[dimension].most_shown(most))
+                });
             let height = height.min((room / width).max(room.isqrt() * 3 / 4));
             let (mut along, mut across) = (self.even(top, width.min(room / height)), self.even(side, height));
             if let (Some(rows), Some(columns)) = (&mut across, &mut along) {
@@ -134,7 +140,9 @@ impl Planner<'_> {
             let across = Some(Cut::around(self.space, compared, Curves::MOST_SERIES, home));
             views.push(View { across, ..self.curves(columns, &[home]) });
         }
-        views.push(self.curves(columns, &[home]));
+        if shape(columns).0 || shape(columns).1 <= MOST_MARKS {
+            views.push(self.curves(columns, &[home]));
+        }
         views
     }
 
@@ -142,7 +150,7 @@ impl Planner<'_> {
     fn curves(&self, along: usize, cells: &[usize]) -> View {
         let cell = cells[0];
         let across = self.axes.iter().find(|&&dimension| dimension != along);
-        let most = if self.space.dimensions[along].ordered { Curves::MOST_STEPS } else { 40 };
+        let most = self.space.dimensions[along].most_shown(Curves::MOST_STEPS);
         View {
             along: Some(Cut::including(self.space, along, most, cells)),
             across: across.map(|&dimension| Cut::around(self.space, dimension, Curves::MOST_SERIES, cell)),

@@ -60,7 +60,7 @@ impl Truth {
 
     /// Each check gives the kind of claim, and whether it is true.
     fn standing(&self, text: &str) -> (&'static str, bool) {
-        let Some((first, last)) = text.split_once("Last:").map(|(first, last)| (units(first), units(last)))
+        let Some((first, last)) = text.split_once(", and ").map(|(first, last)| (units(first), units(last)))
         else {
             return (
                 "one tier",

@@ -19,7 +19,7 @@ fn the_rankings_follow_the_changes() {
         let updates = served.updates(&format!("view=answers&set.luck={luck}"));
         assert_says(
             updates.pane("answers"),
-            &["Styles", "<svg", "First of 2: wild one", &format!("at {best}. Last: Plain, at {worst}.")],
+            &["Styles", "<svg", "wild one comes first", &format!("at {best}, and Plain last, at {worst}.")],
         );
     }
 }

@@ -1,13 +1,18 @@
 //! Heatmaps: a metric over two axes, with its values and the 50% line.
 
-use super::colour::{Colour, GRID, MARK, MUTED, PAPER, legible_on, shade};
-use super::drawing::{Area, Drawing, Position, Spot};
-use super::labels::{NAME_ROOM, RowLabels};
-use super::layout::{Layout, runs, value_title};
+mod squares;
+
+use std::ops::Range;
+
+use self::squares::Squares;
+use super::colour::{Colour, MARK, shade};
+use super::drawing::{Area, Drawing};
+use super::labels::RowLabels;
+use super::layout::{Layout, TALLEST_PLOT, runs, runs_of_rows, value_title};
 use super::text::{Align, Font};
 use super::value_axis::{ValueAxis, tick_label};
 use super::{Panel, Steps};
-use crate::analysis::spread;
+use crate::analysis::{MOST_NAMES, spread};
 use crate::format::{Scale, brief, brief_change};
 
 #[derive(Clone, Debug)]
@@ -36,6 +41,8 @@ pub enum Shading {
 }
 
 const SMALLEST_FIGURES: f64 = 9.0;
+/// The room for a numbered column.
+const TWO_DIGITS: f64 = 17.0;
 
 /// How values become shades.
 #[derive(Clone, Copy)]
@@ -51,9 +58,7 @@ impl Heatmap {
     pub const MOST_COLUMNS: usize = 51;
     pub const MOST_ROWS: usize = 31;
 
-    /// An axis of names has no values that are evenly spaced, so more of them are drawn.
-    pub const MOST_NAMES: usize = 64;
-    /// Up to this many squares in a panel, each is given room for its figure.
+    /// Up to this many squares in a panel, or under names, each is given room for its figure.
     const MOST_FIGURES: usize = 1_000;
 
     pub(super) fn how_to_read(&self) -> String {
@@ -70,7 +75,7 @@ impl Heatmap {
         if self.crosses_half() {
             text += " The orange line runs where it crosses 50%.";
         }
-        if columns.len() * rows.len() > Self::MOST_FIGURES {
+        if !self.has_room_for_figures() {
             text += " With so many squares, there may be no room for their figures.";
         } else if self.values().any(|value| self.spares(value)) {
             text += " Rates that round to 0 or 100% are not written in.";
@@ -86,37 +91,72 @@ impl Heatmap {
 
     /// The columns and the rows that are drawn.
     fn drawn(&self) -> [Vec<usize>; 2] {
-        [(&self.columns, Self::MOST_COLUMNS), (&self.rows, Self::MOST_ROWS)].map(|(steps, most)| {
-            spread(steps.labels.len(), if steps.ordered { most } else { Self::MOST_NAMES })
-        })
+        [(&self.columns, Self::MOST_COLUMNS), (&self.rows, Self::MOST_ROWS)]
+            .map(|(steps, most)| spread(steps.labels.len(), if steps.ordered { most } else { MOST_NAMES }))
     }
 
-    /// Columns that have no room beside each other go on below.
-    pub(super) fn lay_out(&self, drawing: &mut Drawing) {
+    fn has_room_for_figures(&self) -> bool {
         let [columns, rows] = self.drawn();
-        let y_labels = RowLabels::fit(rows.iter().map(|&at| &self.rows.labels[at]), drawing);
+        !self.columns.ordered || columns.len() * rows.len() <= Self::MOST_FIGURES
+    }
+
+    pub(super) fn lay_out(&self, drawing: &mut Drawing) {
+        const FEW: usize = 8;
+        const LONG: f64 = 200.0;
         self.draw_key(drawing, self.key());
-        let room = if columns.len() * rows.len() <= Self::MOST_FIGURES {
-            least_room(SMALLEST_FIGURES, self.values().map(|value| self.figure(value, 0.0)))
-        } else if self.columns.ordered {
-            0.0
-        } else {
-            NAME_ROOM
+        let names = &self.rows.labels;
+        let repeats_long_names = !self.rows.ordered
+            && *names == self.columns.labels
+            && (FEW..=MOST_NAMES).contains(&names.len())
+            && Font::TICK.widest(names) > LONG;
+        if repeats_long_names { self.lay_out_numbered(drawing) } else { self.draw_runs(drawing) }
+    }
+
+    /// With the names numbered, and only their numbers on the columns. Where they would crowd out the
+    /// squares, the rows too have numbers, and the names follow.
+    fn lay_out_numbered(&self, drawing: &mut Drawing) {
+        let numbers: Vec<String> = (1..=self.rows.labels.len()).map(|number| number.to_string()).collect();
+        let names: Vec<String> =
+            numbers.iter().zip(&self.rows.labels).map(|(number, name)| format!("{number}. {name}")).collect();
+        let is_crowded = RowLabels::fit(&names, drawing).lines() > 2;
+        let columns = Steps {
+            title: format!("{}, by number", self.columns.title),
+            labels: numbers.clone(),
+            ordered: false,
         };
-        for columns in runs(&columns, room, y_labels.width(), drawing) {
-            self.draw_run(drawing, columns, &rows, &y_labels, room);
+        let rows = Steps { labels: if is_crowded { numbers } else { names.clone() }, ..self.rows.clone() };
+        Self { columns, rows, ..self.clone() }.draw_runs(drawing);
+        for name in names.iter().filter(|_| is_crowded) {
+            drawing.paragraph(name, Font::TICK);
         }
     }
 
-    /// `room` is the least width of a square.
+    /// Columns that have no room beside each other go on below, and so do rows that have none on a sheet of paper.
+    fn draw_runs(&self, drawing: &mut Drawing) {
+        let [columns, rows] = self.drawn();
+        let y_labels = RowLabels::fit(rows.iter().map(|&at| &self.rows.labels[at]), drawing);
+        let room = match self.has_room_for_figures() {
+            true => least_room(SMALLEST_FIGURES, self.values().map(|value| self.figure(value, 0.0))),
+            false => 0.0,
+        };
+        let room = if self.columns.ordered { room } else { room.max(TWO_DIGITS) };
+        for columns in runs(&columns, room, y_labels.width(), drawing) {
+            for run in runs_of_rows(rows.len(), y_labels.height()) {
+                self.draw_run(drawing, columns, (&rows, run), &y_labels, room);
+            }
+        }
+    }
+
+    /// It has a run of the rows that are drawn. `room` is the least width of a square.
     fn draw_run(
         &self,
         drawing: &mut Drawing,
         columns: &[usize],
-        rows: &[usize],
+        (rows, run): (&[usize], Range<usize>),
         y_labels: &RowLabels,
         room: f64,
     ) {
+        let rows = &rows[run.clone()];
         let x_labels: Vec<String> = columns.iter().map(|&at| self.columns.labels[at].clone()).collect();
         let widest_square = (Font::TICK.widest(&x_labels) + 10.0).clamp(76.0, 150.0);
         let layout = Layout {
@@ -130,11 +170,12 @@ impl Heatmap {
             ),
         };
         let titles: Vec<&str> = self.panels.iter().map(|panel| &*panel.title).collect();
+        let tallest = (TALLEST_PLOT / rows.len() as f64).min(32.0);
         let row_height =
-            |width: f64| (width / columns.len() as f64 * 0.7).min(32.0).max(y_labels.height()).round();
+            |width: f64| (width / columns.len() as f64 * 0.7).min(tallest).max(y_labels.height()).round();
         let plots = layout.draw(drawing, &titles, |width| (rows.len() as f64 * row_height(width)).max(72.0));
         for (panel, plot) in plots.into_iter().enumerate() {
-            y_labels.draw(drawing, plot);
+            y_labels.draw_some(run.clone(), drawing, plot);
             let squares = Squares { heatmap: self, panel, plot, columns, rows };
             squares.draw(drawing, self.key());
             if self.crosses_half() {
@@ -252,81 +293,4 @@ fn least_room(size: f64, figures: impl Iterator<Item = impl AsRef<str>>) -> f64 
 
 pub fn reaches_half(rate: f64) -> bool {
     rate >= 0.5 - 1e-9
-}
-
-/// The squares of one panel. Their columns and rows are those drawn.
-struct Squares<'a> {
-    heatmap: &'a Heatmap,
-    panel: usize,
-    plot: Area,
-    columns: &'a [usize],
-    rows: &'a [usize],
-}
-
-impl Squares<'_> {
-    fn all(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.rows.len()).flat_map(|row| (0..self.columns.len()).map(move |column| (column, row)))
-    }
-
-    fn value(&self, column: usize, row: usize) -> Option<f64> {
-        let index = self.rows.get(row)? * self.heatmap.columns.labels.len() + self.columns.get(column)?;
-        self.heatmap.panels[self.panel].data.get(index).copied().flatten().filter(|value| value.is_finite())
-    }
-
-    /// The top left corner of a square.
-    fn corner(&self, column: usize, row: usize) -> Position {
-        let Area { x, y, width, height } = self.plot;
-        let across = width * column as f64 / self.columns.len() as f64;
-        ((x + across).round(), (y + height * row as f64 / self.rows.len() as f64).round())
-    }
-
-    fn draw(&self, drawing: &mut Drawing, key: Key) {
-        let room = self.plot.width / self.columns.len() as f64;
-        let label = |(column, row)| {
-            self.value(column, row).map_or("–".to_owned(), |value| self.heatmap.figure(value, room))
-        };
-        let labels: Vec<String> = self.all().map(label).collect();
-        let size = [12.0, 11.0, 10.0, SMALLEST_FIGURES]
-            .into_iter()
-            .find(|&size| least_room(size, labels.iter()) <= room + 0.01);
-        let font = size.map(|size| Font { size, ..Font::LABEL });
-        for ((column, row), label) in self.all().zip(&labels) {
-            let ((x, y), (right, bottom)) = (self.corner(column, row), self.corner(column + 1, row + 1));
-            let area = Area { x, y, width: right - x, height: bottom - y };
-            let value = self.value(column, row);
-            let colour = value.map_or(GRID, |value| key.colour(value));
-            let gap = if room < 10.0 { 0.0 } else { 1.0 };
-            drawing.block(Area { width: area.width - gap, height: area.height - 1.0, ..area }, colour);
-            if let Some(font) = font.filter(|_| !label.is_empty()) {
-                let ink = if value.is_some() { legible_on(colour) } else { MUTED };
-                drawing.text(label, area.middle(), font.coloured(ink), Align::Centre);
-            }
-            drawing.spots.push(Spot {
-                panel: self.panel,
-                column: self.columns[column],
-                row: self.rows[row],
-                area,
-            });
-        }
-    }
-
-    /// Follows the edges between squares that lie on different sides of 50%.
-    fn draw_half_line(&self, drawing: &mut Drawing) {
-        let mut edges = Vec::new();
-        for (column, row) in self.all() {
-            let side = self.value(column, row).map(reaches_half);
-            for (next_column, next_row) in [(column + 1, row), (column, row + 1)] {
-                if side.zip(self.value(next_column, next_row).map(reaches_half)).is_some_and(|(a, b)| a != b)
-                {
-                    edges.push((self.corner(next_column, next_row), self.corner(column + 1, row + 1)));
-                }
-            }
-        }
-        for (colour, reach) in [(PAPER, 2.0), (MARK, 1.0)] {
-            for &((x, y), (right, bottom)) in &edges {
-                let (width, height) = (right - x + 2.0 * reach + 0.5, bottom - y + 2.0 * reach + 0.5);
-                drawing.block(Area { x: x - reach - 0.75, y: y - reach - 0.75, width, height }, colour);
-            }
-        }
-    }
 }
