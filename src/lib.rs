@@ -70,6 +70,7 @@ mod starters;
 mod stats;
 #[cfg(feature = "store")]
 mod store;
+mod strategy;
 mod sweep;
 mod tune;
 mod value;

@@ -6,7 +6,7 @@ use crate::lang::{Contest, Given, Measure, Rules, RulesFile, Setting};
 use crate::results::{Description, Origin, ParameterInfo, RulesText};
 use crate::sweep::EngineChoice;
 
-pub(super) struct PlayedRules<'a> {
+pub struct PlayedRules<'a> {
     pub contest: Contest,
     pub description: &'a Description,
     /// What is set in every cell, and in each case.

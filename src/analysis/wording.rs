@@ -16,7 +16,7 @@ pub(super) fn so_many(some: usize, all: usize) -> String {
 }
 
 /// `a, b and c`. A long list ends with how many it leaves out: `a, b and 20 more`.
-pub(super) fn listed(items: &[String], and: &str) -> String {
+pub fn listed(items: &[String], and: &str) -> String {
     match items {
         _ if items.len() > MOST_LISTED => {
             let (shown, rest) = items.split_at(MOST_LISTED - 2);

@@ -1,5 +1,6 @@
 //! Charts of plain data, laid out for any width and drawn as SVG or PNG.
 
+mod choice_map;
 mod colour;
 mod curves;
 mod distribution;
@@ -15,6 +16,7 @@ mod text;
 mod tier_list;
 mod value_axis;
 
+pub use choice_map::ChoiceMap;
 pub use curves::{Curves, Point, Series};
 pub use distribution::Distribution;
 pub use drawing::{Area, Drawing};
@@ -46,6 +48,7 @@ pub enum Plot {
     Distribution(Distribution),
     TierList(TierList),
     Scatter(Scatter),
+    ChoiceMap(ChoiceMap),
 }
 
 /// A sweep's axis as a chart shows it: evenly spaced values, as the designer wrote them.
@@ -94,6 +97,7 @@ impl Plot {
             Self::Stacks(_) => stacks::HOW_TO_READ.to_owned(),
             Self::Distribution(distribution) => distribution.how_to_read(),
             Self::TierList(list) => list.how_to_read(),
+            Self::ChoiceMap(_) => choice_map::HOW_TO_READ.to_owned(),
             Self::Scatter(scatter) => scatter.how_to_read(),
         }
     }
@@ -105,6 +109,7 @@ impl Plot {
             Self::Stacks(stacks) => stacks.lay_out(drawing),
             Self::Distribution(distribution) => distribution.lay_out(drawing),
             Self::TierList(list) => list.lay_out(drawing),
+            Self::ChoiceMap(map) => map.lay_out(drawing),
             Self::Scatter(scatter) => scatter.lay_out(drawing),
         }
     }

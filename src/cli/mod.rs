@@ -3,6 +3,7 @@
 mod answers;
 mod baseline_file;
 mod changes;
+mod chart_file;
 mod check;
 mod completions;
 mod describe;
@@ -19,6 +20,7 @@ mod publish;
 mod report;
 mod run;
 mod serve;
+mod strategy;
 mod subject;
 mod summary;
 mod table;
@@ -47,6 +49,7 @@ enum Command {
     Run(run::Args),
     Odds(odds::Args),
     Explain(explain::Args),
+    Strategy(strategy::Args),
     Describe(describe::Args),
     Report(report::Args),
     Table(table::Args),
@@ -65,6 +68,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Odds(args) => odds::run(args),
             Self::Explain(args) => explain::run(args),
+            Self::Strategy(args) => strategy::run(args),
             Self::Describe(args) => describe::run(args),
             Self::Report(args) => report::run(args),
             Self::Table(args) => table::run(args),

@@ -1,15 +1,15 @@
 //! `oddsmith odds`
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Map, json};
 
+use super::chart_file::ChartFile;
 use super::options::{Play, Verbosity};
 use super::progress::ProgressBar;
 use super::subject::{Subject, origin};
 use super::{Exit, output};
-use crate::chart::{Chart, WIDE};
 use crate::engine::{Basis, Engine};
 use crate::error::{Error, Result};
 use crate::format;
@@ -18,7 +18,6 @@ use crate::report::odds::{self, Odds, Roll, SideBySide};
 use crate::results::Played;
 use crate::run::Watch;
 use crate::stats::summarise;
-use crate::store::replace_file;
 use crate::sweep::{Effort, EngineChoice, Sweep};
 use crate::value::Kind;
 
@@ -49,7 +48,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let is_png = args.chart.as_deref().map(is_png).transpose()?;
+    let chart_file = args.chart.as_deref().map(ChartFile::of).transpose()?;
     let (subjects, overrides) = (args.subject.each(args.more), args.play.start()?);
     let sweep_of = |subject: &Subject| match subjects.len() {
         1 => Sweep::single(&subject.contest()?, &overrides),
@@ -66,8 +65,8 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let all = subjects.into_iter().zip(sweeps).map(play).collect::<Result<Vec<_>>>()?;
     let rolls: Vec<Roll> = all.iter().filter_map(first_measure).collect();
-    if let Some((path, is_png)) = args.chart.as_deref().zip(is_png) {
-        draw(&SideBySide::of(&rolls, args.at_least, true)?.chart(methods(&all).join(" ")), path, is_png)?;
+    if let Some(file) = chart_file {
+        file.draw(&SideBySide::of(&rolls, args.at_least, true)?.chart(methods(&all).join(" ")))?;
     }
     match (&all[..], args.verbosity.json) {
         ([(_, only)], true) => output::print_json(&as_json(&only.sweep, &only.played))?,
@@ -106,21 +105,6 @@ fn one_of_several(subject: &Subject) -> Result<Contest> {
     subject
         .contest()
         .map_err(|error| error.note("each word is taken for a roll, so one with spaces goes in quotes"))
-}
-
-fn is_png(path: &Path) -> Result<bool> {
-    match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-        Some(ending) if ending == "png" || ending == "svg" => Ok(ending == "png"),
-        _ => Err(Error::new(format!(
-            "a chart goes into a .svg or .png file, and {} is neither",
-            path.display()
-        ))),
-    }
-}
-
-fn draw(chart: &Chart, path: &Path, is_png: bool) -> Result<()> {
-    let drawing = chart.draw(WIDE);
-    replace_file(path, &if is_png { drawing.png()? } else { drawing.svg().into_bytes() })
 }
 
 fn first_measure((subject, odds): &(Subject, Odds)) -> Option<Roll<'_>> {

@@ -1,4 +1,4 @@
-//! What `odds` and `explain` are about: a contest of some rules, or a roll.
+//! What `odds`, `explain` and `strategy` are about: a contest of some rules, or a roll.
 
 use std::path::Path;
 

@@ -127,6 +127,11 @@ impl Contest {
         self.rules().declared().contests[self.0.index].name.text()
     }
 
+    /// Its name, in the rules.
+    pub fn place(&self) -> &Place {
+        &self.0.rules.declared().contests[self.0.index].name
+    }
+
     pub fn doc(&self) -> &str {
         &self.rules().declared().contests[self.0.index].doc.text
     }

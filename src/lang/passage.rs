@@ -1,16 +1,16 @@
-//! The functions, decks and contests of a rules file as bare text, for telling what an edit changed.
+//! The functions, decks, players and contests of a rules file as bare text, for telling what an edit changed.
 
 use rustc_hash::FxHashSet;
 
 use super::syntax::{Token, TokenKind, tokens};
 use crate::error::{Place, Source};
 
-/// A function, a deck or a contest, without its comments and its layout.
+/// A function, a deck, a player or a contest, without its comments and its layout.
 #[derive(Clone, Debug)]
 pub struct Passage {
     pub name: String,
     pub is_contest: bool,
-    /// `fn`, `deck` or `contest`.
+    /// `fn`, `deck`, `player` or `contest`.
     pub keyword: &'static str,
     /// Each with its number in the file. A closing brace is joined to the line before it.
     pub lines: Vec<(usize, String)>,
@@ -28,10 +28,9 @@ impl Passage {
         tokens.retain(|token| !matches!(token.kind, TokenKind::Doc | TokenKind::End));
         let is_start = |&at: &usize| match &tokens[at..] {
             [Token { kind: TokenKind::Fixed("fn" | "contest"), .. }, ..] => true,
-            [word, name, next, ..] => {
-                let has_contents =
-                    next.kind == TokenKind::Fixed("=") || next.place.text().eq_ignore_ascii_case("from");
-                word.place.text().eq_ignore_ascii_case("deck") && name.kind == TokenKind::Word && has_contents
+            [word, name, next, ..] if name.kind == TokenKind::Word => {
+                let has_contents = next.kind == TokenKind::Fixed("=") || says(next, "from");
+                says(word, "deck") && has_contents || says(word, "player") && says(next, "wants")
             }
             _ => false,
         };
@@ -42,16 +41,20 @@ impl Passage {
         let mut passage = Self {
             name: tokens.get(1)?.place.text().to_owned(),
             is_contest: tokens[0].kind == TokenKind::Fixed("contest"),
-            keyword: if let TokenKind::Fixed(keyword) = tokens[0].kind { keyword } else { "deck" },
+            keyword: match tokens[0].kind {
+                TokenKind::Fixed(keyword) => keyword,
+                _ if says(&tokens[0], "player") => "player",
+                _ => "deck",
+            },
             lines: Vec::new(),
             measures: Vec::new(),
             words: FxHashSet::default(),
         };
-        let (mut depth, is_deck) = (0, tokens[0].kind == TokenKind::Word);
+        let (mut depth, is_one_line) = (0, tokens[0].kind == TokenKind::Word);
         let mut last = &tokens[0];
         for token in tokens {
             match token.kind {
-                TokenKind::LineEnd if is_deck && depth == 0 => break,
+                TokenKind::LineEnd if is_one_line && depth == 0 => break,
                 TokenKind::LineEnd => continue,
                 _ => {}
             }
@@ -63,7 +66,7 @@ impl Passage {
                 }
                 TokenKind::Word => drop(passage.words.insert(token.place.text().to_owned())),
                 TokenKind::Fixed("{") => depth += 1,
-                TokenKind::Fixed("}") if depth == 1 && !is_deck => break,
+                TokenKind::Fixed("}") if depth == 1 && !is_one_line => break,
                 TokenKind::Fixed("}") => depth -= 1,
                 _ => {}
             }
@@ -80,4 +83,8 @@ impl Passage {
             _ => self.lines.push((line, word.to_owned())),
         }
     }
+}
+
+fn says(token: &Token, word: &str) -> bool {
+    token.place.text().eq_ignore_ascii_case(word)
 }

@@ -8,6 +8,7 @@ mod index;
 pub mod odds;
 mod page;
 mod rank_charts;
+pub mod strategy;
 mod table;
 mod verdicts;
 mod views;

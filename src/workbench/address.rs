@@ -35,6 +35,7 @@ pub struct Settings {
 pub enum Tab {
     Odds,
     Answers,
+    Strategy,
     Tune,
 }
 
@@ -102,6 +103,7 @@ impl Tab {
         match self {
             Self::Odds => "odds",
             Self::Answers => "answers",
+            Self::Strategy => "strategy",
             Self::Tune => "tune",
         }
     }

@@ -94,6 +94,10 @@ impl Edited {
         let questions = self.version.sweep.questions();
         let asks =
             !questions.ranks.is_empty() || !questions.finds.is_empty() || !questions.compare.is_empty();
-        [Some(Tab::Odds), asks.then_some(Tab::Answers), Some(Tab::Tune)].into_iter().flatten().collect()
+        let strategy = self.sweep.contest().goal().map(|_| Tab::Strategy);
+        [Some(Tab::Odds), asks.then_some(Tab::Answers), strategy, Some(Tab::Tune)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }

@@ -68,8 +68,10 @@ impl Answer<'_> {
         let verdicts = full_grid::known_verdicts(edited);
         let mut left = Vec::from_iter(verdicts.is_none().then_some(Part::Verdicts));
         first.extend(verdicts.into_iter().flat_map(|verdicts| panes::verdicts(edited, &Ok(verdicts))));
-        if form.chosen.tab(&form.address) == Tab::Answers {
-            left.insert(0, Part::Answers);
+        match form.chosen.tab(&form.address) {
+            Tab::Answers => left.insert(0, Part::Answers),
+            Tab::Strategy => left.insert(0, Part::Strategy),
+            Tab::Odds | Tab::Tune => {}
         }
         loop {
             let shown = Shown::panes(&scene, &form.address, room, self.mistake.is_some());
@@ -84,7 +86,7 @@ impl Answer<'_> {
         }
     }
 
-    /// Works out what takes the whole grid. `update` has the final odds, and is not yet sent.
+    /// Works out the rest. `update` has the final odds, and is not yet sent.
     fn finish(&self, form: &Form, mut update: Update, left: Vec<Part>) -> Result<()> {
         let (request, edited) = (self.request, form.edited());
         let mut fault = None;
@@ -95,6 +97,7 @@ impl Answer<'_> {
                     let verdicts = unless_cancelled(full_grid::verdicts(edited, request))?;
                     (Vec::from(panes::verdicts(edited, &verdicts)), verdicts.err())
                 }
+                Part::Strategy => (vec![panes::strategy(form)], None),
                 Part::Answers => {
                     let answers = unless_cancelled(full_grid::answers(edited, request))?;
                     (vec![panes::answers(&answers)], answers.err())
@@ -176,8 +179,9 @@ impl Answer<'_> {
     }
 }
 
-/// Work on the whole grid.
+/// Work that takes longer than the odds.
 enum Part {
     Answers,
+    Strategy,
     Verdicts,
 }

@@ -50,7 +50,7 @@ impl Game {
             chances: graph.chances.clone(),
             parts: Vec::new(),
             start: places[START as usize],
-            unit: graph.branches.iter().fold(0.0, |most: f64, branch| most.max(branch.reward.abs())).min(1.0),
+            unit: graph.largest_reward().min(1.0),
         };
         for nodes in components.iter() {
             let (first, first_edge) = (game.sides.len() as Node, game.targets.len());

@@ -82,6 +82,10 @@ impl Graph {
         self.situation_nodes.iter().map(Vec::len).sum()
     }
 
+    pub fn largest_reward(&self) -> f64 {
+        self.branches.iter().fold(0.0, |most, branch| most.max(branch.reward.abs()))
+    }
+
     /// `more` is the room that its explorer takes.
     pub fn check_size(&self, more: usize) -> Result<(), Unsolved> {
         let situations: usize = self.situations.iter().map(Situations::bytes).sum();

@@ -48,8 +48,10 @@ use crate::value::{Distance, Value};
 const MOST_WORK: u64 = 40_000_000_000;
 /// At these numbers of states, it sees whether the rest can be left out.
 const CHECKPOINTS: [usize; 4] = [1 << 12, 1 << 15, 1 << 18, 1 << 21];
-/// States that no play reaches with a greater chance cannot move a mean of whole numbers by 10⁻¹¹.
-const NEGLIGIBLE: f64 = 1e-21;
+/// The most by which the states that are left out may move the value.
+const NEGLIGIBLE: f64 = 1e-11;
+/// Near the edge of a game that is cut, play is best only for the cut game, so rarer situations are not shown.
+const FEWEST_VISITS: f64 = 1e-12;
 /// The most by which a value may be in doubt, as a share of it or of 1.
 const PRECISION: f64 = 1e-9;
 
@@ -116,6 +118,9 @@ pub fn solve(
         ref ty => Scale { factor: 1.0, is_decimal: *ty == Type::Decimal },
     };
     let slice = slicer.contest(&mut body, goal, scale, contest.measures()[goal].always);
+    if !slicer.needs.can_end() {
+        return Err(Unsolved::Endless);
+    }
     let target = Target::Exact { counts_passes: false, pools: PoolLayout::SortedDice };
     let kernel = compile(contest, fixed, dice, target, Some(Choices::Open(&slice)), max_passes)
         .map_err(Unsolved::Refused)?;
@@ -125,48 +130,53 @@ pub fn solve(
     };
     let sides: Vec<i8> = layouts.iter().map(|layout| if wants_highest(layout) { 1 } else { -1 }).collect();
     let mut graph = Graph::new(&layouts, marker.rolls_again);
-    let explored = Explorer::new(&kernel, &mut graph, dice, level, max_passes).and_then(explore);
-    let is_whole = explored.map_err(|unsolved| unsolved.with_causes(&graph, &layouts, contest))?;
+    let is_distance = contest.measure_types()[goal] == Type::Distance;
+    let largest = if is_distance { Distance::MAX.miles() } else { f64::from(i32::MAX) };
+    let explorer = Explorer::new(&kernel, &mut graph, dice, level, max_passes);
+    let explored = explorer.and_then(|explorer| explore(explorer, largest));
+    let cut = explored.map_err(|unsolved| unsolved.with_causes(&graph, &layouts, contest))?;
     if graph.misses_goal_after_a_choice() {
         return Err(Unsolved::GoalMissed);
     }
-    BestPlay::of(graph, is_whole, &sides, layouts, body, contest)
+    BestPlay::of(graph, cut, &sides, layouts, body, contest)
 }
 
-/// Tells whether every state was played.
-fn explore(mut explorer: Explorer) -> Result<bool, Unsolved> {
+/// If it leaves states out, tells by how much they can move the value, given that a goal is not past `largest`
+/// or past any reward that was seen.
+fn explore(mut explorer: Explorer, largest: f64) -> Result<Option<f64>, Unsolved> {
     for (round, most) in CHECKPOINTS.into_iter().enumerate() {
         if explorer.run(most)? {
-            return Ok(true);
+            return Ok(None);
         }
         let game = Game::of_reaching_the_edge(explorer.graph);
         let chance = Solver::solve(&game, None).map_or(1.0, |solver| solver.values[game.start as usize]);
-        if chance <= NEGLIGIBLE {
-            return Ok(false);
+        let doubt = chance * largest.max(explorer.graph.largest_reward());
+        if doubt <= NEGLIGIBLE {
+            return Ok(Some(doubt));
         }
         // A large game is told from an endless one early, since each look costs as much as solving so many states.
         if round > 0 && (chance > 0.5 || chance.is_nan()) {
             break;
         }
     }
-    explorer.run(usize::MAX)
+    explorer.run(usize::MAX).map(|_| None)
 }
 
 impl BestPlay {
     fn of(
         graph: Graph,
-        is_whole: bool,
+        cut: Option<f64>,
         sides: &[i8],
         layouts: Vec<Layout>,
         body: Expr,
         contest: &Contest,
     ) -> Result<Self, Unsolved> {
         let (game, places) = Game::of(&graph, sides);
-        let (is_cut, missed) = (!is_whole || graph.has_lost_outcomes, graph.goal_missed());
+        let (is_cut, missed) = (cut.is_some() || graph.has_lost_outcomes, graph.goal_missed());
         let (situations, menus, nodes) = graph.into_choices(&places);
         let mut solver = Solver::solve(&game, None).map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
         let value = solver.value()?;
-        let doubt = solver.doubt()?;
+        let doubt = solver.doubt()? + cut.unwrap_or(0.0);
         if doubt > PRECISION * value.abs().max(1.0) {
             return Err(Unsolved::InDoubt);
         }
@@ -208,6 +218,11 @@ impl BestPlay {
         self.doubt / self.measured
     }
 
+    /// Whether states that play all but never comes to were left out.
+    pub fn is_cut(&self) -> bool {
+        self.strategy.policy.is_cut
+    }
+
     /// Those at which a player chooses, and those between rolls.
     pub fn states(&self) -> usize {
         self.values.len() - 2
@@ -223,8 +238,7 @@ impl BestPlay {
         let mut solver = Solver::new(&self.game, None, Meter::new(u64::MAX));
         (solver.values, solver.taken) = (self.values.clone(), self.taken.clone());
         let visits = solver.visits().unwrap_or_else(|_| unreachable!("it has no limit on work"));
-        // Near the edge of a game that is cut, play is best only for the cut game.
-        let least = if self.strategy.policy.is_cut { NEGLIGIBLE / PRECISION } else { 0.0 };
+        let least = if self.is_cut() { FEWEST_VISITS } else { 0.0 };
         let choice = |number: usize| {
             let (layout, nodes) = (&self.layouts[number], &self.nodes[number]);
             let (options, menus, positions) = self.menus.of_choice(number, layout, &self.contest);

@@ -95,7 +95,7 @@ impl Unsolved {
             Self::InDoubt => Error::new(format!("best play in `{name}` goes on so long that its value cannot be proved to nine digits"))
                 .remedy("give its loop a last turn"),
         };
-        error.or_kind(ErrorKind::Play)
+        error.or_kind(ErrorKind::Play).or_at(contest.place())
     }
 }
 

@@ -22,6 +22,27 @@ pub struct Variable {
     pub codes: Vec<u32>,
 }
 
+impl Variable {
+    /// Over the situations of several choices in turn. Each has so many, and may lack the variable.
+    pub fn joined(name: &str, parts: &[(Option<&Self>, usize)]) -> Self {
+        let own = |part: Option<&Self>| part.map_or(vec![None], |part| part.values.clone());
+        let (values, ranks) = ranked(parts.iter().flat_map(|&(part, _)| own(part)).collect());
+        let (mut codes, mut ranks) = (Vec::new(), &ranks[..]);
+        for &(part, situations) in parts {
+            match part {
+                Some(part) => codes.extend(part.codes.iter().map(|&code| ranks[code as usize])),
+                None => codes.extend(std::iter::repeat_n(ranks[0], situations)),
+            }
+            ranks = &ranks[part.map_or(1, |part| part.values.len())..];
+        }
+        Self { name: name.to_owned(), values, codes }
+    }
+
+    pub fn at(&self, situation: usize) -> Option<&Value> {
+        self.values[self.codes[situation] as usize].as_ref()
+    }
+}
+
 pub fn name(held: &Held, contest: &Contest) -> String {
     match (&held.name, held.holder) {
         (Some(name), _) => name.to_string(),

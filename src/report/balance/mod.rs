@@ -2,6 +2,7 @@
 
 mod answers;
 mod basis;
+mod best_play;
 mod cells;
 mod figures;
 mod matters;
@@ -70,7 +71,8 @@ impl Report {
         let (drawn, drawn_ranks): (_, Vec<_>) =
             (draw(&figures), ranked.iter().map(|figures| draw(figures)).collect());
         let (headline, charts) = drawn.split_at(drawn.len().min(usize::from(ranked.is_empty())));
-        figures.extend(ranked.into_iter().flatten());
+        let (best_play, maps) = best_play::best_play(typed, description, &study.space);
+        figures.extend(ranked.into_iter().flatten().chain(maps));
 
         let unreached = study.headline.extent.is_none().then(|| words::no_headline(results, description));
         let lead = unreached.transpose()?.into_iter().chain(answers.lead(description, &study));
@@ -84,6 +86,7 @@ impl Report {
                 answers::answers(answers, description, &rows, &drawn_ranks, headline.first()),
             ),
             ("findings", "Findings", findings),
+            ("best-play", "Best play", best_play),
             ("matters", "What matters most", matters::matters(description, &study)),
             ("charts", "Charts", html! { @for chart in charts { (chart) } }),
             ("table", "The table", excerpt.table(description, typed, &rows)),

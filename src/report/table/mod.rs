@@ -4,7 +4,7 @@ mod answers;
 pub(super) mod csv;
 mod lookup;
 mod sheet;
-mod spreadsheet;
+pub(super) mod spreadsheet;
 
 pub use answers::write_ranking;
 pub use csv::write_csv;

@@ -38,6 +38,7 @@ fn tabs(form: &Form) -> Html {
         Tab::Odds => "Odds",
         Tab::Answers if form.edited().version.sweep.questions().ranks.is_empty() => "Answers",
         Tab::Answers => "Rankings",
+        Tab::Strategy => "Strategy",
         Tab::Tune => "Tune",
     };
     html! {

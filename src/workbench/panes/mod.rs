@@ -12,6 +12,7 @@ mod notices;
 mod one_contest;
 mod plots;
 mod shown;
+mod strategy;
 mod tuning;
 mod verdicts;
 mod widget;
@@ -25,6 +26,7 @@ pub use form::form;
 pub use notices::{failure, notices, refusal};
 pub use one_contest::one_contest;
 pub use shown::Shown;
+pub use strategy::strategy;
 pub use tuning::{candidates, sensitivity, tuning_progress};
 pub use verdicts::{answers, verdicts};
 

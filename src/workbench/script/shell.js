@@ -52,6 +52,7 @@ export const SHELL = `
       </div>
     </div>
     <div data-tab="answers" class="result" id="answers" hidden></div>
+    <div data-tab="strategy" class="result" id="strategy" hidden></div>
     <div data-tab="tune" id="tune" hidden>
       <div id="tune-question"></div>
       <p class="top">

@@ -1,0 +1,127 @@
+//! Best play over the two variables that say most about it.
+
+use super::decision::Decision;
+use super::fitting::drawn;
+use crate::value::Value;
+
+/// A variable with more values has several in each square.
+const MOST_STEPS: [usize; 2] = [125, 64];
+/// Of values that have no order.
+const MOST_NAMES: usize = 16;
+const MOST_TRIED: usize = 6;
+const SAMPLE: usize = 20_000;
+
+pub struct Map {
+    pub columns: MapAxis,
+    /// From the lowest value up. There are none if one variable says all that two would.
+    pub rows: Option<MapAxis>,
+    /// Row by row: the option that best play takes most often there, if it comes there.
+    pub squares: Vec<Option<u32>>,
+    /// How often it takes the option of its square, as a share.
+    pub agreement: f64,
+}
+
+#[derive(Clone)]
+pub struct MapAxis {
+    pub variable: usize,
+    /// For each step: its lowest value, as a position among the variable's.
+    pub firsts: Vec<u32>,
+    /// Whether some step has several values.
+    pub is_coarse: bool,
+    /// For each of the variable's values.
+    steps: Vec<u32>,
+}
+
+impl MapAxis {
+    fn of(decision: &Decision, variable: usize, reached: &[(usize, f64)], most: usize) -> Option<Self> {
+        let own = &decision.variables[variable];
+        let mut is_reached = vec![false; own.values.len()];
+        reached.iter().for_each(|&(at, _)| is_reached[own.codes[at] as usize] = true);
+        let codes: Vec<u32> =
+            (0..own.values.len() as u32).filter(|&code| is_reached[code as usize]).collect();
+        let is_ordered =
+            own.values.iter().map(Option::as_ref).all(|value| value.and_then(Value::number).is_some());
+        if codes.len() < 2 || !is_ordered && codes.len() > MOST_NAMES {
+            return None;
+        }
+        let firsts: Vec<u32> = codes.iter().copied().step_by(codes.len().div_ceil(most)).collect();
+        let step = |code: u32| firsts.partition_point(|&first| first <= code).saturating_sub(1) as u32;
+        Some(Self {
+            variable,
+            steps: (0..own.values.len() as u32).map(step).collect(),
+            is_coarse: firsts.len() < codes.len(),
+            firsts,
+        })
+    }
+
+    fn step(&self, decision: &Decision, situation: usize) -> usize {
+        self.steps[decision.variables[self.variable].codes[situation] as usize] as usize
+    }
+}
+
+impl Map {
+    /// `read` has the variables that the short rules read. There is none of a choice of dice, or of no choice.
+    pub fn of(decision: &Decision, read: &[usize]) -> Option<Self> {
+        let all: Vec<(usize, f64)> = decision.reached().map(|at| (at, decision.visits[at])).collect();
+        let first = decision.option_taken(all.first()?.0);
+        if decision.is_of_dice || all.iter().all(|&(at, _)| decision.option_taken(at) == first) {
+            return None;
+        }
+        let sample = drawn(all.iter().copied(), SAMPLE);
+        let axis = |variable: usize, along: usize, rows: &[(usize, f64)]| {
+            MapAxis::of(decision, variable, rows, MOST_STEPS[along])
+        };
+        let alone = |variable| Some(Self::over(decision, axis(variable, 0, &sample)?, None, &sample));
+        let mut singles: Vec<Self> = (0..decision.variables.len()).filter_map(alone).collect();
+        singles.sort_by(|a, b| b.agreement.total_cmp(&a.agreement));
+        let single = singles.first().map(|map| (map.columns.variable, map.agreement))?;
+        singles.sort_by_key(|map| !read.contains(&map.columns.variable));
+        singles.truncate(MOST_TRIED);
+        // The variable with more values runs across.
+        singles.sort_by_key(|map| (std::cmp::Reverse(map.columns.firsts.len()), map.columns.variable));
+        // A second variable must explain a tenth of what the first leaves.
+        let mut best = (single.1 + (0.1 * (1.0 - single.1)).max(1e-9), single.0, None);
+        for (at, across) in singles.iter().enumerate() {
+            for up in &singles[at + 1..] {
+                let pair = Self::over(
+                    decision,
+                    across.columns.clone(),
+                    axis(up.columns.variable, 1, &sample),
+                    &sample,
+                );
+                if pair.agreement > best.0 {
+                    best = (pair.agreement, across.columns.variable, Some(up.columns.variable));
+                }
+            }
+        }
+        Some(Self::over(decision, axis(best.1, 0, &all)?, best.2.and_then(|up| axis(up, 1, &all)), &all))
+    }
+
+    fn over(
+        decision: &Decision,
+        columns: MapAxis,
+        rows: Option<MapAxis>,
+        situations: &[(usize, f64)],
+    ) -> Self {
+        let (width, height) = (columns.firsts.len(), rows.as_ref().map_or(1, |rows| rows.firsts.len()));
+        let mut times: Vec<Vec<(u32, f64)>> = vec![Vec::new(); width * height];
+        for &(at, weight) in situations {
+            let row = rows.as_ref().map_or(0, |rows| rows.step(decision, at));
+            let (own, option) =
+                (&mut times[row * width + columns.step(decision, at)], decision.option_taken(at) as u32);
+            match own.iter_mut().find(|known| known.0 == option) {
+                Some(known) => known.1 += weight,
+                None => own.push((option, weight)),
+            }
+        }
+        let most = |own: &Vec<(u32, f64)>| own.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1));
+        let agreeing: f64 = times.iter().filter_map(most).map(|most| most.1).sum();
+        let agreement = agreeing / times.iter().flatten().map(|own| own.1).sum::<f64>();
+        Self {
+            columns,
+            rows,
+            squares: times.iter().map(|own| most(own).map(|most| most.0)).collect(),
+            agreement,
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A player's room for skill: best play against habit against random, with the others as they are set.
+
+use super::{Game, Outcome};
+use crate::host;
+use crate::lang::{Given, Setting, WAYS_TO_PLAY};
+
+pub struct Skill {
+    pub best: Outcome,
+    /// If each of his choices has one.
+    pub habit: Option<Outcome>,
+    pub random: Outcome,
+}
+
+impl Skill {
+    /// For each player. With the `ways` that they are set to, the game has this `value`.
+    pub fn all(game: Game<'_>, ways: &[String], value: f64) -> Vec<Self> {
+        let players = game.contest.players();
+        let trials: Vec<(usize, &str)> =
+            (0..players.len()).flat_map(|player| WAYS_TO_PLAY.map(|way| (player, way))).collect();
+        let outcomes = host::map(&trials, |&(player, way)| {
+            let setting = Setting { parameter: players[player].parameter, given: Given::Value(way.into()) };
+            let solve = || Ok(game.engine(Some(&setting))?.best_play()?.value());
+            let is_possible = way != WAYS_TO_PLAY[1] || players[player].has_habit;
+            is_possible
+                .then(|| if way == ways[player] { Outcome::Value(value) } else { Outcome::of(solve()) })
+        });
+        let of_player = |[best, habit, random]: &[Option<Outcome>; 3]| {
+            Some(Self { best: best.clone()?, habit: habit.clone(), random: random.clone()? })
+        };
+        outcomes.as_chunks().0.iter().filter_map(of_player).collect()
+    }
+}
