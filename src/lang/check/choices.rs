@@ -7,7 +7,7 @@ use super::building::{either, field};
 use super::builtins::Call;
 use super::operators::comparing;
 use super::pieces::ITS_NAME;
-use super::{Checker, Typed, Want};
+use super::{Checker, Typed, Want, address};
 use crate::error::{Error, Place, Result, suggest};
 use crate::lang::program::{
     Bits, Choice, Comparison, End, Expr, Fault, IDENTITY, ListOp, MAX_CHOSEN_DICE, Op, PoolOp, Slot, Topic,
@@ -104,9 +104,15 @@ impl<'a> Checker<'a> {
                 Some(first) => format!("start with who chooses, as in `{}({first}, …)`", call.name),
                 None => "declare one outside all braces, as in `player hero wants highest gold`".to_owned(),
             };
-            let what =
-                if matches!(ty, Type::Label(_)) { "not always one".to_owned() } else { ty.to_string() };
-            let cause = format!("`{}` takes a player first, but this is {what}", call.name);
+            let stranger = match &ty {
+                Type::Label(set) => set.labels.iter().find(|label| player(label).is_none()),
+                _ => None,
+            };
+            let what = stranger.map_or_else(
+                || format!("is {ty}"),
+                |&label| format!("can be the label \"{}\"", self.declared.labels.text(label)),
+            );
+            let cause = format!("`{}` takes a player first, but this {what}", call.name);
             return Err(Error::at(&written.place, cause).remedy(remedy));
         };
         Ok(Chooser { label: self.once(expr, &written.place, items), players })
@@ -162,7 +168,10 @@ impl<'a> Checker<'a> {
     /// A label that a habit gives and no option is, is mistyped.
     fn note_habit_labels(&mut self, habit: &ast::Expr, ty: &Type, listed: &ast::Expr, option: &Type) {
         match &habit.kind {
-            ExprKind::Literal(Value::Label(_)) => self.note_labels(habit, ty, listed, option),
+            ExprKind::Literal(Value::Label(_)) => {
+                self.pass.label_uses.habits.insert(address(habit));
+                self.note_labels(habit, ty, listed, option);
+            }
             ExprKind::If(arms, otherwise) => {
                 for block in arms.iter().map(|(_, block)| block).chain(otherwise) {
                     if let Some(ast::StatementKind::Expr(last)) = block.last().map(|last| &last.kind) {
@@ -181,17 +190,22 @@ impl<'a> Checker<'a> {
             let habit = checker.pool(written)?;
             let habit = Typed::new(checker.once(Expr::Join(vec![habit.expr]), place, items), all.ty.clone());
             let faces = checker.dice_of(habit.clone(), place)?;
-            let checks = checker.map(faces, place, |checker, face| {
+            let mut lacking = checker.map(faces, place, |checker, face| {
                 let [held, wanted] = [all, &habit].map(|pool| {
                     checker
                         .pool_op(pool.clone(), PoolOp::Count(Comparison::Equal), face.expr.clone(), place)
                         .expr
                 });
-                let is_offered = checker.link(wanted, Op::Compare(Comparison::AtMost), held, place);
-                Ok(Typed::nothing(checker.checked(Fault::NotOffered, is_offered, place)))
+                Ok(Typed::new(checker.link(held, Op::Compare(Comparison::Less), wanted, place), Type::Truth))
             })?;
-            items.push(checks.expr);
-            Ok(habit)
+            if let Expr::Each(each) = &mut lacking.expr {
+                each.keeps = true;
+            }
+            // The test is part of the value, since the solver leaves out lines that cannot move the goal.
+            let lacking = checker.of_list(lacking.expr, ListOp::Length, place);
+            let is_offered = checker.compared_with(lacking, Comparison::Equal, 0, place);
+            let refusal = Expr::Fail(Fault::NotOffered, checker.site(place));
+            Ok(Typed::new(either(is_offered, habit.expr, refusal), habit.ty))
         })
     }
 

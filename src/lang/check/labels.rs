@@ -16,6 +16,8 @@ pub struct LabelUses {
     compared: IndexMap<usize, Compared>,
     /// Labels that a parameter with no `in` list was compared with.
     pub admitted: IndexSet<(ParameterId, Bits)>,
+    /// The keys of those that a habit gives, which are compared with its options.
+    pub habits: IndexSet<usize>,
 }
 
 struct Compared {
@@ -31,6 +33,7 @@ struct Compared {
 impl LabelUses {
     pub fn add(&mut self, more: &Self) {
         self.admitted.extend(&more.admitted);
+        self.habits.extend(&more.habits);
         for (&key, compared) in &more.compared {
             self.note(key, compared.label, &compared.place, &compared.others, compared.only_arguments);
         }
@@ -58,7 +61,11 @@ impl LabelUses {
                     && strsim::damerau_levenshtein(&label.to_lowercase(), &other.to_lowercase()) <= 1
             };
             if !compared.only_arguments || others.iter().any(|other| is_slip(other)) {
-                return Err(Error::at(&compared.place, format!("the other side can never be \"{label}\""))
+                let cause = match self.habits.contains(key) {
+                    true => format!("this habit is \"{label}\", which is never an option"),
+                    false => format!("the other side can never be \"{label}\""),
+                };
+                return Err(Error::at(&compared.place, cause)
                     .remedy(suggest(&label, others.iter().map(|other| &**other))));
             }
         }
