@@ -32,8 +32,10 @@ pub fn cases(topic: &str) -> Vec<Case> {
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (code, answer) =
             line.split_once(" => ").map_or((line, None), |(code, answer)| (code, Some(answer)));
-        let declares =
-            ["use ", "const ", "input ", "fn ", "table ", "deck "].iter().any(|word| code.starts_with(word));
+        let declares = match code.split(' ').collect::<Vec<_>>()[..] {
+            [first, ..] if ["use", "const", "input", "fn", "table", "deck"].contains(&first) => true,
+            ref words => matches!(words, ["player", _, "wants", ..]),
+        };
         *(if declares { &mut declarations } else { &mut body }) += &format!("{code}\n");
         let Some(answer) = answer else { continue };
         let measure = if body.contains("measure ") { "" } else { "measure x = " };
@@ -188,4 +190,9 @@ fn every_engine_holds_changes_and_selects_pieces() {
 #[test]
 fn every_engine_draws_from_decks() {
     conform("decks");
+}
+
+#[test]
+fn every_engine_plays_the_best_of_a_choice() {
+    conform("choices");
 }

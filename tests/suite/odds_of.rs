@@ -8,14 +8,19 @@ use oddsmith::{Contest, Place, Rules};
 
 /// An engine at the cell with these settings, each a name and a value as typed.
 pub fn engine_at(contest: &Contest, settings: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new(contest, DEFAULT_MAX_PASSES).unwrap();
+    move_to(&mut engine, contest, settings);
+    engine
+}
+
+/// Takes an engine on to another cell, with all that it has cached.
+pub fn move_to(engine: &mut Engine, contest: &Contest, settings: &[(&str, &str)]) {
     let rules = contest.rules();
     let setting = |&(name, value): &(&str, &str)| {
         let parameter = rules.parameter_named(name).unwrap_or_else(|| panic!("no parameter {name}"));
         rules.setting(parameter.id, &Place::whole(name, value)).unwrap()
     };
-    let mut engine = Engine::new(contest, DEFAULT_MAX_PASSES).unwrap();
     engine.set(&settings.iter().map(setting).collect::<Vec<_>>()).unwrap();
-    engine
 }
 
 /// The first contest of a text.

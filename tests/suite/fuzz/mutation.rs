@@ -4,17 +4,18 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Words that a slip of the pen may put in one another's place.
-const KINDS: [&str; 12] = [
+const KINDS: [&str; 13] = [
     "0 1 2 3 6 -1 100 255 256 257 4096 10000 32767 32768 65536 1000000 2147483647 -2147483648 0.1 0.5 1e308 \
      1e-320 1mi 0mi 3yd 1e11mi d6 2d4 dF d6! 3d6kh2 (d3)d4 d(d4) d[0,1,1] nan inf 4d6dl1 2d6ro1 3d6min2 1/4 25% 1,5",
     "+ - * /",
     "< <= > >= == != in",
     "and or",
     "= += -=",
-    "min max mod highest lowest nth step pool join power draw put",
+    "min max mod highest lowest nth step pool join power draw put choose choose_dice",
     "abs floor ceil round int len count keep reroll largest_set sum sqrt explode longest_run roll",
     "first random least most order keep sum len",
-    "const input table deck",
+    "const input table deck player",
+    "me you red blue",
     "of with in ..",
     "yes no true false",
     "break continue return",
@@ -23,7 +24,8 @@ const KINDS: [&str; 12] = [
 /// Pieces that are likely to mean something to a reader, or to trip it. `|` stands between them.
 const PIECES: &str = "..| by |−|\"|'|“|[|]|{|}|(|)|,|;|\n|\r|\t|#|## Assumed:|!|%|\\|é|e\u{301}|剣|\u{a0}|\u{feff}|\0|\
     1,000|d|kh|true|\"a\"| mi| if d2 == 1 | else |while |let |measure |fn |use |input |[[case]]\nname = \"a\"\n|case| of |\
-    .hp|.name| with { hp: d4 }|:|replace |[2 of |\"\"|,,|4-Jan|#DIV/0!|½|Total,";
+    .hp|.name| with { hp: d4 }|:|replace |[2 of |\"\"|,,|4-Jan|#DIV/0!|½|Total,| wants |\
+    player me wants lowest x\n|choose(me, [0, 1]) + ";
 
 pub struct Mutator {
     random: Xoshiro256PlusPlus,

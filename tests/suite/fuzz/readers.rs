@@ -51,7 +51,7 @@ fn texts(folder: &str, ending: &str) -> Vec<String> {
 }
 
 fn sample_rules() -> Vec<String> {
-    let cases = ["numbers", "statements", "dice", "errors", "lists", "pieces", "decks"]
+    let cases = ["numbers", "statements", "dice", "errors", "lists", "pieces", "decks", "choices"]
         .into_iter()
         .flat_map(crate::conformance::cases);
     cases

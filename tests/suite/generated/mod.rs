@@ -1,6 +1,7 @@
 //! Random games, on which all three engines must agree with brute force.
 
 mod brute_force;
+mod choices;
 mod fraction;
 mod game;
 mod open_ended;
