@@ -1,0 +1,1 @@
+"""Best play in Pig, by Oddsmith and its peers."""
