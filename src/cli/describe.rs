@@ -89,6 +89,11 @@ fn of_contest(contest: &Contest) -> Described {
         text += &(printable(contest.doc()) + "\n");
     }
     text += &parameter_tables(&parameters);
+    for (player, goal) in contest.players().iter().zip(contest.goal().into_iter().cycle()) {
+        let (end, goal) =
+            (if player.wants_highest { "highest" } else { "lowest" }, &contest.measures()[goal].name);
+        let _ = writeln!(text, "  The player {} wants the {end} {goal}.", player.name);
+    }
 
     text += "\nMeasures, each with its metrics\n";
     for (position, measure) in contest.measures().iter().enumerate() {

@@ -7,10 +7,13 @@ use super::short_rules::ShortRules;
 use super::{Outcome, Words, loss};
 use crate::engine::BestPlay;
 
-const MOST_DEPARTURES: usize = 8;
+const MOST_DEPARTURES: usize = 6;
+const MOST_FITS: usize = 4;
 
 pub struct Advice {
     rules: ShortRules,
+    /// For each situation: the position in its menu that they take.
+    positions: Vec<u32>,
     /// Whether there is a situation in which no line decides, so that the first option on offer is taken.
     has_gaps: bool,
     /// The value of the game if this decision is made by the rules, and all else is played as before.
@@ -30,48 +33,71 @@ pub struct Departure {
 }
 
 impl Advice {
+    /// Rules that slip lead to situations that best play avoids, and an opponent steers towards those. So they are
+    /// fitted again with those situations added, as in Ross, Gordon and Bagnell's dataset aggregation.
     pub fn of(decision: &Decision, best_play: &BestPlay) -> Self {
-        let advice = Self::aiming(Aim::LeastLoss, decision, best_play);
-        let advice = if advice.outcome.value().is_some() {
-            advice
-        } else {
-            Self::aiming(Aim::SameOptions, decision, best_play)
-        };
+        let (mut visits, mut aim, mut price) = (decision.visits.clone(), Aim::LeastLoss, None);
+        let mut best: Option<(f64, Self)> = None;
+        for round in 1..=MOST_FITS {
+            let fit = fit(decision, best_play, &visits, aim, price);
+            let (advice, foreseen) = Self::by(fit.rules, decision, best_play, &visits);
+            let loss = advice.loss(decision, best_play).unwrap_or(f64::INFINITY);
+            let is_done = loss <= 1.25 * foreseen + fit.price || round == MOST_FITS;
+            let own_visits =
+                (!is_done && loss.is_finite()).then(|| decision.visits_if(best_play, advice.allows()));
+            if best.as_ref().is_none_or(|best| loss + fit.cost < best.0 || loss == 0.0) {
+                best = Some((loss + fit.cost, advice));
+            }
+            match own_visits {
+                Some(Ok(own)) => {
+                    visits
+                        .iter_mut()
+                        .zip(own)
+                        .for_each(|(visits, own)| *visits = f64::midpoint(*visits, own));
+                    price = Some(fit.price);
+                }
+                None if !loss.is_finite() && aim == Aim::LeastLoss => (aim, price) = (Aim::SameOptions, None),
+                _ => break,
+            }
+        }
+        let (_, advice) = best.expect("there has been a round");
         let read: Vec<usize> = advice.rules.variables().collect();
-        Self { map: Map::of(decision, &read), ..advice }
+        Self { map: Map::of(decision, &read, best_play.is_cut()), ..advice }
     }
 
-    fn aiming(aim: Aim, decision: &Decision, best_play: &BestPlay) -> Self {
-        let rules = fit(decision, best_play, aim);
+    fn allows(&self) -> impl Fn(usize, usize) -> bool {
+        |situation, position| self.positions[situation] as usize == position
+    }
+
+    /// Also gives what the rules would lose if situations came up as in `visits`.
+    fn by(rules: ShortRules, decision: &Decision, best_play: &BestPlay, visits: &[f64]) -> (Self, f64) {
         let (mut positions, mut has_gaps) = (vec![0; decision.visits.len()], false);
-        let (mut departures, mut regrets) = (Vec::new(), Vec::new());
+        let (mut departures, mut regrets, mut foreseen) = (Vec::new(), Vec::new(), 0.0);
         for situation in decision.open() {
             let position = rules.position(decision, situation);
             has_gaps |= position.is_none();
             let position = position.unwrap_or(0);
             positions[situation] = position as u32;
-            if decision.visits[situation] > 0.0 && position != decision.taken[situation] as usize {
+            if visits[situation] > 0.0 && position != decision.taken[situation] as usize {
                 decision.regrets(best_play, situation, &mut regrets);
-                let option = decision.menu(situation)[position] as usize;
-                departures.extend((regrets[position] > 0.0).then(|| Departure {
-                    situation,
-                    option,
-                    regret: regrets[position],
-                }));
+                let (option, regret) = (decision.menu(situation)[position] as usize, regrets[position]);
+                foreseen += visits[situation] * regret;
+                if regret > 0.0 && decision.visits[situation] > 0.0 {
+                    departures.push(Departure { situation, option, regret });
+                }
             }
         }
-        let outcome = if decision.open().all(|at| positions[at] == decision.taken[at]) {
-            Outcome::Value(best_play.value())
-        } else {
-            Outcome::of(
-                decision.value_if(best_play, |situation, position| positions[situation] as usize == position),
-            )
-        };
-        let (cost, departure_count) =
-            (|one: &Departure| one.regret * decision.visits[one.situation], departures.len());
+        let cost = |one: &Departure| one.regret * decision.visits[one.situation];
+        let departure_count = departures.len();
         departures.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
         departures.truncate(MOST_DEPARTURES);
-        Self { rules, has_gaps, outcome, departures, departure_count, map: None }
+        let outcome = Outcome::Value(best_play.value());
+        let mut advice = Self { rules, positions, has_gaps, outcome, departures, departure_count, map: None };
+        let is_off_the_path = |at: usize| !decision.is_opposed && decision.visits[at] == 0.0;
+        if !decision.open().all(|at| advice.positions[at] == decision.taken[at] || is_off_the_path(at)) {
+            advice.outcome = Outcome::of(decision.value_if(best_play, advice.allows()));
+        }
+        (advice, foreseen)
     }
 
     /// For each line: what to choose, and when.

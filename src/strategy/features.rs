@@ -114,6 +114,12 @@ impl Feature {
 
     /// That it lies between two of its numbers, of which one may be infinite.
     pub fn between(&self, low: f64, high: f64, decision: &Decision, words: Words<'_>) -> String {
+        if let Self::Pair(both, -1.0) = self
+            && (high < 0.0 || low < 0.0 && high == f64::INFINITY)
+        {
+            let other_way = Self::Pair(Box::new([both[1].clone(), both[0].clone()]), -1.0);
+            return other_way.between(0.0 - high, 0.0 - low, decision, words);
+        }
         let (name, not) = (self.name(decision, words), if low == 1.0 { "" } else { "not " });
         let show = |number: f64| match self {
             Self::Of { variable, aspect: Aspect::Itself, numbers } => {

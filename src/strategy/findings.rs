@@ -2,7 +2,7 @@
 
 use super::{Guide, Words};
 use crate::analysis::listed;
-use crate::format;
+use crate::format::{self, Scale};
 
 /// A habit costs much if it loses this share of what random play loses, or with none of that, of the value.
 const COSTLY: f64 = 0.1;
@@ -89,7 +89,10 @@ impl Guide {
 
     /// A gap between two values, with no sign.
     pub fn gap(&self, gap: f64) -> String {
-        self.scale().show_change(gap).trim_start_matches('+').to_owned()
+        match self.scale() {
+            Scale::Rate => format!("{} points", format::number(gap * 100.0)),
+            scale => scale.show(gap),
+        }
     }
 }
 
@@ -124,18 +127,22 @@ impl Finding {
             Self::NeverTaken { decision, options, as_good } => {
                 let names: Vec<String> = options.iter().map(|option| named(decision, option)).collect();
                 let why = match (as_good, options.len()) {
-                    (false, _) => "wherever it comes, another option is better",
+                    (false, _) => "in each situation that it comes to, another is better",
                     (true, 1) => "that is at times as good as the option taken, but no better",
                     (true, _) => "each is at times as good as the option taken, but no better",
                 };
-                format!("In {}, best play never takes {}: {why}.", at(decision), listed(&names, "or"))
+                format!(
+                    "In {}, best play never takes {} when there is another option: {why}.",
+                    at(decision),
+                    listed(&names, "or")
+                )
             }
             Self::CostlyHabit { player, loss, of_random } => {
                 let against = match of_random {
                     Some(random) if loss > random => ", which is more than random play loses".to_owned(),
                     Some(random) => format!(
                         ", which is {} of what random play loses",
-                        format::brief(format::Scale::Rate, loss / random)
+                        format::brief(Scale::Rate, loss / random)
                     ),
                     None => String::new(),
                 };

@@ -12,13 +12,11 @@ use crate::engine::BestPlay;
 const MOST_LINES: usize = 6;
 const MOST_CONDITIONS: usize = 3;
 /// A condition must win back this share of what the best rule with none loses.
-const PRICE: f64 = 0.002;
+const PRICE: f64 = 0.012;
 /// So many more lines are worth it, whatever they gain, if they make the rules exact.
 const LINES_TO_BE_EXACT: usize = 3;
 /// For each line, only the picks with most to gain are tried.
 const MOST_TRIED: usize = 4;
-/// Against an opponent, this share of the weight lies on all situations alike, since he would steer towards a slip.
-const OFF_THE_PATH: f64 = 0.02;
 /// The regret of an option that is as good as the one taken, as a share of the largest.
 const TIE: f64 = 1e-12;
 
@@ -45,13 +43,22 @@ struct Sample {
     noise: f64,
 }
 
-pub fn fit(decision: &Decision, best_play: &BestPlay, aim: Aim) -> ShortRules {
+/// Rules, with what it took to find them.
+pub struct Fit {
+    pub rules: ShortRules,
+    /// Both in the goal's own terms: the price of one condition, and of all these.
+    pub price: f64,
+    pub cost: f64,
+}
+
+/// `visits` has one for each situation. Without a `price`, it sets one.
+pub fn fit(decision: &Decision, best_play: &BestPlay, visits: &[f64], aim: Aim, price: Option<f64>) -> Fit {
     let features = Feature::all(decision);
     let picks = Pick::all(decision, &features);
-    let sample = Sample::of(decision, best_play, &features, &picks, aim);
+    let sample = Sample::of(decision, best_play, visits, &features, &picks, aim);
     let starts = sample.starts();
     let least = starts.iter().map(|lines| sample.loss(lines)).fold(f64::INFINITY, f64::min);
-    let price = (PRICE * least).max(sample.noise);
+    let price = price.unwrap_or(PRICE * least).max(sample.noise);
     let grown = starts.into_iter().map(|lines| sample.grown(lines, price)).map(|lines| {
         let loss = sample.loss(&lines);
         // Rules that are exact beat those that are only shorter. Of equals, the first stays.
@@ -59,7 +66,9 @@ pub fn fit(decision: &Decision, best_play: &BestPlay, aim: Aim) -> ShortRules {
         (loss + price * (lines.iter().map(|line| sample.length(line)).sum::<f64>() - bonus), lines)
     });
     let best = grown.reduce(|best, other| if other.0 < best.0 - price / 10.0 { other } else { best });
-    ShortRules { features, picks, lines: best.map_or(Vec::new(), |(_, lines)| lines) }
+    let lines = best.map_or(Vec::new(), |(_, lines)| lines);
+    let cost = price * lines.iter().map(|line| sample.length(line)).sum::<f64>();
+    Fit { rules: ShortRules { features, picks, lines }, price, cost }
 }
 
 /// At most `most` situations, with weights that add up as those of all do.
@@ -84,11 +93,15 @@ pub fn drawn(weighted: impl Iterator<Item = (usize, f64)> + Clone, most: usize) 
 }
 
 impl Sample {
-    fn of(decision: &Decision, best_play: &BestPlay, features: &[Feature], picks: &[Pick], aim: Aim) -> Self {
-        let times: f64 = decision.reached().map(|at| decision.visits[at]).sum();
-        let floor =
-            if decision.is_opposed { OFF_THE_PATH * times / decision.open().count() as f64 } else { 0.0 };
-        let weighted = decision.open().map(|at| (at, decision.visits[at] + floor)).filter(|row| row.1 > 0.0);
+    fn of(
+        decision: &Decision,
+        best_play: &BestPlay,
+        visits: &[f64],
+        features: &[Feature],
+        picks: &[Pick],
+        aim: Aim,
+    ) -> Self {
+        let weighted = decision.open().map(|at| (at, visits[at])).filter(|row| row.1 > 0.0);
         let rows = drawn(weighted, (60_000 / (features.len() + picks.len())).clamp(1_500, 6_000));
         let of_row = |&(situation, _): &(usize, f64)| {
             let mut regrets = Vec::new();
@@ -174,7 +187,7 @@ impl Sample {
                 std::cmp::Reverse(self.regrets[pick].iter().filter(|&&regret| regret == 0.0).count())
             });
         }
-        picks.truncate(2);
+        picks.truncate((3_000 / self.of_first.len().max(1)).max(2));
         picks.extend(least.filter(|least| !picks.contains(least)));
         picks.into_iter().map(alone).collect()
     }

@@ -9,13 +9,13 @@ const MOST_STEPS: [usize; 2] = [125, 64];
 /// Of values that have no order.
 const MOST_NAMES: usize = 16;
 const MOST_TRIED: usize = 6;
-const SAMPLE: usize = 20_000;
+const SAMPLE: usize = 10_000;
 
 pub struct Map {
     pub columns: MapAxis,
     /// From the lowest value up. There are none if one variable says all that two would.
     pub rows: Option<MapAxis>,
-    /// Row by row: the option that best play takes most often there, if it comes there.
+    /// Row by row: the option that is best most often there, if there is ever a choice.
     pub squares: Vec<Option<u32>>,
     /// How often it takes the option of its square, as a share.
     pub agreement: f64,
@@ -28,40 +28,37 @@ pub struct MapAxis {
     pub firsts: Vec<u32>,
     /// Whether some step has several values.
     pub is_coarse: bool,
-    /// For each of the variable's values.
-    steps: Vec<u32>,
+    /// For each of the variable's values. The axis spans those that best play comes to.
+    steps: Vec<Option<u32>>,
 }
 
 impl MapAxis {
     fn of(decision: &Decision, variable: usize, reached: &[(usize, f64)], most: usize) -> Option<Self> {
         let own = &decision.variables[variable];
-        let mut is_reached = vec![false; own.values.len()];
-        reached.iter().for_each(|&(at, _)| is_reached[own.codes[at] as usize] = true);
-        let codes: Vec<u32> =
-            (0..own.values.len() as u32).filter(|&code| is_reached[code as usize]).collect();
+        let codes = || reached.iter().map(|&(at, _)| own.codes[at]);
+        let codes: Vec<u32> = (codes().min()?..=codes().max()?).collect();
         let is_ordered =
             own.values.iter().map(Option::as_ref).all(|value| value.and_then(Value::number).is_some());
         if codes.len() < 2 || !is_ordered && codes.len() > MOST_NAMES {
             return None;
         }
         let firsts: Vec<u32> = codes.iter().copied().step_by(codes.len().div_ceil(most)).collect();
-        let step = |code: u32| firsts.partition_point(|&first| first <= code).saturating_sub(1) as u32;
-        Some(Self {
-            variable,
-            steps: (0..own.values.len() as u32).map(step).collect(),
-            is_coarse: firsts.len() < codes.len(),
-            firsts,
-        })
+        let step = |code: u32| {
+            let is_within = (codes[0]..=codes[codes.len() - 1]).contains(&code);
+            is_within.then(|| firsts.partition_point(|&first| first <= code) as u32 - 1)
+        };
+        let steps = (0..own.values.len() as u32).map(step).collect();
+        Some(Self { variable, steps, is_coarse: firsts.len() < codes.len(), firsts })
     }
 
-    fn step(&self, decision: &Decision, situation: usize) -> usize {
-        self.steps[decision.variables[self.variable].codes[situation] as usize] as usize
+    fn step(&self, decision: &Decision, situation: usize) -> Option<usize> {
+        Some(self.steps[decision.variables[self.variable].codes[situation] as usize]? as usize)
     }
 }
 
 impl Map {
     /// `read` has the variables that the short rules read. There is none of a choice of dice, or of no choice.
-    pub fn of(decision: &Decision, read: &[usize]) -> Option<Self> {
+    pub fn of(decision: &Decision, read: &[usize], is_cut: bool) -> Option<Self> {
         let all: Vec<(usize, f64)> = decision.reached().map(|at| (at, decision.visits[at])).collect();
         let first = decision.option_taken(all.first()?.0);
         if decision.is_of_dice || all.iter().all(|&(at, _)| decision.option_taken(at) == first) {
@@ -94,7 +91,11 @@ impl Map {
                 }
             }
         }
-        Some(Self::over(decision, axis(best.1, 0, &all)?, best.2.and_then(|up| axis(up, 1, &all)), &all))
+        let (columns, rows) = (axis(best.1, 0, &all)?, best.2.and_then(|up| axis(up, 1, &all)));
+        // Where best play never comes, each situation counts the same.
+        let weight = |at: usize| (at, decision.visits[at].max(f64::MIN_POSITIVE));
+        let all = if is_cut { all } else { decision.open().map(weight).collect() };
+        Some(Self::over(decision, columns, rows, &all))
     }
 
     fn over(
@@ -106,9 +107,9 @@ impl Map {
         let (width, height) = (columns.firsts.len(), rows.as_ref().map_or(1, |rows| rows.firsts.len()));
         let mut times: Vec<Vec<(u32, f64)>> = vec![Vec::new(); width * height];
         for &(at, weight) in situations {
-            let row = rows.as_ref().map_or(0, |rows| rows.step(decision, at));
-            let (own, option) =
-                (&mut times[row * width + columns.step(decision, at)], decision.option_taken(at) as u32);
+            let row = rows.as_ref().map_or(Some(0), |rows| rows.step(decision, at));
+            let Some((row, column)) = row.zip(columns.step(decision, at)) else { continue };
+            let (own, option) = (&mut times[row * width + column], decision.option_taken(at) as u32);
             match own.iter_mut().find(|known| known.0 == option) {
                 Some(known) => known.1 += weight,
                 None => own.push((option, weight)),

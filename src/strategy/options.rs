@@ -73,7 +73,10 @@ impl Options {
         }
         let mut chosen: Vec<usize> = (0..all.len()).filter(|&kind| all[kind].offered > 0.0).collect();
         chosen.sort_by(|&a, &b| all[b].taken.total_cmp(&all[a].taken));
-        chosen.truncate(MOST_FORBIDDEN);
+        if chosen.len() > MOST_FORBIDDEN {
+            chosen.truncate(MOST_FORBIDDEN);
+            chosen.retain(|&kind| all[kind].taken > 0.0);
+        }
         let forbid =
             |&kind: &usize| {
                 // Against an opponent, an option that is never taken may still be a threat.

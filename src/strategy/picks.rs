@@ -9,6 +9,8 @@ use crate::value::Value;
 
 /// Of the options that best play takes most often.
 const MOST_NAMED: usize = 24;
+/// Of the variables that a number may be reckoned from.
+const MOST_RECKONED: usize = 6;
 const MOST_FACES: i32 = 20;
 
 #[derive(Clone)]
@@ -17,8 +19,8 @@ pub enum Pick {
     Named(u32),
     /// The number, or with a field the piece, that is highest (1) or lowest (-1). Each option has its measure.
     Extreme { sign: f64, field: Option<(String, Vec<Option<Feature>>)> },
-    /// The number that equals this.
-    Equal(Feature),
+    /// The number that is `base` plus (1) or minus (-1) a variable.
+    Reckoned { base: f64, sign: f64, feature: Feature },
     /// These dice, or all others.
     Dice { which: Dice, is_rest: bool },
 }
@@ -50,9 +52,8 @@ impl Pick {
         let extremes = |field| [-1.0, 1.0].map(|sign| Self::Extreme { sign, field: Clone::clone(&field) });
         if decision.options[0].number().is_some() {
             all.extend(extremes(None));
-            all.extend(
-                features.iter().filter(|one| one.is_whole_variable(decision)).cloned().map(Self::Equal),
-            );
+            let whole = features.iter().filter(|one| one.is_whole_variable(decision)).take(MOST_RECKONED);
+            all.extend(whole.flat_map(|feature| [1.0, -1.0].map(|sign| reckoned(decision, feature, sign))));
         }
         all.extend(fields(decision).into_iter().map(Some).flat_map(extremes));
         all
@@ -73,8 +74,8 @@ impl Pick {
                     menu.iter().enumerate().filter_map(|(at, &option)| Some((at, -sign * size(option)?)));
                 sizes.filter(|(_, size)| !size.is_nan()).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at)
             }
-            Self::Equal(feature) => {
-                let number = Some(feature.at(decision, situation));
+            Self::Reckoned { base, sign, feature } => {
+                let number = Some(base + sign * feature.at(decision, situation));
                 menu.iter().position(|&option| value(option).number() == number)
             }
             Self::Dice { which, is_rest } => {
@@ -95,7 +96,11 @@ impl Pick {
             Self::Extreme { sign, field: Some((field, _)) } => {
                 format!("the one with the {} {}", end(*sign), words(field))
             }
-            Self::Equal(feature) => format!("as much as {}", feature.name(decision, words)),
+            &Self::Reckoned { base, sign, ref feature } => match feature.name(decision, words) {
+                name if sign < 0.0 => format!("{base} − {name}"),
+                name if base == 0.0 => format!("as much as {name}"),
+                name => format!("{name} {} {}", if base > 0.0 { "+" } else { "−" }, base.abs()),
+            },
             Self::Dice { which: Dice::All, is_rest: true } => "no dice".to_owned(),
             Self::Dice { which: Dice::AtLeast(face), is_rest: true } => format!("every die under {face}"),
             Self::Dice { which, is_rest } => {
@@ -134,6 +139,17 @@ impl Dice {
             Self::Lowest => "the lowest die".to_owned(),
         }
     }
+}
+
+/// With the base that is right in most situations.
+fn reckoned(decision: &Decision, feature: &Feature, sign: f64) -> Pick {
+    let base = |at: usize| {
+        Some(decision.options[decision.option_taken(at)].number()? - sign * feature.at(decision, at))
+    };
+    let mut bases: Vec<f64> = decision.open().filter_map(base).filter(|base| !base.is_nan()).collect();
+    bases.sort_by(f64::total_cmp);
+    let base = bases.chunk_by(f64::eq).max_by_key(|same| same.len()).map_or(0.0, |same| same[0]);
+    Pick::Reckoned { base, sign, feature: feature.clone() }
 }
 
 fn faces(dice: &Value) -> impl Iterator<Item = i32> {

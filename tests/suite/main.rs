@@ -78,6 +78,8 @@ mod starter_games;
 #[cfg(feature = "cli")]
 mod stored_format;
 #[cfg(feature = "cli")]
+mod strategies;
+#[cfg(feature = "cli")]
 mod sweep_files;
 #[cfg(feature = "cli")]
 mod tables;

@@ -287,6 +287,24 @@ impl BestPlay {
     /// The value if only the options that `allows` may be taken, by choice, situation and position in the menu.
     /// Where it allows none, all may.
     pub fn value_if(&self, allows: &dyn Fn(usize, usize, usize) -> bool) -> Result<f64> {
+        self.solved_if(allows, |solver| Ok(solver.value()? / self.measured))
+    }
+
+    /// Under the same limits: how often a contest comes to each situation of each choice.
+    pub fn visits_if(&self, allows: &dyn Fn(usize, usize, usize) -> bool) -> Result<Vec<Vec<f64>>> {
+        self.solved_if(allows, |mut solver| {
+            let visits = solver.visits()?;
+            let of_choice =
+                |number: usize| self.nodes[number].iter().map(|own| visits[own.0 as usize]).collect();
+            Ok(self.reached().map(of_choice).collect())
+        })
+    }
+
+    fn solved_if<T>(
+        &self,
+        allows: &dyn Fn(usize, usize, usize) -> bool,
+        read: impl FnOnce(Solver) -> Result<T, Unsolved>,
+    ) -> Result<T> {
         let mut allowed = vec![true; self.game.branch_count()];
         for (choice, number) in self.reached().enumerate() {
             for (situation, &(node, menu)) in self.nodes[number].iter().enumerate() {
@@ -298,9 +316,7 @@ impl BestPlay {
                 }
             }
         }
-        let value = Solver::solve(&self.game, Some(&allowed)).and_then(|solver| solver.value());
-        let value =
-            value.map_err(|unsolved| unsolved.error(&self.contest, |_| unreachable!("nothing is played")))?;
-        Ok(value / self.measured)
+        let read = Solver::solve(&self.game, Some(&allowed)).and_then(read);
+        read.map_err(|unsolved| unsolved.error(&self.contest, |_| unreachable!("nothing is played")))
     }
 }

@@ -6,7 +6,7 @@ use super::needs::{Holder, Need};
 use super::slicing::Slicer;
 use crate::engine::policy::Form;
 use crate::lang::ParameterId;
-use crate::lang::program::{Choice, DeckOp, Expr, ListOp, Site, Type};
+use crate::lang::program::{Choice, DeckOp, Expr, ListOp, Site, Slot, Type};
 
 /// One choice of a cell.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Slicer<'_> {
         (choice.situation, choice.earned) = Default::default();
         for (holder, need) in self.needs.iter() {
             let mut held = self.described(holder, choice);
-            if matches!(choice.options, Expr::Local(slot) if holder == Holder::Slot(slot)) {
+            if matches!(choice.options, Expr::Local(slot) if self.slot_of(holder) == Some(slot)) {
                 if choice.sources.is_some() {
                     continue;
                 }
@@ -82,12 +82,18 @@ impl Slicer<'_> {
         self.layouts[choice.number] = layout;
     }
 
+    /// The variable that it is, or is a copy of.
+    fn slot_of(&self, holder: Holder) -> Option<Slot> {
+        match holder {
+            Holder::Slot(slot) => Some(slot),
+            Holder::Remembered(number) => self.operands[number].slot,
+            Holder::Turn(_) | Holder::Measure(_) | Holder::Reached(_) => None,
+        }
+    }
+
     fn described(&self, holder: Holder, choice: &Choice) -> Held {
-        let (slot, depth) = match holder {
-            Holder::Slot(slot) => (Some(slot), None),
-            Holder::Remembered(number) => (self.operands[number].slot, self.operands[number].depth),
-            Holder::Turn(_) | Holder::Measure(_) | Holder::Reached(_) => (None, None),
-        };
+        let slot = self.slot_of(holder);
+        let depth = if let Holder::Remembered(number) = holder { self.operands[number].depth } else { None };
         let variable = choice.variables.iter().find(|variable| Some(variable.slot) == slot);
         let form = match variable {
             Some(variable) if variable.is_deck => Form::Deck,
