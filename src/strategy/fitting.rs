@@ -11,8 +11,10 @@ use crate::engine::BestPlay;
 
 const MOST_LINES: usize = 6;
 const MOST_CONDITIONS: usize = 3;
-/// A condition must win back this share of what the best rule with none loses.
-const PRICE: f64 = 0.012;
+/// A condition must win this share of the game's value,
+const PRICE: f64 = 0.002;
+/// but within these shares of what the best rule with no condition loses.
+const PRICES: [f64; 2] = [0.012, 0.08];
 /// So many more lines are worth it, whatever they gain, if they make the rules exact.
 const LINES_TO_BE_EXACT: usize = 3;
 /// For each line, only the picks with most to gain are tried.
@@ -58,7 +60,8 @@ pub fn fit(decision: &Decision, best_play: &BestPlay, visits: &[f64], aim: Aim, 
     let sample = Sample::of(decision, best_play, visits, &features, &picks, aim);
     let starts = sample.starts();
     let least = starts.iter().map(|lines| sample.loss(lines)).fold(f64::INFINITY, f64::min);
-    let price = price.unwrap_or(PRICE * least).max(sample.noise);
+    let usual = (PRICE * best_play.value().abs()).clamp(PRICES[0] * least, PRICES[1] * least);
+    let price = price.unwrap_or(usual).max(sample.noise);
     let grown = starts.into_iter().map(|lines| sample.grown(lines, price)).map(|lines| {
         let loss = sample.loss(&lines);
         // Rules that are exact beat those that are only shorter. Of equals, the first stays.

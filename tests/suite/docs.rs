@@ -87,6 +87,7 @@ fn follow(path: &str) {
 fn the_recipes_print_what_the_page_shows() {
     follow("docs/recipes.md");
     follow("docs/rankings.md");
+    follow("docs/strategy.md");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::support::{Project, assert_says};
 
 /// `HABIT` and `OPTIONS` are for a test to fill.
 const PIG: &str = r#"
-input goal = 24
+input goal = 30
 player red wants highest red_wins
 player blue wants lowest red_wins
 player solo wants lowest turns
@@ -171,7 +171,7 @@ fn a_forbidden_option_costs_what_rules_without_it_do() {
         let without_bank = format!(r#"["roll", "bank" if pot > 0 and who != {player}]"#);
         let without_roll = format!(r#"["roll" if pot == 0 or who != {player}, "bank" if pot > 0]"#);
         for (at, options) in [without_roll, without_bank].iter().enumerate() {
-            let right = odds(&pig(options, HABIT), contest, "goal=24");
+            let right = odds(&pig(options, HABIT), contest, "goal=30");
             let option = &json["choices"][0]["options"][at];
             assert_near(&option["value_if_forbidden"], right);
             assert_near(&option["loss_if_forbidden"], (right - json["value"].as_f64().unwrap()).abs());
@@ -294,17 +294,17 @@ fn a_strategy_is_the_same_on_any_number_of_threads() {
 fn a_report_shows_the_strategy_of_a_cell_in_which_someone_plays_best() {
     let project = pig(OPTIONS, HABIT);
     let sweep = |ways: &str| {
-        format!("rules = \"game.rules\"\ncontest = \"alone\"\n[grid]\nsolo = {ways}\ngoal = [12, 24]\n")
+        format!("rules = \"game.rules\"\ncontest = \"alone\"\n[grid]\nsolo = {ways}\ngoal = [12, 30]\n")
     };
     project.write("with.toml", sweep(r#"["random", "habit", "best"]"#));
     project.write("without.toml", sweep(r#"["random", "habit"]"#));
     for name in ["with", "without"] {
         project.ok(&["run", &format!("{name}.toml"), "--out", name]);
     }
-    let value = format!("averages {:.4}", odds(&project, "alone", "goal=24"));
+    let value = format!("averages {:.4}", odds(&project, "alone", "goal=30"));
     assert_says(
         &project.read("with/report.html"),
-        &["id=\"best-play\"", "Solo = Best, Goal = 24", &value, "Room for skill"],
+        &["id=\"best-play\"", "Solo = Best, Goal = 30", &value, "Room for skill"],
     );
     assert!(project.path("with/charts/best-play-1.png").exists());
     assert!(!project.read("without/report.html").contains("best-play"));

@@ -45,3 +45,24 @@ fn with_nothing_under_tune_each_const_is_stepped() {
     assert_says(stepped.pane("tune-result"), &["15 → 14", "+5.0 points", "Not stepped: steps."]);
     assert_eq!(served.propose("", &first_button(stepped.pane("tune-result"))).state(), "set.target=14");
 }
+
+#[test]
+fn the_strategy_follows_the_changes() {
+    let rules = r#"input sides = 6 in 2..20
+        player me wants highest score
+        contest again {
+          let die = d(sides)
+          measure score = if choose(me, ["keep", "again"]) == "keep" { die } else { d(sides) }
+        }"#;
+    let served = Served::on(&[("game.rules", rules)], &["game.rules"]);
+    assert_says(served.updates("").pane("tabs"), &["Strategy"]);
+    for (sides, value, rule) in
+        [(6, "averages 4.25", "die is 3 or less"), (10, "averages 6.75", "die is 5 or less")]
+    {
+        assert_says(
+            served.updates(&format!("view=strategy&set.sides={sides}")).pane("strategy"),
+            &[value, rule],
+        );
+    }
+    assert!(!Served::start(GRID, &[]).updates("").pane("tabs").contains("Strategy"));
+}
