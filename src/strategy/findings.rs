@@ -1,6 +1,6 @@
 //! What a designer should know of a game's choices. Each claim is of the situations that best play comes to.
 
-use super::{Guide, Words};
+use super::{Decision, Guide, Words};
 use crate::analysis::listed;
 use crate::format::{self, Scale};
 
@@ -76,15 +76,18 @@ impl Guide {
         findings
     }
 
+    /// `red's`, or where only one plays, `the`.
+    fn whose(&self, player: usize, words: Words<'_>) -> String {
+        match self.contest.players() {
+            [_] => "the".to_owned(),
+            players => format!("{}'s", words(&players[player].name)),
+        }
+    }
+
     /// `red's choice at pig.rules:8`
     pub fn decision_name(&self, decision: usize, words: Words<'_>) -> String {
-        let (decision, players) = (&self.decisions[decision], self.contest.players());
-        format!(
-            "{}'s choice at {}:{}",
-            words(&players[decision.player].name),
-            decision.place.file_name(),
-            decision.place.line()
-        )
+        let Decision { player, place, .. } = &self.decisions[decision];
+        format!("{} choice at {}:{}", self.whose(*player, words), place.file_name(), place.line())
     }
 
     /// A gap between two values, with no sign.
@@ -146,8 +149,11 @@ impl Finding {
                     ),
                     None => String::new(),
                 };
-                let name = words(&guide.contest.players()[*player].name);
-                format!("The habit of {name} loses {} against best play{against}.", guide.gap(*loss))
+                format!(
+                    "Against best play, {} habit loses {}{against}.",
+                    guide.whose(*player, words),
+                    guide.gap(*loss)
+                )
             }
         }
     }

@@ -37,6 +37,7 @@ pub fn write_csv(guide: &Guide, mut out: impl Write) -> Result<()> {
     let values =
         decisions.iter().flat_map(|one| &one.variables).flat_map(|variable| variable.values.iter().flatten());
     let is_ascii = head.iter().chain(&options).all(|text| text.is_ascii())
+        && guide.contest.players().iter().all(|player| player.name.is_ascii())
         && (0..decisions.len()).all(|at| guide.decision_name(at, &str::to_owned).is_ascii())
         && values.map(Value::to_string).all(|value| value.is_ascii());
     out.write_all(spreadsheet::byte_order_mark(is_ascii)).map_err(|error| failed(&error))?;
