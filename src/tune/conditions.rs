@@ -13,6 +13,8 @@ const CLEAR_BY: f64 = 4.0;
 const TOWARDS_THE_MIDDLE: f64 = 0.7;
 const PAST_ONE_BOUND: f64 = 0.01;
 const ROUNDING: f64 = 1e-10;
+/// A smaller sweep counts as one of this many cells.
+const FEWEST_CELLS: usize = 100;
 
 pub struct Conditions {
     /// Those that some condition is about.
@@ -22,11 +24,21 @@ pub struct Conditions {
 
 /// A cell or an average to be kept within bounds, or a step of a trend.
 struct Condition {
+    expectation: usize,
     metric: usize,
     /// Positions among the cells, each with its weight.
     terms: Vec<(usize, f64)>,
     /// `None` for a step, which must not fall beyond sampling error.
     bounds: Option<(f64, f64)>,
+}
+
+/// A cell or an average, and the bound that it misses.
+pub struct Bounded {
+    pub expectation: usize,
+    pub metric: usize,
+    pub cells: Vec<usize>,
+    pub bound: f64,
+    pub is_too_low: bool,
 }
 
 /// A condition under some values, as a share of its size.
@@ -53,7 +65,8 @@ impl Conditions {
             let mean = |group: &[usize], sign: f64| -> Vec<(usize, f64)> {
                 group.iter().map(|&member| (member, sign / group.len() as f64)).collect()
             };
-            let mut add = |terms, bounds| all.push(Condition { metric: *metric, terms, bounds });
+            let mut add =
+                |terms, bounds| all.push(Condition { expectation: index, metric: *metric, terms, bounds });
             match *claim {
                 Claim::Within { low, high } => {
                     let bounds = Some((low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY)));
@@ -74,9 +87,32 @@ impl Conditions {
         Self { cells: cells.into_iter().collect(), all }
     }
 
+    /// The work of one run of the sweep, as budgets count it.
+    pub fn run(&self) -> f64 {
+        self.cells.len().max(FEWEST_CELLS) as f64
+    }
+
+    /// Those that miss a bound, the worst first.
+    pub fn misses(&self, sweep: &Sweep, played: &[Played]) -> Vec<Bounded> {
+        let mut all: Vec<(&Condition, Reading)> = self.all.iter().zip(self.read(sweep, played)).collect();
+        all.sort_by(|a, b| b.1.miss().total_cmp(&a.1.miss()));
+        let missed = |(condition, reading): (&Condition, Reading)| {
+            let (low, high) = condition.bounds.filter(|_| reading.miss() > 0.0)?;
+            let is_too_low = reading.value < reading.low;
+            Some(Bounded {
+                expectation: condition.expectation,
+                metric: condition.metric,
+                cells: condition.terms.iter().map(|&(cell, _)| self.cells[cell]).collect(),
+                bound: if is_too_low { low } else { high },
+                is_too_low,
+            })
+        };
+        all.into_iter().filter_map(missed).collect()
+    }
+
     /// `played` has each of its cells, in order.
     pub fn read(&self, sweep: &Sweep, played: &[Played]) -> Vec<Reading> {
-        let read = |Condition { metric, terms, bounds }: &Condition| {
+        let read = |Condition { metric, terms, bounds, .. }: &Condition| {
             let (metric, mut value, mut variance, mut largest) =
                 (&sweep.metrics()[*metric], 0.0, 0.0, 0.0_f64);
             for &(cell, weight) in terms {
@@ -101,6 +137,17 @@ impl Conditions {
             Some(Reading { value, low, high, clearance, depth })
         };
         self.all.iter().map(|condition| read(condition).unwrap_or(Reading::UNREACHED)).collect()
+    }
+}
+
+impl Bounded {
+    /// Its values of the axes that it is not averaged over.
+    pub fn place(&self, sweep: &Sweep) -> String {
+        let (grid, over) = (sweep.grid(), &sweep.questions().expectations[self.expectation].average_over);
+        let held = grid.axes.iter().zip(grid.positions(self.cells[0]));
+        let held =
+            held.filter(|(axis, _)| axis.count() > 1 && over.names(grid).all(|name| name != axis.name));
+        held.map(|(axis, at)| format!("{} = {}", axis.name, axis.text(at))).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -7,6 +7,7 @@ mod descent;
 mod domain;
 mod edit;
 mod evaluation;
+mod out_of_reach;
 mod played_cells;
 mod search;
 mod sensitivity;
@@ -19,6 +20,7 @@ mod words;
 use std::sync::atomic::AtomicBool;
 
 pub use edit::{Edit, changed_copy, table_to_copy};
+pub use out_of_reach::OutOfReach;
 pub use sensitivity::{ConstEffect, Sensitivity, Step};
 
 use self::domain::{Domain, values};
@@ -44,6 +46,8 @@ pub struct Tuning {
     /// If no candidate meets everything: groups of expectations, by position, that cannot be met
     /// together, though a group less any one member can.
     pub conflicts: Vec<Vec<usize>>,
+    /// If a local search met not everything: what it has shown that no values would meet.
+    pub out_of_reach: Vec<OutOfReach>,
     pub coverage: Coverage,
 }
 
@@ -167,6 +171,12 @@ impl Tuning {
                 .clone()
                 .note(format!("with {values}; no combination that was tried could be played")));
         }
+        let out_of_reach = match entries.first().filter(|best| !best.is_met()) {
+            Some(best) if !coverage.is_exhaustive && !watch.is_cancelled() => {
+                out_of_reach::find(&mut tuner, &finest, &best.combination, &all)
+            }
+            _ => Vec::new(),
+        };
         let candidates: Vec<Candidate> =
             entries.into_iter().map(|entry| Candidate::new(sweep, &finest, entry)).collect();
         let holding =
@@ -175,6 +185,7 @@ impl Tuning {
             true => Vec::new(),
             false => conflict::conflicts(all.len(), candidates.iter().map(holding).collect(), |wanted| {
                 !watch.is_cancelled()
+                    && !out_of_reach.iter().any(|one| one.is_every_value && wanted.contains(&one.expectation))
                     && tuner
                         .search(&domains, wanted, Stage::Conflicts)
                         .entries
@@ -200,6 +211,7 @@ impl Tuning {
             claims,
             candidates,
             conflicts,
+            out_of_reach,
             coverage,
         })
     }

@@ -1,6 +1,6 @@
 //! What a search found and how far it has come, in words for a terminal or a page.
 
-use super::{Best, Candidate, Progress, Stage, Tuned, Tuning};
+use super::{Best, Candidate, OutOfReach, Progress, Stage, Tuned, Tuning};
 use crate::analysis::{Outcome, Verdict};
 use crate::format::{count, counted, number, percent};
 use crate::sweep::Claim;
@@ -73,6 +73,29 @@ impl Tuning {
         })
     }
 
+    fn why_not(&self, one: &OutOfReach) -> String {
+        let OutOfReach { place, metric, .. } = one;
+        let place = if place.is_empty() { String::new() } else { format!(" with {place}") };
+        let (side, figure) = (if one.is_too_low { "most" } else { "least" }, metric.scale.show(one.nearest));
+        let (values, ranges) = match one.reached_by[..] {
+            [only] => {
+                (format!("{}, which alone reaches it", self.tuned[only].name), "either end of its range")
+            }
+            ref all => {
+                (format!("the {} tuned values that reach it", count(all.len())), "any ends of their ranges")
+            }
+        };
+        let because = match one.is_every_value {
+            _ if one.reached_by.is_empty() => ", and no tuned value reaches it".to_owned(),
+            true => format!(" for every choice of {values}"),
+            false => format!(
+                " for {values}, at {ranges}. So none will do, unless one does better between its ends"
+            ),
+        };
+        let name = &self.present[one.expectation].name;
+        format!("\"{name}\" is out of reach{place}: {} is at {side} {figure}{because}.", metric.name)
+    }
+
     /// What the answer rests on.
     pub fn basis(&self) -> Vec<String> {
         let (coverage, best) = (&self.coverage, &self.candidates[0]);
@@ -85,7 +108,7 @@ impl Tuning {
             count(coverage.tried),
             count(coverage.dropped_early)
         );
-        let mut notes = Vec::new();
+        let mut notes: Vec<String> = self.out_of_reach.iter().map(|one| self.why_not(one)).collect();
         if !(self.is_met() && best.edits.is_empty()) {
             notes.push(match (coverage.is_exhaustive, self.is_met()) {
                 (true, true) => format!("Exhaustive search of {all}: {tried}. No smaller change will do."),

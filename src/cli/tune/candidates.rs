@@ -7,7 +7,7 @@ use crate::analysis::{Verdict, value_json};
 use crate::cli::changes::{line, verdicts};
 use crate::format::{Align, TextTable};
 use crate::sweep::Sweep;
-use crate::tune::{Candidate, Edit, Tuned, Tuning};
+use crate::tune::{Candidate, Edit, OutOfReach, Tuned, Tuning};
 use crate::value::Value;
 
 pub fn json(sweep: &Sweep, tuning: &Tuning) -> Json {
@@ -30,6 +30,15 @@ pub fn json(sweep: &Sweep, tuning: &Tuning) -> Json {
     };
     let names =
         |group: &Vec<usize>| group.iter().map(|&index| &tuning.present[index].name).collect::<Vec<_>>();
+    let out_of_reach = |one: &OutOfReach| {
+        json!({
+            "expectation": tuning.present[one.expectation].name,
+            "where": one.place,
+            "nearest": one.nearest,
+            "reached_by": one.reached_by.iter().map(|&at| &tuning.tuned[at].name).collect::<Vec<_>>(),
+            "every_value": one.is_every_value,
+        })
+    };
     json!({
         "sweep": sweep.source().name,
         "met": tuning.is_met(),
@@ -49,6 +58,7 @@ pub fn json(sweep: &Sweep, tuning: &Tuning) -> Json {
         },
         "candidates": tuning.candidates.iter().map(candidate).collect::<Vec<_>>(),
         "conflicts": tuning.conflicts.iter().map(names).collect::<Vec<_>>(),
+        "out_of_reach": tuning.out_of_reach.iter().map(out_of_reach).collect::<Vec<_>>(),
         "set_aside": sweep.questions().set_aside,
     })
 }

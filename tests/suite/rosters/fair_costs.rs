@@ -81,3 +81,47 @@ fn a_search_that_is_stopped_gives_the_best_that_it_had_shown() {
     let edits = tuning.candidates[0].edits.iter().map(|edit| format!("{} = {}", edit.name, edit.value));
     assert_eq!(edits.collect::<Vec<_>>().join(", "), changes);
 }
+
+/// Six units of which the last has a `handicap`, and an expectation that each wins about half.
+fn out_of_reach(lead: &str, handicap: i32, over_enemies: bool) -> (serde_json::Value, String) {
+    let rows: String =
+        (0..6).map(|at| format!("u{at},20,{}\n", if at == 5 { handicap } else { 0 })).collect();
+    let rules = format!(
+        "table units from \"units.csv\"\ninput unit in units\ninput enemy in units\n\
+         contest clash {{ measure won = d100 <= 50 - unit.handicap + {lead} }}"
+    );
+    let (axis, average) = if over_enemies { ("enemy = 'units'", "average_over = 'enemy'") } else { ("", "") };
+    let sweep = format!(
+        "rules = 'war.rules'\ncontest = 'clash'\n[grid]\nunit = 'units'\n{axis}\n\
+         [[expect]]\nname = 'Fair'\nmetric = 'won'\n{average}\nbetween = ['45%', '55%']\n\
+         [tune]\n'units.*.points' = '10..30'"
+    );
+    let units = format!("Unit,Points,Handicap\n{rows}");
+    let project = Project::with(&[("units.csv", &units), ("war.rules", &rules), ("s.toml", &sweep)]);
+    let found = project.run(&["tune", "s.toml", "--json"]).json();
+    (found["out_of_reach"].clone(), project.run(&["tune", "s.toml"]).stdout)
+}
+
+#[test]
+fn a_row_that_only_its_own_value_reaches_is_played_with_all_of_them() {
+    // It does best at 17 points, between the ends.
+    let (shown, said) = out_of_reach("3 - abs(unit.points - 17)", 20, false);
+    assert_eq!(shown.as_array().unwrap().len(), 1);
+    assert_says(
+        &said,
+        &["out of reach with unit = u5: won is at most 33.0% for every choice of units.u5.points"],
+    );
+    assert_eq!(out_of_reach("3 - abs(unit.points - 17)", 8, false).0, serde_json::json!([]));
+}
+
+#[test]
+fn an_average_is_bounded_by_the_ends_of_its_cells_values_and_the_sentence_says_so() {
+    // Against five enemies it can gain 20 points, and against itself none.
+    let (shown, said) = out_of_reach("enemy.points - unit.points", 25, true);
+    assert!((shown[0]["nearest"].as_f64().unwrap() - (0.25 + 0.2 * 5.0 / 6.0)).abs() < 1e-9, "{shown}");
+    assert_says(
+        &said,
+        &["no values were found", "with unit = u5", "unless one does better between its ends"],
+    );
+    assert_eq!(out_of_reach("enemy.points - unit.points", 21, true).0, serde_json::json!([]));
+}
