@@ -26,7 +26,7 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 /// A remedy for an unknown name: the nearest right one, or else the choices.
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 16;
-    let known: Vec<&str> = known.into_iter().collect();
+    let known: indexmap::IndexSet<&str> = known.into_iter().collect();
     if let Some(name) = nearest(typed, known.iter().copied()) {
         return format!("did you mean `{name}`?");
     }

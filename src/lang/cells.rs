@@ -20,6 +20,19 @@ pub struct Cells {
     pub rows: Vec<usize>,
 }
 
+impl Cells {
+    /// Makes `8.0` the whole number 8, if all are such.
+    pub fn drop_empty_decimals(&mut self) {
+        let whole = |value: &Value| match *value {
+            Value::Decimal(number) if f64::from(number as i32) == number => Some(Value::Whole(number as i32)),
+            _ => None,
+        };
+        if let Some(values) = self.values.iter().map(whole).collect() {
+            self.values = values;
+        }
+    }
+}
+
 /// Designers mark "none" with a dash.
 fn is_blank(text: &str) -> bool {
     matches!(text, "" | "-" | "–" | "—")

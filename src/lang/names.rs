@@ -316,6 +316,9 @@ impl<'a> Names<'a> {
                     table.name.text()
                 )
             }
+            _ if self.declared.tables.iter().any(|table| table.row(unknown).is_some()) && near.is_none() => {
+                format!("the name of a row goes in quotes: \"{unknown}\"")
+            }
             _ if let Some(remedy) = remedy_for_word(unknown).filter(|_| near.is_none()) => remedy.to_owned(),
             (.., Some(near)) => format!("did you mean `{near}`?"),
             _ if known.is_empty() && !self.in_function => {
@@ -355,6 +358,10 @@ impl<'a> Names<'a> {
                     "a player decides with `choose(hero, [\"stay\", \"go\"])`, and chance with `random`"
                         .to_owned()
                 }
+                "top" | "deal" | "take" | "pop" => {
+                    "take cards with `draw(cards)` or `draw(cards, 5)`".to_owned()
+                }
+                "chance" | "rand" => "roll for it, as in `d100 <= 35`".to_owned(),
                 "pow" => "did you mean `power`?".to_owned(),
                 _ => suggest(text, own.chain(BUILTINS.iter().map(|builtin| builtin.name))),
             };

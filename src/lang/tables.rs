@@ -185,6 +185,9 @@ impl Declarations {
                     (Ok(as_cells(&rows)), (0..rows.len()).collect())
                 }
                 Ok(mut read) => {
+                    if column.field == "copies" {
+                        read.drop_empty_decimals();
+                    }
                     for value in read.values.iter_mut().filter(|_| !read.are_dice) {
                         if let Value::Label(label) = value {
                             *label = self.spelt_once(label);

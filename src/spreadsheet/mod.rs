@@ -70,11 +70,15 @@ impl Spreadsheet {
         for cell in table.rows.iter().map(|row| &row.cells[0]) {
             let name = cell.text()?;
             if name.is_empty() {
-                return Err(cell.error("this row has no name").remedy("name it here, or remove the row"));
+                return Err(cell
+                    .error("this row has no name")
+                    .remedy("the first column names the rows: name it here, or remove the row"));
             }
             if let Some(earlier) = named.insert(name.to_lowercase(), cell.location().row) {
                 let cause = format!("`{name}` is the name of row {earlier} too");
-                return Err(cell.error(cause).remedy("give each row a name of its own in this column"));
+                return Err(cell
+                    .error(cause)
+                    .remedy("the first column names the rows, so give each a name of its own there"));
             }
         }
         Ok(table)

@@ -91,6 +91,8 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
         plain.remedy("remove the lines of backticks, which only mark an example on a page")
     } else if is_unquoted_entry {
         plain.remedy(format!("put this name in quotes: \"{key}\""))
+    } else if key.contains('.') && error.message().contains("dotted key") {
+        plain.remedy("an entry of a table goes by its table, row and field, as in `bestiary.Ogre.hp`")
     } else if is_quoted && value.contains('\\') {
         plain.remedy("a backslash starts an escape; write paths with `/`")
     } else if has_tight_comma && !is_quoted {

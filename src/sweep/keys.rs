@@ -62,6 +62,8 @@ fn unknown(contest: &Contest, key: &Place) -> Error {
         format!(
             "`{name}` is a setting of the sweep: put it at the top of the file, above the first [section]"
         )
+    } else if let Some(row) = rules.parameters().iter().find(|row| row.table.as_deref() == Some(name)) {
+        format!("`{name}` is a table; under [grid], `{} = \"{name}\"` is every row of it", row.name)
     } else if let Some(table) = nearest(start, tables).filter(|_| !rest.is_empty()) {
         format!("did you mean `{table}.{rest}`?")
     } else if let (None, Some(other)) = (nearest(name, own()), nearest(name, all)) {

@@ -301,7 +301,7 @@ impl Part {
         }
         if parameter.default.number().is_none() {
             return one().map_err(|error: Error| match &parameter.table {
-                Some(table) if nearest(text, [&**table]).is_some() => {
+                Some(table) if nearest(text, [&**table, "all", "every", "*"]).is_some() => {
                     error.note(format!("for every row, write \"{table}\""))
                 }
                 _ => error,

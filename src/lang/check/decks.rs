@@ -119,8 +119,12 @@ impl<'a> Checker<'a> {
         let Some(column) = self.declared.tables[table].column("copies") else { return Ok(Some(rows)) };
         let counts = self.parameter(column.cells.clone().map_err(|fault| fault.or_at(place))?);
         if counts.ty != Type::list(Type::Whole, Some(self.declared.tables[table].rows.len())) {
-            return Err(Error::at(place, "the column `copies` must hold a whole number in every row")
-                .remedy("write 1 for a single card, and 0 for none"));
+            let mut error = Error::at(place, "the column `copies` must hold a whole number in every row");
+            let names = &self.declared.tables[table].rows;
+            if let Some(blank) = (0..names.len()).find(|row| column.rows.binary_search(row).is_err()) {
+                error = error.note(format!("it is blank for `{}`", names[blank]));
+            }
+            return Err(error.remedy("write 1 for a single card, and 0 for none"));
         }
         let turns = self.range(Expr::Literal(0), Expr::Literal(column.rows.len() as i64 - 1), place);
         let copies = self.map(turns, place, |checker, row| {

@@ -204,6 +204,10 @@ impl<'a> Checker<'a> {
                 (_, Some(group), Type::Label(_)) if group.ty.is_group() => {
                     checker.member_called(group, list, at, index)
                 }
+                (_, Some(piece), Type::Label(_)) if matches!(piece.ty, Type::Piece(_)) => {
+                    Err(Error::at(&index.place, "a piece's field is not looked up by a label")
+                        .remedy("write it after a dot: the heading `Hit Points` is `foe.hit_points`"))
+                }
                 (.., other) => Err(not_whole(other, "an index", &index.place)),
             }
         })

@@ -277,7 +277,7 @@ impl<'a> Checker<'a> {
             let value = checker.as_name(value);
             if value.ty.record().is_some() {
                 return Err(Error::at(&formula.place, format!("a default or a setting cannot be {}", value.ty))
-                    .remedy("name a field, as in `foe.hp`; declare a list of records with `table`, and one as `const goblin = { hp: 7 }`"));
+                    .remedy("name a field, as in `foe.hp`; declare a list of records with `table`, a row of it as `input foe in bestiary`, and one record as `const goblin = { hp: 7 }`"));
             }
             match ty {
                 Some(ty) => Ok(Typed::new(checker.convert(value, ty, &formula.place)?, ty.clone())),

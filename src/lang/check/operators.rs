@@ -207,6 +207,9 @@ fn with_remedy(error: Error, left: &Type, right: &Type) -> Error {
         (Type::Varying(_), _) | (_, Type::Varying(_)) => {
             error.remedy("take one, as in `party[0].hp`, or all, as in `sum(party.hp)` and `count(party.hp > 0)`")
         }
+        (Type::Truth, Type::Label(_)) | (Type::Label(_), Type::Truth) => {
+            error.remedy("a column of yes and no holds true and false, so test it by itself: `if foe.flies { … }`")
+        }
         (Type::Truth, _) | (_, Type::Truth) => error.remedy("`int(…)` makes true 1 and false 0"),
         (Type::List(..), _) | (_, Type::List(..)) => error.remedy("take one entry, as in `list[0]`, or test with `in`"),
         (Type::Label(_), _) | (_, Type::Label(_)) => error.remedy("a label can only be compared with another, by `==`, `!=` or `in`"),

@@ -111,7 +111,10 @@ impl Parser {
                 sheet: sheet.map_err(|error| error.remedy("write `sheet \"Units\"`"))?,
             });
         }
-        self.expect("=").map_err(|error| error.remedy(remedy))?;
+        self.expect("=").map_err(|error| error.remedy(remedy.clone()))?;
+        if self.peek().kind == TokenKind::Label {
+            return Err(self.expected("a list").remedy(remedy));
+        }
         // A discard pile starts empty.
         if what == "deck" && self.sees("[") && self.peek_second().kind == TokenKind::Fixed("]") {
             let place = self.take().place.through(&self.take().place);

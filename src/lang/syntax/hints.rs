@@ -17,6 +17,12 @@ pub fn for_unexpected(last: &Token, found: &Token, next: &Token) -> Option<&'sta
         }
         TokenKind::Fixed(">") if follows("<") => "write `!=`",
         TokenKind::Fixed("(") if is_number(last) || follows(")") => "to multiply, use `*`",
+        TokenKind::Fixed("(") if last.kind == TokenKind::Word => {
+            "a function stands before what it works on: `draw(cards)`, `len(party)`"
+        }
+        TokenKind::Fixed("{") if last.kind == TokenKind::Word && next.kind == TokenKind::Word => {
+            "to give a piece more fields, write `foe with { slots: 2 }`"
+        }
         TokenKind::Fixed(",") => "give one value here; a list goes in square brackets",
         TokenKind::Fixed(":") => "a block goes in braces: `if hit { … }`",
         TokenKind::Fixed("=") => "to compare, write `==`",
@@ -37,6 +43,14 @@ pub fn for_unexpected(last: &Token, found: &Token, next: &Token) -> Option<&'sta
             "then" | "do" => "leave it out: a block goes in braces, as in `if hit { … }`",
             "to" => "a range is written with two dots: `1..6`",
             "of" => "put brackets around the count: `(n + 1) of d6`",
+            "from" => {
+                "a row of a table is declared as in `input foe in bestiary`, and a card is taken with `draw(cards)`"
+            }
+            _ if last.kind == TokenKind::Word
+                && matches!(last.place.text(), "draw" | "roll" | "reshuffle") =>
+            {
+                "a function takes its values in brackets: `draw(cards)`, `roll(foe.damage)`"
+            }
             "x" => "to multiply, use `*`",
             "is" | "vs" | "equals" => "to compare, write `==`, `>=` or the like",
             _ if is_die(&word) => {

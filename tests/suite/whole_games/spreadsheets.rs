@@ -181,3 +181,11 @@ fn a_failing_check_names_an_edited_deck() {
     project.write("game.rules", rules(3));
     assert_says(&project.run(&["check", "s.toml"]).exits(1).stdout, &["bag"]);
 }
+
+#[test]
+fn copies_may_be_saved_with_decimals_and_a_blank_one_is_named() {
+    let rules = "deck cards from \"c.csv\"\ncontest game { measure gem = draw(cards) == \"Gem\" }";
+    let with = |cards| crate::support::Project::with(&[("game.rules", rules), ("c.csv", cards)]);
+    assert_says(&with("Name,Copies\nGem,1.0\nRock,3.0\n").ok(&["odds", "game.rules"]), &["25.00%"]);
+    assert_says(&with("Name,Copies\nGem,1\nRock,\n").refused(&["odds", "game.rules"]), &["blank for `Rock`"]);
+}
