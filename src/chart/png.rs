@@ -28,13 +28,15 @@ impl Drawing {
                 paint(&mut picture, shape);
             }
         }
-        let mut pixels = Vec::with_capacity(picture.data().len() / 4 * 3);
-        picture.data().as_chunks::<4>().0.iter().for_each(|pixel| pixels.extend_from_slice(&pixel[..3]));
+        // In place, since fresh memory of this size takes longer to get than to fill.
+        let mut pixels = picture.take();
+        let count = pixels.len() / 4;
+        (0..count).for_each(|at| pixels.copy_within(4 * at..4 * at + 4, 3 * at));
+        pixels.truncate(3 * count);
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Balanced);
-        encoder.set_filter(png::Filter::Up);
+        encoder.set_compression(png::Compression::Fastest);
         encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(failed)?;
         Ok(file)
     }
