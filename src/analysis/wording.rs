@@ -5,6 +5,7 @@ use crate::sweep::{AverageOver, Grid};
 
 /// A longer list is not read to its end.
 const MOST_LISTED: usize = 12;
+const MOST_LETTERS: usize = 330;
 
 /// `3 of 20`, or `all 20`.
 pub(super) fn so_many(some: usize, all: usize) -> String {
@@ -17,14 +18,24 @@ pub(super) fn so_many(some: usize, all: usize) -> String {
 
 /// `a, b and c`. A long list ends with how many it leaves out: `a, b and 20 more`.
 pub fn listed(items: &[String], and: &str) -> String {
+    let room = if items.len() > MOST_LISTED { MOST_LISTED - 2 } else { items.len() };
     match items {
-        _ if items.len() > MOST_LISTED => {
-            let (shown, rest) = items.split_at(MOST_LISTED - 2);
+        _ if let (shown, rest @ [_, _, ..]) = items.split_at(within_a_sentence(&items[..room])) => {
             format!("{} {and} {} more", shown.join(", "), format::count(rest.len()))
         }
         [first @ .., last] if !first.is_empty() => format!("{} {and} {last}", first.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// How many of some texts, from the first, make a list that can be read. The first always does.
+pub(super) fn within_a_sentence(items: &[String]) -> usize {
+    let mut letters = 0;
+    let fits = |&(at, item): &(usize, &String)| {
+        letters += item.chars().count();
+        at == 0 || letters <= MOST_LETTERS
+    };
+    items.iter().enumerate().take_while(fits).count()
 }
 
 /// A value in a sentence: in quotes if it would read as several.

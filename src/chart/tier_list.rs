@@ -16,6 +16,8 @@ pub struct TierList {
     pub metric: String,
     pub unit: Scale,
     pub rows: Vec<TierRow>,
+    /// What it means to share a tier, if any do.
+    pub ties: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,16 +34,11 @@ impl TierList {
     /// With short names, they fit a sheet of paper.
     pub const MOST_ROWS: usize = 60;
 
-    fn has_ties(&self) -> bool {
-        self.rows.windows(2).any(|pair| pair[0].tier == pair[1].tier)
-    }
-
     pub(super) fn how_to_read(&self) -> String {
-        let mut text = match self.has_ties() {
-            true => "The number on the left is the tier. Each option is surely better than all in later tiers. Within one, neighbours may be in the wrong order.",
-            false => "The number on the left is the place.",
-        }
-        .to_owned();
+        let mut text = match self.ties {
+            Some(meaning) => format!("The number on the left is the tier. {meaning}"),
+            None => "The number on the left is the place.".to_owned(),
+        };
         if self.rows.iter().any(|row| row.point.interval.is_some_and(|(low, high)| high - low > 1e-6)) {
             text += " The line at the end of a bar is its 95% interval, and may be too short to see.";
         }
@@ -53,7 +50,11 @@ impl TierList {
             legend(drawing, "", &["dominated by another option"], |drawing, _, at| swatch(drawing, at, RULE));
         }
         let labels = RowLabels::fit(self.rows.iter().map(|row| &row.label), drawing);
-        let height = labels.height().max(if self.rows.len() > 30 { 16.0 } else { 24.0 });
+        let height = (labels.height() + 2.0 * (labels.lines() - 1) as f64).max(if self.rows.len() > 30 {
+            16.0
+        } else {
+            24.0
+        });
         for rows in runs_of_rows(self.rows.len(), height) {
             self.draw_run(drawing, rows, &labels, height);
         }
@@ -92,7 +93,7 @@ impl TierList {
                     Font { bold: true, ..Font::TICK },
                     Align::Left,
                 );
-                if at > 0 && self.has_ties() {
+                if at > 0 && self.ties.is_some() {
                     drawing.block(
                         Area { x: left, y: top - 0.25, width: whole.right() - left, height: 0.5 },
                         MUTED,

@@ -3,7 +3,7 @@
 use maud::{Html, html};
 
 use super::diff_charts::heatmaps;
-use super::page::{contents_and_main, figure, footer, masthead, page, pivot};
+use super::page::{contents_and_main, figure, footer, is_long, masthead, page, pivot};
 use super::verdicts::verdicts;
 use super::words::method;
 use crate::analysis::{Answers, Flip, MovedAnswers, Verdict};
@@ -185,7 +185,7 @@ fn list(changes: &ChangeList) -> Html {
                 thead { tr { @for (column, heading) in changes.headings.iter().enumerate() { th.words[column < changes.words] { (heading) } } } }
                 tbody {
                     @for row in &changes.rows {
-                        tr { @for (column, entry) in row.iter().enumerate() { td.words[column < changes.words] { (entry) } } }
+                        tr { @for (column, entry) in row.iter().enumerate() { td.words[column < changes.words].long[column < changes.words && is_long(entry)] { (entry) } } }
                     }
                 }
             } }

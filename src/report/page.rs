@@ -128,7 +128,7 @@ fn piece_of_table(caption: &str, table: &Pivot, rest: &str) -> Html {
 }
 
 /// Whether a text may be broken within a word.
-fn is_long(text: &str) -> bool {
+pub fn is_long(text: &str) -> bool {
     text.width() > Pivot::UNBROKEN
 }
 

@@ -70,7 +70,12 @@ fn tier_list(ranking: &Ranking, description: &Description) -> Option<Chart> {
     (!rows.is_empty()).then(|| Chart {
         title: format!("{}, by {}", metric_title(description, metric), axis.name),
         subtitle,
-        plot: Plot::TierList(TierList { metric: metric.name.clone(), unit: metric.scale, rows }),
+        plot: Plot::TierList(TierList {
+            ties: ranking.tiers_note(),
+            metric: metric.name.clone(),
+            unit: metric.scale,
+            rows,
+        }),
     })
 }
 

@@ -125,6 +125,9 @@ pub struct Costs {
     pub formula: String,
     /// In the order of the axis.
     pub values: Vec<f64>,
+    /// Whether the contest reads a value that they are worked out from, so that a cost moves its score.
+    #[serde(default)]
+    pub are_played: bool,
 }
 
 /// A designer's intent.

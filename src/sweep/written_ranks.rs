@@ -21,26 +21,40 @@ pub struct WrittenRank {
     metric: Option<usize>,
     best: Best,
     cost: Option<Formula>,
+    is_cost_played: bool,
 }
 
 impl WrittenRank {
     pub fn read(reader: &Reader, table: &TomlTable) -> Result<Self> {
         table.allow_only("a ranking", &["name", "of", "against", "metric", "best", "cost"])?;
         let axis = |item: &Item| item.text().map(|_| item.place.clone());
+        let of = axis(table.require("of", "\"unit\"")?)?;
         let cost = |item: &Item| {
-            let wrong = || item.should_be("a number for each option, in quotes, such as \"unit.points\"");
+            let wrong = || {
+                item.should_be(&format!(
+                    "a number for each option, in quotes, such as \"{}.points\"",
+                    of.text()
+                ))
+            };
             item.text().map_err(|_| wrong())?;
             Some(reader.contest.rules().formula(&item.place)?)
                 .filter(|formula| matches!(formula.kind(), Kind::Whole | Kind::Decimal))
                 .ok_or_else(wrong)
         };
-        let of = axis(table.require("of", "\"unit\"")?)?;
+        let cost = table.get("cost").map(cost).transpose()?;
+        let read =
+            cost.iter().flat_map(Formula::parameters).filter(|id| reader.contest.parameters().contains(id));
+        let mut read = read.map(|&id| reader.contest.rules().parameter(id)).filter(|parameter| {
+            parameter.table.is_none() && !parameter.column.as_ref().is_some_and(|column| column.holds_names)
+        });
+        let is_cost_played = read.any(|parameter| parameter.name != of.text());
         Ok(Self {
             name: table.get("name").map_or(Ok(of.text()), Item::text)?.to_owned(),
             against: table.get("against").map(axis).transpose()?,
             metric: table.get("metric").map(|item| reader.metric(item)).transpose()?,
             best: table.get("best").map_or(Ok(Best::Highest), Best::read)?,
-            cost: table.get("cost").map(cost).transpose()?,
+            cost,
+            is_cost_played,
             of,
         })
     }
@@ -61,13 +75,21 @@ impl WrittenRank {
             let cause = format!("`{name}` has {values} values, and {what} has a limit of {}", count(most));
             return Err(Error::at(&self.of, cause).remedy("share them out among sweeps"));
         }
+        let costs = |formula: &Formula| {
+            let values = costs(formula, layout, rules, of)?;
+            Ok::<_, Error>(Costs {
+                formula: formula.place().text().to_owned(),
+                values,
+                are_played: self.is_cost_played,
+            })
+        };
         Ok(Rank {
             name: self.name.clone(),
             of,
             against: self.against.as_ref().map(|name| opposing_axis(grid, of, name)).transpose()?,
             metric: self.metric,
             best: self.best,
-            costs: self.cost.as_ref().map(|formula| costs(formula, layout, rules, of)).transpose()?,
+            costs: self.cost.as_ref().map(costs).transpose()?,
         })
     }
 }
@@ -98,7 +120,7 @@ fn opposing_axis(grid: &Grid, of: usize, name: &Place) -> Result<usize> {
     }
 }
 
-fn costs(formula: &Formula, layout: &Layout, rules: &Rules, of: usize) -> Result<Costs> {
+fn costs(formula: &Formula, layout: &Layout, rules: &Rules, of: usize) -> Result<Vec<f64>> {
     /// Of each other axis, so many values are tried to see that the cost does not follow it.
     const TRIED: usize = 16;
     let (grid, mut situation) = (&layout.grid, Situation::new(rules));
@@ -123,5 +145,5 @@ fn costs(formula: &Formula, layout: &Layout, rules: &Rules, of: usize) -> Result
         }
         values.push(cost);
     }
-    Ok(Costs { formula: formula.place().text().to_owned(), values })
+    Ok(values)
 }

@@ -230,6 +230,30 @@ fn the_sentence_on_costs_gives_the_figures_of_the_table() {
 }
 
 #[test]
+fn where_the_contest_reads_the_cost_the_uneven_are_named_and_tune_is_advised() {
+    let said = |chance: &str| {
+        let rows = [(10, 8), (20, 5), (30, 15), (40, 10), (50, 35), (60, 30)];
+        let rows = rows
+            .map(|(points, might)| format!("{{ name: \"u{points}\", points: {points}, might: {might} }}"));
+        let rules = format!(
+            "table units = [{}]\ninput unit in units\ncontest game {{ measure won = d100 <= {chance} }}",
+            rows.join(", ")
+        );
+        let sweep = game(&rules, "[grid]\nunit = 'units'\n[[rank]]\nof = 'unit'\ncost = 'unit.points'");
+        let results = play(&sweep, Exact, 1);
+        Answers::of(&results).unwrap().rankings[0].remarks(results.description()).remove(0).text
+    };
+    assert_says(
+        &said("100 * unit.might / unit.points"),
+        &[
+            "average of 50.0% for its cost, u10 and u50 are too cheap; u40 and u20 are too dear.",
+            "oddsmith tune",
+        ],
+    );
+    assert!(!said("unit.might").contains("tune"));
+}
+
+#[test]
 fn the_trend_may_be_a_curve_with_flat_ends() {
     let costs: Vec<f64> = (0..40).map(|at| f64::from(at / 2) + 1.0).collect();
     let mut chances: Vec<i32> =

@@ -238,6 +238,19 @@ fn a_tall_chart_comes_in_pieces_that_fit_a_sheet_and_lose_nothing() {
 }
 
 #[test]
+fn a_report_shows_the_columns_that_it_rests_on() {
+    let rules = "table units from \"u.csv\"\ninput unit in units\ncontest game { measure won = d20 <= unit.hit_bonus }";
+    let units = "Name,Hit bonus,Notes\n<Levy>,7,secret\nGuard,13,\n";
+    let sweep = sweep_file("engine = 'exact'\n[grid]\nunit = 'units'");
+    let project = Project::with(&[("u.csv", units), ("game.rules", rules), ("game.toml", &sweep)]);
+    project.ok(&["run", "game.toml", "--out", "out"]);
+    let page = project.read("out/report.html");
+    let table = visible(page.split_once("The table <code>units</code>").unwrap().1);
+    assert_says(&table, &["Hit bonus", "Levy", "\n7\nGuard\n13\n"]);
+    assert!(!page.contains("secret") && !page.contains("<Levy>"));
+}
+
+#[test]
 fn a_report_leaves_out_none_of_sixty_names_and_quotes_those_with_commas() {
     let rows: String = roster().iter().zip(0..).map(|(name, at)| format!("\"{name}\",{at}\n")).collect();
     let rules = "table units from \"u.csv\"\ninput unit in units\ninput edge = 0\ncontest game { measure won = d100 <= unit.aim + edge }";

@@ -22,6 +22,7 @@ use super::space::{Dimension, Space};
 use crate::error::Result;
 use crate::results::{Description, Results};
 use crate::stats::Confidence;
+use crate::sweep::Questions;
 
 /// More than this are not read in five minutes.
 const MOST: usize = 8;
@@ -63,7 +64,7 @@ impl Subject<'_> {
             if dimension.ordered {
                 found
                     .extend(cliff::find(self, dimension).into_iter().chain(reversals::find(self, dimension)));
-            } else {
+            } else if !self.is_ranked(dimension) {
                 found.extend(options::find(self, effect));
             }
         }
@@ -79,6 +80,14 @@ impl Subject<'_> {
             Finding { claim, size, statement, figures }
         });
         Ok((worded.collect(), left_out))
+    }
+
+    /// Whether a ranking has said already which of its values are never better.
+    fn is_ranked(&self, dimension: &Dimension) -> bool {
+        let Questions { ranks, headline, .. } = &self.description.questions;
+        let mut by_headline =
+            ranks.iter().filter(|rank| rank.metric.is_none_or(|metric| metric == *headline));
+        by_headline.any(|rank| rank.of == dimension.index || rank.against == Some(dimension.index))
     }
 
     /// The lines that go the way of a change between its two values.

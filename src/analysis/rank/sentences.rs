@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{FairCost, Matchup, Pricing, Ranking};
-use crate::analysis::wording::{as_name, as_opening, listed, named, so_many};
+use crate::analysis::wording::{as_name, as_opening, listed, named, so_many, within_a_sentence};
 use crate::format::{self, Scale, count, counted};
 use crate::results::Description;
 use crate::sweep::Best;
@@ -12,6 +12,10 @@ const CIRCLES_SAID: usize = 5;
 const DOMINATORS_SAID: usize = 6;
 /// Of a larger tier, only half as many are named.
 const SHORT_TIER: usize = 6;
+/// As a share of the average.
+const FAR_FROM_AVERAGE: f64 = 0.1;
+const TUNE: &str = "The contest reads the cost, so another cost would give another score: \
+    `oddsmith tune` plays other costs, to find those that make the options even.";
 
 #[derive(Clone, Debug)]
 pub struct Remark {
@@ -161,7 +165,7 @@ impl Ranking {
         format!("{} and {} more", named.join(", "), count(options.len() - named.len()))
     }
 
-    fn is_sampled(&self) -> bool {
+    pub(super) fn is_sampled(&self) -> bool {
         self.options.iter().any(|option| option.score.high() - option.score.low() > 1e-6)
     }
 
@@ -227,12 +231,15 @@ impl Ranking {
             let [a, b, c] = circle.map(|option| self.said(description, option));
             format!("{a} beats {b} beats {c} beats {a}")
         };
-        let said = matchup.circles.iter().take(CIRCLES_SAID).map(circle).collect::<Vec<_>>().join("; ");
+        let said: Vec<String> = matchup.circles.iter().take(CIRCLES_SAID).map(circle).collect();
+        let some = within_a_sentence(&said);
+        let said = said[..some].join("; ");
         let found = if self.is_sampled() { "These trials show" } else { "The options form" };
         match matchup.all_circles {
             0 => format!("{found} no circle of three, in which each beats the next."),
-            all @ ..=CIRCLES_SAID => format!("{found} {} of three: {said}.", counted(all, "circle")),
-            all => format!("{found} {} circles of three. The {CIRCLES_SAID} plainest: {said}.", count(all)),
+            all if all == some => format!("{found} {} of three: {said}.", counted(all, "circle")),
+            all if some == 1 => format!("{found} {} circles of three. The plainest: {said}.", count(all)),
+            all => format!("{found} {} circles of three. The {some} plainest: {said}.", count(all)),
         }
     }
 
@@ -263,10 +270,12 @@ impl Ranking {
     }
 
     fn costs(&self, description: &Description, pricing: &Pricing) -> String {
-        const TUNE: &str = "If costs set how many take the field, the best options are too cheap and the worst too dear, \
-            and `oddsmith tune` looks for the costs that make them even.";
+        let are_played = self.question(description).costs.as_ref().is_some_and(|costs| costs.are_played);
         let Some(trend) = pricing.trend else {
-            return format!("The scores show no trend with cost, so no fair cost follows from one. {TUNE}");
+            return match are_played {
+                true => format!("The scores show no trend with cost.{} {TUNE}", self.uneven(description)),
+                false => "The scores show no trend with cost, so no fair cost follows from one.".to_owned(),
+            };
         };
         let priced = |&(option, fair): &(usize, FairCost)| {
             let cost = format::number(pricing.costs[option]);
@@ -282,8 +291,35 @@ impl Ranking {
             sentences.push("No option stands out from the trend of score against cost.".to_owned());
         }
         if trend.rises() != (self.question(description).best == Best::Highest) {
-            sentences.push(format!("On this trend, dearer options rank lower. {TUNE}"));
+            sentences.push("On this trend, dearer options rank lower.".to_owned());
         }
+        sentences.extend(are_played.then(|| TUNE.to_owned()));
         sentences.join(" ")
+    }
+
+    /// The options that are surely far from the average score, the furthest first.
+    fn uneven(&self, description: &Description) -> String {
+        let scored = (0..self.options.len()).filter(|&at| self.options[at].tier.is_some());
+        let average = scored.clone().map(|at| self.options[at].score.value).sum::<f64>()
+            / scored.clone().count() as f64;
+        let gap = FAR_FROM_AVERAGE * average.abs();
+        let is_far = |&at: &usize| {
+            self.options[at].score.is_over(average + gap) || self.options[at].score.is_under(average - gap)
+        };
+        let is_highest_best = self.question(description).best == Best::Highest;
+        let (cheap, mut dear): (Vec<usize>, Vec<usize>) = scored
+            .filter(is_far)
+            .partition(|&at| (self.options[at].score.value > average) == is_highest_best);
+        dear.reverse();
+        let side = |(options, what): (Vec<usize>, &str)| {
+            let verb = if options.len() == 1 { "is" } else { "are" };
+            (!options.is_empty()).then(|| format!("{} {verb} too {what}", self.list(description, &options)))
+        };
+        let sides: Vec<String> = [(cheap, "cheap"), (dear, "dear")].into_iter().filter_map(side).collect();
+        if sides.is_empty() {
+            return String::new();
+        }
+        let average = self.metric(description).scale.show(average);
+        format!(" If each should score about the average of {average} for its cost, {}.", sides.join("; "))
     }
 }

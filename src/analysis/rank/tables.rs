@@ -64,9 +64,11 @@ impl Ranking {
 
     /// What the tiers mean, if any options share one.
     pub fn tiers_note(&self) -> Option<&'static str> {
-        self.has_ties().then_some(
-            "Each option is surely better than all in later tiers. Within one, neighbours may be in the wrong order.",
-        )
+        let is_exact = self.options.iter().all(|option| option.interval.is_some()) && !self.is_sampled();
+        self.has_ties().then_some(match is_exact {
+            true => "Options that share a tier have equal scores.",
+            false => "Each option is surely better than all in later tiers. Within one, neighbours may be in the wrong order.",
+        })
     }
 
     /// A matchup's matrix, the best first on both sides. Its columns may go by the numbers of its rows.

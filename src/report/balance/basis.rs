@@ -2,12 +2,12 @@
 
 use maud::{Html, html};
 
-use crate::analysis::Answers;
+use crate::analysis::{Answers, Pivot};
 use crate::format::{self, counted};
 use crate::lang::{Assumption, Role};
-use crate::report::page::prose;
+use crate::report::page::{pivot, prose};
 use crate::report::words;
-use crate::results::{Description, Origin, ParameterInfo, Totals};
+use crate::results::{ColumnInfo, Description, Origin, ParameterInfo, TableInfo, Totals};
 
 /// Longer lists are cut short, so that no rules file can swell the page.
 const MOST_ROWS: usize = 300;
@@ -56,6 +56,7 @@ pub fn basis(answers: &Answers, read: &Description) -> Html {
         (cases(description))
         (parameters("The situation", &of_role(Role::Input), description, read))
         (parameters("The rules' values", &of_role(Role::Const), description, read))
+        @for one in &description.tables { (table(one, read)) }
         details.on-screen { summary { "The sweep file, " (description.sweep.name) } pre { (beginning(&description.sweep.text)) } }
     }
 }
@@ -155,6 +156,34 @@ fn parameters(
                 }
             } } }
             (left_out(parameters.len()))
+        }
+    }
+}
+
+/// The columns that the odds depend on, as the rules have them.
+fn table(table: &TableInfo, read: &Description) -> Html {
+    /// A longer table is folded away on a screen.
+    const UNFOLDED: usize = 30;
+    let columns: Vec<&ColumnInfo> = table.columns[1..].iter().filter(|column| column.is_read).collect();
+    let row = |(at, name): (usize, &String)| {
+        let cells = columns.iter().map(|column| TableInfo::plain(&column.cells[at]).to_owned());
+        (vec![read.words_for(name)], cells.collect())
+    };
+    let shown = Pivot {
+        row_axes: vec![read.words_for(&table.columns[0].field)],
+        column_axis: None,
+        columns: columns.iter().map(|column| read.words_for(&column.field)).collect(),
+        rows: table.rows().iter().take(MOST_ROWS).enumerate().map(row).collect(),
+        left_out: None,
+    };
+    let rows = html! { (pivot("", &shown, "")) (left_out(table.rows().len())) };
+    html! {
+        @if !columns.is_empty() {
+            h3 { "The table " code { (table.name) } }
+            p.note { "The columns that are read, before any entry is set." }
+            @if table.rows().len() > UNFOLDED {
+                details.long { summary { (counted(table.rows().len(), "row")) } (rows) }
+            } @else { (rows) }
         }
     }
 }

@@ -87,7 +87,7 @@ fn exchange_rates(study: &Study, exchange: &Exchange, headline: &str) -> Html {
                 p {
                     (example(study, currency, list))
                     @if list.prices.len() + 1 < dimension.steps() {
-                        span.faint { " " (format::count(list.prices.len())) " of the " (format::count(dimension.steps() - 1)) " other values are priced." }
+                        span.faint { " This prices " (format::count(list.prices.len())) " of the " (format::count(dimension.steps() - 1)) " other values." }
                     }
                 }
                 dl {

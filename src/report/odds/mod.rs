@@ -4,6 +4,8 @@ mod bars;
 mod rows;
 mod side_by_side;
 
+use indexmap::IndexMap;
+
 pub use side_by_side::{Roll, SideBySide};
 
 use self::bars::Section;
@@ -53,10 +55,13 @@ impl Odds {
     }
 }
 
-/// From each roll and its [`Odds::method`]: the method once if it is the same for all, and else for each roll.
+/// From each roll and its [`Odds::method`]: each method once, with its rolls unless it is that of all.
 pub fn methods(each: &[(&str, String)]) -> Vec<String> {
-    match each {
-        [(_, first), rest @ ..] if rest.iter().all(|(_, method)| method == first) => vec![first.clone()],
-        _ => each.iter().map(|(roll, method)| format!("{roll}: {method}")).collect(),
-    }
+    let mut rolls: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    each.iter().for_each(|(roll, method)| rolls.entry(method).or_default().push(roll));
+    let line = |(method, own): (&&str, &Vec<&str>)| match rolls.len() {
+        1 => (*method).to_owned(),
+        _ => format!("{}: {method}", own.join("; ")),
+    };
+    rolls.iter().map(line).collect()
 }

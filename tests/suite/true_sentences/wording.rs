@@ -2,6 +2,7 @@
 
 use oddsmith::EngineChoice::{Exact, Simulate};
 use oddsmith::internals::analysis::FindingKind::{BreakEven, Foregone, NeverBetter};
+use oddsmith::internals::analysis::Study;
 use oddsmith::internals::chart::{Distribution, Heatmap, Panel, Plot, Shading, Steps, WIDE};
 use oddsmith::internals::format::Scale;
 use oddsmith::{Report, Results};
@@ -46,6 +47,19 @@ fn a_list_is_whole_or_says_how_many_it_leaves_out() {
             &["u0, u1, u2", if units == 10 { "u7 or u8." } else { "u9 or 19 more." }],
         );
     }
+}
+
+#[test]
+fn a_list_of_long_names_is_cut_sooner_and_a_ranking_leaves_no_finding_to_repeat_it() {
+    let names: Vec<String> = (0..9).map(|unit| format!("{}{unit}", "u".repeat(99))).collect();
+    let rules = format!(
+        "input unit = {0:?} in {names:?}\ncontest game {{ measure win = d10 <= 1 + int(unit == {0:?}) }}",
+        names[0]
+    );
+    let grid = format!("[grid]\nunit = {names:?}");
+    assert_says(&said(&play(&game(&rules, &grid), Exact, 1), NeverBetter), &[" and 4 more."]);
+    let ranked = play(&game(&rules, &format!("{grid}\n[[rank]]\nof = 'unit'")), Exact, 1);
+    assert!(Study::of(&ranked).unwrap().findings.iter().all(|one| one.claim.kind() != NeverBetter));
 }
 
 #[test]
