@@ -118,7 +118,7 @@ pub fn solve(
         ref ty => Scale { factor: 1.0, is_decimal: *ty == Type::Decimal },
     };
     let slice = slicer.contest(&mut body, goal, scale, contest.measures()[goal].always);
-    if !slicer.needs.can_end() {
+    if !slicer.needs.can_end() && !slicer.can_fail {
         return Err(Unsolved::Endless);
     }
     let target = Target::Exact { counts_passes: false, pools: PoolLayout::SortedDice };

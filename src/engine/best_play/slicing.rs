@@ -21,6 +21,8 @@ pub struct Slicer<'a> {
     pub layouts: Vec<Layout>,
     /// At the point that the pass has come back to.
     pub needs: Needs,
+    /// Whether some way leads to an error, which needs nothing but is no endless play.
+    pub can_fail: bool,
     /// For each open scope: the needs after it, and that for its value.
     scopes: Vec<(ScopeId, Needs, Need)>,
     /// For each loop, by its address: the needs before a pass, as far as they are known.
@@ -41,7 +43,15 @@ fn sequence(mut parts: Vec<Expr>, last: Expr) -> Expr {
 impl<'a> Slicer<'a> {
     pub fn new(fixed: &'a [FixedValue], operands: &'a [Operand], choices: usize) -> Self {
         let (layouts, needs) = (vec![Layout::default(); choices], Needs::at_the_end());
-        Self { fixed, operands, layouts, needs, scopes: Vec::new(), heads: FxHashMap::default() }
+        Self {
+            fixed,
+            operands,
+            layouts,
+            needs,
+            can_fail: false,
+            scopes: Vec::new(),
+            heads: FxHashMap::default(),
+        }
     }
 
     /// Also tells each choice in `body` what to read. `is_sure` says that every contest takes the goal.
@@ -62,6 +72,7 @@ impl<'a> Slicer<'a> {
     fn matters(&self, expr: &mut Expr) -> bool {
         let mut matters = match expr {
             Expr::Choose(_) => true,
+            Expr::Check(fault, ..) => fault.is_of_a_choice(),
             Expr::Leave(scope, _) => self.scopes.iter().any(|(open, ..)| open == scope),
             Expr::Assign { slot, .. }
             | Expr::Deck(slot, DeckOp::Fill | DeckOp::Draw { .. } | DeckOp::Put, ..) => {
@@ -89,7 +100,7 @@ impl<'a> Slicer<'a> {
             Expr::Local(slot) => self.needs.read(Holder::Slot(*slot), need),
             Expr::Measured(measure) => self.needs.read(Holder::Measure(*measure), need),
             Expr::Reached(measure) => self.needs.read(Holder::Reached(*measure), &Need::Whole),
-            Expr::Fail(..) => self.needs = Needs::default(),
+            Expr::Fail(..) => (self.needs, self.can_fail) = (Needs::default(), true),
             _ => return self.compound(expr, need),
         }
         expr.clone()
@@ -180,6 +191,7 @@ impl<'a> Slicer<'a> {
             Expr::Change(change) => {
                 change.holdings.iter().any(|holding| self.needs.has(Holder::Slot(holding.slot)))
             }
+            Expr::Check(fault, ..) => is_needed || fault.is_of_a_choice(),
             Expr::Chain(first, links) if let Need::Added(scale) = need => {
                 needs = self.terms(first, links, *scale);
                 true
@@ -201,7 +213,7 @@ impl<'a> Slicer<'a> {
         node.each_part(&mut |part| *part = parts.pop().expect("there is one for each"));
         match &mut node {
             Expr::Change(change) => change.holdings.retain(|holding| held.has(Holder::Slot(holding.slot))),
-            Expr::Deck(..) => return only_if(is_needed, node),
+            Expr::Deck(..) | Expr::Check(..) => return only_if(is_needed, node),
             _ => {}
         }
         node

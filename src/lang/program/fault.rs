@@ -106,6 +106,11 @@ impl Fault {
         }
     }
 
+    /// Whether it means that a choice cannot be made as written, and so that no value of the game is right.
+    pub fn is_of_a_choice(self) -> bool {
+        matches!(self, Self::NoOption | Self::NotOffered | Self::DiceToChoose)
+    }
+
     #[inline]
     pub fn check(self, value: Bits) -> Result<Bits, Self> {
         if self.allowed().contains(&value) { Ok(value) } else { Err(self) }
