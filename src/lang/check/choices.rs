@@ -39,8 +39,8 @@ impl<'a> Checker<'a> {
     pub(super) fn choose(&mut self, call: Call<'a>) -> Result<Typed> {
         self.sequence(|checker, items| {
             let (chooser, written) = (checker.chooser(call, items)?, &call.arguments[1]);
-            let mut list = checker.value(written, Want::NUMBER)?;
-            let entry = list.ty.entry().cloned().ok_or_else(|| not_options(&list.ty, written))?;
+            let mut list = checker.options(written)?;
+            let entry = list.ty.entry().cloned().expect("the options are a list");
             if list.ty.is_group() {
                 checker.note_read(ITS_NAME);
             }
@@ -83,6 +83,23 @@ impl<'a> Checker<'a> {
             let offer = Offer { options: all.clone(), sources, codes, option_of, option_type: ty, habit };
             Ok(checker.by_way_of_play(chooser, offer, place))
         })
+    }
+
+    /// As a list. Those of a pool, such as a hand of numbers, are what its dice show.
+    fn options(&mut self, written: &'a ast::Expr) -> Result<Typed> {
+        let options = self.value(written, Want::POOL)?;
+        match &options.ty {
+            ty if ty.entry().is_some() => return Ok(options),
+            _ if matches!(&written.kind, ExprKind::Dice(dice) if dice.count.is_none()) => {
+                return Err(Error::at(&written.place, "this is one die, which leaves nothing to choose")
+                    .remedy("list the numbers to choose among, as in `[1..6]`"));
+            }
+            ty if ty.is_pool() => {}
+            // It may yet turn out to be a pool.
+            Type::Whole => self.doubt(not_options(&options.ty, written)),
+            other => return Err(not_options(other, written)),
+        }
+        self.dice_of(options, &written.place)
     }
 
     fn chooser(&mut self, call: Call<'a>, items: &mut Vec<Expr>) -> Result<Chooser> {
@@ -152,16 +169,26 @@ impl<'a> Checker<'a> {
                 let option = key(checker, option);
                 checker.note_habit_labels(written, &habit.ty, listed, &option.ty);
                 let (op, ty) = comparing(&option.ty, Comparison::Equal, &habit.ty, place).map_err(|_| {
+                    if matches!(entry, Type::Dice) || entry.entry().is_some() {
+                        let cause =
+                            format!("a habit cannot pick one of these options, since each is {entry}");
+                        return Error::at(place, cause)
+                            .remedy("make them the rows of a table, and choose a row");
+                    }
                     Error::at(place, format!("this habit is {}, but each option is {entry}", habit.ty))
-                        .remedy("have it give one of the options, which must be numbers, labels, truths or pieces")
+                        .remedy("have it give one of the options")
                 })?;
-                let (option, habit) = (checker.convert(option, &ty, place)?, checker.convert(habit, &ty, place)?);
+                let (option, habit) =
+                    (checker.convert(option, &ty, place)?, checker.convert(habit, &ty, place)?);
                 Ok(Typed::new(checker.link(option, op, habit, place), Type::Truth))
             })?;
             if let Expr::Each(each) = &mut found.expr {
                 each.keeps = true;
             }
-            Ok(Typed::new(checker.of_list(found.expr, ListOp::First(Fault::NotOffered), place), entry.clone()))
+            Ok(Typed::new(
+                checker.of_list(found.expr, ListOp::First(Fault::NotOffered), place),
+                entry.clone(),
+            ))
         })
     }
 
@@ -190,22 +217,17 @@ impl<'a> Checker<'a> {
             let habit = checker.pool(written)?;
             let habit = Typed::new(checker.once(Expr::Join(vec![habit.expr]), place, items), all.ty.clone());
             let faces = checker.dice_of(habit.clone(), place)?;
-            let mut lacking = checker.map(faces, place, |checker, face| {
+            let checks = checker.map(faces, place, |checker, face| {
                 let [held, wanted] = [all, &habit].map(|pool| {
                     checker
                         .pool_op(pool.clone(), PoolOp::Count(Comparison::Equal), face.expr.clone(), place)
                         .expr
                 });
-                Ok(Typed::new(checker.link(held, Op::Compare(Comparison::Less), wanted, place), Type::Truth))
+                let is_offered = checker.link(wanted, Op::Compare(Comparison::AtMost), held, place);
+                Ok(Typed::nothing(checker.checked(Fault::NotOffered, is_offered, place)))
             })?;
-            if let Expr::Each(each) = &mut lacking.expr {
-                each.keeps = true;
-            }
-            // The test is part of the value, since the solver leaves out lines that cannot move the goal.
-            let lacking = checker.of_list(lacking.expr, ListOp::Length, place);
-            let is_offered = checker.compared_with(lacking, Comparison::Equal, 0, place);
-            let refusal = Expr::Fail(Fault::NotOffered, checker.site(place));
-            Ok(Typed::new(either(is_offered, habit.expr, refusal), habit.ty))
+            items.push(checks.expr);
+            Ok(habit)
         })
     }
 
@@ -317,11 +339,10 @@ impl<'a> Checker<'a> {
 }
 
 fn not_options(ty: &Type, written: &ast::Expr) -> Error {
-    Error::at(&written.place, format!("the options are a list or a group, but this is {ty}")).remedy(match ty
-    {
+    let cause = format!("the options are a list, a group or a pool, but this is {ty}");
+    Error::at(&written.place, cause).remedy(match ty {
         Type::Deck(_) => "draw a hand first, and choose from that",
-        Type::Whole => "write a list, such as `[1..n]`; to choose among a pool's dice, write `choose_dice`",
-        _ => "put them in square brackets: `choose(hero, [\"stay\", \"go\"])`",
+        _ => "put them in square brackets, as in `[\"stay\", \"go\"]` or `[1..n]`",
     })
 }
 

@@ -163,8 +163,15 @@ fn choice(Expressions { number, test, .. }: Expressions) -> Parts<i64> {
     let of_piece = target().prop_map(|target| {
         part(format!("{target}.hp"), move |table| target.on(table).map(|at| table.hp[at]))
     });
-    prop_oneof![8 => of_two, 2 => offered, 2 => up_to, 1 => listed, 1 => divisor, 2 => in_function, 1 => of_piece]
-        .boxed()
+    let of_pool = player().prop_map(|who| {
+        let shown =
+            |table: &Table| Vec::from_iter(highest(table.scope.p.clone(), 3).iter().map(|die| die.shown));
+        let lowest = part("min(p)", move |table| Ok(shown(table).into_iter().min().unwrap()));
+        let has_dice = part("len(p) > 0", |table| Ok(!table.scope.p.is_empty()));
+        branch((has_dice, among(who, part("p", move |table| Ok(shown(table))), lowest), literal(0)))
+    });
+    let rare = prop_oneof![listed, divisor, of_piece, of_pool];
+    prop_oneof![8 => of_two, 2 => offered, 2 => up_to, 2 => in_function, 4 => rare].boxed()
 }
 
 fn number(inner: Expressions) -> Parts<i64> {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::expressions::{Expressions, Parts, binary, branch, input, literal, name, player, target};
-use super::table::{A, B, NAMES, Part, S, Stop, T, Z, highest, part, small};
+use super::table::{A, B, NAMES, Part, S, Stop, T, Table, Z, highest, part, small};
 
 pub fn block(lines: Vec<Part<()>>) -> Part<()> {
     let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
@@ -172,6 +172,23 @@ fn looped(Expressions { number, test, pool }: Expressions, body: Parts<()>) -> P
             Ok(())
         })
     });
+    let each_piece = (any::<bool>(), body.clone()).prop_map(|(is_sorted, body)| {
+        let group = if is_sorted { "order(party.hp)" } else { "keep(party.hp > 0)" };
+        part(format!("for hero in {group} {{\nb = hero.hp\n{body}hero.hp += b\n}}"), move |table| {
+            let mut members = Vec::from_iter((0..2).filter(|&at| is_sorted || table.hp[at] > 0));
+            members.sort_by_key(|&at| if is_sorted { -table.hp[at] } else { 0 });
+            for at in members {
+                table.scope.names[B] = table.hp[at];
+                let harm = |table: &mut Table| {
+                    small(table.hp[at] + table.scope.names[B]).map(|hp| table.hp[at] = hp)
+                };
+                if !goes_on(body.on(table).and_then(|()| harm(table)))? {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    });
     let repeated = (test, body).prop_map(|(test, body)| {
         part(format!("while fuel > 0 and {test} {{\nfuel -= 1\n{body}}}"), move |table| {
             while table.scope.fuel > 0 && test.on(table)? {
@@ -183,7 +200,7 @@ fn looped(Expressions { number, test, pool }: Expressions, body: Parts<()>) -> P
             Ok(())
         })
     });
-    prop_oneof![2 => each, 1 => repeated].boxed()
+    prop_oneof![2 => each, 1 => each_piece, 1 => repeated].boxed()
 }
 
 /// `exit` is a line that leaves the contest, the function, or a pass of the loop.
