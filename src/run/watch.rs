@@ -25,7 +25,7 @@ impl Watch<'_> {
         self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
     }
 
-    pub(super) fn report(&self, progress: Progress) {
+    pub(crate) fn report(&self, progress: Progress) {
         if let Some(listener) = self.progress {
             listener(progress);
         }

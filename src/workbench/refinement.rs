@@ -11,7 +11,7 @@ use crate::engine::{BATCH, Basis};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::results::{Bar, Played, Row};
-use crate::run::{Watch, lock};
+use crate::run::{Progress, Watch, lock};
 use crate::stats::{Estimate, summarise};
 use crate::sweep::{ChangesKey, Effort, EngineChoice};
 
@@ -72,6 +72,10 @@ impl Refinement {
         self.rough.is_empty()
     }
 
+    pub fn rough_cells(&self) -> usize {
+        self.rough.len()
+    }
+
     /// After the first pass every cell has odds.
     pub fn odds(&self) -> &FxHashMap<usize, Arc<CellOdds>> {
         &self.odds
@@ -82,8 +86,9 @@ impl Refinement {
     }
 
     /// One more pass over the rough cells. The first only simulates, as that is sure to be quick, and
-    /// the second gives the exact engine its turn.
-    pub fn refine(&mut self, watch: Watch<'_>) -> Result<()> {
+    /// the second gives the exact engine its turn. Its progress is told as that of `all` cells, of
+    /// which `done` came before.
+    pub fn refine(&mut self, mut done: usize, all: usize, watch: Watch<'_>) -> Result<()> {
         let (wanted, mut sweep) = (self.slice.sweep.method, self.slice.sweep.clone());
         let trials = ROUGH_TRIALS * GROWTH.pow(self.passes);
         let is_preview = match wanted.effort {
@@ -100,9 +105,13 @@ impl Refinement {
         self.passes += 1;
         let runner = self.slice.edited.version.runner.with_sweep(sweep);
         for cells in std::mem::take(&mut self.rough).chunks(CELLS_AT_ONCE) {
-            for played in runner.cells(cells, watch)? {
+            let listen = |part: Progress| {
+                watch.report(Progress { cells_done: done as f64 + part.cells_done, cells: all, ..part });
+            };
+            for played in runner.cells(cells, Watch { progress: Some(&listen), ..watch })? {
                 self.record(&played, is_last || matches!(played.tally.basis, Basis::Exact { .. }));
             }
+            done += cells.len();
         }
         Ok(())
     }

@@ -84,8 +84,10 @@ impl Scene {
     }
 
     pub fn refine(&mut self, watch: Watch<'_>) -> Result<()> {
-        self.now.refine(watch)?;
-        self.pinned.iter_mut().try_for_each(|(_, odds)| odds.refine(watch)).map_err(in_the_pin)
+        let own = self.now.rough_cells();
+        let all = own + self.pinned.as_ref().map_or(0, |(_, odds)| odds.rough_cells());
+        self.now.refine(0, all, watch)?;
+        self.pinned.iter_mut().try_for_each(|(_, odds)| odds.refine(own, all, watch)).map_err(in_the_pin)
     }
 
     pub fn is_final(&self) -> bool {

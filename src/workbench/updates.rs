@@ -13,6 +13,7 @@ use super::update::{Mistake, Stage, Update};
 use super::version::Version;
 use super::{Request, full_grid, unless_cancelled};
 use crate::error::{Error, ErrorKind, Result};
+use crate::run::Watch;
 
 struct Answer<'a> {
     files: &'a Files,
@@ -82,7 +83,7 @@ impl Answer<'_> {
                 return self.finish(&form, update, left);
             }
             (request.send)(update);
-            scene.refine(watch)?;
+            scene.refine(Watch { progress: Some(&request.progress_listener()), ..watch })?;
         }
     }
 

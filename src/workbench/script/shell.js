@@ -6,7 +6,7 @@ export const SHELL = `
     <div id="heading"></div>
     <p id="status" role="status">
       <span class="working">Working…</span><span id="quality"></span>
-      <span class="judging">The whole grid… <span id="status-progress" aria-hidden="true"></span></span>
+      <span class="judging">The whole grid…</span> <span id="status-progress" aria-hidden="true"></span>
     </p>
     <div class="buttons">
       <button class="button" id="history-undo" type="button" title="Ctrl-Z">Undo</button>

@@ -50,6 +50,7 @@ export class View {
     }
     if (!isCurrent) return;
     this.#root.dataset.stage = stage;
+    this.#element("status-progress").textContent = "";
     this.#root.querySelector("#set-pin")?.toggleAttribute("disabled", stage === "failed");
     if (!("controls" in panes)) return;
     this.filter();
