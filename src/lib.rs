@@ -44,7 +44,7 @@
 // Much of the core is there for the commands, and only a build with them can tell what is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 // Some names are exported only for the tests.
-#![cfg_attr(not(feature = "internals"), allow(unused_imports))]
+#![cfg_attr(all(feature = "cli", not(feature = "internals")), allow(unused_imports))]
 
 mod analysis;
 mod cache;
@@ -74,6 +74,8 @@ mod strategy;
 mod sweep;
 mod tune;
 mod value;
+#[cfg(target_arch = "wasm32")]
+mod web;
 mod workbench;
 
 pub use analysis::{Answers, Outcome, Study, Verdict};

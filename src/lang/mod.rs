@@ -25,6 +25,8 @@ mod scoped;
 mod situation;
 mod syntax;
 mod tables;
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod vocabulary;
 
 pub use contest::{Assumption, Contest, Measure, Player};
 pub use files::{BUNDLED, RulesFile};

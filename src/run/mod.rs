@@ -1,5 +1,6 @@
 //! Playing a sweep's cells on every core.
 
+mod delegate;
 #[cfg(feature = "store")]
 mod forecast;
 mod round;
@@ -9,6 +10,7 @@ mod watch;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use delegate::DELEGATE;
 #[cfg(feature = "store")]
 pub use forecast::Forecast;
 pub use round::bins;
@@ -144,6 +146,9 @@ impl Runner {
         mut take: impl FnMut(Vec<Played>) -> Result<()> + Send,
     ) -> Result<()> {
         let cells = self.sweep.grid().cells();
+        if DELEGATE.get().is_some() {
+            return take(self.collect((0..cells).map(Start::fresh), watch)?);
+        }
         self.play_rounds(
             Schedule::new(&self.sweep, (0..cells).map(Start::fresh), 0, cells),
             watch,
@@ -152,6 +157,18 @@ impl Runner {
     }
 
     fn collect(&self, starts: impl ExactSizeIterator<Item = Start>, watch: Watch<'_>) -> Result<Vec<Played>> {
+        match DELEGATE.get() {
+            Some(delegate) => delegate(self, starts.collect(), watch),
+            None => self.play_here(starts, watch),
+        }
+    }
+
+    /// Plays cells on this host's threads.
+    pub(crate) fn play_here(
+        &self,
+        starts: impl ExactSizeIterator<Item = Start>,
+        watch: Watch<'_>,
+    ) -> Result<Vec<Played>> {
         let cells = starts.len();
         let mut played = Vec::with_capacity(cells);
         self.play_rounds(Schedule::new(&self.sweep, starts, 0, cells), watch, |output| {

@@ -28,7 +28,7 @@ pub const SETTINGS: [&str; 11] = [
     "headline",
     "compare",
 ];
-const SECTIONS: [&str; 9] = ["set", "measure", "grid", "case", "find", "expect", "rank", "names", "tune"];
+pub const SECTIONS: [&str; 9] = ["set", "measure", "grid", "case", "find", "expect", "rank", "names", "tune"];
 
 const MAX_TUNED: usize = 200;
 

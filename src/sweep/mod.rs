@@ -24,6 +24,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use changes::{ChangesKey, set_option};
+#[cfg(target_arch = "wasm32")]
+pub use file::{SECTIONS, SETTINGS};
 pub use grid::{Axis, CASE, Grid, Point};
 pub use method::{DEFAULT_TRIALS, Effort, EngineChoice, MAX_TRIALS, Method, Overrides, read_count};
 pub use questions::{

@@ -18,4 +18,6 @@ pub use dice::is_die;
 pub use foreign_dice::remedy_for_word;
 pub use lexer::{list_entries, tokens};
 pub use parser::{MAX_NESTING, parse_as_contest, parse_expression, parse_file};
+#[cfg(target_arch = "wasm32")]
+pub use token::KEYWORDS;
 pub use token::{Token, TokenKind};
