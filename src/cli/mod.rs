@@ -20,6 +20,7 @@ mod publish;
 mod report;
 mod run;
 mod serve;
+mod share;
 mod strategy;
 mod subject;
 mod summary;
@@ -57,6 +58,7 @@ enum Command {
     Diff(diff::Args),
     Tune(tune::Args),
     Serve(serve::Args),
+    Share(share::Args),
     Merge(merge::Args),
     Init(init::Args),
     Completions(completions::Args),
@@ -76,6 +78,7 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Tune(args) => tune::run(args),
             Self::Serve(args) => serve::run(args),
+            Self::Share(args) => share::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Init(args) => init::run(args),
             Self::Completions(args) => completions::run(args),

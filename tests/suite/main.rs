@@ -74,6 +74,8 @@ mod several_rolls;
 #[cfg(feature = "cli")]
 mod shards;
 #[cfg(feature = "cli")]
+mod sharing;
+#[cfg(feature = "cli")]
 mod starter_games;
 #[cfg(feature = "cli")]
 mod stored_format;
