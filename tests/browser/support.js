@@ -1,6 +1,6 @@
 // What the browser tests share: the program, scratch folders and a watched page.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -18,6 +18,13 @@ export function folderWith(test, files) {
   return folder;
 }
 
+/** The same with a copy of the bundled games. */
+export function bundledFolder(test) {
+  const folder = folderWith(test, {});
+  for (const part of ["rules", "sweeps", "games"]) cpSync(join(root, part), join(folder, part), { recursive: true });
+  return folder;
+}
+
 /** Runs the program in `folder` and returns its output. Throws if it fails. */
 export function oddsmith(folder, ...args) {
   return execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
@@ -31,7 +38,8 @@ function launch(isDark) {
   const name = isFirefox ? "firefox-esr" : "chromium";
   const executablePath = execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
   if (!isFirefox) return chromium.launch({ executablePath, downloadsPath });
-  // This channel is a stock Firefox, over WebDriver BiDi. Playwright 1.65 asks more of it than the ESR has.
+  // This channel is a stock Firefox, over WebDriver BiDi. Playwright is held at 1.64, since later ones open no
+  // context without `emulation.setMediaFeaturesOverride`, which ESR 153 lacks.
   const firefoxUserPrefs = { "ui.systemUsesDarkTheme": Number(isDark) };
   return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs, downloadsPath });
 }

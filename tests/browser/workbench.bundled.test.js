@@ -1,18 +1,16 @@
 // Every setting that a bundled sweep offers as an axis is plotted.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { globSync } from "node:fs";
 import { test } from "node:test";
 
-import { root } from "./support.js";
+import { bundledFolder, root } from "./support.js";
 import { openFolder } from "./workbench.support.js";
 
-const sweeps = ["sweeps", "games"].flatMap((folder) =>
-  readdirSync(`${root}/${folder}`, { recursive: true }).filter((name) => name.endsWith(".toml")).map((name) => `${folder}/${name}`),
-);
+const sweeps = globSync("{sweeps,games}/**/*.toml", { cwd: root });
 
 for (const sweep of sweeps.sort()) {
   test(`${sweep} plots all that it offers`, async (t) => {
-    const { ui, errors } = await openFolder(t, root, sweep);
+    const { ui, errors } = await openFolder(t, bundledFolder(t), sweep);
     const hasOdds = () => ui.waitForSelector(".workbench:not([data-stage=begun])", { timeout: 300_000 });
     await hasOdds();
     await ui.waitForSelector("#x optgroup", { state: "attached" });
