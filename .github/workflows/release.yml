@@ -1,4 +1,5 @@
-# Publishing a release on GitHub attaches the program for each system to it, once the tests pass.
+# Publishing a release on GitHub attaches the page and the program for each system to it, once the tests pass.
+# With the repository variable PUBLISH_PAGE set to true, it also puts the page on GitHub Pages.
 name: Release
 
 on:
@@ -53,12 +54,40 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v8
         with:
+          path: assets
           merge-multiple: true
-      - run: sha256sum oddsmith-* > SHA256SUMS
-      - run: gh release upload "$TAG" oddsmith-* SHA256SUMS --clobber
+      - run: cp ../web/oddsmith.html . && sha256sum oddsmith* > SHA256SUMS
+        working-directory: assets
+      - run: gh release upload "$TAG" assets/* --clobber
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
           TAG: ${{ github.event.release.tag_name }}
+
+  publish-page:
+    # After `attach`, which takes every artifact of the run.
+    needs: attach
+    if: vars.PUBLISH_PAGE == 'true'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - run: mkdir site && cp web/oddsmith.html site/index.html
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
+      - id: deploy
+        uses: actions/deploy-pages@v5

@@ -32,3 +32,13 @@ jobs:
       - run: cargo +stable test --locked --no-fail-fast
       # On Windows this runs in PowerShell, which leaves the wildcard to the program.
       - run: target/debug/oddsmith check sweeps/*.toml
+      - if: runner.os == 'Linux'
+        uses: actions/setup-node@v7
+        with:
+          node-version: 26
+      - name: Hold the committed page to the program's figures
+        if: runner.os == 'Linux'
+        run: tests/browser/run page.figures.test.js
+        env:
+          ODDSMITH_BROWSER: chromium
+          RUSTUP_TOOLCHAIN: stable
