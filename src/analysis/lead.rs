@@ -33,7 +33,7 @@ impl Study<'_> {
         let [low, high] = [low, high].map(|step| {
             format!(
                 "{} at {}",
-                self.headline.scale.show(effect.averages[step].value),
+                effect.averages[step].show(self.headline.scale),
                 as_name(dimension.text(step))
             )
         });

@@ -50,12 +50,7 @@ impl MovedAnswers {
             let Some((from, to)) = before.tier.zip(after.tier) else { continue };
             shared += 1;
             if after.score.exceeds(before.score) || before.score.exceeds(after.score) {
-                let entries = [
-                    count(from.place),
-                    count(to.place),
-                    scale.show(before.score.value),
-                    scale.show(after.score.value),
-                ];
+                let entries = [count(from.place), count(to.place), before.show(scale), after.show(scale)];
                 rows.push((vec![text], entries.into()));
             }
         }

@@ -100,7 +100,12 @@ impl Reading {
         (!self.is_missing()).then_some(self.value)
     }
 
-    /// The same for a chart, where a rate that was never seen otherwise is no certainty.
+    /// A rate that no contest gave, or every one, is shown by its bound.
+    pub fn show(self, scale: Scale) -> String {
+        self.interval().unwrap_or(Interval::point(self.value)).show(self.value, scale)
+    }
+
+    /// Its value for a chart, where a rate that was never seen otherwise is no certainty.
     pub fn charted(self, scale: Scale) -> Option<f64> {
         let is_open = scale == Scale::Rate && self.low() < self.high();
         self.known().map(|value| if is_open { short_of_certain(value) } else { value })
@@ -208,13 +213,17 @@ impl Readings {
     }
 
     pub fn show(&self, cell: usize) -> String {
-        self.scale.show(self[cell].value)
+        self[cell].show(self.scale)
     }
 
     /// The lowest and highest values in a sentence; `None` if no cell has one.
     pub fn range(&self) -> Option<String> {
         let (least, most) = self.extent?;
-        Some(match [least, most].map(|value| self.scale.show(value)) {
+        let least_sure = |value: f64| {
+            let at_it = self.iter().filter(|reading| reading.value == value);
+            at_it.max_by(|a, b| (a.high() - a.low()).total_cmp(&(b.high() - b.low())))
+        };
+        Some(match [least_sure(least)?, least_sure(most)?].map(|reading| reading.show(self.scale)) {
             [least, most] if least == most => format!("`{}` is {least}.", self.name),
             [least, most] => format!("`{}` runs from {least} to {most}.", self.name),
         })

@@ -102,9 +102,14 @@ impl Distribution {
             beyond > 0.001
         });
         let (low, high) = (values.clone().next().unwrap_or(0.0), tail.map_or(0.0, |&(value, _)| value));
-        let least = if values.clone().all(|value| value.fract() == 0.0) { 1.0 } else { 1e-6 };
-        let width =
-            round_steps(least).find(|width| (high - low) / width < MOST_BARS as f64).unwrap_or(f64::MAX);
+        let are_whole = values.clone().all(|value| value.fract() == 0.0);
+        // Values in even steps, such as quarters, would fall unevenly into bars of a round width.
+        let gap = self.values.windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min);
+        let step = gap.filter(|gap| {
+            !are_whole && values.clone().all(|value| (value / gap - (value / gap).round()).abs() < 1e-9)
+        });
+        let mut widths = step.into_iter().chain(round_steps(if are_whole { 1.0 } else { 1e-6 }));
+        let width = widths.find(|width| (high - low) / width < MOST_BARS as f64).unwrap_or(f64::MAX);
         Bins::Linear { width, last: Bins::Linear { width, last: i64::MAX - 1 }.bar(high.max(low)) }
     }
 }

@@ -114,6 +114,18 @@ test("the table tells rare from rarer", async (t) => {
   assert.deepEqual(await page.locator("#cells-rows td").allTextContents(), shown);
 });
 
+test("the table calls no simulated rate certain", async (t) => {
+  const folder = folderWith(t, {
+    "game.rules": "input n = 1\ncontest game { measure hit = 20d6 > n }",
+    "game.toml": 'rules = "game.rules"\ncontest = "game"\ntrials = 10_000\n[grid]\nn = [20, 119]',
+  });
+  oddsmith(folder, "run", "game.toml", "--out", "out");
+  const { page } = await openBrowser(t);
+  await page.goto(pathToFileURL(join(folder, "out/report.html")).href);
+  assert.deepEqual(await page.locator("#cells-rows td").allTextContents(), ["20", ">99.96%", "119", "<0.04%"]);
+  assert.match(await page.locator(".masthead").textContent(), /from <0\.\d+% at 119 to >99\.\d+% at 20/);
+});
+
 test("on a phone the page fits, and its charts are laid out for that width", async (t) => {
   const { page, errors } = await openReport(t, { viewport: { width: 375, height: 700 } });
   assert.equal(await page.locator("h1").textContent(), "<script>alert(2)</script>");

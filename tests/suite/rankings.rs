@@ -226,7 +226,7 @@ fn the_sentence_on_costs_gives_the_figures_of_the_table() {
         &said(&[800, 700, 600, 500, 400, 300, 200, 100]),
         &["No option stands out", "dearer options rank lower"],
     );
-    assert_says(&said(&[500; 8]), &["no trend"]);
+    assert_says(&said(&[500; 8]), &["no clear trend"]);
 }
 
 #[test]

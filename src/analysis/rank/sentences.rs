@@ -273,8 +273,12 @@ impl Ranking {
         let are_played = self.question(description).costs.as_ref().is_some_and(|costs| costs.are_played);
         let Some(trend) = pricing.trend else {
             return match are_played {
-                true => format!("The scores show no trend with cost.{} {TUNE}", self.uneven(description)),
-                false => "The scores show no trend with cost, so no fair cost follows from one.".to_owned(),
+                true => {
+                    format!("The scores show no clear trend with cost.{} {TUNE}", self.uneven(description))
+                }
+                false => {
+                    "The scores show no clear trend with cost, so no fair cost follows from one.".to_owned()
+                }
             };
         };
         let priced = |&(option, fair): &(usize, FairCost)| {

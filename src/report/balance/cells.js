@@ -86,6 +86,20 @@ function show(value, metric) {
   return `${(value * 100).toFixed(rest < 0.000995 ? 1 - Math.floor(Math.log10(rest * 100)) : 1)}%`;
 }
 
+/**
+ * A rate that no contest gave, or every one, is shown by its bound, rounded outwards to one digit.
+ * @param {number | null} value
+ * @param {number | null} low
+ * @param {number | null} high
+ */
+function bound(value, low, high) {
+  if (low === null || high === null || high - low < 1e-9 || (value !== 0 && value !== 1)) return undefined;
+  const percent = (high - low) * 100;
+  const digits = Math.min(6, Math.max(0, -Math.floor(Math.log10(percent))));
+  const reach = Math.ceil(percent * 10 ** digits) / 10 ** digits;
+  return value === 0 ? `<${reach.toFixed(digits)}%` : `>${(100 - reach).toFixed(digits)}%`;
+}
+
 /** @param {Row} row */
 function line([positions, figures]) {
   const tr = document.createElement("tr");
@@ -95,7 +109,7 @@ function line([positions, figures]) {
   cells.metrics.forEach((metric, index) => {
     const [value, low = null, high = null] = figures[index];
     const td = tr.insertCell();
-    td.textContent = show(value, metric);
+    td.textContent = (metric.unit === "rate" && bound(value, low, high)) || show(value, metric);
     if (low !== high) td.title = `95% interval: ${show(low, metric)} to ${show(high, metric)}`;
     if (value !== null && low === null && metric.width > 1) {
       Object.assign(td, { className: "faint", title: "Rests on too few rare events to have an interval" });

@@ -76,13 +76,15 @@ impl<'a> Excerpt<'a> {
             self.metrics.iter().any(|&at| matches!(row.estimates[at], Some(Estimate::RoughMean { .. })))
         };
         let has_rough_means = rows.values().any(is_rough);
+        let has_intervals =
+            rows.values().flat_map(|row| row.estimates.iter().flatten()).any(|one| !one.is_exact());
         html! {
             p.note {
                 @if self.cells.len() < grid.cells() {
                     "This table has " (format::count(self.cells.len())) " of the " (format::count(grid.cells()))
                     " situations, evenly spread. The rest are in cells.parquet. The download has every metric. "
                 } @else { "Metrics that never vary, and further percentiles, are left to the download and cells.parquet. " }
-                span.on-screen { "Click a heading to sort; point at a figure for its 95% interval. " }
+                span.on-screen { "Click a heading to sort" @if has_intervals { "; point at a figure for its 95% interval" } ". " }
                 @if has_rough_means { "A mean marked ~ rests on too few rare events to have an interval." }
             }
             .controls #cells-filters {

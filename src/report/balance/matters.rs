@@ -43,7 +43,7 @@ fn effect_row(study: &Study, effect: &Effect, largest: f64, has_others: bool) ->
                 td.number { (headline.show_gap(effect.size())) }
                 td.bar.spare { span style={ "width:" (format!("{:.1}", effect.size() / largest * 100.0)) "%" } {} }
                 @for (step, class) in [(ends.0, "lowest"), (ends.1, "highest")] {
-                    td class=(class) { (headline.scale.show(effect.averages[step].value)) span.faint { " at " (dimension.text(step)) } }
+                    td class=(class) { (effect.averages[step].show(headline.scale)) span.faint { " at " (dimension.text(step)) } }
                 }
             } @else {
                 td.number.faint { @if effect.limit() == 0.0 { "none" } @else if effect.limit().is_finite() { "none seen" } @else { "unknown" } }

@@ -63,6 +63,14 @@ fn a_list_of_long_names_is_cut_sooner_and_a_ranking_leaves_no_finding_to_repeat_
 }
 
 #[test]
+fn values_in_quarters_get_a_bar_each_and_no_empty_one_between() {
+    let values: Vec<(f64, f64)> = (2..26).map(|quarters| (f64::from(quarters) / 4.0, 1.0 / 24.0)).collect();
+    let plot = Distribution { measure: "x".to_owned(), unit: Scale::Number, values, median: 3.0, p90: 6.0 };
+    let svg = Plot::Distribution(plot).draw(WIDE).svg();
+    assert_eq!(svg.matches(">4%<").count(), 24 + usize::from(svg.contains(">2%<")), "{svg}");
+}
+
+#[test]
 fn findings_that_have_no_room_are_counted() {
     let names = "abcefghijk".chars().map(|name| format!("x{name}"));
     let inputs: String = names.clone().map(|name| format!("input {name} = 0\n")).collect();
