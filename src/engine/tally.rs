@@ -83,21 +83,34 @@ impl Histogram {
     /// blur's bins are unions of the last one's, so the result is the same however it was reached.
     pub(super) fn tidy(&mut self, most: usize) {
         self.bins.sort_by(|a, b| a.low.total_cmp(&b.low));
-        loop {
-            let blurred = self.blurred_bits;
-            self.bins.dedup_by(|next, kept| {
-                let same = next.low.to_bits() >> blurred == kept.low.to_bits() >> blurred;
-                if same {
-                    kept.high = kept.high.max(next.high);
-                    kept.weight += next.weight;
-                }
-                same
-            });
-            if self.bins.len() <= most {
-                return;
-            }
-            self.blurred_bits += 1;
+        self.join_equals();
+        let excess = self.bins.len().saturating_sub(most);
+        if excess == 0 {
+            return;
         }
+        // For each blur: the neighbours that it is the least to join.
+        let mut joined = [0; u64::BITS as usize + 1];
+        for [one, next] in self.bins.array_windows() {
+            joined[(u64::BITS - (one.low.to_bits() ^ next.low.to_bits()).leading_zeros()) as usize] += 1;
+        }
+        let totals = joined.iter().scan(0, |total, more| {
+            *total += more;
+            Some(*total)
+        });
+        self.blurred_bits = totals.take_while(|&total| total < excess).count() as u32;
+        self.join_equals();
+    }
+
+    fn join_equals(&mut self) {
+        let blurred = self.blurred_bits;
+        self.bins.dedup_by(|next, kept| {
+            let same = next.low.to_bits() >> blurred == kept.low.to_bits() >> blurred;
+            if same {
+                kept.high = kept.high.max(next.high);
+                kept.weight += next.weight;
+            }
+            same
+        });
     }
 }
 
