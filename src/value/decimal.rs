@@ -1,7 +1,7 @@
 //! Decimals as on paper.
 
 /// The powers of ten that an `f64` holds exactly.
-const POWERS_OF_TEN: [f64; 23] = {
+pub const POWERS_OF_TEN: [f64; 23] = {
     let mut powers = [1.0; 23];
     let mut i = 1;
     while i < powers.len() {
@@ -21,14 +21,38 @@ pub fn on_paper(number: f64) -> f64 {
     if !(1e-10..1e12).contains(&size) {
         return format!("{number:.11e}").parse().unwrap_or(number);
     }
-    rounded(number, size, 1e11)
+    // The binary exponent tells the place, or falls short of it by one or two.
+    let exponent = |number: f64| (number.to_bits() >> 52) as usize;
+    let least = (exponent(1e11).saturating_sub(exponent(size) + 1) * usize::from(SumPlaces::SLOPE)) >> 12;
+    let is_short = |place: usize| usize::from(size * POWERS_OF_TEN[place] < 1e11);
+    let scale = POWERS_OF_TEN[least + is_short(least) + is_short(least + 1)];
+    // This is `round`, which is a slow call on processors that the program must also run on.
+    let scaled = number * scale;
+    (scaled + 0.5f64.next_down().copysign(scaled)) as i64 as f64 / scale
 }
 
 /// Adds, dropping what lies past the 15th digit of the larger term. Noise there would otherwise
 /// lead the result when the terms cancel: `0.3 - 0.1 - 0.2` must be 0.
 pub fn sum_on_paper(a: f64, b: f64) -> f64 {
-    let size = a.abs().max(b.abs());
-    if (1e-7..1e14).contains(&size) { rounded(a + b, size, 1e14) } else { a + b }
+    let scale = POWERS_OF_TEN.get(SumPlaces::of(a.abs().max(b.abs())));
+    scale.map_or(a + b, |scale| ((a + b) * scale).round_ties_even() / scale)
+}
+
+/// The decimal places that a sum keeps. They follow from the top 16 bits of its larger term, which are
+/// all but a logarithm, so that vector units find them in two steps. A term that starts with 8 or 9 may keep 14 digits.
+pub struct SumPlaces;
+
+impl SumPlaces {
+    /// The top bits of the largest numbers that are sure to be below 10¹⁵.
+    pub const START: u16 = 17_162;
+    /// Over 4,096, it is just under log₁₀ 2.
+    pub const SLOPE: u16 = 1_233;
+
+    #[inline(always)]
+    pub fn of(size: f64) -> usize {
+        (usize::from(Self::START.saturating_sub((size.to_bits() >> 48) as u16)) * usize::from(Self::SLOPE))
+            >> 16
+    }
 }
 
 /// 1, 2 and 5 times each power of ten, rising from the first that is at least `least`.
@@ -39,21 +63,9 @@ pub fn round_steps(least: f64) -> impl Iterator<Item = f64> {
     steps.skip_while(move |&step| step < least)
 }
 
-/// Rounds at the decimal place that makes `size` at least `units` units.
-fn rounded(number: f64, size: f64, units: f64) -> f64 {
-    // The binary exponents tell the place, or fall short of it by one or two. 1233 / 4096 is just under log₁₀ 2.
-    let exponent = |number: f64| (number.to_bits() >> 52) as usize;
-    let least = (exponent(units).saturating_sub(exponent(size) + 1) * 1233) >> 12;
-    let is_short = |place: usize| usize::from(size * POWERS_OF_TEN[place] < units);
-    let scale = POWERS_OF_TEN[least + is_short(least) + is_short(least + 1)];
-    // This is `round`, which is a slow call on processors that the program must also run on.
-    let scaled = number * scale;
-    (scaled + 0.5f64.next_down().copysign(scaled)) as i64 as f64 / scale
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{on_paper, round_steps, sum_on_paper};
+    use super::*;
 
     #[test]
     fn binary_noise_goes_and_real_digits_stay() {
@@ -76,6 +88,15 @@ mod tests {
     fn round_steps_start_at_the_least_that_will_do() {
         assert_eq!(round_steps(0.1 * 0.2).take(4).collect::<Vec<_>>(), [0.02, 0.05, 0.1, 0.2]);
         assert_eq!([1e-6, 5.1, 1_000.0].map(|least| round_steps(least).next()), [1e-6, 10.0, 1e3].map(Some));
+    }
+
+    #[test]
+    fn a_sum_keeps_fifteen_digits_or_very_nearly() {
+        let tops = (1e-7f64.to_bits() >> 48)..(9e14f64.to_bits() >> 48);
+        for size in tops.flat_map(|top| [top << 48, ((top + 1) << 48) - 1]).map(f64::from_bits) {
+            let units = size * POWERS_OF_TEN[SumPlaces::of(size)];
+            assert!((8e13..1e15).contains(&units), "{size}");
+        }
     }
 
     #[test]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use decimal::{on_paper, round_steps, sum_on_paper};
+pub use decimal::{POWERS_OF_TEN, SumPlaces, on_paper, round_steps, sum_on_paper};
 pub use distance::{Distance, Unit};
 pub use unrolled::{DiceTerm, Unrolled};
 

@@ -8,10 +8,11 @@ use fearless_simd::{f64x8, i64x8, mask64x8};
 
 use super::{GROUP, Input, LANES, Lane, each_bit};
 use crate::lang::program::{Comparison, Op};
+use crate::value::{POWERS_OF_TEN, SumPlaces};
 
 const WIDTH: usize = 8;
 /// Added to a whole number below 2⁵¹, it leaves that in the low bits.
-const WHOLE_IN_LOW_BITS: f64 = (3u64 << 51) as f64;
+pub const WHOLE_IN_LOW_BITS: f64 = (3u64 << 51) as f64;
 const LARGEST_WHOLE: f64 = i32::MAX as f64 - 1.0;
 /// Shares of a decimal's size. Rounding to 12 digits moves it by less than half the first, and takes
 /// it to any shorter decimal within the second.
@@ -60,11 +61,8 @@ pub fn quickly<S: Simd, L: Lane>(simd: S, op: Op, inputs: [Input<L>; 3], out: &m
         Op::DecimalAbs => decimals!(|x, _| finite(x.abs())),
         Op::DecimalMin => decimals!(|x, y| finite(x.simd_lt(y).select(x, y))),
         Op::DecimalMax => decimals!(|x, y| finite(x.simd_lt(y).select(y, x))),
-        Op::DecimalAdd | Op::DecimalSubtract => {
-            let (decades, sign) =
-                (Decades::of(simd, inputs, out.len()), if op == Op::DecimalAdd { 1.0 } else { -1.0 });
-            decimals!(|x, y| decades.sum(x, y * sign))
-        }
+        Op::DecimalAdd => decimals!(|x, y| sum(x, y)),
+        Op::DecimalSubtract => decimals!(|x, y| sum(x, -y)),
         Op::DecimalCompare(comparison) => decimals!(|x, y| compared(comparison, x, y)),
         Op::Floor => decimals!(|x, _| floor(x, x.abs())),
         Op::Ceil => decimals!(|x, _| {
@@ -167,57 +165,15 @@ fn floor<S: Simd>(number: f64x8<S>, size: f64x8<S>) -> Quick<S> {
     (to_whole(whole), size.simd_lt(LARGEST_WHOLE) & (is_nearest | apart.simd_gt(size * PAST_ROUNDING)))
 }
 
-/// The decimal places at which a column's sums are rounded, which are seldom more than a few.
-struct Decades {
-    /// The power of ten that brings the largest term to 15 digits.
-    scale: f64,
-    /// How many further powers the smallest needs.
-    more: usize,
-}
-
-impl Decades {
-    /// As in `sum_on_paper`: the sizes between which a sum is rounded.
-    const SMALLEST: f64 = 1e-7;
-    const UNITS: f64 = 1e14;
-
-    #[inline(always)]
-    fn of<S: Simd, L: Lane>(simd: S, [_, a, b]: [Input<L>; 3], lanes: usize) -> Self {
-        let (mut least, mut most) = (f64x8::splat(simd, Self::UNITS), f64x8::splat(simd, Self::SMALLEST));
-        for vector in 0..lanes / WIDTH {
-            let (size, is_rounded) =
-                Self::size(load(simd, a, vector).bitcast(), load(simd, b, vector).bitcast());
-            let (small, large) = (
-                is_rounded.select(size, f64x8::splat(simd, Self::UNITS)),
-                is_rounded.select(size, f64x8::splat(simd, 0.0)),
-            );
-            (least, most) = (least.min(small), most.max(large));
-        }
-        let short = |size: f64| {
-            let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0));
-            scales.take_while(move |scale| size * scale < Self::UNITS)
-        };
-        let (fewest, scale) =
-            short(most.reduce_max()).fold((0, 1.0), |(count, _), scale| (count + 1, scale * 10.0));
-        Self { scale, more: short(least.reduce_min()).count().saturating_sub(fewest) }
+/// As [`sum_on_paper`](crate::value::sum_on_paper).
+#[inline(always)]
+fn sum<S: Simd>(x: f64x8<S>, y: f64x8<S>) -> Quick<S> {
+    let mut scales = x.abs().max(y.abs()).to_array();
+    for scale in &mut scales {
+        *scale = POWERS_OF_TEN.get(SumPlaces::of(*scale)).copied().unwrap_or(0.0);
     }
-
-    #[inline(always)]
-    fn size<S: Simd>(x: f64x8<S>, y: f64x8<S>) -> (f64x8<S>, mask64x8<S>) {
-        let size = x.abs().max(y.abs());
-        (size, size.simd_ge(Self::SMALLEST) & size.simd_lt(Self::UNITS))
-    }
-
-    #[inline(always)]
-    fn sum<S: Simd>(&self, x: f64x8<S>, y: f64x8<S>) -> Quick<S> {
-        let ((size, is_rounded), sum) = (Self::size(x, y), x + y);
-        let mut scale = f64x8::splat(x.simd, self.scale);
-        for _ in 0..self.more {
-            scale = (size * scale).simd_lt(Self::UNITS).select(scale * 10.0, scale);
-        }
-        let scaled = sum * scale;
-        let rounded = (scaled + f64x8::splat(x.simd, 0.5f64.next_down()).copysign(scaled)).trunc() / scale;
-        finite(is_rounded.select(rounded, sum))
-    }
+    let (scale, sum) = (f64x8::load_array(x.simd, scales), x + y);
+    finite(scale.simd_eq(0.0).select(sum, (sum * scale).round_ties_even() / scale))
 }
 
 #[cfg(test)]
