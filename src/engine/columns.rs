@@ -5,7 +5,8 @@ use fearless_simd::{Level, dispatch};
 use super::deciding::Decider;
 use super::kernel::{Action, Instruction, Kernel, Operand};
 use super::lanes::{
-    GROUP, Input, LANES, Lane, arithmetic, extremes, faces, in_whole_groups, quickly, saturating, select,
+    GROUP, Input, LANES, Lane, Selection, arithmetic, extremes, faces, in_whole_groups, quickly, saturating,
+    select,
 };
 use crate::lang::program::{Bits, Fault, Op, Site};
 
@@ -72,6 +73,16 @@ impl<L: Lane> Columns<L> {
         Others { before: &self.columns, after: &[], padded: in_whole_groups(self.lanes) }.input(operand)
     }
 
+    /// `None` if the mask is a constant.
+    pub fn selection(&self, mask: Operand) -> Option<Selection> {
+        let Input::Each(mask) = self.input(mask) else { return None };
+        Some(Selection::of(self.level, mask, self.lanes))
+    }
+
+    pub fn all_lanes(&self, column: usize) -> &[L; LANES] {
+        self.columns[column].0.first_chunk().expect("a column has room for all lanes")
+    }
+
     /// All of a column, to be filled.
     pub fn column(&mut self, column: usize) -> &mut [L] {
         &mut self.columns[column].0
@@ -86,7 +97,59 @@ impl<L: Lane> Columns<L> {
         (&mut out[0].0[..padded], Others { before, after, padded })
     }
 
-    /// Runs instructions up to the first that rolls or tallies, and gives the rest from there.
+    /// Gives a column's lanes in use the values of another operand.
+    pub fn copy(&mut self, to: usize, from: Operand) {
+        let (out, others) = self.split(to);
+        match others.input(from) {
+            Input::Each(values) => out.copy_from_slice(values),
+            Input::All(bits) => out.fill(L::saturated(bits)),
+        }
+    }
+
+    /// For each lane: where its index lies among so many entries, or else just past them.
+    fn places(&self, instruction: &Instruction, entries: usize) -> [u32; LANES] {
+        let (indexes, first) =
+            (each(self.input(instruction.inputs[0])), self.input(instruction.inputs[1]).at(0));
+        let mut places = [0; LANES];
+        dispatch!(self.level, _simd => for (place, &index) in places.iter_mut().zip(indexes) {
+            *place = match L::IS_WIDE {
+                true => index.into().wrapping_sub(first).cast_unsigned().min(entries as u64) as u32,
+                false => (index.into() as u32).wrapping_sub(first as u32).min(entries as u32),
+            };
+        });
+        places
+    }
+
+    /// Runs an [`Action::Pick`].
+    pub fn pick(&mut self, instruction: &Instruction) {
+        let (entries, lanes) = (&instruction.inputs[2..], self.lanes);
+        let (low, high) =
+            dispatch!(self.level, simd => extremes(simd, &each(self.input(instruction.inputs[0]))[..lanes]));
+        let places = self.places(instruction, entries.len() - 1);
+        if low == high {
+            return self.copy(instruction.output, entries[places[0] as usize]);
+        }
+        let (out, others) = self.split(instruction.output);
+        let entries: Vec<_> = entries.iter().map(|&entry| others.input(entry)).collect();
+        for (lane, (out, &place)) in out[..lanes].iter_mut().zip(&places).enumerate() {
+            *out = L::truncated(entries[place as usize].at(lane));
+        }
+    }
+
+    /// Runs an [`Action::Put`]. Its output takes the values that are for no entry, which saves a branch.
+    pub fn put(&mut self, instruction: &Instruction) {
+        let (entries, spare) = (&instruction.inputs[3..], instruction.output);
+        let columns: Vec<_> =
+            entries.iter().map(|entry| entry.column().unwrap_or(spare)).chain([spare]).collect();
+        let places = self.places(instruction, entries.len());
+        self.copy(spare, instruction.inputs[2]);
+        let values = *self.all_lanes(spare);
+        for (lane, (&place, value)) in places.iter().zip(values).enumerate().take(self.lanes) {
+            self.columns[columns[place as usize]].0[lane] = value;
+        }
+    }
+
+    /// Runs instructions up to the first that rolls, tallies or indexes columns, and gives the rest from there.
     pub fn run<'k>(
         &mut self,
         kernel: &Kernel,
@@ -116,7 +179,7 @@ impl<L: Lane> Columns<L> {
                     }
                 }
                 Action::Arithmetic(op) | Action::Guarded(op) => arithmetic(simd, op, input(0), input(1), out),
-                Action::Select => select(simd, each(input(0)), input(1), input(2), out),
+                Action::Select => select(each(input(0)), input(1), input(2), out),
                 Action::Lookup(lookup) => kernel.lookups[lookup as usize].read(simd, each(input(0)), out),
                 Action::Face => faces(input(0), each(input(1)), each(input(2)), out),
                 Action::Check(fault, site) => {
@@ -139,7 +202,9 @@ impl<L: Lane> Columns<L> {
                     apply(simd.level(), op, site, [input(0), input(1), input(2)], out, lanes)?
                 }
                 Action::Decide(decision) => self.decide(kernel, decision, instruction)?,
-                Action::Draw(_)
+                Action::Pick
+                | Action::Put
+                | Action::Draw(_)
                 | Action::Choose(_)
                 | Action::Earn(_)
                 | Action::Die(_)
@@ -188,7 +253,8 @@ impl<L: Lane> Columns<L> {
     /// Whether a column is 0 in every lane in use.
     pub fn is_clear(&self, column: usize) -> bool {
         let lanes = &self.columns[column].0[..self.lanes];
-        dispatch!(self.level, simd => extremes(simd, lanes)) == Default::default()
+        dispatch!(self.level, _simd => lanes.iter().fold(L::default(), |any, &lane| any | lane))
+            == L::default()
     }
 }
 

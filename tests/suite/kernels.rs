@@ -21,7 +21,7 @@ contest fight {
 fn a_simulated_kernel_is_printed_with_its_uniforms_tables_and_blocks() {
     let mut engine = engine_at(&contest_in(FIGHT).unwrap(), &[]);
     insta::assert_snapshot!(engine.simulated_kernel_text(100).unwrap(), @r"
-    kernel fight: 6 columns, whose constants need 16 bits
+    kernel fight: 9 columns, whose constants need 16 bits
     uniform c0: fixed part 0
     table 0: rows 0..0, outcomes 2..12
     lookup 0: from 0 as [0, 1, 1, 4]
@@ -33,15 +33,15 @@ fn a_simulated_kernel_is_printed_with_its_uniforms_tables_and_blocks() {
       c4 = Die[4](0)
       c5 = Guarded[Add](c1, 1)
       Check[Passes(100000), game.rules:5](1, c5)
-      c1 = Add(-1, c4)
-      c4 = Lookup[0](c1)
-      c1 = Subtract(c2, c4)
+      c6 = Add(-1, c4)
+      c4 = Lookup[0](c6)
+      c6 = Subtract(c2, c4)
       c4 = Guarded[Add](c3, 1)
       Check[Overflow, game.rules:7](1, c4)
-      c3 = Less(0, c1)
-      c2 = AtMost(c1, 0)
-      if c3: go to block 1(c5, c1, c4)
-      if c2: go to block 2(c1, c4)
+      c7 = Less(0, c6)
+      c8 = AtMost(c6, 0)
+      if c7: go to block 1(c5, c6, c4)
+      if c8: go to block 2(c6, c4)
 
     block 2(c1, c2):
       c3 = Draw[table 0](0, 0)

@@ -32,12 +32,16 @@ fn trials() -> u64 {
     if cfg!(debug_assertions) { BATCH + 37 } else { TRIALS }
 }
 
+fn claiming(setup: &str, claims: &[&str]) -> Contest {
+    let measures: String =
+        claims.iter().enumerate().map(|(at, claim)| format!("measure m{at} = {claim}\n")).collect();
+    contest_in(&format!("contest game {{\n{setup}\n{measures}}}")).unwrap()
+}
+
 /// Each of `claims` must hold in every contest, after `setup`.
 #[track_caller]
 fn always(setup: &str, claims: &[&str]) {
-    let measures: String =
-        claims.iter().enumerate().map(|(at, claim)| format!("measure m{at} = {claim}\n")).collect();
-    let contest = contest_in(&format!("contest game {{\n{setup}\n{measures}}}")).unwrap();
+    let contest = claiming(setup, claims);
     for (histogram, claim) in on_every_set(&contest, trials()).unwrap().measures.iter().zip(claims) {
         assert!(histogram.bins.iter().all(|bin| bin.low == 1.0), "{claim} fails after {setup}");
     }
@@ -130,4 +134,110 @@ fn a_loop_through_a_list_makes_no_block_of_its_own() {
         let kernel = engine.simulated_kernel_text(BATCH).unwrap();
         assert!(kernel.matches("\nblock ").count() <= 3, "{kernel}");
     }
+}
+
+#[test]
+fn a_constant_factor_that_outgrows_the_lanes_is_played_again_in_wider_ones() {
+    for (sides, factor) in [(327, 100), (328, 100), (328, -100), (10_000, 100_000), (20_000, -100_001)] {
+        let setup =
+            format!("let n = 0\nwhile d4 > 1 {{ n = d{sides} * (2 * d2 - 3) }}\nlet product = n * {factor}");
+        always(&setup, &[&format!("product / {factor} == n"), "abs(product) >= 100 * abs(n)"]);
+    }
+}
+
+/// Differences in a sum's last digits show once its larger term is taken away again.
+#[test]
+fn decimals_of_any_size_give_the_same_tallies_on_every_instruction_set() {
+    let scales: Vec<_> = (-14..=12).map(|power| format!("{:.15}", 10f64.powi(power))).collect();
+    let term = format!("(d900000 - 450000) * [{}][d{} - 1] * 0.777777", scales.join(", "), scales.len());
+    let contest = contest_in(&format!(
+        "contest game {{
+          let x = {term}
+          let y = {term}
+          measure rest = x + y - x
+          measure other = x - y + y - x
+          measure nearer = min(abs(x), abs(y)) - max(x, y)
+          measure share = (x + y) / (abs(y) + 0.3) * -0.25
+          measure none = (x - x) * -3.5
+        }}"
+    ));
+    let tally = on_every_set(&contest.unwrap(), trials()).unwrap();
+    assert!(tally.measures[0].bins.len() > 5_000);
+    assert_eq!(tally.measures[4].bins.iter().map(|bin| bin.low.to_bits()).collect::<Vec<_>>(), [0]);
+}
+
+fn kernel_of(setup: &str, claims: &[&str]) -> String {
+    let contest = claiming(setup, claims);
+    engine_at(&contest, &[]).simulated_kernel_text(BATCH).unwrap()
+}
+
+#[test]
+fn a_long_list_is_read_and_changed_in_place_and_its_copies_stay_as_they_were() {
+    for (length, step) in [(50, 1), (60, 1_000)] {
+        let setup = format!(
+            "let list = [{length} of 0]
+            let before = list
+            let total = 0
+            let at = 0
+            let gain = 0
+            while d4 > 1 {{
+              before = list
+              at = d{length} - 1
+              gain = 0
+              if d3 > 1 {{ gain = {step} * (at + 1); list[at] += gain }}
+              total += gain
+            }}"
+        );
+        let is_its_own = format!("mod(list[at], {step} * (at + 1)) == 0");
+        let claims = [
+            "sum(list) == total",
+            "sum(before) == total - gain",
+            "list[at] == before[at] + gain",
+            &is_its_own,
+        ];
+        let kernel = kernel_of(&setup, &claims);
+        assert!(kernel.contains("Pick(") && kernel.contains("Put("), "{kernel}");
+        always(&setup, &claims);
+    }
+}
+
+/// Each of those who stand strikes once, in their order, at one who stands.
+fn volley(size: usize) -> String {
+    format!(
+        "let red = [{size} of {{ hp: 1, place: 0 }}]
+        let blue = [{size} of {{ hp: 3, place: 0 }}]
+        let places = 0
+        for unit in red {{ places += 1; unit.place = places; unit.hp = d3 - 1 }}
+        let struck = 0
+        let last = 0
+        let is_in_order = true
+        for unit in keep(red.hp > 0) {{
+          let target = random(keep(blue.hp > 0))
+          target.hp -= unit.hp
+          target.place += 1
+          struck += unit.place
+          is_in_order = is_in_order and unit.place > last
+          last = unit.place
+        }}"
+    )
+}
+
+#[test]
+fn a_loop_through_a_large_group_takes_each_piece_once() {
+    let claims = [
+        "sum(blue.hp) + sum(red.hp) == 3 * len(blue)",
+        "sum(blue.place) == count(red.hp > 0)",
+        "struck == sum(keep(red.hp > 0).place)",
+        "is_in_order and count(blue.hp < -1) == 0",
+    ];
+    for (size, has_a_loop) in [(5, false), (50, true)] {
+        assert_eq!(kernel_of(&volley(size), &claims).contains("block 1"), has_a_loop);
+        always(&volley(size), &claims);
+    }
+}
+
+#[test]
+fn the_kernel_of_a_loop_through_a_large_group_grows_only_as_the_group_does() {
+    let [smaller, larger] = [70, 280].map(|size| kernel_of(&volley(size), &["sum(blue.hp)"]).lines().count());
+    assert!(larger < 5 * smaller, "{smaller} lines became {larger}");
 }

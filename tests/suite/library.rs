@@ -129,5 +129,5 @@ fn every_host_gives_the_same_tallies() {
             );
         }
     }
-    assert_eq!(format!("{:016x}", xxh3_64(&serde_json::to_vec(&tallies).unwrap())), "3fb95cf49f224e35");
+    assert_eq!(format!("{:016x}", xxh3_64(&serde_json::to_vec(&tallies).unwrap())), "6246177a73cdc284");
 }

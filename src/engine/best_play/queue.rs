@@ -1,6 +1,6 @@
 //! Lanes that wait for a stage.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use crate::engine::lanes::{GROUP, Input, LANES, Selection};
 use crate::lang::program::Bits;
@@ -53,7 +53,7 @@ impl Queue {
         values: impl Iterator<Item = Input<'a, Bits>>,
     ) {
         let selection = match mask {
-            Input::Each(mask) => dispatch!(level, simd => Selection::of(simd, mask, lanes)),
+            Input::Each(mask) => Selection::of(level, mask, lanes),
             Input::All(_) => Selection::all(lanes),
         };
         let count = selection.count;
@@ -66,9 +66,7 @@ impl Queue {
             let out = &mut column[self.len..];
             match value {
                 Input::All(bits) => out[..count].fill(bits),
-                Input::Each(values) if count < lanes => {
-                    dispatch!(level, simd => selection.compact(simd, values, out))
-                }
+                Input::Each(values) if count < lanes => selection.compact(level, &mut [(values, out)]),
                 Input::Each(values) => out[..count].copy_from_slice(&values[..count]),
             }
         }

@@ -327,7 +327,8 @@ impl Graph {
         let mut phis = Vec::new();
         for (form, value) in target.state.iter().zip(&path.state) {
             self.zip(form, value, &mut |graph, form, value| {
-                if graph.is_phi(form, target.block) {
+                // Copies may share a phi.
+                if graph.is_phi(form, target.block) && phis.last().is_none_or(|&(last, _)| last < form.node) {
                     phis.push((form.node, graph.fitted(value, form).operand()));
                 }
                 form

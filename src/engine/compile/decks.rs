@@ -99,7 +99,7 @@ impl Compiler<'_> {
         deck.size = self.graph.arithmetic(Arithmetic::Subtract, size, Scalar::TRUE);
         let drawn = &held[position.span.low as usize..=position.span.high as usize];
         let cards: Vec<_> = drawn.iter().map(|&kind| constant(&self.cards[&slot][kind])).collect();
-        Some(self.pick(&cards, position))
+        Some(self.pick(&cards, position.into()))
     }
 
     fn put(&mut self, slot: Slot, deck: &mut Deck, card: &Symbol, site: Site) -> Option<()> {

@@ -123,7 +123,7 @@ impl<'a> Compiler<'a> {
                 let list = self.evaluate(list)?;
                 self.list_op(list.entries(), *op, *site)?
             }
-            Expr::Each(each) => self.each(each)?,
+            Expr::Each(each) => self.each(each, true)?,
             Expr::Identify(values) => self.identify(values)?,
             Expr::Change(change) => self.change(change).map(|()| Symbol::Unset)?,
             Expr::Deck(slot, op, given, site) => self.deck(*slot, *op, given, *site)?,
@@ -133,8 +133,11 @@ impl<'a> Compiler<'a> {
             }
             Expr::Block(first, items) => {
                 let mut value = Symbol::Unset;
-                for item in items {
-                    value = self.evaluate(item)?;
+                for (at, item) in items.iter().enumerate() {
+                    value = match item {
+                        Expr::Each(each) => self.each(each, at + 1 == items.len())?,
+                        _ => self.evaluate(item)?,
+                    };
                 }
                 self.state.truncate(self.first_slot + first);
                 value

@@ -1,80 +1,14 @@
-//! Going through a list, and the functions of lists. All are written out place by place.
+//! The functions of lists. All are written out place by place.
 
 use super::Compiler;
-use super::branches::Ending;
 use super::lists::NO_SITE;
 use super::scalar::Scalar;
 use super::symbol::{Symbol, places};
 use crate::engine::kernel::Arithmetic;
 use crate::engine::span::Span;
-use crate::lang::program::{Bits, Comparison, Each, Expr, Fault, ListOp, MAX_KEPT, Op, Site};
+use crate::lang::program::{Bits, Comparison, Fault, ListOp, MAX_KEPT, Op, Site};
 
 impl Compiler<'_> {
-    pub(super) fn each(&mut self, each: &Each) -> Option<Symbol> {
-        let list = self.evaluate(&each.list)?;
-        let (length, outer, held) = (list.entries().len(), self.nested, self.first_slot + each.slot);
-        self.bind(each.slot, list);
-        self.check(Fault::Nested, Scalar::constant(outer * length as Bits), each.site)?;
-        self.nested *= length as Bits;
-        let results =
-            (0..length).try_fold(Vec::with_capacity(length), |mut results: Vec<Option<Symbol>>, at| {
-                let entry = self.state[held].entries()[at].clone();
-                let (present, entry) = entry.place();
-                if let Some(number) = each.progress {
-                    self.remember(number, Symbol::List(results.iter().flatten().cloned().collect()));
-                }
-                let result = match present.is(false) {
-                    true => None,
-                    false => {
-                        self.bind(each.slot + 1, entry.clone());
-                        self.in_lanes(present, &each.body)?
-                    }
-                };
-                results.push(result);
-                Some(results)
-            });
-        self.nested = outer;
-        let results = results?.into_iter();
-        let list = self.state.drain(held..).next()?;
-        if !each.keeps {
-            return Some(Symbol::List(results.flatten().collect()));
-        }
-        let kept = results.zip(list.entries()).filter_map(|(passes, entry)| {
-            let passes = passes?;
-            let (present, passes) = passes.place();
-            let passes = self.graph.plain(passes.scalar());
-            let present = self.graph.and(present, passes);
-            (!present.is(false)).then(|| Symbol::maybe(present, entry.place().1.clone()))
-        });
-        Some(Symbol::List(kept.collect()))
-    }
-
-    /// Works out `body` in the lanes where `present` holds, as an entry of a list. There is none if
-    /// all those lanes leave.
-    fn in_lanes(&mut self, present: Scalar, body: &Expr) -> Option<Option<Symbol>> {
-        if present.is(true) {
-            return self.forced(body).map(Some);
-        }
-        self.leave_sealed_block();
-        let (origin, blocks) = (self.origin(), self.graph.blocks.len());
-        let others = self.split(present);
-        let value = self.forced(body);
-        // A value from this block needs no merging, since it may be nonsense in the other lanes.
-        let is_here = self.graph.blocks.len() == blocks;
-        let ending = value.clone().and_then(|value| match is_here {
-            true => Some(Ending::of(self.take_path()).told_by(present)),
-            false => self.ending(Symbol::List([value].into())),
-        });
-        self.follow(others);
-        let none = if is_here { Symbol::Unset } else { Symbol::List([].into()) };
-        let merged = self.merge_with(Some(none), ending.into_iter().collect(), &origin)?;
-        Some(if is_here {
-            value.map(|value| Symbol::maybe(present, value))
-        } else {
-            merged.entries().first().cloned()
-        })
-    }
-
     pub(super) fn list_op(&mut self, list: &[Symbol], op: ListOp, site: Site) -> Option<Symbol> {
         match op {
             ListOp::Range => self.range(list[0].scalar(), list[1].scalar(), site),
@@ -110,12 +44,10 @@ impl Compiler<'_> {
     /// `position` is that of one of the entries in every lane that matters.
     fn pick_within(&mut self, entries: &[&Symbol], position: Scalar) -> Option<Symbol> {
         let span = position.span.overlap(Span::new(0, entries.len() as Bits - 1))?;
-        Some(
-            self.pick_among(
-                &entries[span.low as usize..=span.high as usize],
-                Scalar::new(position.node, span),
-            ),
-        )
+        Some(self.pick_among(
+            &entries[span.low as usize..=span.high as usize],
+            Scalar::new(position.node, span).into(),
+        ))
     }
 
     fn range(&mut self, first: Scalar, last: Scalar, site: Site) -> Option<Symbol> {

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::branches::{Ending, Path};
-use super::graph::{BlockId, Graph};
+use super::branches::Ending;
+use super::cycles::Cycle;
+use super::graph::BlockId;
 use super::list_walks::walking_slots;
 use super::scalar::{NodeId, Scalar};
 use super::symbol::Symbol;
 use super::{Compiler, PASSES, Target};
-use crate::engine::kernel::{Action, Arithmetic, Operand};
+use crate::engine::kernel::{Action, Arithmetic};
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Fault, Heading, Loop, Passes, Site};
 
@@ -20,8 +21,8 @@ const MOST_UNROLLED_WITH_IDLING: usize = 100;
 const FEW_PASSES: u64 = 6;
 /// A loop that is unrolled for the sake of lists goes on as a block once it has made so many nodes.
 const MOST_UNROLLED_FOR_LISTS: usize = 20_000;
-/// Loops within this many others settle for rough spans, since iterations multiply with depth.
-const NARROWING_DEPTH: usize = 2;
+/// With a longer list, a loop's first pass is too much to compile on its own.
+const LONGEST_PEELED: usize = 16;
 
 #[derive(Default)]
 pub struct Loops {
@@ -33,9 +34,9 @@ pub struct Loops {
     passes_within: Vec<(BlockId, u32)>,
     /// Those of fixed parts outside all loops, which a contest takes once at most.
     passes_outside: u64,
-    depth: usize,
+    pub depth: usize,
     /// For each deep loop: the forms that its variables took last time.
-    last_forms: FxHashMap<Site, Vec<Symbol>>,
+    pub last_forms: FxHashMap<Site, Vec<Symbol>>,
 }
 
 impl Loops {
@@ -60,7 +61,8 @@ impl Compiler<'_> {
         let is_peeled = !is_sure
             && self.target == Target::Simulate
             && self.loops.depth == 0
-            && repeat.size <= MOST_UNROLLED;
+            && repeat.size <= MOST_UNROLLED
+            && self.longest_list() <= LONGEST_PEELED;
 
         let longest = if is_short || self.target.is_exact() { 0 } else { self.longest_list() as u64 };
         let is_few = self.loops.depth > 0 && counted.is_some_and(|(passes, _)| passes <= FEW_PASSES);
@@ -86,7 +88,7 @@ impl Compiler<'_> {
         }
         if goes_on.is_some() {
             let most = counted.map(|(passes, _)| passes.saturating_sub(unrolled));
-            self.compile_cycle(repeat, most, !is_sure, &mut finished);
+            self.go_round(repeat, most, !is_sure, &mut finished);
         }
         self.loops.depth -= 1;
         self.merge_with(None, finished, &origin).map(drop)
@@ -126,6 +128,10 @@ impl Compiler<'_> {
                 graph.select(rises, below, above)
             }
         };
+        self.go_on_if(goes_on, finished)
+    }
+
+    pub(super) fn go_on_if(&mut self, goes_on: Scalar, finished: &mut Vec<Ending>) -> Option<()> {
         match goes_on.known() {
             Some(0) => finished.push(Ending::of(self.take_path())),
             Some(_) => {}
@@ -177,170 +183,23 @@ impl Compiler<'_> {
         Some(())
     }
 
-    /// Saves iterations by marking as carried what is sure to be: the passes, and a `for` loop's counter.
-    fn seed(&self, repeat: &Loop, forms: &mut [Symbol]) {
-        forms[PASSES] = Symbol::Scalar(Scalar::new(Scalar::PHI, Span::ANY));
-        if let Heading::For { slot, .. } = &repeat.heading {
-            let [counter, to] =
-                [0, 1].map(|offset| self.graph.span(forms[self.first_slot + slot + offset].scalar()));
-            forms[self.first_slot + slot] = Symbol::Scalar(Scalar::new(Scalar::PHI, counter.hull(to)));
-        }
-    }
-
-    /// Compiles the passes from here on as a block, or blocks, that lead back to their start.
-    ///
-    /// Which variables change, and how far, is found by fixed-point iteration, with widening and then
-    /// narrowing: a pass is compiled from the forms assumed so far, and stands if they cover what it
-    /// leads back with. A variable's form is its symbol at the start of a pass.
-    fn compile_cycle(
+    /// The passes that are left, as a cycle of blocks.
+    fn go_round(
         &mut self,
         repeat: &Loop,
         most: Option<u64>,
         is_open_ended: bool,
         finished: &mut Vec<Ending>,
-    ) -> Option<()> {
-        self.sort_pools()?;
-        let entry = self.take_path();
-        let is_careful = self.loops.depth <= NARROWING_DEPTH;
-        let mut forms = match self
-            .loops
-            .last_forms
-            .get(&repeat.site)
-            .filter(|last| !is_careful && last.len() == entry.state.len())
-        {
-            Some(last) => self.graph.carried_as_before(&entry.state, last),
-            None => entry.state.clone(),
-        };
-        self.seed(repeat, &mut forms);
-        let (parked, ended, passes_before) = (self.parked.len(), finished.len(), self.loops.most_passes);
-        // Only what has been widened can be narrowed, and that is tried once.
-        let (mut may_narrow, mut has_narrowed) = (false, !is_careful);
-        let (start, back) = loop {
-            self.parked.truncate(parked);
-            finished.truncate(ended);
-            self.loops.most_passes = 0;
-            let start = self.graph.block_for(&forms, &entry.state);
-            self.follow(start.clone());
-            let goes_on = self.pass(repeat, finished).and_then(|()| self.sort_pools());
-            let goes_on = goes_on.and_then(|()| self.pack_lists(&entry.state, repeat.site));
-            let Some(back) = goes_on.map(|()| self.take_path()) else { break (start, None) };
-            if let Some(wider) = self.graph.widened(&start, &entry, &back) {
-                (forms, may_narrow) = (wider, !has_narrowed);
-            } else if let Some(narrower) =
-                may_narrow.then(|| self.graph.narrowed(&start, &entry, &back)).flatten()
-            {
-                (forms, may_narrow, has_narrowed) = (narrower, false, true);
-            } else {
-                break (start, Some(back));
+    ) {
+        let counter = match &repeat.heading {
+            Heading::While(_) => None,
+            Heading::For { slot, .. } => {
+                let place = self.first_slot + slot;
+                let [counter, to] = [0, 1].map(|offset| self.graph.span(self.state[place + offset].scalar()));
+                Some((place, counter.hull(to)))
             }
         };
-        self.graph.connect(&entry, &start);
-        let mut passes = 1;
-        if let Some(back) = back {
-            passes = most.or_else(|| self.graph.most_passes(&start, &back)).unwrap_or(u64::MAX);
-            self.graph.connect(&back, &start);
-        }
-        self.loops.most_passes = passes_before.saturating_add(passes.saturating_mul(self.loops.most_passes));
-        self.graph.blocks[start.block].is_open_ended = is_open_ended;
-        self.graph.blocks[start.block..].iter_mut().for_each(|block| block.is_sealed = true);
-        if !is_careful {
-            self.loops.last_forms.insert(repeat.site, forms);
-        }
-        Some(())
-    }
-}
-
-impl Graph {
-    /// A value at the start of a loop's block as a form for the next iteration.
-    fn form_of(&self, scalar: Scalar, block: BlockId) -> Scalar {
-        if self.is_phi(scalar, block) { Scalar { node: Scalar::PHI, ..scalar } } else { scalar }
-    }
-
-    /// Forms that cover more, if those of `start` do not cover `back`.
-    fn widened(&mut self, start: &Path, entry: &Path, back: &Path) -> Option<Vec<Symbol>> {
-        let mut any_has_grown = false;
-        let mut forms = Vec::new();
-        for ((before, first), after) in start.state.iter().zip(&entry.state).zip(&back.state) {
-            let mut has_grown = false;
-            let form = self.zip(before, after, &mut |graph, before, after| {
-                let is_carried = graph.is_phi(before, start.block);
-                let form = graph.form_of(before, start.block);
-                let is_covered = (is_carried || before.known().is_some()) && graph.covers(form, after);
-                if is_covered || !is_carried && before.is_same(after) {
-                    return form;
-                }
-                has_grown = true;
-                let both = graph.either(form, after);
-                // One step from a constant to a constant is most likely the first of many.
-                let keeps_growing = is_carried || (before.known().is_some() && after.known().is_some());
-                if !keeps_growing || graph.span(both) == Span::TRUTH && is_carried {
-                    return both;
-                }
-                Scalar::new(Scalar::PHI, graph.span(before).widened(graph.span(both)))
-            });
-            has_grown |= !form.has_shape_of(before);
-            let form = if has_grown { self.with_all_room(form, before, first) } else { form };
-            forms.push(if has_grown { self.smashed(form.with_room_to_grow(before)) } else { form });
-            any_has_grown |= has_grown;
-        }
-        any_has_grown.then_some(forms)
-    }
-
-    /// Forms that cover only what the loop is entered and goes round with, if those are narrower.
-    fn narrowed(&mut self, start: &Path, entry: &Path, back: &Path) -> Option<Vec<Symbol>> {
-        let mut has_shrunk = false;
-        let mut forms = Vec::new();
-        for ((form, first), later) in start.state.iter().zip(&entry.state).zip(&back.state) {
-            forms.push(match (form, first, later) {
-                (&Symbol::Scalar(form), &Symbol::Scalar(first), &Symbol::Scalar(later))
-                    if self.is_phi(form, start.block) && form.table.is_none() =>
-                {
-                    let span = self.span(first).hull(self.span(later));
-                    has_shrunk |= span != form.span;
-                    Symbol::Scalar(Scalar::new(Scalar::PHI, span))
-                }
-                (Symbol::List(_), ..) => {
-                    let hull =
-                        |graph: &mut Self, a, b| Scalar::new(Scalar::PHI, graph.span(a).hull(graph.span(b)));
-                    let both = self.zip(first, later, &mut { hull });
-                    self.zip(form, &both, &mut |graph, form, both| {
-                        let is_carried = graph.is_phi(form, start.block) && form.table.is_none();
-                        has_shrunk |= is_carried && both.span != form.span;
-                        if is_carried { both } else { graph.form_of(form, start.block) }
-                    })
-                }
-                _ => self.zip(form, first, &mut |graph, form, _| graph.form_of(form, start.block)),
-            });
-        }
-        has_shrunk.then_some(forms)
-    }
-
-    /// `state`, with the single variables that `last` carried round taken to be carried again.
-    fn carried_as_before(&mut self, state: &[Symbol], last: &[Symbol]) -> Vec<Symbol> {
-        let form = |(now, last): (&Symbol, &Symbol)| match (now, last) {
-            (&Symbol::Scalar(now), &Symbol::Scalar(last)) if last.node == Scalar::PHI => {
-                Symbol::Scalar(Scalar::new(Scalar::PHI, self.span(now).hull(self.span(last))))
-            }
-            _ => now.clone(),
-        };
-        state.iter().zip(last).map(form).collect()
-    }
-
-    /// A bound on the passes, from a variable that moves one way on each of them within a finite span.
-    fn most_passes(&self, start: &Path, back: &Path) -> Option<u64> {
-        let bound = |(before, after): (&Symbol, &Symbol)| {
-            let (&Symbol::Scalar(before), &Symbol::Scalar(after)) = (before, after) else { return None };
-            let is_plain =
-                self.is_phi(before, start.block) && before.table.is_none() && after.table.is_none();
-            match self.arithmetic_of(is_plain.then(|| after.operand())?)? {
-                (Arithmetic::Add | Arithmetic::Subtract, moved, Operand::Constant(_))
-                    if moved == before.operand() =>
-                {
-                    Some(before.span.count() as u64).filter(|&count| count < Bits::MAX as u64)
-                }
-                _ => None,
-            }
-        };
-        start.state.iter().zip(&back.state).filter_map(bound).min()
+        let cycle = Cycle { site: repeat.site, counter, most, is_open_ended };
+        self.compile_cycle(&cycle, &mut |compiler, finished| compiler.pass(repeat, finished), finished);
     }
 }

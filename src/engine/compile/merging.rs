@@ -2,9 +2,10 @@
 //! selection for each entry at each `if`.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::graph::{BlockId, Graph};
-use super::scalar::Scalar;
+use super::scalar::{NodeId, Scalar};
 use crate::engine::kernel::{Action, Arithmetic, Operand};
 
 /// An entry after a value has been stored at a rolled index: `value` if `index` is `place`, and else `old`.
@@ -39,26 +40,47 @@ impl Graph {
             .then(|| Scalar { span: merged.span.hull(value.span), ..merged })
     }
 
-    /// A choice between two stores to one entry, or between a store and none, as one store. The choices
-    /// of its index and of its value then serve the whole list.
+    /// A choice between an entry after some stores and the same after others, or none, as stores itself.
+    /// The choices of their indexes and values then serve the whole list.
     pub fn one_store(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Option<Scalar> {
         if condition.known().is_some() || yes.table.is_some() || no.table.is_some() || yes.is_same(no) {
             return None;
         }
-        let nowhere = |store: Store| Store { index: Operand::Constant(-1), ..store };
-        let (one, other) = match (self.store_in(yes.operand()), self.store_in(no.operand())) {
-            (Some(one), Some(other)) if (one.place, one.old) == (other.place, other.old) => (one, other),
-            (Some(one), _) if one.old == no.operand() => (one, nowhere(one)),
-            (_, Some(other)) if other.old == yes.operand() => (nowhere(other), other),
-            _ => return None,
+        const MOST_STORES: usize = 8;
+        let under = |entry: Scalar| {
+            let olds = std::iter::successors(Some(entry.operand()), |&entry| Some(self.store_in(entry)?.old));
+            olds.take(1 + MOST_STORES).collect::<SmallVec<_, { 1 + MOST_STORES }>>()
         };
+        let (under_yes, under_no) = (under(yes), under(no));
+        let (own, others) = (0..under_yes.len())
+            .find_map(|own| Some((own, under_no.iter().position(|&old| old == under_yes[own])?)))?;
+        let mut merged = under_yes[own];
+        for depth in (0..own.max(others)).rev() {
+            let store = |under: &[Operand], count| self.store_in(*under[..count].get(depth)?);
+            merged =
+                self.either_store(condition, store(&under_yes, own), store(&under_no, others), merged)?;
+        }
+        Some(Scalar::new(merged.column()? as NodeId, yes.span.hull(no.span)))
+    }
+
+    fn either_store(
+        &mut self,
+        condition: Scalar,
+        yes: Option<Store>,
+        no: Option<Store>,
+        old: Operand,
+    ) -> Option<Operand> {
+        let nowhere = |store: Store| Store { index: Operand::Constant(-1), ..store };
+        let (one, other) = (yes.or(no.map(nowhere))?, no.or(yes.map(nowhere))?);
+        if one.place != other.place {
+            return None;
+        }
         let mut node = |action, inputs| Operand::Column(self.value_numbered(action, inputs));
         let [index, value] = [(one.index, other.index), (one.value, other.value)].map(|(yes, no)| {
             if yes == no { yes } else { node(Action::Select, [condition.operand(), yes, no].into()) }
         });
         let is_here = node(Action::Arithmetic(Arithmetic::Equal), [index, one.place].into());
-        let stored = self.value_numbered(Action::Select, [is_here, value, one.old].into());
-        Some(Scalar::new(stored, yes.span.hull(no.span)))
+        Some(node(Action::Select, [is_here, value, old].into()))
     }
 
     fn store_in(&self, entry: Operand) -> Option<Store> {

@@ -4,18 +4,23 @@
 //! in this cell folds away, and each value carries the span that it can lie in (interval analysis),
 //! which decides the checks that it needs, the size of tables and the width of lanes.
 
+mod allocation;
 pub mod bounds;
 mod branches;
 mod choices;
 mod conditions;
+mod cycles;
 mod decks;
 mod derived_measures;
+mod each;
 mod expressions;
+mod forms;
 mod graph;
 mod growth;
 mod list_functions;
 mod list_walks;
 mod lists;
+mod liveness;
 mod loops;
 mod merging;
 mod operations;
@@ -140,7 +145,8 @@ pub fn compile(
         }
         Target::Simulate | Target::Neighbours => {
             compiler.graph.simplify_arithmetic();
-            compiler.graph.shorten_live_ranges();
+            compiler.graph.shorten_live_ranges(needless);
+            compiler.graph.store_in_place();
         }
     }
     let reached = compiler.graph.reached_blocks();

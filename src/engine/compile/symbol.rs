@@ -48,6 +48,15 @@ impl Symbol {
         }
     }
 
+    /// Whether the two are one list or pool, and not just alike.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(x), Self::List(y)) => Rc::ptr_eq(x, y),
+            (Self::Pool(x), Self::Pool(y)) => Rc::ptr_eq(x, y),
+            _ => false,
+        }
+    }
+
     /// A list's entries; a single value is a list of itself.
     pub fn entries(&self) -> &[Self] {
         match self {
@@ -70,11 +79,7 @@ impl Graph {
         b: &Symbol,
         pair: &mut dyn FnMut(&mut Self, Scalar, Scalar) -> Scalar,
     ) -> Symbol {
-        match (a, b) {
-            (Symbol::List(x), Symbol::List(y)) if Rc::ptr_eq(x, y) => a.clone(),
-            (Symbol::Pool(x), Symbol::Pool(y)) if Rc::ptr_eq(x, y) => a.clone(),
-            _ => self.zip(a, b, pair),
-        }
+        if a.is_shared_with(b) { a.clone() } else { self.zip(a, b, pair) }
     }
 
     /// Combines two values of one type, single value by single value.

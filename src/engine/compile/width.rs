@@ -32,9 +32,12 @@ fn of_instruction(kernel: &Kernel, Instruction { action, inputs, .. }: &Instruct
             let can_win = |bits: &Bits| (*bits > 0) != (op == Arithmetic::Min);
             of_values(constants(inputs).filter(can_win))
         }
-        Action::Arithmetic(_) | Action::Guarded(_) | Action::Select | Action::Face => {
-            of_values(constants(inputs))
-        }
+        Action::Arithmetic(_)
+        | Action::Guarded(_)
+        | Action::Select
+        | Action::Face
+        | Action::Pick
+        | Action::Put => of_values(constants(inputs)),
         Action::Lookup(lookup) => of_values(kernel.lookups[lookup as usize].values.iter().copied()),
         Action::Draw(table) => {
             of_values([kernel.tables[table as usize].first, kernel.tables[table as usize].last])

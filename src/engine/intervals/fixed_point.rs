@@ -33,6 +33,11 @@ pub fn counted_spans(kernel: &Kernel, uniforms: &[Bits], starts: &[Start]) -> Ve
             match instruction.action {
                 Action::Tally(_) if input(0).high == 0 => {}
                 Action::Tally(counter) => counted[counter as usize] = Some(input(1)),
+                Action::Put => {
+                    let value = input(2);
+                    let entries = instruction.inputs[3..].iter().filter_map(|entry| entry.column());
+                    entries.for_each(|entry| columns[entry] = columns[entry].hull(value));
+                }
                 action => {
                     columns[instruction.output] = of_action(action, &kernel.lookups, &kernel.tables, input)
                 }

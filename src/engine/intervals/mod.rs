@@ -50,7 +50,9 @@ pub fn of_action(
             let other = second.span(|index| input(1 + split as usize + index));
             first.span(|index| input(1 + index)).plus(if subtracts { other.negated() } else { other })
         }
-        Action::RandomBits
+        Action::Pick
+        | Action::Put
+        | Action::RandomBits
         | Action::Phi
         | Action::Uniform
         | Action::Check(..)

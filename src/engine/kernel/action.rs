@@ -19,6 +19,11 @@ pub enum Action {
     Select,
     /// `index`.
     Lookup(u32),
+    /// `index, first`, then the entries from the index `first` on.
+    Pick,
+    /// `index, first, value`, then the entries from the index `first` on. It changes the indexed entry's
+    /// column, if there is one. While compiling it has one entry, and gives what that becomes.
+    Put,
     /// `mask, a, b`. Any other operation.
     Apply(Op, Site),
     /// `mask, value`. Stops the run unless the fault allows the value.
@@ -97,6 +102,8 @@ impl Action {
             | Self::Guarded(_)
             | Self::Select
             | Self::Lookup(_)
+            | Self::Pick
+            | Self::Put
             | Self::Face
             | Self::Phi
             | Self::Uniform => Effect::None,
@@ -109,15 +116,21 @@ impl Action {
         }
     }
 
+    /// Whether its first input says which lanes it is for.
+    pub fn has_mask(self) -> bool {
+        self.effect().is_observable() || matches!(self, Self::Roll(_) | Self::Rolls(_))
+    }
+
     /// Whether it leaves a value in its output.
     pub fn gives_value(self) -> bool {
         match self {
-            Self::Check(..) | Self::Raise(_) | Self::Tally(_) | Self::Earn(_) => false,
+            Self::Check(..) | Self::Raise(_) | Self::Tally(_) | Self::Earn(_) | Self::Put => false,
             Self::Decide(_) | Self::Choose(_) => true,
             Self::Arithmetic(_)
             | Self::Guarded(_)
             | Self::Select
             | Self::Lookup(_)
+            | Self::Pick
             | Self::Apply(..)
             | Self::Draw(_)
             | Self::Die(_)
@@ -141,14 +154,26 @@ impl Action {
             | Self::Check(..)
             | Self::Raise(_) => true,
             Self::Lookup(lookup) => lookups[lookup as usize].values.len() <= LONGEST_LOOKUP,
-            Self::Apply(Op::DecimalMultiply, _) => true,
+            Self::Apply(
+                Op::ToDecimal
+                | Op::DecimalAdd
+                | Op::DecimalSubtract
+                | Op::DecimalMultiply
+                | Op::DecimalDivide
+                | Op::DecimalAbs
+                | Op::DecimalMin
+                | Op::DecimalMax,
+                _,
+            ) => true,
             Self::Apply(op, _) => {
                 matches!(
                     (op, inputs),
                     (Op::Divide | Op::Mod, [_, Operand::Column(_), Operand::Constant(2..=NARROW_LIMIT)])
                 )
             }
-            Self::Draw(_)
+            Self::Pick
+            | Self::Put
+            | Self::Draw(_)
             | Self::Die(_)
             | Self::RandomBits
             | Self::Roll(_)
@@ -162,6 +187,12 @@ impl Action {
         }
     }
 
+    /// Whether its result is so long in coming that the processor must work on many lanes at once to keep
+    /// busy. It does that only in a short loop.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Self::Apply(Op::DecimalAdd | Op::DecimalSubtract | Op::DecimalDivide, _))
+    }
+
     /// Whether it can have so many inputs.
     pub fn takes(self, inputs: usize) -> bool {
         match self {
@@ -173,6 +204,8 @@ impl Action {
             Self::Select | Self::Apply(..) | Self::Face => inputs == 3,
             Self::Earn(_) => inputs == 2,
             Self::Decide(_) | Self::Choose(_) => inputs >= 1,
+            Self::Pick => inputs > 2,
+            Self::Put => inputs > 3,
             Self::Roll(shape) => shape.takes(inputs.saturating_sub(1)),
             Self::Rolls(Pair { shapes: [first, second], split, .. }) => {
                 first.takes(split as usize) && second.takes(inputs.saturating_sub(1 + split as usize))

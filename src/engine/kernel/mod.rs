@@ -147,6 +147,9 @@ impl Kernel {
     pub fn bytes(&self) -> usize {
         let instructions: usize =
             self.blocks.iter().map(|block| block.instructions.len() + block.inputs + 2).sum();
+        let inputs = self.blocks.iter().flat_map(|block| &block.instructions).map(|one| one.inputs.len());
+        // A long list of inputs is held apart from its instruction.
+        let instructions = instructions + inputs.map(|inputs| inputs / 4).sum::<usize>();
         let lookups: usize = self.lookups.iter().map(|lookup| 12 * lookup.values.len() + 128).sum();
         let tables: usize = self.tables.iter().map(|table| table.bytes()).sum();
         // Tables are mostly shared, with other kernels and with their own cache.

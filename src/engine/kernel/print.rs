@@ -90,7 +90,13 @@ impl Listing<'_> {
         match action {
             Action::Arithmetic(op) => format!("{op:?}"),
             Action::Guarded(op) => format!("Guarded[{op:?}]"),
-            Action::Select | Action::RandomBits | Action::Face | Action::Phi | Action::Uniform => {
+            Action::Select
+            | Action::Pick
+            | Action::Put
+            | Action::RandomBits
+            | Action::Face
+            | Action::Phi
+            | Action::Uniform => {
                 format!("{action:?}")
             }
             Action::Lookup(lookup) => format!("Lookup[{lookup}]"),

@@ -101,6 +101,11 @@ impl Verifier<'_> {
                 "it guards what cannot overflow",
             ),
             Action::Select => require(inputs[0].column().is_some(), "its condition is a constant"),
+            Action::Pick | Action::Put => {
+                require(!context.is_exact, "the exact engine does not index columns")?;
+                require(inputs[0].column().is_some(), "its index is a constant")?;
+                require(inputs[1].column().is_none(), "its first index is no constant")
+            }
             Action::Lookup(lookup) => {
                 require((lookup as usize) < kernel.lookups.len(), "there is no such lookup")?;
                 require(inputs[0].column().is_some(), "its index is a constant")

@@ -134,10 +134,27 @@ pub fn saturating<S: Simd, L: Lane>(simd: S, op: Arithmetic, a: Input<L>, b: Inp
     }
 }
 
+/// Compilers vectorise these loops better than the library's own selection where there are no vectors to name.
 #[inline(always)]
-pub fn select<S: Simd, L: Lane>(simd: S, condition: &[L], yes: Input<L>, no: Input<L>, out: &mut [L]) {
-    let (zero, condition) = (splat::<S, L>(simd, 0), Input::Each(condition));
-    each_vector!(simd, out, |condition, yes, no| condition.simd_eq(zero).select(no, yes));
+pub fn select<L: Lane>(condition: &[L], yes: Input<L>, no: Input<L>, out: &mut [L]) {
+    let lanes = out.iter_mut().zip(condition);
+    let choose = inlined!(|(out, &condition): (&mut L, &L), yes: L, no: L| {
+        *out = std::hint::select_unpredictable(condition == L::default(), no, yes);
+    });
+    match (yes, no) {
+        (Input::Each(yes), Input::Each(no)) => {
+            lanes.zip(yes).zip(no).for_each(inlined!(|((lane, &yes), &no)| choose(lane, yes, no)));
+        }
+        (Input::Each(yes), Input::All(no)) => {
+            lanes.zip(yes).for_each(inlined!(|(lane, &yes)| choose(lane, yes, L::saturated(no))));
+        }
+        (Input::All(yes), Input::Each(no)) => {
+            lanes.zip(no).for_each(inlined!(|(lane, &no)| choose(lane, L::saturated(yes), no)));
+        }
+        (Input::All(yes), Input::All(no)) => {
+            lanes.for_each(inlined!(|lane| choose(lane, L::saturated(yes), L::saturated(no))));
+        }
+    }
 }
 
 /// The face of a die that 32 random bits come to. Each is as likely as any other to within one part in 2³².

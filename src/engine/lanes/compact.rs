@@ -1,23 +1,37 @@
-//! Operations across the lanes of a column.
+//! Moving the lanes that a mask chooses to the front of a column.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x8, i16x32, u8x16};
+use fearless_simd::{Level, dispatch, i16x8, i16x32, u8x16};
 
 use super::arithmetic::{load, splat};
 use super::fetch::has_shuffles;
 use super::{GROUP, LANES, Lane};
 
+/// Where the lanes of a column can be compacted to. What follows them is overwritten.
+pub type Room<L> = [L; LANES + GROUP];
+
 /// The lanes that a mask chooses.
+#[derive(Clone)]
 pub struct Selection {
-    /// A bit for each lane. In the groups that are used, those of lanes not in use are clear.
+    /// A bit for each lane. Those of lanes not in use are clear.
     groups: [u32; LANES / GROUP],
     used: usize,
     pub count: usize,
 }
 
+static LANE_NUMBERS: [i16; LANES] = {
+    let (mut numbers, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        numbers[lane] = lane as i16;
+        lane += 1;
+    }
+    numbers
+};
+
 impl Selection {
     pub fn all(lanes: usize) -> Self {
-        let (mut groups, used) = ([u32::MAX; LANES / GROUP], lanes.div_ceil(GROUP));
+        let (mut groups, used) = ([0; LANES / GROUP], lanes.div_ceil(GROUP));
+        groups[..used].fill(u32::MAX);
         groups[used - 1] >>= used * GROUP - lanes;
         Self { groups, used, count: lanes }
     }
@@ -29,53 +43,84 @@ impl Selection {
     }
 
     /// Among the first `lanes` of a mask, which is whole groups.
+    pub fn of<L: Lane>(level: Level, mask: &[L], lanes: usize) -> Self {
+        dispatch!(level, simd => Self::with(simd, mask, lanes))
+    }
+
     #[inline(always)]
-    pub fn of<S: Simd, L: Lane>(simd: S, mask: &[L], lanes: usize) -> Self {
-        let (width, zero) = (L::Vector::<S>::LEN, splat::<S, L>(simd, 0));
+    fn with<S: Simd, L: Lane>(simd: S, mask: &[L], lanes: usize) -> Self {
         let (mut groups, used) = ([0; LANES / GROUP], lanes.div_ceil(GROUP));
         for (bits, group) in groups.iter_mut().zip(mask.as_chunks::<GROUP>().0) {
-            let mut unchosen = 0;
-            for (part, vector) in group.chunks_exact(width).enumerate() {
-                unchosen |= (load(simd, vector).simd_eq(zero).to_bitmask() as u32) << (part * width);
-            }
-            *bits = !unchosen;
+            *bits = !zeros(simd, group);
         }
         groups[used - 1] &= u32::MAX >> (used * GROUP - lanes);
         Self { groups, used, count: groups.iter().map(|bits| bits.count_ones() as usize).sum() }
     }
 
-    /// Writes the chosen lanes' values to the start of `out`, which has a group to spare after them.
+    pub fn has(&self, lane: usize) -> bool {
+        self.groups[lane / GROUP] >> (lane % GROUP) & 1 == 1
+    }
+
+    /// The chosen lanes' numbers, rising.
+    pub fn numbers<'a>(&self, level: Level, room: &'a mut Room<i16>) -> &'a [i16] {
+        self.compact(level, &mut [(&LANE_NUMBERS, &mut *room)]);
+        &room[..self.count]
+    }
+
+    /// Writes the chosen lanes of each column to the start of its room. Several columns share the
+    /// work of finding where those go. A room has a group to spare, and arrays need fewer checks than slices.
+    pub fn compact<L: Lane>(&self, level: Level, columns: &mut [(impl AsRef<[L]>, impl AsMut<[L]>)]) {
+        dispatch!(level, simd => self.compact_with(simd, compresses(simd), columns));
+    }
+
     #[inline(always)]
-    pub fn compact<S: Simd, L: Lane>(&self, simd: S, values: &[L], out: &mut [L]) {
-        let mut written = 0;
-        for (&bits, group) in self.groups[..self.used].iter().zip(values.as_chunks::<GROUP>().0) {
-            let out = out[written..].first_chunk_mut().expect("there is a group to spare");
-            if !has_shuffles(simd.level()) || L::IS_WIDE && S::i16s::LEN < GROUP {
-                compact_singly(group, bits, out);
+    fn compact_with<S: Simd, L: Lane>(
+        &self,
+        simd: S,
+        compresses: bool,
+        columns: &mut [(impl AsRef<[L]>, impl AsMut<[L]>)],
+    ) {
+        let (words_each, mut written) = (size_of::<L>() / 2, 0);
+        for (group, &bits) in self.groups.iter().enumerate().take(self.used) {
+            if has_shuffles(simd.level()) {
+                for part in 0..words_each {
+                    let first = part * GROUP / words_each;
+                    let own = (0..words_each.ilog2()).fold(bits >> first, |own, _| doubled(own as u16));
+                    // No more are written than read, and saying so spares each column a check.
+                    compact_words(simd, compresses, columns, group * GROUP + first, written.min(LANES), own);
+                    written += own.count_ones() as usize / words_each;
+                }
             } else {
-                compact_as_words(simd, group, bits, out);
+                for (values, out) in columns.iter_mut() {
+                    compact_singly(
+                        &values.as_ref()[group * GROUP..][..GROUP],
+                        bits,
+                        &mut out.as_mut()[written..][..GROUP],
+                    );
+                }
+                written += bits.count_ones() as usize;
             }
-            written += bits.count_ones() as usize;
         }
     }
 }
 
-/// Moves the lanes whose bit is set to the front. What follows them in `out` is overwritten.
+/// Whether one instruction compacts 32 words, as in AVX-512.
 #[inline(always)]
-fn compact_as_words<S: Simd, L: Lane>(simd: S, group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) {
-    let (words_each, mut written) = (size_of::<L>() / 2, 0);
-    let out: &mut [i16] = bytemuck::cast_slice_mut(out);
-    for (part, words) in bytemuck::cast_slice::<L, i16>(group).as_chunks().0.iter().enumerate() {
-        let own = bits >> (part * GROUP / words_each);
-        let own = (0..words_each.ilog2()).fold(own, |own, _| doubled(own as u16));
-        compact_words(
-            simd,
-            words,
-            own,
-            out[written..].first_chunk_mut().expect("no more are written than read"),
-        );
-        written += own.count_ones() as usize;
+fn compresses<S: Simd>(_: S) -> bool {
+    S::i16s::LEN == GROUP
+}
+
+/// A bit for each lane that is 0.
+#[inline(always)]
+fn zeros<S: Simd, L: Lane>(simd: S, group: &[L; GROUP]) -> u32 {
+    if L::IS_NARROW {
+        return L::to_words(simd, group).simd_eq(0).to_bitmask() as u32;
     }
+    let (width, zero, mut zeros) = (L::Vector::<S>::LEN, splat::<S, L>(simd, 0), 0);
+    for (part, vector) in group.chunks_exact(width).enumerate() {
+        zeros |= (load(simd, vector).simd_eq(zero).to_bitmask() as u32) << (part * width);
+    }
+    zeros
 }
 
 /// With each bit twice over.
@@ -99,25 +144,43 @@ static SHUFFLES: [[u8; 16]; 256] = {
     shuffles
 };
 
-/// Only AVX-512 has an instruction for it.
+/// Of the 32 words from lane `from` of each column, writes those whose bit is set from lane `to` of its room.
 #[inline(always)]
-fn compact_words<S: Simd>(simd: S, group: &[i16; GROUP], bits: u32, out: &mut [i16; GROUP]) {
-    if S::i16s::LEN == GROUP {
-        *out = i16x32::load_array_ref(simd, group)
-            .compress(SimdMask::from_bitmask(simd, bits.into()))
-            .to_array();
-    } else {
-        for part in 0..GROUP / 8 {
-            let (start, before) = (8 * part, (bits & ((1 << (8 * part)) - 1)).count_ones() as usize);
-            let shuffle = u8x16::load_array_ref(simd, &SHUFFLES[usize::from((bits >> start) as u8)]);
-            let chosen = i16x8::from_slice(simd, &group[start..start + 8]).swizzle_dyn_within_blocks(shuffle);
-            chosen.store_slice(&mut out[before..before + 8]);
+fn compact_words<S: Simd, L: Lane>(
+    simd: S,
+    compresses: bool,
+    columns: &mut [(impl AsRef<[L]>, impl AsMut<[L]>)],
+    from: usize,
+    to: usize,
+    bits: u32,
+) {
+    let lanes = 2 * GROUP / size_of::<L>();
+    let eights = [0, 8, 16, 24].map(
+        #[inline(always)]
+        |start: usize| {
+            let before = (bits & ((1 << start) - 1)).count_ones() as usize;
+            (start, before, u8x16::load_array_ref(simd, &SHUFFLES[usize::from((bits >> start) as u8)]))
+        },
+    );
+    for (values, out) in columns {
+        let words: &[i16] = bytemuck::cast_slice(&values.as_ref()[from..from + lanes]);
+        let out: &mut [i16] = bytemuck::cast_slice_mut(&mut out.as_mut()[to..to + lanes]);
+        if compresses {
+            i16x32::from_slice(simd, words)
+                .compress(SimdMask::from_bitmask(simd, bits.into()))
+                .store_slice(out);
+        } else {
+            for (start, before, shuffle) in eights {
+                let chosen =
+                    i16x8::from_slice(simd, &words[start..start + 8]).swizzle_dyn_within_blocks(shuffle);
+                chosen.store_slice(&mut out[before..before + 8]);
+            }
         }
     }
 }
 
 #[inline(always)]
-fn compact_singly<L: Copy>(group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) {
+fn compact_singly<L: Copy>(group: &[L], bits: u32, out: &mut [L]) {
     let mut written = 0;
     for (lane, &value) in group.iter().enumerate() {
         out[written % GROUP] = value;
@@ -125,46 +188,32 @@ fn compact_singly<L: Copy>(group: &[L; GROUP], bits: u32, out: &mut [L; GROUP]) 
     }
 }
 
-/// The least and greatest of some values.
-#[inline(always)]
-pub fn extremes<S: Simd, L: Lane>(simd: S, values: &[L]) -> (L, L) {
-    let first = L::Vector::<S>::splat(simd, values[0]);
-    let vectors = values.chunks_exact(L::Vector::<S>::LEN);
-    let rest = vectors.remainder();
-    let (mut low, mut high) = (first, first);
-    for lanes in vectors {
-        let vector = load(simd, lanes);
-        (low, high) = (low.min(vector), high.max(vector));
-    }
-    rest.iter().fold((low.reduce_min(), high.reduce_max()), |(low, high), &value| {
-        (Ord::min(low, value), Ord::max(high, value))
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::lanes::InstructionSet;
 
-/// Adds to each count how many of the values equal its number, the first count's being `first`.
-/// There are fewer than 250 counts, and every value has one.
-#[inline(always)]
-pub fn count_each<S: Simd, L: Lane>(simd: S, values: &[L], first: i64, counts: &mut [u64]) {
-    /// Counted in one pass, so that the values are loaded less often.
-    const TOGETHER: usize = 4;
-    // Bytes go twice as many to a vector, and no vector lane sees enough of them to overflow.
-    let mut bytes = [u8::MAX; LANES];
-    bytes.iter_mut().zip(values).for_each(|(byte, &value)| *byte = (value.into() - first) as u8);
-    let bytes = &bytes[..values.len().next_multiple_of(S::u8s::LEN)];
-    let (zero, one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, 1));
-    for (counts, start) in counts.chunks_mut(TOGETHER).zip((0..).step_by(TOGETHER)) {
-        let (mut wanted, mut found) = ([zero; TOGETHER], [zero; TOGETHER]);
-        for (wanted, number) in wanted.iter_mut().zip(start..) {
-            *wanted = S::u8s::splat(simd, number);
-        }
-        for lanes in bytes.chunks_exact(S::u8s::LEN) {
-            let vector = S::u8s::from_slice(simd, lanes);
-            for (found, wanted) in found.iter_mut().zip(wanted) {
-                *found = vector.simd_eq(wanted).select(*found + one, *found);
+    fn keeps_the_chosen_lanes<L: Lane>(level: Level, compresses: bool, lanes: usize, one_in: usize) {
+        let values: [L; LANES] = std::array::from_fn(|lane| L::truncated(lane as i64 * 0x1_0003_0007 - 9));
+        let is_chosen = |lane: usize| (lane * lane / 7).is_multiple_of(one_in);
+        let mask: [L; LANES] = std::array::from_fn(|lane| L::truncated(is_chosen(lane).into()));
+        let (selection, mut room) = (Selection::of(level, &mask, lanes), [L::default(); LANES + GROUP]);
+        dispatch!(level, simd => selection.compact_with(simd, compresses, &mut [(&values, &mut room)]));
+        let chosen: Vec<_> = (0..lanes).filter(|&lane| is_chosen(lane)).map(|lane| values[lane]).collect();
+        assert!(room[..selection.count] == chosen, "{level:?}, {compresses}, {lanes}, {one_in}");
+    }
+
+    /// The library compresses on any instruction set, so that way is tried on all.
+    #[test]
+    fn each_way_of_compacting_keeps_the_chosen_lanes_in_order() {
+        for InstructionSet { level, .. } in InstructionSet::available() {
+            for (lanes, one_in) in [(1, 1), (33, 2), (1_000, 5), (LANES, 1), (LANES, 2), (LANES, 90)] {
+                for compresses in [false, true] {
+                    keeps_the_chosen_lanes::<i16>(level, compresses, lanes, one_in);
+                    keeps_the_chosen_lanes::<i32>(level, compresses, lanes, one_in);
+                    keeps_the_chosen_lanes::<i64>(level, compresses, lanes, one_in);
+                }
             }
-        }
-        for (count, found) in counts.iter_mut().zip(found) {
-            *count += u64::from(found.as_slice().iter().map(|&found| u32::from(found)).sum::<u32>());
         }
     }
 }

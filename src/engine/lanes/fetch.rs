@@ -108,7 +108,7 @@ fn from_page<S: Simd>(page: &[u8; PAGE], places: u8x32<S>) -> u8x32<S> {
 
 /// Whether one instruction shuffles sixteen bytes.
 #[inline(always)]
-pub(super) fn has_shuffles(level: Level) -> bool {
+pub fn has_shuffles(level: Level) -> bool {
     match level {
         Level::Fallback(_) => false,
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -7,16 +7,20 @@ mod fetch;
 mod floating;
 mod instruction_set;
 mod lookup;
+mod reduce;
+
+use std::ops::BitOr;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, i16x32, u16x32};
 
 pub use arithmetic::{Arithmetic, arithmetic, face, faces, saturating, select};
-pub use compact::{Selection, count_each, extremes};
-pub use fetch::Words;
-pub use floating::quickly;
+pub use compact::{Room, Selection};
+pub use fetch::{Words, has_shuffles};
+pub use floating::{WHOLE_IN_LOW_BITS, quickly};
 pub use instruction_set::InstructionSet;
 pub use lookup::Lookup;
+pub use reduce::{count_each, extremes};
 
 use super::span::NARROW_LIMIT;
 use crate::lang::program::Bits;
@@ -67,7 +71,9 @@ impl LaneSize {
 }
 
 /// What a column holds: the narrowest whole number that a cell fits. `i64` fits everything.
-pub trait Lane: SimdIntElement + bytemuck::Pod + Ord + Default + Into<Bits> + Send + 'static {
+pub trait Lane:
+    SimdIntElement + bytemuck::Pod + Ord + Default + Into<Bits> + BitOr<Output = Self> + Send + 'static
+{
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
     const SIZE: LaneSize;
     const IS_NARROW: bool = matches!(Self::SIZE, LaneSize::Narrow);

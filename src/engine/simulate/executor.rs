@@ -1,8 +1,4 @@
 //! Playing one batch of contests.
-//!
-//! Contests wait in a queue before each block of the kernel. A block runs when a full set of lanes
-//! is waiting, and new contests start only when none is, so a loop runs on full vectors however
-//! many passes each contest takes.
 
 use std::sync::Arc;
 
@@ -13,11 +9,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::counter::Counter;
 use super::generated_code::GeneratedCode;
+use super::queues::{Queues, Running};
 use super::random::Streams;
 use crate::engine::columns::{Columns, Halt};
 use crate::engine::dice::{DiceCache, Query, QueryShape};
-use crate::engine::kernel::{Action, Exit, Instruction, Kernel, Operand};
-use crate::engine::lanes::{GROUP, Input, LANES, Lane, Selection};
+use crate::engine::kernel::{Action, Instruction, Kernel, Operand};
+use crate::engine::lanes::{LANES, Lane, Room};
 use crate::lang::program::{Bits, Fault};
 
 /// When this many lanes have been played since a contest last started, a loop may be endless.
@@ -86,17 +83,9 @@ impl<'a> Batch<'a> {
 pub struct Executor<L> {
     columns: Columns<L>,
     generated: GeneratedCode,
-    queues: Vec<Queue<L>>,
+    queues: Queues<L>,
     /// The values of the lanes that reach a measure.
-    reaching: Vec<L>,
-}
-
-/// The contests that wait for a block.
-#[derive(Default)]
-struct Queue<L> {
-    waiting: usize,
-    /// A column for each of the block's inputs. There may be more, left from another kernel.
-    inputs: Vec<Vec<L>>,
+    reaching: Box<Room<L>>,
 }
 
 impl<L: Lane> Executor<L> {
@@ -104,8 +93,8 @@ impl<L: Lane> Executor<L> {
         Self {
             columns: Columns::new(level),
             generated: GeneratedCode::default(),
-            queues: Vec::new(),
-            reaching: vec![L::default(); LANES + GROUP],
+            queues: Queues::new(),
+            reaching: Box::new([L::default(); _]),
         }
     }
 
@@ -119,51 +108,47 @@ impl<L: Lane> Executor<L> {
         let blocks = &batch.kernel.blocks;
         self.lay_out(batch);
         end.iter_mut().for_each(|end| end.lay_out(batch));
-        self.queues.resize_with(self.queues.len().max(blocks.len()), Queue::default);
-        self.queues.iter_mut().for_each(|queue| queue.waiting = 0);
-        let mut since_a_start = 0;
-        loop {
-            let queues = &self.queues[..blocks.len()];
-            let full = queues.iter().rposition(|queue| queue.waiting >= LANES);
-            let any =
-                || if unstarted > 0 { Some(0) } else { queues.iter().position(|queue| queue.waiting > 0) };
-            let Some(next) = full.or_else(any) else { return Ok(()) };
-            let (block, queue) = (&blocks[next], &mut self.queues[next]);
-            let waiting = if next == 0 { &mut unstarted } else { &mut queue.waiting };
-            let lanes = LANES.min(*waiting);
-            *waiting -= lanes;
-            let taken = *waiting..*waiting + lanes;
-            let inputs = queue.inputs.iter().take(block.inputs).map(|values| &values[taken.clone()]);
-            let inputs = (batch.uniforms.len()..).zip(inputs);
-            batch.block = next;
-            since_a_start = if next == 0 { 0 } else { since_a_start + lanes };
-            if since_a_start > SUSPICIOUS {
-                batch.probe(self.columns.level)?;
+        self.queues.clear(blocks.len());
+        let (first_input, mut since_a_start) = (batch.uniforms.len(), 0);
+        while let Some(next) = self.queues.next(blocks.len(), unstarted > 0) {
+            let block = &blocks[next];
+            let (mut lanes, inputs) = self.queues.take(next, block.inputs);
+            if next == 0 {
+                (lanes, since_a_start) = (LANES.min(unstarted), 0);
+                unstarted -= lanes;
             }
+            batch.block = next;
             if let Some(end) = end.as_mut().filter(|_| block.exits.is_empty()) {
-                for (column, values) in inputs {
-                    end.columns
-                        .column(column)
-                        .iter_mut()
-                        .zip(values)
-                        .for_each(|(wide, &value)| *wide = value.into());
+                for (column, values) in (first_input..).zip(inputs) {
+                    let wide = end.columns.column(column);
+                    wide.iter_mut().zip(values).for_each(|(wide, &value)| *wide = value.into());
                 }
                 end.columns.lanes = lanes;
                 end.run_block(batch, &block.instructions)?;
                 continue;
             }
-            for (column, values) in inputs {
+            for (column, values) in (first_input..).zip(inputs) {
                 self.columns.column(column)[..lanes].copy_from_slice(values);
             }
             self.columns.lanes = lanes;
-            self.run_block(batch, &block.instructions)?;
-            self.leave(&block.exits);
+            let running = Running { block: next, first_input, fewest: lanes.div_ceil(2) };
+            loop {
+                since_a_start += self.columns.lanes;
+                if since_a_start > SUSPICIOUS {
+                    batch.probe(self.columns.level)?;
+                }
+                self.run_block(batch, &block.instructions)?;
+                if !self.queues.leave(&mut self.columns, &block.exits, running) {
+                    break;
+                }
+            }
         }
+        Ok(())
     }
 
     fn lay_out(&mut self, batch: &Batch) {
         if batch.uses_code {
-            self.generated.expect::<L>(batch.kernel, batch.expected, self.columns.level);
+            self.generated.expect(batch.kernel, batch.expected);
         }
         self.columns.make_room(batch.kernel.columns);
         for (column, &uniform) in batch.uniforms.iter().enumerate() {
@@ -173,6 +158,13 @@ impl<L: Lane> Executor<L> {
 
     /// Runs what it can as machine code.
     fn run_block(&mut self, batch: &mut Batch, instructions: &[Instruction]) -> Result<(), Halt> {
+        if batch.uses_code {
+            self.generated.count::<L>(
+                batch.kernel,
+                self.columns.lanes * instructions.len(),
+                self.columns.level,
+            );
+        }
         let mut done = 0;
         for run in 0.. {
             let code = self.generated.code.as_ref().filter(|_| batch.uses_code);
@@ -208,6 +200,8 @@ impl<L: Lane> Executor<L> {
                     let out = self.columns.split(instruction.output).0;
                     dispatch!(level, simd => batch.streams.bits(simd, out));
                 }
+                Action::Pick => self.columns.pick(instruction),
+                Action::Put => self.columns.put(instruction),
                 Action::Roll(shape) => self.roll(batch, shape, instruction)?,
                 Action::Tally(counter) => self.tally(&mut batch.counters[counter as usize], instruction),
                 Action::Rolls(_) | Action::Choose(_) | Action::Earn(_) | Action::Phi | Action::Uniform => {
@@ -253,61 +247,17 @@ impl<L: Lane> Executor<L> {
 
     fn tally(&mut self, counter: &mut Counter, instruction: &Instruction) {
         let (level, lanes) = (self.columns.level, self.columns.lanes);
-        let selection = self.selection(instruction.inputs[0]);
+        let selection = self.columns.selection(instruction.inputs[0]);
         let count = selection.as_ref().map_or(lanes, |selection| selection.count);
-        match (self.columns.input(instruction.inputs[1]), selection) {
-            (Input::All(value), _) => counter.add(value, count as u64),
-            (Input::Each(values), Some(selection)) if count < lanes => {
-                compact(level, &selection, values, &mut self.reaching);
-                counter.add_all(level, &self.reaching[..count]);
-            }
-            (Input::Each(values), _) => counter.add_all(level, &values[..lanes]),
+        let values = match instruction.inputs[1] {
+            Operand::Constant(value) => return counter.add(value, count as u64),
+            Operand::Column(column) => self.columns.all_lanes(column as usize),
+        };
+        if let Some(selection) = selection.filter(|_| count < lanes) {
+            selection.compact(level, &mut [(values, &mut *self.reaching)]);
+            counter.add_all(level, &self.reaching[..count]);
+        } else {
+            counter.add_all(level, &values[..lanes]);
         }
     }
-
-    /// Adds each lane to the queue that its exit leads to.
-    fn leave(&mut self, exits: &[Exit]) {
-        let mut left = Selection::all(self.columns.lanes);
-        for exit in exits {
-            match self.selection(exit.mask) {
-                Some(selection) => {
-                    self.enqueue(exit, &selection);
-                    left.remove(&selection);
-                }
-                None => self.enqueue(exit, &left),
-            }
-        }
-    }
-
-    fn enqueue(&mut self, exit: &Exit, selection: &Selection) {
-        let (queue, leaving) = (&mut self.queues[exit.target], selection.count);
-        if leaving == 0 {
-            return;
-        }
-        if queue.inputs.len() < exit.values.len() {
-            queue.inputs.resize(exit.values.len(), Vec::new());
-        }
-        for (column, &value) in queue.inputs.iter_mut().zip(&exit.values) {
-            column.resize(column.len().max(queue.waiting + leaving + GROUP), L::default());
-            let out = &mut column[queue.waiting..];
-            match self.columns.input(value) {
-                Input::All(bits) => out[..leaving].fill(L::saturated(bits)),
-                Input::Each(values) if leaving < self.columns.lanes => {
-                    compact(self.columns.level, selection, values, out)
-                }
-                Input::Each(values) => out[..leaving].copy_from_slice(&values[..leaving]),
-            }
-        }
-        queue.waiting += leaving;
-    }
-
-    /// `None` if the mask is a constant.
-    fn selection(&self, mask: Operand) -> Option<Selection> {
-        let (Input::Each(mask), lanes) = (self.columns.input(mask), self.columns.lanes) else { return None };
-        Some(dispatch!(self.columns.level, simd => Selection::of(simd, mask, lanes)))
-    }
-}
-
-fn compact<L: Lane>(level: Level, selection: &Selection, values: &[L], out: &mut [L]) {
-    dispatch!(level, simd => selection.compact(simd, values, out));
 }

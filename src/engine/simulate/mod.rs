@@ -5,6 +5,7 @@ mod executor;
 mod generated_code;
 #[cfg_attr(not(all(feature = "native", target_arch = "x86_64")), path = "no_machine_code.rs")]
 mod machine_code;
+mod queues;
 mod random;
 
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Sixteen streams of xoshiro256++ side by side, and draws from tables with them.
+//! Sixteen streams of SFC64, the "small fast chaotic" generator, side by side, and draws from tables with them.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u64x8};
@@ -7,42 +7,44 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::engine::dice::AliasTable;
-use crate::engine::lanes::{GROUP, Input, LANES, Lane, each_bit, face};
+use crate::engine::lanes::{GROUP, Input, LANES, Lane, each_bit, face, has_shuffles};
 
 const STREAMS: usize = 16;
 
 /// One step of half the streams gives 16 bits to each lane of a group.
 pub struct Streams {
     /// By half, word of the state, and stream within the half.
-    state: [[[u64; 8]; 4]; 2],
+    state: [[[u64; 8]; 3]; 2],
+    /// The fourth word of every stream's state, which counts its steps.
+    counter: u64,
     random: Random,
 }
 
 #[repr(align(64))]
 struct Random([[i16; GROUP]; LANES / GROUP]);
 
-type State<S> = [u64x8<S>; 4];
+type State<S> = [u64x8<S>; 3];
 
 impl Streams {
-    /// Stream `n` is what `Xoshiro256PlusPlus::seed_from_u64(seed_of(n))` gives.
+    /// Stream `n` starts from what SplitMix64 makes of `seed_of(n)`.
     pub fn new(seed_of: impl Fn(u64) -> u64) -> Self {
-        let mut state = [[[0; 8]; 4]; 2];
+        let mut state = [[[0; 8]; 3]; 2];
         for stream in 0..STREAMS {
             let mut seeder = SplitMix64::seed_from_u64(seed_of(stream as u64));
             state[stream / 8].iter_mut().for_each(|word| word[stream % 8] = seeder.next_u64());
         }
-        Self { state, random: Random([[0; GROUP]; LANES / GROUP]) }
+        Self { state, counter: 1, random: Random([[0; GROUP]; LANES / GROUP]) }
     }
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, half: usize) -> State<S> {
-        let [a, b, c, d] = self.state[half];
-        [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)]
+        let [a, b, c] = self.state[half];
+        [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd)]
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, half: usize, [a, b, c, d]: State<S>) {
-        self.state[half] = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
+    fn store<S: Simd>(&mut self, half: usize, [a, b, c]: State<S>) {
+        self.state[half] = [a.to_array(), b.to_array(), c.to_array()];
     }
 
     /// Fills `out`, which is whole groups, with outcomes from each lane's row of the table. Where the
@@ -59,8 +61,11 @@ impl Streams {
         spare: u64,
         out: &mut [L],
     ) {
+        self.fill(simd, out.len() / GROUP);
+        if !has_shuffles(simd.level()) {
+            return self.draw_singly(table, rows, spare, out);
+        }
         let out = out.as_chunks_mut::<GROUP>().0;
-        self.fill(simd, out.len());
         let (random, low) = (&self.random.0[..out.len()], i16x32::splat(simd, (1 << table.bits) - 1));
         for (group, (out, random)) in out.iter_mut().zip(random).enumerate() {
             let rows = match rows {
@@ -83,6 +88,15 @@ impl Streams {
         }
     }
 
+    /// Where each lane's word must be fetched on its own, vectors only add work.
+    #[inline(never)]
+    fn draw_singly<L: Lane>(&self, table: &AliasTable, rows: Input<L>, spare: u64, out: &mut [L]) {
+        for (lane, (out, &random)) in out.iter_mut().zip(self.random.0.as_flattened()).enumerate() {
+            let row = if let Input::Each(rows) = rows { rows[lane].into() as u16 } else { 0 };
+            *out = L::truncated(table.draw_lazily(row.into(), random, || finer_bits(spare, lane)));
+        }
+    }
+
     /// Fills `out`, which is whole groups, with the faces of a die. Finer bits are taken as for a table.
     #[inline(always)]
     pub fn die<S: Simd, L: Lane>(&mut self, simd: S, sides: u8, spare: u64, out: &mut [L]) {
@@ -93,7 +107,7 @@ impl Streams {
             for (below, &random) in below.iter_mut().zip(random) {
                 *below = ((u32::from(random as u16) * u32::from(sides)) >> 16) as i16;
             }
-            *out = L::from_words(i16x32::load_array(simd, below), 1);
+            *out = L::from_words(i16x32::load_array(simd, below) + 1, 0);
             let rest = i16x32::load_array_ref(simd, random).cast_unsigned() * sides;
             let may_carry = rest.simd_gt(sides.wrapping_neg());
             if may_carry.any_true() {
@@ -119,25 +133,17 @@ impl Streams {
     /// Makes random words for so many groups. The two halves take turns.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, groups: usize) {
-        let groups = groups.next_multiple_of(2);
-        // Narrower registers are too few for both halves at once.
-        if S::i16s::LEN < GROUP {
-            for half in 0..2 {
-                let mut state = self.load(simd, half);
-                for pair in self.random.0[..groups].as_chunks_mut::<2>().0 {
-                    pair[half] = step(&mut state).bitcast::<i16x32<S>>().to_array();
-                }
-                self.store(half, state);
+        let pairs = groups.div_ceil(2);
+        let first = u64x8::splat(simd, self.counter);
+        self.counter += pairs as u64;
+        for half in 0..2 {
+            let (mut state, mut counter) = (self.load(simd, half), first);
+            for pair in &mut self.random.0.as_chunks_mut::<2>().0[..pairs] {
+                pair[half] = step(&mut state, counter).bitcast::<i16x32<S>>().to_array();
+                counter += 1;
             }
-            return;
+            self.store(half, state);
         }
-        let (mut low, mut high) = (self.load(simd, 0), self.load(simd, 1));
-        for [first, second] in self.random.0[..groups].as_chunks_mut().0 {
-            *first = step(&mut low).bitcast::<i16x32<S>>().to_array();
-            *second = step(&mut high).bitcast::<i16x32<S>>().to_array();
-        }
-        self.store(0, low);
-        self.store(1, high);
     }
 }
 
@@ -146,35 +152,47 @@ fn finer_bits(spare: u64, lane: usize) -> u16 {
 }
 
 #[inline(always)]
-fn step<S: Simd>([a, b, c, d]: &mut State<S>) -> u64x8<S> {
-    let result = rotate_left(*a + *d, 23) + *a;
-    let shifted = *b << 17;
-    *c ^= *a;
-    *d ^= *b;
-    *b ^= *c;
-    *a ^= *d;
-    *c ^= shifted;
-    *d = rotate_left(*d, 45);
+fn step<S: Simd>([a, b, c]: &mut State<S>, counter: u64x8<S>) -> u64x8<S> {
+    let result = *a + counter + *b;
+    (*a, *b, *c) = (*b ^ (*b >> 11), *c + (*c << 3), ((*c << 24) | (*c >> 40)) + result);
     result
-}
-
-#[inline(always)]
-fn rotate_left<S: Simd>(words: u64x8<S>, by: u32) -> u64x8<S> {
-    (words << by) | (words >> (64 - by))
 }
 
 #[cfg(test)]
 mod tests {
     use fearless_simd::dispatch;
-    use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
     use crate::engine::dice::{DiceCache, QueryShape, Statistic};
     use crate::engine::lanes::InstructionSet;
 
+    /// The generator as PractRand defines it.
+    struct Sfc64([u64; 4]);
+
+    impl Sfc64 {
+        fn seed_from_u64(seed: u64) -> Self {
+            let mut seeder = SplitMix64::seed_from_u64(seed);
+            Self([seeder.next_u64(), seeder.next_u64(), seeder.next_u64(), 1])
+        }
+
+        fn next_u64(&mut self) -> u64 {
+            let [a, b, c, counter] = self.0;
+            let result = a.wrapping_add(b).wrapping_add(counter);
+            self.0 = [b ^ b >> 11, c.wrapping_mul(9), c.rotate_left(24).wrapping_add(result), counter + 1];
+            result
+        }
+    }
+
+    /// `numpy.random.SFC64` gives this as its thousandth word, from the state 1, 2, 3, 4.
+    #[test]
+    fn the_scalar_generator_is_numpy_s() {
+        let mut scalar = Sfc64([1, 2, 3, 4]);
+        assert_eq!(std::iter::repeat_with(|| scalar.next_u64()).nth(999), Some(17_788_714_317_683_762_265));
+    }
+
     /// The sizes take each way of fetching: one register, several, and memory.
     #[test]
-    fn vector_draws_are_the_scalar_draws_of_rand_xoshiro() {
+    fn vector_draws_are_the_scalar_draws() {
         let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
         let sizes = |set| [0, 2, 4, 30].map(|most_dice| (set, most_dice));
         for (set, most_dice) in InstructionSet::available().into_iter().flat_map(sizes) {
@@ -182,7 +200,7 @@ mod tests {
             let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
             let mut drawn = vec![0; rows.len()];
             let mut streams = Streams::new(|stream| 100 + stream);
-            let mut scalar: Vec<_> = (100..116).map(Xoshiro256PlusPlus::seed_from_u64).collect();
+            let mut scalar: Vec<_> = (100..116).map(Sfc64::seed_from_u64).collect();
             // Enough draws for some lanes to need finer bits.
             for spare in 0..40 {
                 dispatch!(set.level, simd => streams.draw(simd, &table, Input::Each(&rows), spare, &mut drawn));

@@ -2,13 +2,15 @@
 //! simulated contests to another block's queue costs as much as several operations on it.
 
 use crate::engine::compile::graph::Graph;
+use crate::engine::compile::scalar::NodeId;
 use crate::engine::kernel::{Action, Operand};
 
 impl Graph {
-    pub fn shorten_live_ranges(&mut self) {
+    pub fn shorten_live_ranges(&mut self, needless: &[NodeId]) {
         self.tally_early();
         // A cell's bounds are found from which of a shared kernel's masks can hold.
         if self.uniforms.is_empty() {
+            self.merge_blocks(needless);
             self.unmask_last_exits();
         }
     }

@@ -284,6 +284,6 @@ impl Compiler<'_> {
         let sorted = self.best_of_single_dice(&rolled, End::Highest, Scalar::constant(nth.span.high))?;
         let faces: Vec<_> =
             sorted.rolled().skip(nth.span.low as usize - 1).map(|die| Symbol::Scalar(die.face)).collect();
-        Some(self.pick(&faces, nth))
+        Some(self.pick(&faces, nth.into()))
     }
 }

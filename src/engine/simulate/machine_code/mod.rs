@@ -1,10 +1,11 @@
-//! A kernel's arithmetic as x86-64 machine code, for AVX2 and AVX-512.
+//! A kernel's arithmetic as x86-64 machine code, for processors with AVX2.
 //!
 //! Each run of instructions between two draws becomes one loop over the lanes, whose values stay in
 //! registers and not in columns. The code finds no error itself. It only raises an alarm in a lane
 //! that fails a check or outgrows its width, and the contests are then played again without it.
 
 mod lowering;
+mod ordering;
 mod registers;
 mod steps;
 mod x86;
@@ -17,7 +18,7 @@ use memmap2::{Mmap, MmapMut};
 use self::registers::Scratch;
 use self::x86::Assembler;
 use crate::engine::columns::Columns;
-use crate::engine::kernel::{Block, Kernel};
+use crate::engine::kernel::{Block, Instruction, Kernel};
 use crate::engine::lanes::Lane;
 
 /// A longer run would not stay in the processor's cache of decoded instructions.
@@ -43,15 +44,20 @@ struct Run {
 impl MachineCode {
     /// `None` for other instruction sets, or where the system lets no memory be executed.
     pub fn new<L: Lane>(kernel: &Kernel, level: Level) -> Option<Self> {
-        let mut assembler = Assembler::new(level)?;
-        let mut scratch = Scratch::default();
+        level.as_avx2()?;
+        let (mut assembler, mut scratch) = (Assembler::default(), Scratch::default());
         let mut generate = |block: &Block| -> Vec<Run> {
             let is_kept = last_reads(block, kernel.columns);
             let runs = fusible_runs(kernel, block).into_iter().map(|instructions| {
                 let (entry, end) = (assembler.bytes.len(), instructions.end);
                 let own = instructions.clone().map(|at| (&block.instructions[at], is_kept[at] >= end));
                 let (steps, can_alarm) = lowering::lower::<L>(kernel, own);
-                registers::assemble(&steps, Columns::<L>::STRIDE, &mut assembler, &mut scratch);
+                registers::assemble(
+                    &ordering::ordered(&steps),
+                    Columns::<L>::STRIDE,
+                    &mut assembler,
+                    &mut scratch,
+                );
                 Run { instructions, entry, can_alarm }
             });
             runs.collect()
@@ -87,13 +93,19 @@ impl MachineCode {
 }
 
 fn fusible_runs(kernel: &Kernel, block: &Block) -> Vec<Range<usize>> {
-    let mut runs: Vec<Range<usize>> = Vec::new();
-    for (at, instruction) in block.instructions.iter().enumerate() {
+    let (mut runs, mut is_slow): (Vec<Range<usize>>, _) = (Vec::new(), false);
+    for (at, Instruction { action, inputs, .. }) in block.instructions.iter().enumerate() {
         match runs.last_mut() {
-            _ if !instruction.action.is_fusible(&instruction.inputs, &kernel.lookups) => {}
-            Some(run) if run.end == at && run.len() < LONGEST_RUN => run.end += 1,
-            _ => runs.push(at..at + 1),
+            _ if !action.is_fusible(inputs, &kernel.lookups) => continue,
+            Some(run) if run.end == at && run.len() < LONGEST_RUN && !(is_slow && action.is_slow()) => {
+                run.end += 1
+            }
+            _ => {
+                runs.push(at..at + 1);
+                is_slow = false;
+            }
         }
+        is_slow |= action.is_slow();
     }
     runs
 }

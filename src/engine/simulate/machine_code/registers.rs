@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::steps::{Step, Vector};
-use super::x86::{Assembler, Place};
+use super::steps::{Pattern, Step, Vector};
+use super::x86::{Assembler, Place, REGISTERS, TURN_BYTES};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -14,7 +14,7 @@ struct Line([u8; 64]);
 pub struct Scratch {
     lines: Vec<Line>,
     used: usize,
-    constants: FxHashMap<[u8; 16], usize>,
+    constants: FxHashMap<Pattern, usize>,
     free: Vec<usize>,
 }
 
@@ -29,18 +29,20 @@ impl Scratch {
         self.used - bytes
     }
 
-    fn constant(&mut self, pattern: [u8; 16], bytes: usize) -> usize {
+    fn constant(&mut self, pattern: Pattern) -> usize {
         if let Some(&offset) = self.constants.get(&pattern) {
             return offset;
         }
-        let offset = self.reserve(bytes);
-        self.lines[offset / 64].0[offset % 64..][..bytes].as_chunks_mut().0.fill(pattern);
+        let offset = self.reserve(pattern.len());
+        self.lines[offset / 64].0[offset % 64..][..pattern.len()].copy_from_slice(&pattern);
         self.constants.insert(pattern, offset);
         offset
     }
 }
 
 const NEVER: u32 = u32::MAX;
+/// A vector that is read again within so many steps is worth fetching into a register.
+const SOON: u32 = 6;
 
 #[derive(Clone, Copy)]
 struct Whereabouts {
@@ -54,7 +56,7 @@ struct Allocator<'a> {
     scratch: &'a mut Scratch,
     vectors: Vec<Whereabouts>,
     /// What each register holds.
-    held: Vec<Option<Vector>>,
+    held: [Option<Vector>; REGISTERS],
     /// A bit for each register that the step at hand reads.
     pinned: u32,
 }
@@ -64,23 +66,16 @@ pub fn assemble(steps: &[Step], stride: usize, assembler: &mut Assembler, scratc
     let mut vectors = vec![Whereabouts { register: None, memory: None, next_use: NEVER }; steps.len()];
     // For each input of each step: the next step that reads it.
     let mut later_uses = vec![[NEVER; 3]; steps.len()];
-    let is_needed = |at: usize, vectors: &[Whereabouts]| {
-        vectors[at].next_use != NEVER || matches!(steps[at], Step::Store(..))
-    };
     for (at, step) in steps.iter().enumerate().rev() {
-        if is_needed(at, &vectors) {
-            for (input, later) in step.inputs().zip(&mut later_uses[at]) {
-                *later = vectors[input as usize].next_use;
-            }
-            step.inputs().for_each(|input| vectors[input as usize].next_use = at as u32);
+        for (input, later) in step.inputs().zip(&mut later_uses[at]) {
+            *later = vectors[input as usize].next_use;
         }
+        step.inputs().for_each(|input| vectors[input as usize].next_use = at as u32);
     }
-    let (start, held) = (assembler.bytes.len(), vec![None; assembler.registers()]);
+    let (start, held) = (assembler.bytes.len(), [None; REGISTERS]);
     let mut allocator = Allocator { assembler, scratch, vectors, held, pinned: 0 };
     for (at, &step) in steps.iter().enumerate() {
-        if is_needed(at, &allocator.vectors) {
-            allocator.take(at, step, later_uses[at], stride);
-        }
+        allocator.take(at, step, later_uses[at], stride);
     }
     assembler.end_loop(start);
 }
@@ -92,24 +87,29 @@ impl Allocator<'_> {
         match step {
             Step::Column(column) => self.vectors[at].memory = Some(Place::Column(column * stride)),
             Step::Constant(pattern) => {
-                let offset = self.scratch.constant(pattern, self.assembler.vector_bytes());
+                let offset = self.scratch.constant(pattern);
                 self.vectors[at].memory = Some(Place::Constant(offset));
             }
             Step::Binary(opcode, a, b) => {
                 let is_held = |vector: Vector| self.vectors[vector as usize].register.is_some();
                 let (a, b) = if opcode.commutes() && !is_held(a) && is_held(b) { (b, a) } else { (a, b) };
-                let (a, b) = (self.in_register(a), self.anywhere(b));
-                let out = self.output(at, step, later_uses, None);
+                let is_read_soon = step
+                    .inputs()
+                    .zip(later_uses)
+                    .any(|(input, later)| input == b && later.saturating_sub(at as u32) <= SOON);
+                let a = self.in_register(a);
+                let b = if is_read_soon { Place::Register(self.in_register(b)) } else { self.anywhere(b) };
+                let out = self.output(at, step, later_uses);
                 self.assembler.binary(opcode, out, a, b);
             }
             Step::Unary(unary, vector) => {
                 let from = self.in_register(vector);
-                let out = self.output(at, step, later_uses, None);
+                let out = self.output(at, step, later_uses);
                 self.assembler.unary(unary, out, from);
             }
             Step::Blend { mask, yes, no } => {
                 let (mask, no, yes) = (self.in_register(mask), self.in_register(no), self.anywhere(yes));
-                let out = self.output(at, step, later_uses, Some([no, mask]));
+                let out = self.output(at, step, later_uses);
                 self.assembler.blend(out, mask, yes, no);
             }
             Step::Store(column, vector) => {
@@ -137,18 +137,13 @@ impl Allocator<'_> {
         }
     }
 
-    /// The register for a step's result. It may be an input's that is needed no longer, but only one
-    /// of `reusable` if that is given.
-    fn output(&mut self, at: usize, step: Step, later_uses: [u32; 3], reusable: Option<[u8; 2]>) -> u8 {
+    /// The register for a step's result. It may be an input's that is needed no longer.
+    fn output(&mut self, at: usize, step: Step, later_uses: [u32; 3]) -> u8 {
         let is_done = |register: &u8| {
             let mut inputs = step.inputs().zip(later_uses);
             inputs.any(|(input, later)| self.held[usize::from(*register)] == Some(input) && later == NEVER)
         };
-        let own = step.inputs().filter_map(|input| self.vectors[input as usize].register);
-        let reused = match reusable {
-            Some(reusable) => reusable.into_iter().find(is_done),
-            None => own.into_iter().find(is_done),
-        };
+        let reused = step.inputs().filter_map(|input| self.vectors[input as usize].register).find(is_done);
         // A spilled input keeps its place until the output has its register, which may spill another.
         let register = reused.unwrap_or_else(|| self.vacate());
         self.release(step, later_uses);
@@ -190,8 +185,7 @@ impl Allocator<'_> {
             vector.register = None;
             if vector.memory.is_none() {
                 let free = self.scratch.free.pop();
-                let place =
-                    Place::Spilled(free.unwrap_or_else(|| self.scratch.reserve(self.assembler.turn_bytes())));
+                let place = Place::Spilled(free.unwrap_or_else(|| self.scratch.reserve(TURN_BYTES)));
                 self.assembler.store(place, register as u8);
                 vector.memory = Some(place);
             }

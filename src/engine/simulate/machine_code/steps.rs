@@ -6,13 +6,14 @@ use super::x86::{Opcode, Unary};
 
 /// The step that gives it.
 pub type Vector = u32;
+/// Bytes that a constant has over and over.
+pub type Pattern = [u8; 32];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
     /// What a column holds now. It is fetched when it is needed, which is before the column is next stored.
     Column(usize),
-    /// These bytes over and over.
-    Constant([u8; 16]),
+    Constant(Pattern),
     Binary(Opcode, Vector, Vector),
     Unary(Unary, Vector),
     Blend {
@@ -32,6 +33,16 @@ impl Step {
             Self::Blend { mask, yes, no } => ([mask, yes, no], 3),
         };
         inputs.into_iter().take(count)
+    }
+
+    pub fn with_inputs(self, new: impl Fn(Vector) -> Vector) -> Self {
+        match self {
+            Self::Column(_) | Self::Constant(_) => self,
+            Self::Binary(opcode, a, b) => Self::Binary(opcode, new(a), new(b)),
+            Self::Unary(unary, only) => Self::Unary(unary, new(only)),
+            Self::Blend { mask, yes, no } => Self::Blend { mask: new(mask), yes: new(yes), no: new(no) },
+            Self::Store(column, only) => Self::Store(column, new(only)),
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! From a run of a kernel's instructions to vector steps. They give what the columns' own operations
 //! give, in every lane where that is not nonsense.
 
+mod decimals;
+mod guards;
 mod sequences;
 
 use std::marker::PhantomData;
@@ -9,10 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::steps::{Step, Steps, Vector};
 use super::x86::Opcode::{self, *};
-use super::x86::Unary;
 use crate::engine::kernel::{Action, Arithmetic, Instruction, Kernel, Operand};
 use crate::engine::lanes::{Lane, Lookup};
-use crate::lang::program::{Bits, Fault, Op};
+use crate::lang::program::{Bits, Op};
 
 #[derive(Clone, Copy)]
 enum Value {
@@ -43,6 +44,8 @@ struct Lowering<L> {
     /// Of the guarded results.
     least: Option<Vector>,
     greatest: Option<Vector>,
+    /// Of the sizes of decimals. Only its high half counts.
+    largest_decimal: Option<Vector>,
     lane: PhantomData<L>,
 }
 
@@ -97,13 +100,15 @@ impl<L: Lane> Lowering<L> {
             Action::Select => return Some(self.select(a, b, c)),
             Action::Lookup(lookup) => return Some(Value::Number(self.look_up(&lookups[lookup as usize], a))),
             Action::Face => return Some(Value::Number(self.face([a, b, c]))),
-            Action::Apply(Op::DecimalMultiply, _) => {
-                return Some(Value::Number(self.decimal_product(a, b, c)));
+            Action::Apply(op @ (Op::Divide | Op::Mod), _) => {
+                return Some(Value::Number(self.divide(op, a, b, c)));
             }
-            Action::Apply(op, _) => return Some(Value::Number(self.divide(op, a, b, c))),
+            Action::Apply(op, _) => return Some(Value::Number(self.decimal(op, a, b, c))),
             Action::Check(fault, _) => self.check(fault, a, b),
             Action::Raise(_) => self.raise(a, None),
-            Action::Draw(_)
+            Action::Pick
+            | Action::Put
+            | Action::Draw(_)
             | Action::Die(_)
             | Action::RandomBits
             | Action::Roll(_)
@@ -214,56 +219,6 @@ impl<L: Lane> Lowering<L> {
         })
     }
 
-    fn guarded(&mut self, op: Arithmetic, a: Value, b: Value) -> Vector {
-        // What is watched leaves the lane's limits whenever the true result does.
-        let (result, watched) = match (op, L::IS_NARROW) {
-            (Arithmetic::Multiply, true) => {
-                // The product fits if its high half is nothing but the sign of its low half.
-                let (low, high) = (self.binary(MulLW, a, b), self.binary(MulHW, a, b));
-                let sign = self.binary(CmpGtW, Value::Constant(0), Value::Number(low));
-                let spilt = self.steps.binary(Xor, high, sign);
-                self.alarm = self.steps.fold(Or, self.alarm, spilt);
-                (low, None)
-            }
-            (Arithmetic::Multiply, false) => {
-                let [x, y] = [a, b].map(|factor| match factor {
-                    Value::Constant(bits) => self.splat((bits as f32).to_bits().into()),
-                    _ => {
-                        let number = self.number(factor);
-                        self.steps.unary(Unary::ToSingle, number)
-                    }
-                });
-                // Its rounding is far less than the room that the limit leaves.
-                let roughly = self.steps.binary(MulPS, x, y);
-                (self.binary(MulLD, a, b), Some(self.steps.unary(Unary::FromSingle, roughly)))
-            }
-            (_, true) => (self.sum([AddSW, SubSW], op, a, b), None),
-            (_, false) => (self.sum([AddD, SubD], op, a, b), None),
-        };
-        let rises = match (op, b) {
-            (Arithmetic::Multiply, _) | (_, Value::Number(_)) => None,
-            (_, Value::Constant(bits)) => Some((bits > 0) == (op == Arithmetic::Add)),
-            (_, Value::Truth(_)) => Some(op == Arithmetic::Add),
-        };
-        if rises != Some(false) {
-            self.greatest = self.steps.fold(Self::MAX, self.greatest, watched.unwrap_or(result));
-        }
-        if rises != Some(true) {
-            self.least = self.steps.fold(Self::MIN, self.least, watched.unwrap_or(result));
-        }
-        result
-    }
-
-    fn final_alarm(&mut self) -> Option<Vector> {
-        let above = self.greatest.map(|greatest| (Value::Number(greatest), Value::Constant(L::SIZE.limit())));
-        let below = self.least.map(|least| (Value::Constant(-L::SIZE.limit()), Value::Number(least)));
-        for (larger, smaller) in above.into_iter().chain(below) {
-            let is_past = self.binary(Self::GREATER, larger, smaller);
-            self.alarm = self.steps.fold(Or, self.alarm, is_past);
-        }
-        self.alarm
-    }
-
     fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
         let condition = self.truth(condition);
         let blend = |yes, no| match condition.is_inverted {
@@ -287,44 +242,5 @@ impl<L: Lane> Lowering<L> {
                 self.steps.add(step)
             }
         })
-    }
-
-    /// Sounds the alarm in the mask's lanes, or in those of them where `wrong` is not zero.
-    fn raise(&mut self, mask: Value, wrong: Option<Vector>) {
-        let alarm = match (mask, wrong) {
-            (Value::Constant(1), Some(wrong)) => wrong,
-            _ => {
-                let (mask, wrong) = (self.truth(mask), wrong.unwrap_or_else(|| self.splat(1)));
-                self.only_if(mask, wrong)
-            }
-        };
-        self.alarm = self.steps.fold(Or, self.alarm, alarm);
-    }
-
-    fn check(&mut self, fault: Fault, mask: Value, value: Value) {
-        if let Value::Constant(bits) = value {
-            if fault.check(bits).is_err() {
-                self.raise(mask, None);
-            }
-            return;
-        }
-        let (low, high) = fault.allowed().into_inner();
-        // Passes are only ever added.
-        let low = if matches!(fault, Fault::Passes(_)) { Bits::MIN } else { low };
-        let [least, most, low, high]: [Bits; 4] =
-            [Bits::MIN, Bits::MAX, low, high].map(|end| L::saturated(end).into());
-        let wrong = match (low == least, high == most) {
-            (true, true) => return,
-            (true, false) => self.binary(Self::GREATER, value, Value::Constant(high)),
-            (false, true) => self.binary(Self::GREATER, Value::Constant(low), value),
-            (false, false) if low > high => return self.raise(mask, None),
-            // With the range moved to the bottom of the lane, what lay below it wraps round to the top.
-            (false, false) => {
-                let (number, by) = (self.number(value), least.wrapping_sub(low));
-                let moved = self.with(Self::ADD, number, by);
-                self.with(Self::GREATER, moved, high.wrapping_add(by))
-            }
-        };
-        self.raise(mask, Some(wrong));
     }
 }

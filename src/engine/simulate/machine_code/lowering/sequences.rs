@@ -1,4 +1,4 @@
-//! The actions that take a sequence of vector steps: look-ups, dice, division and decimal products.
+//! The actions that take a sequence of vector steps: look-ups, dice and division.
 
 use super::super::steps::{Step, Vector};
 use super::super::x86::Opcode::*;
@@ -13,6 +13,9 @@ impl<L: Lane> Lowering<L> {
     pub(super) fn look_up(&mut self, lookup: &Lookup, index: Value) -> Vector {
         // Added with saturation, it sets the top bit of every byte but an index below 16, and so fetches zeros.
         const WITHIN_A_PAGE: Bits = !0xFF | 0x70;
+        if let Some(converted) = self.conversion(lookup, index) {
+            return converted;
+        }
         let least = lookup.values.iter().copied().min().unwrap_or(0);
         let above = |value: &Bits| value.wrapping_sub(least).cast_unsigned();
         let varying = lookup.values.iter().map(above).fold(0, |all, bits| all | bits);
@@ -21,9 +24,10 @@ impl<L: Lane> Lowering<L> {
         for shift in shifts {
             let mut bytes = None;
             for (page, first) in lookup.values.chunks(16).zip((lookup.first..).step_by(16)) {
-                let table =
-                    std::array::from_fn(|at| page.get(at).map_or(0, |value| (above(value) >> shift) as u8));
-                if table != [0; 16] {
+                let table = std::array::from_fn(|at| {
+                    page.get(at % 16).map_or(0, |value| (above(value) >> shift) as u8)
+                });
+                if table != [0; _] {
                     let place = if first == 0 { index } else { self.with(Self::SUBTRACT, index, first) };
                     let (table, place) =
                         (self.steps.add(Step::Constant(table)), self.with(AddUSB, place, WITHIN_A_PAGE));
@@ -80,6 +84,13 @@ impl<L: Lane> Lowering<L> {
     /// and after, a negative number is rounded down too.
     pub(super) fn divide(&mut self, op: Op, mask: Value, dividend: Value, divisor: Value) -> Vector {
         let Value::Constant(divisor) = divisor else { unreachable!("only a constant divisor is fused") };
+        if divisor.count_ones() == 1 && !L::IS_WIDE {
+            let number = self.number(dividend);
+            return match op {
+                Op::Divide => self.steps.unary(Unary::RightSigned(L::SIZE, divisor.ilog2() as u8), number),
+                _ => self.with(And, number, divisor - 1),
+            };
+        }
         let sign = self.binary(Self::GREATER, Value::Constant(0), dividend);
         let size = self.binary(Xor, dividend, Value::Number(sign));
         if L::IS_WIDE {
@@ -98,15 +109,5 @@ impl<L: Lane> Lowering<L> {
         }
         let whole = self.with(Self::MULTIPLY, quotient, divisor);
         self.binary(Self::SUBTRACT, dividend, Value::Number(whole))
-    }
-
-    /// Only the code of wide lanes is ever run for this.
-    pub(super) fn decimal_product(&mut self, mask: Value, a: Value, b: Value) -> Vector {
-        let product = self.binary(MulPD, a, b);
-        // Zero times a finite number is a zero, whose sign the sum drops. Times any other, it is no number.
-        let zero = self.with(MulPD, product, 0);
-        let not_finite = self.with(AddPD, zero, 0);
-        self.raise(mask, Some(not_finite));
-        self.with(AddPD, product, 0)
     }
 }
