@@ -112,7 +112,7 @@ fn every_bundled_parameter_has_its_doc_and_every_number_its_range() {
             contests += 1;
         }
     }
-    assert_eq!(contests, 13);
+    assert_eq!(contests, 15);
 }
 
 #[test]

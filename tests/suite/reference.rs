@@ -26,8 +26,11 @@ fn rows() -> Vec<Row> {
         let rules = Rules::load(rules_name, Path::new("")).unwrap();
         for name in rules.contest_names() {
             let contest = rules.contest(name).unwrap();
+            // By habit, a contest with choices has the odds of the one without.
+            let plain = name.trim_end_matches("_by_choice");
+            let habit = (plain != name).then(|| ("navigator".to_owned(), "habit".to_owned()));
             let text = fs::read_to_string(repository(&format!(
-                "tests/fixtures/reference/{rules_name}.{name}.jsonl"
+                "tests/fixtures/reference/{rules_name}.{plain}.jsonl"
             )))
             .unwrap();
             for (line, row) in (1..).zip(text.lines()) {
@@ -37,13 +40,13 @@ fn rows() -> Vec<Row> {
                 rows.push(Row {
                     name: format!("{name}, line {line}"),
                     contest: contest.clone(),
-                    set: row["set"].as_object().unwrap().iter().map(typed).collect(),
+                    set: row["set"].as_object().unwrap().iter().map(typed).chain(habit.clone()).collect(),
                     metrics: row["metrics"].as_object().unwrap().clone(),
                 });
             }
         }
     }
-    assert_eq!(rows.len(), 326);
+    assert_eq!(rows.len(), 326 + 50);
     rows
 }
 
