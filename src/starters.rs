@@ -19,13 +19,13 @@ pub struct Starter {
     is_rule_set: bool,
 }
 
-pub const STARTERS: [Starter; 5] = [
+pub const STARTERS: [Starter; 6] = [
     Starter {
         name: "vasic",
         files: files!["sweeps":
             "disruption.toml", "counter-chain.toml", "group-actions.toml", "guide-rescue.toml",
-            "journey-error.toml", "self-opposition.toml", "town-guide.toml", "watcher-reach.toml",
-            "watcher-sight.toml", "tuning/house-rule.toml",
+            "journey-error.toml", "last-roll.toml", "self-opposition.toml", "stand-off.toml", "town-guide.toml",
+            "watcher-reach.toml", "watcher-sight.toml", "tuning/house-rule.toml",
         ],
         is_rule_set: true,
     },
@@ -52,6 +52,11 @@ pub const STARTERS: [Starter; 5] = [
     Starter {
         name: "cards",
         files: files!["games/cards": "gear.toml", "sharks.toml", "pearls.rules", "sea.csv"],
+        is_rule_set: false,
+    },
+    Starter {
+        name: "pig",
+        files: files!["games/pig": "habit.toml", "head-start.toml", "skill.toml", "pig.rules"],
         is_rule_set: false,
     },
 ];

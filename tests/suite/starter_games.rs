@@ -1,4 +1,4 @@
-//! The three games that `init --from` copies.
+//! The games that `init --from` copies.
 
 use std::fs;
 
@@ -21,7 +21,7 @@ fn names_in(folder: &std::path::Path) -> Vec<String> {
 fn assert_meets_its_expectations(game: &str) {
     let project = started(game);
     let names = names_in(&project.path(""));
-    assert_eq!(names, names_in(&repository(&format!("games/{game}"))), "see the list in src/cli/init.rs");
+    assert_eq!(names, names_in(&repository(&format!("games/{game}"))), "see the list in src/starters.rs");
     for sweep in names.iter().filter(|name| name.ends_with(".toml")) {
         let checked = project.run(&["check", sweep, "--json"]).exits(0).json();
         assert!(
@@ -47,6 +47,11 @@ fn the_card_game_meets_its_expectations() {
 }
 
 #[test]
+fn pig_meets_its_expectations() {
+    assert_meets_its_expectations("pig");
+}
+
+#[test]
 fn tune_finds_points_with_which_every_unit_of_the_wargame_wins_about_half() {
     let project = started("wargame");
     project.run(&["check", "tuning/fair-points.toml"]).exits(1);
@@ -65,7 +70,7 @@ fn the_party_game_is_short_and_has_a_bestiary_of_25() {
 #[test]
 fn with_no_game_named_each_gets_a_folder_of_its_own() {
     let project = Project::with(&[]);
-    assert_says(&project.ok(&["init"]), &["7 rules files, 3 tables and"]);
+    assert_says(&project.ok(&["init"]), &["8 rules files, 3 tables and"]);
     assert_eq!(names_in(&project.path("games")), names_in(&repository("games")));
     assert_says(&project.ok(&["odds", "games/cards/pearls.rules"]), &["Exact odds"]);
 }
