@@ -1,6 +1,7 @@
 //! The integration tests: one binary, since each link is slow, with a module for each topic.
 
 // Those of the core, which `--no-default-features` runs too.
+mod choices;
 mod conformance;
 mod derived_measures;
 mod generated;
