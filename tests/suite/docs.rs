@@ -100,6 +100,7 @@ fn the_pages_on_checking_and_tuning_can_be_followed() {
 fn the_readme_and_the_tutorial_can_be_followed() {
     follow("README.md");
     follow("docs/tutorial.md");
+    follow("docs/push-your-luck.md");
 }
 
 #[test]
@@ -107,6 +108,7 @@ fn the_examples_of_the_language_and_of_sweeps_work() {
     follow("docs/language.md");
     follow("docs/pieces.md");
     follow("docs/decks.md");
+    follow("docs/choices.md");
     follow("docs/sweeps.md");
 }
 
