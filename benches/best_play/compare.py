@@ -3,50 +3,59 @@
 import json
 import math
 import sys
+from dataclasses import dataclass, replace
 
-from timing import ODDSMITH, REPEATS, RUST_PEERS, Timed, figure, heading, line, side_by_side, timed
+from timing import ODDSMITH, REPEATS, RUST_PEERS, Timed, figure, heading, line, quickest, side_by_side, timed
 
 VALUE_ITERATION = RUST_PEERS.with_name("value_iteration")
 
 
-def strategy(contest: str, goal: int) -> tuple[Timed, float]:
-    """Times the command as a designer types it, and asks again for its value in full."""
-    command = [ODDSMITH, "strategy", "best_play/pig.rules", contest, "--set", f"goal={goal}"]
-    value = json.loads(side_by_side([[*map(str, command), "--json"]]).output)["value"]
-    return timed(*map(str, command)), value
+@dataclass(frozen=True)
+class Solved:
+    program: str
+    run: Timed
+    value: float
+    precision: float
 
 
-def check(program: str, found: float, known: float, precision: float) -> None:
-    if not math.isclose(found, known, rel_tol=precision):
-        sys.exit(f"{program} gives {found}, and Oddsmith {known}")
+def strategies(contest: str, goal: int) -> list[Solved]:
+    def solved(*options: str) -> Solved:
+        command = ["strategy", "best_play/pig.rules", contest, "--set", f"goal={goal}", "--json", *options]
+        run = timed(ODDSMITH, *command)
+        return Solved(f"`{' '.join(['oddsmith strategy', *options])}`", run, json.loads(run.output)["value"], 1e-9)
+
+    return [solved("--brief"), solved()]
 
 
-def row(game: str, program: str, run: Timed, seconds: float, own: Timed) -> None:
-    times = [figure(seconds), figure(run.processor_seconds), figure(run.megabytes)]
-    line(game, program, *times, f"{seconds / own.seconds:.2f}×")
+def storm(goal: int) -> Solved:
+    """Its seconds leave out the start of Python, and the loading of its library."""
+    runs = [side_by_side([[sys.executable, "best_play/with_storm.py", goal]]) for _ in range(REPEATS)]
+    run = quickest(replace(run, seconds=json.loads(run.output)["seconds"]) for run in runs)
+    return Solved("Storm, building and solving", run, json.loads(run.output)["value"], 1e-6)
 
 
-def alone() -> None:
-    game, (own, value) = "Pig alone, to 1,000", strategy("alone", 1_000)
-    row(game, "Oddsmith", own, own.seconds, own)
-    runs = [side_by_side([[sys.executable, "best_play/with_storm.py", 1_000]]) for _ in range(REPEATS)]
-    # Storm's time leaves out the start of Python, and the loading of its library.
-    storm = min(runs, key=lambda run: float(run.output.split()[2]))
-    turns, _, seconds = map(float, storm.output.split())
-    check("Storm", turns, value, 1e-6)
-    row(game, "Storm", storm, seconds, own)
+def value_iteration(program: str, method: str) -> Solved:
+    run = timed(VALUE_ITERATION, method)
+    return Solved(program, run, float(run.output), 1e-9)
 
 
-def for_two() -> None:
-    game, (own, value) = "Pig for two, to 100", strategy("pig", 100)
-    row(game, "Oddsmith", own, own.seconds, own)
-    for program, method in {"Rust, over the whole table": "plain", "Rust, by pairs of scores": "pairs"}.items():
-        run = timed(VALUE_ITERATION, method)
-        check(program, float(run.output), value, 1e-8)
-        row(game, program, run, run.seconds, own)
+def compare(game: str, known: str, solved: list[Solved]) -> None:
+    """The first is the one that the others are held to, and it must round to the known value."""
+    first = solved[0]
+    if f"{first.value:.{len(known.partition('.')[2])}f}" != known:
+        sys.exit(f"{first.program} gives {first.value}, not {known}")
+    for each in solved:
+        if not math.isclose(each.value, first.value, rel_tol=each.precision):
+            sys.exit(f"{each.program} gives {each.value}, and {first.program} {first.value}")
+        costs = [each.run.seconds, each.run.processor_seconds, each.run.megabytes]
+        line(game, each.program, *map(figure, costs), f"{figure(each.run.seconds / first.run.seconds)}×")
 
 
 if __name__ == "__main__":
-    heading("Best play", "game", "program", "seconds", "processor seconds", "MB", "time against Oddsmith's")
-    alone()
-    for_two()
+    heading("Best play", "game", "program", "seconds", "processor seconds", "MB", "time against `--brief`")
+    compare("Pig alone, to 1,000", "123.046", [*strategies("alone", 1_000), storm(1_000)])
+    by_hand = [
+        value_iteration("Rust, over the whole table", "plain"),
+        value_iteration("Rust, by pairs of scores", "pairs"),
+    ]
+    compare("Pig for two, to 100", "0.5305927", [*strategies("pig", 100), *by_hand])

@@ -1,8 +1,10 @@
-"""Pig alone in Storm, with its default methods, which prove a precision of 1e-6.
+"""Pig alone in Storm, with its default methods.
 
-Prints the fewest turns, the states, and the seconds that building and solving took. Usage: with_storm.py GOAL
+Prints as JSON the fewest turns, the states, and the seconds that building and solving took.
+Usage: with_storm.py GOAL
 """
 
+import json
 import sys
 import time
 from pathlib import Path
@@ -16,4 +18,5 @@ if __name__ == "__main__":
     program, properties = stormpy.instantiate_constants(program, {"GOAL": int(sys.argv[1])}, fewest_turns)
     model = stormpy.build_model(program, properties)
     result = stormpy.model_checking(model, properties[0], only_initial_states=True)
-    print(result.get_value(model.initial_states[0]), model.nr_states, time.perf_counter() - started)
+    value, seconds = result.get_value(model.initial_states[0]), time.perf_counter() - started
+    print(json.dumps({"value": value, "states": model.nr_states, "seconds": seconds}))
