@@ -1,8 +1,9 @@
 //! How to make one decision: short rules, what they lose, and where.
 
 use super::decision::Decision;
-use super::fitting::{Aim, fit};
+use super::fitting::fit;
 use super::map::Map;
+use super::sample::Aim;
 use super::short_rules::ShortRules;
 use super::{Outcome, Words, loss};
 use crate::engine::BestPlay;

@@ -136,6 +136,9 @@ impl Feature {
             Self::Of { aspect: Aspect::Is(Value::Truth(_)), .. } => format!("{name} is {}", low == 1.0),
             Self::Of { aspect: Aspect::Is(value), .. } => format!("{name} is {not}{}", shown(value, words)),
             Self::Of { aspect: Aspect::IsThere, .. } => format!("{name} is {not}there"),
+            Self::Pair(both, -1.0) if low == 0.0 && high == 0.0 => {
+                format!("{} equals {}", both[0].name(decision, words), both[1].name(decision, words))
+            }
             _ if low == high || is_least => format!("{name} is {}", show(high)),
             _ if is_most => format!("{name} is {}", show(low)),
             _ if high == f64::INFINITY => format!("{name} is {} or more", show(low)),

@@ -1,5 +1,6 @@
 //! What a designer should know of a game's choices. Each claim is of the situations that best play comes to.
 
+use super::options::OptionUse;
 use super::{Decision, Guide, Words};
 use crate::analysis::listed;
 use crate::format::{self, Scale};
@@ -41,14 +42,26 @@ impl Guide {
             let taken: Vec<usize> =
                 (0..own.all.len()).filter(|&option| own.all[option].taken > 0.0).collect();
             let is_of_dice = self.decisions[decision].is_of_dice;
+            // An option that is never taken may be needed against an opponent who plays otherwise.
+            let is_needed = |option: &OptionUse| {
+                let (player, best) = (self.decisions[decision].player, self.best_play.value());
+                let is_free = |value| self.loss(player, best, value) == 0.0;
+                option.forbidden.as_ref().is_some_and(|outcome| !outcome.value().is_some_and(is_free))
+            };
+            let has_threats = own.all.iter().any(|option| option.taken == 0.0 && is_needed(option));
             match taken[..] {
                 [] => findings.push(Finding::NeverOpen { decision }),
-                _ if own.are_all_equal => findings.push(Finding::AllEqual { decision }),
-                [option] if !is_of_dice => findings.push(Finding::AlwaysTaken { decision, option }),
+                _ if own.are_all_equal && !has_threats => findings.push(Finding::AllEqual { decision }),
+                [option] if !is_of_dice && !has_threats => {
+                    findings.push(Finding::AlwaysTaken { decision, option })
+                }
                 _ => {
                     for as_good in [false, true] {
-                        let is_one =
-                            |&at: &usize| own.all[at].taken == 0.0 && own.all[at].is_ever_as_good == as_good;
+                        let is_one = |&at: &usize| {
+                            own.all[at].taken == 0.0
+                                && own.all[at].is_ever_as_good == as_good
+                                && !is_needed(&own.all[at])
+                        };
                         let options: Vec<usize> = (0..own.all.len()).filter(is_one).collect();
                         findings.extend((!options.is_empty()).then_some(Finding::NeverTaken {
                             decision,
@@ -142,6 +155,9 @@ impl Finding {
             }
             Self::CostlyHabit { player, loss, of_random } => {
                 let against = match of_random {
+                    Some(random) if (loss - random).abs() < 0.005 * random => {
+                        ", about as much as random play does".to_owned()
+                    }
                     Some(random) if loss > random => ", which is more than random play loses".to_owned(),
                     Some(random) => format!(
                         ", which is {} of what random play loses",

@@ -1,7 +1,7 @@
 //! Best play over the two variables that say most about it.
 
 use super::decision::Decision;
-use super::fitting::drawn;
+use super::sample::drawn;
 use crate::value::Value;
 
 /// A variable with more values has several in each square.

@@ -1,7 +1,7 @@
 //! A cell's best play, as a designer reads it: how to play, and what each choice is worth to the design.
 //!
 //! ```text
-//! best play ─▶ decisions ─┬─ features, picks ─ fitting ─▶ short rules ─▶ advice
+//! best play ─▶ decisions ─┬─ features, picks ─▶ sample ─ fitting, search ─▶ short rules ─▶ advice
 //!                         ├─ map
 //!                         └─ options ─┬─▶ findings
 //! other ways to play ─────── skill ───┘
@@ -17,6 +17,8 @@ mod fitting;
 mod map;
 mod options;
 mod picks;
+mod sample;
+mod search;
 mod short_rules;
 mod skill;
 

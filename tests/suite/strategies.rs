@@ -83,6 +83,7 @@ fn findings(json: &Json) -> Vec<String> {
 /// Short rules, as they are printed, turned into a habit.
 fn as_habit(choice: &Json) -> String {
     let condition = |text: &str| {
+        let text = text.replace(" equals ", " - ") + if text.contains(" equals ") { " is 0" } else { "" };
         let (name, test) = text.split_once(" is ").unwrap();
         let name = name.replace('−', "-").replace("blues", "theirs").replace("reds", "theirs");
         match test.split(' ').collect::<Vec<_>>()[..] {
@@ -138,7 +139,10 @@ fn a_threshold_is_found_and_loses_nothing() {
     let json = strategy(&project, &[]);
     assert_near(&json["value"], 8.141_794_893_727_0);
     assert_eq!(lines(&json["choices"][0]), ["bank when pot is 21 or more", "roll otherwise"]);
-    assert_says(&project.ok(&["strategy", "game.rules"]), &["averages 8.1418", "These rules lose nothing"]);
+    assert_says(
+        &project.ok(&["strategy", "game.rules"]),
+        &["averages 8.1418", "Followed from the start, these rules lose nothing"],
+    );
 }
 
 #[test]

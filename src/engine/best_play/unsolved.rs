@@ -33,6 +33,7 @@ pub enum Limit {
     Situations,
     Room,
     Work,
+    Depth,
 }
 
 /// The choice with the most situations, and its variables with the most values.
@@ -102,6 +103,9 @@ impl Unsolved {
 fn too_large(name: &str, limit: Limit, causes: Option<Causes>, contest: &Contest) -> Error {
     let limit = match limit {
         Limit::Situations => format!("it has more than {} situations", format::count(MOST_SITUATIONS)),
+        Limit::Depth => {
+            "some way of playing comes to new situations for longer than a contest may last".to_owned()
+        }
         Limit::Room => "its states take more than 2 GB".to_owned(),
         Limit::Work => "it takes more work than the solver's budget".to_owned(),
     };

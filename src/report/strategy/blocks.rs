@@ -128,6 +128,18 @@ impl Writer<'_> {
         let (guide, decision, advice) = (self.guide, &self.guide.decisions[at], &self.guide.advice[at]);
         self.blocks.push(Block::Heading(format!("How to make {}", guide.decision_name(at, self.words))));
         let lines = advice.lines(decision, self.words);
+        let random = guide.skills.get(decision.player).and_then(|skill| skill.random.value());
+        let of_random = random.map(|random| guide.loss(decision.player, guide.best_play.value(), random));
+        if advice
+            .loss(decision, &guide.best_play)
+            .zip(of_random)
+            .is_some_and(|(loss, random)| loss > 0.0 && loss >= 0.75 * random)
+        {
+            let sentence = "No short rules were found that do much better than random play. The strategy command lists every situation with --out.";
+            self.blocks.push(Block::Sentence(sentence.to_owned()));
+            self.blocks.extend(advice.map.as_ref().filter(|map| map.rows.is_some()).map(|_| Block::Map(at)));
+            return;
+        }
         let order =
             if lines.len() > 2 { "The first line that applies, and is on offer, decides. " } else { "" };
         let subject = if lines.len() > 1 { "These rules" } else { "This rule" };
@@ -145,7 +157,10 @@ impl Writer<'_> {
             (Outcome::Unknown(why), _) => {
                 format!("{subject} {are} only a rough guide, whose worth is not known: {why}.")
             }
-            _ => format!("{subject} {lose} nothing against the full strategy."),
+            _ => format!(
+                "Followed from the start, {} {lose} nothing against the full strategy.",
+                subject.to_lowercase()
+            ),
         };
         let rows = lines.into_iter().map(|(pick, when)| vec![pick, when]).collect();
         self.blocks.extend([

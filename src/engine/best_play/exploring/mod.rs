@@ -14,7 +14,7 @@ use super::MOST_WORK;
 use super::graph::{Branch, Found, Graph};
 use super::menus::Menus;
 use super::queue::{Queue, Tag};
-use super::unsolved::Unsolved;
+use super::unsolved::{Limit, Unsolved};
 use crate::engine::columns::Columns;
 use crate::engine::dice::{Depth, DiceCache, Meter};
 use crate::engine::exact::components::Node;
@@ -27,6 +27,9 @@ use crate::lang::program::Bits;
 
 /// What an exploding die may leave out cannot move a mean of whole numbers.
 const LEFT_BY_DICE: f64 = 1e-20;
+
+/// A search that goes deeper than this, and than a contest may, has met a counter with no end.
+const MOST_DEPTH: u32 = 300_000;
 
 pub struct Explorer<'a> {
     pub graph: &'a mut Graph,
@@ -45,6 +48,8 @@ pub struct Explorer<'a> {
     scratch: Scratch,
     meter: Meter,
     max_passes: u32,
+    /// How many layers of the search have been played.
+    depth: u32,
     /// The room that the stops take.
     bytes: usize,
 }
@@ -110,6 +115,7 @@ impl<'a> Explorer<'a> {
             scratch: Scratch::default(),
             meter,
             max_passes,
+            depth: 0,
             bytes: 0,
         };
         explorer.bring_to_land()?;
@@ -119,6 +125,10 @@ impl<'a> Explorer<'a> {
     /// Plays nodes, breadth first, until there are `most` or none is left. Tells whether none is.
     pub fn run(&mut self, most: usize) -> Result<bool, Unsolved> {
         while !self.unfinished.is_empty() && self.graph.nodes.len() < most {
+            self.depth += 1;
+            if self.depth > self.max_passes.max(MOST_DEPTH) {
+                return Err(Unsolved::TooLarge(Limit::Depth, None));
+            }
             let mut next = 0;
             while let Some(&stage) = self.unfinished.range(next..).next() {
                 self.unfinished.remove(&stage);
