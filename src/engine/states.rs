@@ -5,6 +5,8 @@ use smallvec::SmallVec;
 use crate::engine::lanes::{Input, LANES};
 use crate::lang::program::Bits;
 
+/// So many states lie in a core's own cache.
+const IN_CACHE: usize = 1 << 15;
 const EMPTY: u32 = u32::MAX;
 /// 2⁶⁴ over the golden ratio, which spreads runs of keys evenly.
 const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -143,6 +145,9 @@ impl States {
         }
         let chosen = scratch.lanes[..scratch.chosen].iter().map(|&lane| usize::from(lane));
         if self.packing.words == 1 {
+            if self.len() > IN_CACHE {
+                self.fetch(scratch);
+            }
             for lane in chosen {
                 let state = self.find(&[scratch.keys[lane]]);
                 found(lane, state, &mut self.weights[state as usize]);
@@ -158,6 +163,17 @@ impl States {
             let state = self.find(&scratch.key);
             found(lane, state, &mut self.weights[state as usize]);
         }
+    }
+
+    /// Brings what the lanes will look at into the cache. These reads wait for memory all at once, where a search
+    /// would wait for each in turn.
+    fn fetch(&self, scratch: &Scratch) {
+        let (mut states, lanes) = ([0; LANES], &scratch.lanes[..scratch.chosen]);
+        for (state, &lane) in states.iter_mut().zip(lanes) {
+            *state = self.slots[home(&[scratch.keys[usize::from(lane)]], self.slots.len())];
+        }
+        let key = |&state: &StateId| self.keys[(state as usize).min(self.keys.len() - 1)];
+        std::hint::black_box(states[..lanes.len()].iter().map(key).fold(0, u64::wrapping_add));
     }
 
     /// Makes the lanes' keys. Tells whether any lane is chosen.

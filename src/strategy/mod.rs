@@ -123,7 +123,7 @@ impl Guide {
             );
             (decisions, advice, options)
         };
-        let of_players = || if is_whole { Skill::all(game, &ways, best_play.value()) } else { Vec::new() };
+        let of_players = || if is_whole { Skill::all(game, &ways, &best_play) } else { Vec::new() };
         let ((decisions, advice, options), skills) = host::join(of_decisions, of_players);
         Ok(Self { contest, best_play, ways, decisions, advice, options, skills })
     }

@@ -1,6 +1,7 @@
 //! A player's room for skill: best play against habit against random, with the others as they are set.
 
 use super::{Game, Outcome};
+use crate::engine::BestPlay;
 use crate::host;
 use crate::lang::{Given, Setting, WAYS_TO_PLAY};
 
@@ -12,17 +13,22 @@ pub struct Skill {
 }
 
 impl Skill {
-    /// For each player. With the `ways` that they are set to, the game has this `value`.
-    pub fn all(game: Game<'_>, ways: &[String], value: f64) -> Vec<Self> {
+    /// For each player. `best_play` is that of the `ways` that they are set to.
+    pub fn all(game: Game<'_>, ways: &[String], best_play: &BestPlay) -> Vec<Self> {
         let players = game.contest.players();
         let trials: Vec<(usize, &str)> =
             (0..players.len()).flat_map(|player| WAYS_TO_PLAY.map(|way| (player, way))).collect();
         let outcomes = host::map(&trials, |&(player, way)| {
             let setting = Setting { parameter: players[player].parameter, given: Given::Value(way.into()) };
-            let solve = || Ok(game.engine(Some(&setting))?.best_play()?.value());
+            // Best play has been to every state that random play can come to.
+            let solve = || match [way, &ways[player]] == [WAYS_TO_PLAY[2], WAYS_TO_PLAY[0]] {
+                true => best_play.value_at_random(&players[player]),
+                false => Ok(game.engine(Some(&setting))?.best_play()?.value()),
+            };
             let is_possible = way != WAYS_TO_PLAY[1] || players[player].has_habit;
-            is_possible
-                .then(|| if way == ways[player] { Outcome::Value(value) } else { Outcome::of(solve()) })
+            is_possible.then(|| {
+                if way == ways[player] { Outcome::Value(best_play.value()) } else { Outcome::of(solve()) }
+            })
         });
         let of_player = |[best, habit, random]: &[Option<Outcome>; 3]| {
             Some(Self { best: best.clone()?, habit: habit.clone(), random: random.clone()? })

@@ -217,6 +217,13 @@ fn room_for_skill_is_the_odds_of_each_way_of_playing() {
 }
 
 #[test]
+fn random_play_takes_each_die_at_even_odds() {
+    let project = game("let held = choose_dice(me, 4d2)\nmeasure score = len(held) * len(held) + sum(held)");
+    // The number taken has a mean of 2 and a variance of 1.
+    assert_near(&strategy(&project, &[])["players"][0]["random"], 5.0 + 3.0);
+}
+
+#[test]
 fn each_finding_is_made_only_where_it_holds() {
     let found = |options: &str, habit: &str| {
         let contest = format!(

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::graph::{END, Graph, START};
 use super::menus::Menus;
 use crate::engine::exact::components::{Components, Node};
@@ -78,6 +80,44 @@ impl Game {
             game.branches[game.first_branches[place as usize] as usize].reward = 1.0;
         }
         Self { unit: 0.0, ..game }
+    }
+
+    /// The game in which chance chooses at some nodes. For those, `odds` gives a number that stands for the odds of
+    /// the branches, and the odds.
+    pub fn by_chance<'a>(&self, odds: impl Fn(Node) -> Option<(u32, &'a [u32])>) -> Self {
+        let (sides, targets, chances) = (self.sides.clone(), self.targets.clone(), self.chances.clone());
+        let (first_branches, branches) =
+            (Vec::with_capacity(sides.len() + 1), Vec::with_capacity(self.branches.len()));
+        let mut game =
+            Self { sides, first_branches, branches, targets, chances, parts: self.parts.clone(), ..*self };
+        let (mut mixtures, mut key) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new());
+        for node in 0..self.sides.len() as Node {
+            let numbers = self.branches_of(node);
+            let own = &self.branches[numbers.start as usize..numbers.end as usize];
+            game.first_branches.push(game.branches.len() as u32);
+            let Some((number, odds)) = odds(node) else {
+                game.branches.extend_from_slice(own);
+                continue;
+            };
+            let total = f64::from(odds.iter().sum::<u32>());
+            let shares = || odds.iter().map(|&odds| f64::from(odds) / total);
+            key.clear();
+            key.extend(own.iter().map(|branch| branch.first_chance).chain([number]));
+            let first_chance = mixtures.get(&key).copied().unwrap_or_else(|| {
+                let first = game.chances.len() as u32;
+                for (branch, share) in numbers.zip(shares()) {
+                    game.chances.extend(self.edges(branch).map(|(_, chance)| share * chance));
+                }
+                *mixtures.entry(key.clone()).or_insert(first)
+            });
+            // The edges of a node's branches lie side by side.
+            let reward = own.iter().zip(shares()).map(|(branch, share)| share * branch.reward).sum();
+            game.branches.push(Branch { first_edge: own[0].first_edge, first_chance, reward });
+            game.sides[node as usize] = 0;
+        }
+        game.first_branches.push(game.branches.len() as u32);
+        game.add_branch(0, 0.0, []);
+        game
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ pub struct Menu {
     /// By its number.
     pub choice: Option<usize>,
     pub codes: Vec<u32>,
+    /// How many of a random player's equal picks come to each.
+    pub odds: Vec<u32>,
     /// Each is a position among its choice's.
     options: Vec<u32>,
 }
@@ -51,8 +53,9 @@ impl Menus {
 
     /// That of a list or a pool.
     pub fn add(&mut self, choice: usize, offered: Datum) -> u32 {
+        let mut odds = Vec::new();
         let options: Vec<(u32, Datum)> = match offered {
-            Datum::Pool(faces) => self.subsets(faces),
+            Datum::Pool(faces) => self.subsets(faces, &mut odds),
             group if self.are_pieces[choice] => {
                 let names: Vec<_> = group.entries().iter().map(|piece| &piece.entries()[NAME]).collect();
                 let before =
@@ -63,26 +66,33 @@ impl Menus {
             }
             list => (0..).zip(list.entries().iter().cloned()).collect(),
         };
+        odds.resize(options.len(), 1);
         let (codes, options) = options
             .into_iter()
             .map(|(code, option)| (code, self.options[choice].insert_full(option).0 as u32))
             .unzip();
-        let (menu, is_new) = self.menus.insert_full(Menu { choice: Some(choice), codes, options });
+        let (menu, is_new) = self.menus.insert_full(Menu { choice: Some(choice), codes, odds, options });
         if is_new {
             self.lengths.push(self.menus[menu].codes.len() as u32);
-            self.bytes += 96 + 8 * self.menus[menu].codes.len();
+            self.bytes += 120 + 12 * self.menus[menu].codes.len();
         }
         menu as u32
     }
 
     /// Of dice that are alike, only the first so many are ever taken.
-    fn subsets(&self, faces: Vec<Face>) -> Vec<(u32, Datum)> {
+    fn subsets(&self, faces: Vec<Face>, odds: &mut Vec<u32>) -> Vec<(u32, Datum)> {
         let sorted = best(faces, End::Highest, Bits::MAX);
         let (mut codes, mut first) = (vec![0_u32], 0);
+        odds.push(1);
         for alike in sorted.chunk_by(|a, b| a.shown == b.shown && (a.die == b.die || !self.tells_dice_apart))
         {
             let takings = (0..=alike.len()).map(|taken| ((1 << taken) - 1) << first);
             codes = takings.flat_map(|bits| codes.iter().map(move |code| code | bits)).collect();
+            let ways =
+                |taken: u32| (0..taken).fold(1, |ways, at| ways * (alike.len() as u32 - at) / (at + 1));
+            *odds = (0..=alike.len() as u32)
+                .flat_map(|taken| odds.iter().map(move |odds| odds * ways(taken)))
+                .collect();
             first += alike.len();
         }
         let faces =

@@ -39,9 +39,9 @@ use super::exact::components::Node;
 use super::fixed::Fixed;
 use super::kernel::PoolLayout;
 use super::policy::Policy;
-use crate::error::{Place, Result};
-use crate::lang::Contest;
+use crate::error::{Error, Place, Result};
 use crate::lang::program::{Bits, Datum, Expr, Scale, Type};
+use crate::lang::{Contest, Player};
 use crate::value::{Distance, Value};
 
 /// About a minute's work, for exploring and again for each solving.
@@ -242,7 +242,7 @@ impl BestPlay {
         let choice = |number: usize| {
             let (layout, nodes) = (&self.layouts[number], &self.nodes[number]);
             let (options, menus, positions) = self.menus.of_choice(number, layout, &self.contest);
-            let is_chooser = |player: &crate::lang::Player| player.parameter == layout.player;
+            let is_chooser = |player: &Player| player.parameter == layout.player;
             let visits = nodes.iter().map(|&(node, _)| visits[node as usize]);
             SolvedChoice {
                 player: self.contest.players().iter().position(is_chooser).expect("he has a choice"),
@@ -290,7 +290,25 @@ impl BestPlay {
         self.solved_if(allows, |solver| Ok(solver.value()? / self.measured))
     }
 
-    /// Under the same limits: how often a contest comes to each situation of each choice.
+    /// The value if one who plays best here played at random instead.
+    pub fn value_at_random(&self, player: &Player) -> Result<f64> {
+        let mut menus = vec![Menus::UNPLAYED; self.values.len()];
+        let own =
+            self.nodes.iter().zip(&self.layouts).filter(|(_, layout)| layout.player == player.parameter);
+        own.flat_map(|(nodes, _)| nodes).for_each(|&(node, menu)| menus[node as usize] = menu);
+        let game = self.game.by_chance(|node| {
+            let menu = menus[node as usize];
+            (menu != Menus::UNPLAYED).then(|| (menu, &self.menus.get(menu).odds[..]))
+        });
+        let value = Solver::solve(&game, None).and_then(|solver| solver.value());
+        Ok(value.map_err(|unsolved| self.error(unsolved))? / self.measured)
+    }
+
+    fn error(&self, unsolved: Unsolved) -> Error {
+        unsolved.error(&self.contest, |_| unreachable!("nothing is played"))
+    }
+
+    /// Under the limits of [`Self::value_if`]: how often a contest comes to each situation of each choice.
     pub fn visits_if(&self, allows: &dyn Fn(usize, usize, usize) -> bool) -> Result<Vec<Vec<f64>>> {
         self.solved_if(allows, |mut solver| {
             let visits = solver.visits()?;
@@ -317,6 +335,6 @@ impl BestPlay {
             }
         }
         let read = Solver::solve(&self.game, Some(&allowed)).and_then(read);
-        read.map_err(|unsolved| unsolved.error(&self.contest, |_| unreachable!("nothing is played")))
+        read.map_err(|unsolved| self.error(unsolved))
     }
 }
