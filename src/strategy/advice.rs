@@ -9,9 +9,9 @@ use super::{Outcome, Words, loss};
 use crate::engine::BestPlay;
 
 const MOST_DEPARTURES: usize = 6;
-/// Each fit solves the game twice, so a large game, whose best play goes far and wide, gets fewer.
 const MOST_FITS: usize = 4;
-const STATES_IN_ALL_FITS: usize = 800_000;
+/// Each fit solves the game twice, so one with more states is fitted again only after a bad surprise.
+const LARGE: usize = 200_000;
 
 pub struct Advice {
     rules: ShortRules,
@@ -41,12 +41,12 @@ impl Advice {
     pub fn of(decision: &Decision, best_play: &BestPlay) -> Self {
         let (mut visits, mut aim, mut price) = (decision.visits.clone(), Aim::LeastLoss, None);
         let mut best: Option<(f64, Self)> = None;
-        let fits = (STATES_IN_ALL_FITS / best_play.states().max(1)).clamp(1, MOST_FITS);
+        let surprise = if best_play.states() > LARGE { 2.5 } else { 1.25 };
         for round in 1..=MOST_FITS {
             let fit = fit(decision, best_play, &visits, aim, price);
             let (advice, foreseen) = Self::by(fit.rules, decision, best_play, &visits);
             let loss = advice.loss(decision, best_play).unwrap_or(f64::INFINITY);
-            let is_done = loss <= 1.25 * foreseen + fit.price || round >= fits;
+            let is_done = loss <= surprise * foreseen + fit.price || round == MOST_FITS;
             let own_visits =
                 (!is_done && loss.is_finite()).then(|| decision.visits_if(best_play, advice.allows()));
             if best.as_ref().is_none_or(|best| loss + fit.cost < best.0 || loss == 0.0) {

@@ -9,6 +9,8 @@ use crate::value::Value;
 const MOST_KINDS: usize = 13;
 /// With more numbers than this, their sums and differences are not tried.
 const MOST_PAIRED: usize = 6;
+/// A longer one is shown by how many it has of each kind.
+const LONGEST_LIST: usize = 8;
 const MOST_FEATURES: usize = 120;
 
 #[derive(Clone)]
@@ -178,6 +180,12 @@ pub fn shown(value: &Value, words: Words<'_>) -> String {
     match value {
         Value::Label(label) => words(label),
         Value::List(entries) if entries.is_empty() => "none".to_owned(),
+        Value::List(entries) if entries.len() > LONGEST_LIST => {
+            let kinds = entries
+                .chunk_by(|a, b| a == b)
+                .map(|same| format!("{} × {}", same.len(), shown(&same[0], words)));
+            kinds.collect::<Vec<_>>().join(", ")
+        }
         other => other.to_string(),
     }
 }

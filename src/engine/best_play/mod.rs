@@ -40,6 +40,7 @@ use super::fixed::Fixed;
 use super::kernel::PoolLayout;
 use super::policy::Policy;
 use crate::error::{Error, Place, Result};
+use crate::host;
 use crate::lang::program::{Bits, Datum, Expr, Scale, Type};
 use crate::lang::{Contest, Player};
 use crate::value::{Distance, Value};
@@ -235,11 +236,18 @@ impl BestPlay {
 
     /// It takes a pass over the whole game.
     pub fn choices(&self) -> Vec<SolvedChoice> {
-        let mut solver = Solver::new(&self.game, None, Meter::new(u64::MAX));
-        (solver.values, solver.taken) = (self.values.clone(), self.taken.clone());
-        let visits = solver.visits().unwrap_or_else(|_| unreachable!("it has no limit on work"));
+        let visits = || {
+            let mut solver = Solver::new(&self.game, None, Meter::new(u64::MAX));
+            (solver.values, solver.taken) = (self.values.clone(), self.taken.clone());
+            solver.visits().unwrap_or_else(|_| unreachable!("it has no limit on work"))
+        };
+        let (reached, situations): (Vec<usize>, _) =
+            (self.reached().collect(), &self.strategy.policy.situations);
+        let of_choice =
+            |&number: &usize| variables::of(&situations[number].0, &self.layouts[number], &self.contest);
+        let (visits, variables) = host::join(visits, || host::map(&reached, of_choice));
         let least = if self.is_cut() { FEWEST_VISITS } else { 0.0 };
-        let choice = |number: usize| {
+        let choice = |(number, variables): (usize, _)| {
             let (layout, nodes) = (&self.layouts[number], &self.nodes[number]);
             let (options, menus, positions) = self.menus.of_choice(number, layout, &self.contest);
             let is_chooser = |player: &Player| player.parameter == layout.player;
@@ -249,7 +257,7 @@ impl BestPlay {
                 place: self.contest.program().sites[layout.site.0 as usize].clone(),
                 is_of_dice: layout.options_type.is_pool(),
                 counted: layout.counted.iter().map(|held| variables::name(held, &self.contest)).collect(),
-                variables: variables::of(&self.strategy.policy.situations[number].0, layout, &self.contest),
+                variables,
                 options,
                 menus,
                 menu_of: nodes.iter().map(|&(_, menu)| positions[menu as usize]).collect(),
@@ -260,7 +268,7 @@ impl BestPlay {
                 visits: visits.map(|visits| if visits < least { 0.0 } else { visits }).collect(),
             }
         };
-        self.reached().map(choice).collect()
+        reached.into_iter().zip(variables).map(choice).collect()
     }
 
     /// What each option on offer is worth if best play follows, less what has been counted already. It is `None`
