@@ -28,16 +28,15 @@ impl Drawing {
                 paint(&mut picture, shape);
             }
         }
-        // In place, since fresh memory of this size takes longer to get than to fill.
-        let mut pixels = picture.take();
-        let count = pixels.len() / 4;
-        (0..count).for_each(|at| pixels.copy_within(4 * at..4 * at + 4, 3 * at));
-        pixels.truncate(3 * count);
+        // Every pixel is opaque. Its alpha takes less time to compress than to take out.
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
-        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fastest);
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(failed)?;
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(picture.data()))
+            .map_err(failed)?;
         Ok(file)
     }
 }

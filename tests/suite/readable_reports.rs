@@ -296,7 +296,7 @@ fn a_png_sets_hebrew_from_the_right() {
     let mut reader = png::Decoder::new(std::io::Cursor::new(&file[..])).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
-    let inked: Vec<usize> = (0..width * 96).filter(|&at| pixels[at * 3] < 128).map(|at| at % width).collect();
+    let inked: Vec<usize> = (0..width * 96).filter(|&at| pixels[at * 4] < 128).map(|at| at % width).collect();
     let middle = inked.iter().min().unwrap().midpoint(*inked.iter().max().unwrap());
     assert!(inked[0] > middle, "the top of the title is at {}, and its middle at {middle}", inked[0]);
 }
