@@ -25,7 +25,7 @@ pub use answers::{Answers, axes_json, value_json};
 pub use compare::Comparison;
 pub use effects::Effect;
 pub use exchange::{Exchange, Price, PriceList};
-pub use expect::{Average, Example, ExpectationChecker, FURTHER_LOOKS, Flip, Outcome, Standing, Verdict};
+pub use expect::{Example, ExpectationChecker, FURTHER_LOOKS, Flip, Outcome, Standing, Verdict};
 pub use find::Found;
 pub use findings::{Change, Claim, Count, Evidence, Extreme, Finding, FindingKind, Stretches};
 pub use moved_answers::MovedAnswers;

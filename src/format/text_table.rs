@@ -36,11 +36,6 @@ impl TextTable {
         &self.rows
     }
 
-    /// The length of its longest line.
-    pub fn width(&self) -> usize {
-        self.widths().iter().map(|width| width + 2).sum()
-    }
-
     fn widths(&self) -> Vec<usize> {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
         let widest = |column| {

@@ -52,12 +52,6 @@ impl Bounds {
             || observation.is_some_and(Observation::is_rough)
     }
 
-    /// How far a value is over them, or (below 0) under them.
-    pub fn excess(self, value: f64) -> f64 {
-        let miss = (-self.margin(value, value)).max(0.0);
-        if self.is_under(value) { -miss } else { miss }
-    }
-
     /// Whether a value is within them.
     pub fn admit(self, value: f64) -> bool {
         self.margin(value, value) >= 0.0

@@ -1,7 +1,7 @@
 //! Holding cells, one at a time and in any order, to all of a sweep's expectations.
 
 use super::bounds::Bounds;
-use super::groups::{Average, Groups, OpenGroup};
+use super::groups::{Groups, OpenGroup};
 use super::observation::{IntervalKind, Observation};
 use super::trend::Trend;
 use super::{CellOutcome, Standing, Verdict};
@@ -113,23 +113,6 @@ impl<'a> ExpectationChecker<'a> {
             Some(groups) => groups.add(self.grid, &self.expectations[index], cell, observation, trials),
             None => test.add(standing, cell, observation),
         }
-    }
-
-    /// The whole groups of an expectation that holds averages to bounds, in order; none for any other.
-    pub fn averages(&self, index: usize) -> Vec<Average> {
-        let Checked { test: Test::Bounds(bounds), groups: Some(groups), .. } = &self.checked[index] else {
-            return Vec::new();
-        };
-        let average = |(group, observation): (usize, Option<Observation>)| {
-            let known = observation.filter(|seen| seen.kind != IntervalKind::Open);
-            Average {
-                group,
-                value: known.map(|seen| (seen.value, seen.interval)),
-                outcome: bounds.test_cell(group, known).outcome,
-                excess: known.map_or(0.0, |seen| bounds.excess(seen.value)),
-            }
-        };
-        groups.averages().map(average).collect()
     }
 
     /// The groups, completed since the last call, whose averages straddle a bound and are due another look.

@@ -2,22 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::FURTHER_LOOKS;
 use super::observation::Observation;
-use super::{FURTHER_LOOKS, Outcome};
-use crate::stats::Interval;
 use crate::sweep::{Expectation, Grid};
-
-/// One group's average, held against its bounds.
-#[derive(Clone, Copy, Debug)]
-pub struct Average {
-    /// See [`AverageOver`](crate::sweep::AverageOver).
-    pub group: usize,
-    /// With the interval that decides. `None` if some cell of the group has no value.
-    pub value: Option<(f64, Interval)>,
-    pub outcome: Outcome,
-    /// On the metric's scale: above 0 if it is too high, below 0 if too low, and else 0.
-    pub excess: f64,
-}
 
 /// Cells to play for longer, since their average straddles a bound.
 pub struct OpenGroup {

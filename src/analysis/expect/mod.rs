@@ -13,7 +13,6 @@ use serde::Serialize;
 
 pub use checker::{ExpectationChecker, FURTHER_LOOKS};
 pub use flip::Flip;
-pub use groups::Average;
 pub use verdict::{Example, Verdict};
 
 use self::observation::Observation;
