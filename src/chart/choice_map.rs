@@ -6,7 +6,8 @@ use super::drawing::{Area, Drawing};
 use super::layout::{Layout, legend, swatch};
 use super::text::{Align, Font};
 
-pub const HOW_TO_READ: &str = "Each square has the colour of the option that is best there. It is white where there is no choice to make.";
+pub const HOW_TO_READ: &str =
+    "Each square has the colour of the option that is best there. It is white where no choice comes up.";
 
 #[derive(Clone, Debug)]
 pub struct ChoiceMap {

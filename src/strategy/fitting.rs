@@ -10,7 +10,7 @@ use super::short_rules::{Line, ShortRules};
 use crate::engine::BestPlay;
 
 /// A condition must win this share of the game's value,
-const PRICE: f64 = 0.002;
+const PRICE: f64 = 0.0035;
 /// but within these shares of what the best rule with no condition loses.
 const PRICES: [f64; 2] = [0.012, 0.08];
 /// A sample of up to so many situations gets the cautious searches too.
@@ -37,7 +37,12 @@ pub fn fit(decision: &Decision, best_play: &BestPlay, visits: &[f64], aim: Aim, 
     let mut ways = vec![(plain, 1.0), (features.len(), 1.0)];
     ways.dedup();
     ways.extend((sample.of_first.len() <= SMALL).then_some((plain, 1e6)));
-    let searches = ways.into_iter().map(|(features, caution)| Search { sample: &sample, features, caution });
+    let searches = ways.into_iter().map(|(features, caution)| Search {
+        sample: &sample,
+        features,
+        seeks_exactness: features == plain,
+        caution,
+    });
     let grown =
         searches.flat_map(|search| starts.iter().map(move |lines| search.grown(lines.clone(), price)));
     let costed = grown.map(|lines| {

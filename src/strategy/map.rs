@@ -1,5 +1,7 @@
 //! Best play over the two variables that say most about it.
 
+use indexmap::IndexMap;
+
 use super::decision::Decision;
 use super::sample::drawn;
 use crate::value::Value;
@@ -9,6 +11,7 @@ const MOST_STEPS: [usize; 2] = [125, 64];
 /// Of values that have no order.
 const MOST_NAMES: usize = 16;
 const MOST_TRIED: usize = 6;
+const MOST_HELD: usize = 4;
 const SAMPLE: usize = 10_000;
 
 pub struct Map {
@@ -19,6 +22,8 @@ pub struct Map {
     pub squares: Vec<Option<u32>>,
     /// How often it takes the option of its square, as a share.
     pub agreement: f64,
+    /// Each other variable with the position of its value. If `None`, it is of all that best play comes to.
+    pub held: Option<Vec<(usize, u32)>>,
 }
 
 #[derive(Clone)]
@@ -92,10 +97,32 @@ impl Map {
             }
         }
         let (columns, rows) = (axis(best.1, 0, &all)?, best.2.and_then(|up| axis(up, 1, &all)));
-        // Where best play never comes, each situation counts the same.
-        let weight = |at: usize| (at, decision.visits[at].max(f64::MIN_POSITIVE));
-        let all = if is_cut { all } else { decision.open().map(weight).collect() };
-        Some(Self::over(decision, columns, rows, &all))
+        let is_on_an_axis =
+            |at: usize| at == columns.variable || rows.as_ref().is_some_and(|rows| rows.variable == at);
+        let others = (0..decision.variables.len())
+            .filter(|&at| !is_on_an_axis(at) && decision.variables[at].values.len() > 1);
+        let held = usual_values(decision, &others.collect::<Vec<_>>(), &sample);
+        let reached = Self::over(decision, columns.clone(), rows.clone(), &all);
+        if is_cut || held.len() > MOST_HELD {
+            return Some(reached);
+        }
+        // With the other variables held still, it can show the situations that best play never comes to as well.
+        let is_held =
+            |&at: &usize| held.iter().all(|&(variable, code)| decision.variables[variable].codes[at] == code);
+        let slice =
+            decision.open().filter(is_held).map(|at| (at, decision.visits[at].max(f64::MIN_POSITIVE)));
+        let slice = Self::over(decision, columns, rows, &slice.collect::<Vec<_>>());
+        let filled = |map: &Self| map.squares.iter().flatten().count();
+        let varies = slice
+            .squares
+            .iter()
+            .flatten()
+            .any(|option| slice.squares.iter().flatten().next() != Some(option));
+        Some(if varies && 2 * filled(&slice) >= filled(&reached) {
+            Self { held: Some(held), ..slice }
+        } else {
+            reached
+        })
     }
 
     fn over(
@@ -123,6 +150,17 @@ impl Map {
             rows,
             squares: times.iter().map(|own| most(own).map(|most| most.0)).collect(),
             agreement,
+            held: None,
         }
     }
+}
+
+/// The values that some variables have together most often.
+fn usual_values(decision: &Decision, variables: &[usize], situations: &[(usize, f64)]) -> Vec<(usize, u32)> {
+    let mut times: IndexMap<Vec<(usize, u32)>, f64> = IndexMap::new();
+    for &(at, weight) in situations {
+        let values = variables.iter().map(|&variable| (variable, decision.variables[variable].codes[at]));
+        *times.entry(values.collect()).or_default() += weight;
+    }
+    times.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec::new(), |(values, _)| values)
 }

@@ -15,6 +15,8 @@ pub struct Search<'a> {
     pub sample: &'a Sample,
     /// It uses the first so many.
     pub features: usize,
+    /// With sums and differences, a few more lines can fit any small sample, and explain nothing.
+    pub seeks_exactness: bool,
     /// By how much a loss that a line brings is multiplied. If that is large, no line needs an exception.
     pub caution: f64,
 }
@@ -41,7 +43,8 @@ impl Search<'_> {
         };
         grow(&mut lines, MOST_LINES, price);
         // What is left after so many lines is too scattered for a few more.
-        if self.sample.losses(&lines).filter(|&loss| loss > self.sample.noise).count() <= 200 {
+        let slips = self.sample.losses(&lines).filter(|&loss| loss > self.sample.noise).count();
+        if self.seeks_exactness && slips <= 200 {
             let mut exact = lines.clone();
             grow(&mut exact, (lines.len() + LINES_TO_BE_EXACT).min(MOST_LINES + 2), self.sample.noise);
             if self.sample.loss(&exact) <= self.sample.noise {

@@ -317,6 +317,7 @@ fn a_report_shows_the_strategy_of_a_cell_in_which_someone_plays_best() {
         &project.read("with/report.html"),
         &["id=\"best-play\"", "Solo = Best, Goal = 30", &value, "Room for skill"],
     );
+    assert!(!project.read("with/report.html").contains("Never better"));
     assert!(project.path("with/charts/best-play-1.png").exists());
     assert!(!project.read("without/report.html").contains("best-play"));
 }

@@ -49,6 +49,20 @@ pub fn chart(guide: &Guide, at: usize, words: Words<'_>) -> Option<Chart> {
     let mixed = (map.agreement < 1.0 - 1e-12).then(|| {
         format!("Where best play varies within a square, it shows the option taken most often, which is right {} of the time.", format::percent(map.agreement))
     });
-    let subtitle = coarse.into_iter().chain(mixed).collect::<Vec<_>>().join(" ");
+    let setting = |&(variable, code): &(usize, u32)| {
+        let variable = &decision.variables[variable];
+        let value =
+            variable.values[code as usize].as_ref().map_or("–".to_owned(), |value| shown(value, words));
+        format!("{} = {value}", words(&variable.name))
+    };
+    let held = match &map.held {
+        None => Some("Of the situations that best play comes to.".to_owned()),
+        Some(held) if held.is_empty() => None,
+        Some(held) => Some(format!(
+            "With {}, which is most usual.",
+            held.iter().map(setting).collect::<Vec<_>>().join(", ")
+        )),
+    };
+    let subtitle = held.into_iter().chain(coarse).chain(mixed).collect::<Vec<_>>().join(" ");
     Some(Chart { title: format!("Best play in {}", guide.decision_name(at, words)), subtitle, plot })
 }

@@ -53,7 +53,7 @@ pub fn markup(guide: &Guide, words: Words<'_>) -> (Html, Vec<Figure>) {
                         @if at == 0 && words > 0 { th { (entry) } } @else { td.number[at >= words] { (entry) } }
                     } } } }
                 } },
-                Block::Findings(all) => ul.findings { @for (kind, finding) in all { li { span { span.tag { (kind) } } p { (finding) } } } },
+                Block::Findings(all) => ul.findings { @for (kind, finding) in all { li { span { span.tag { (kind[..1].to_uppercase()) (kind[1..]) } } p { (finding) } } } },
                 Block::Map(decision) => @if let Some(chart) = chart(guide, decision, words) {
                     @let name = format!("best-play-{}", decision + 1);
                     (figure(&name, &figures.push_mut(Figure { name: name.clone(), chart }).chart))
