@@ -96,7 +96,7 @@ pub fn estimates(
         column(sibling(description, metric, statistic).filter(|_| wanted).map(|other| &other.name))
     };
     let ends = metric.interval_columns();
-    let unresolved = column(Some(&"unresolved".to_owned()).filter(|_| metric.statistic == Statistic::Share))?;
+    let unresolved = column((metric.statistic == Statistic::Share).then_some(&"unresolved".to_owned()))?;
     let (lows, highs) =
         (column(ends.as_ref().map(|ends| &ends[0]))?, column(ends.as_ref().map(|ends| &ends[1]))?);
     let (shares, sds) =

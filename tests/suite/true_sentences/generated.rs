@@ -63,7 +63,7 @@ fn generate(seed: u64) -> (String, String, Truth) {
                 let along = if is_mirrored && y == 1 { -shapes[0][x] } else { shapes[0][x] };
                 let chance =
                     base + along + shapes[1][y] + shapes[2][style] + noise * random.among(&[-1, 0, 1]);
-                chances.push(Some(chance.clamp(0, 1000)).filter(|_| !has_gaps || random.below(6) > 0));
+                chances.push((!has_gaps || random.below(6) > 0).then_some(chance.clamp(0, 1000)));
             }
         }
     }
