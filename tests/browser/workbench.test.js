@@ -185,6 +185,24 @@ test("rankings follow a slider", async (t) => {
   assert.deepEqual(errors, []);
 });
 
+test("a strategy follows a slider, and a player can be set to play otherwise", async (t) => {
+  const rules = `input sure = 3 in 0..9
+player hero wants highest gold
+contest offer { measure gold = if choose(hero, ["take", "gamble"]) == "take" { sure } else { d6 } }`;
+  const { ui, errors, click, type, settled, chips } = await openFolder(t, folderWith(t, { "game.rules": rules }), "game.rules");
+  await click("Strategy");
+  await settled();
+  assert.match(await ui.innerText("#strategy"), /3\.5.*gamble/is);
+  await type("sure", "5");
+  await settled();
+  assert.match(await ui.innerText("#strategy"), /\b5\b.*take/is);
+  await click("Odds");
+  await ui.selectOption("#value-hero", "random");
+  assert.deepEqual(await chips(), ["sure = 5", "hero = random"]);
+  assert.match(await ui.innerText("#metrics"), /4\.25/);
+  assert.deepEqual(errors, []);
+});
+
 test("tune finds candidates, and taking one is a change that can be undone", async (t) => {
   const sweep = `${SWEEP.replace("0.6", "0.5")}\n[tune]\ntarget = "6..25"`;
   const { ui, errors, click, chips } = await open(t, { sweep });
