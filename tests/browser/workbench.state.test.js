@@ -88,12 +88,16 @@ test("a double click on a chip takes back one change", async (t) => {
   await type("luck", "1");
   await chips();
   const { x, y, height } = await ui.locator(".chip").first().boundingBox();
-  await page.mouse.move(x + 20, y + height / 2);
-  for (const clickCount of [1, 2]) {
-    await page.mouse.down({ clickCount });
-    await page.mouse.up({ clickCount });
-    assert.deepEqual(await chips(), ["luck = 1"]);
-  }
+  const point = [x + 20, y + height / 2];
+  await page.mouse.click(...point);
+  assert.deepEqual(await chips(), ["luck = 1"]);
+  // A driven Firefox counts clicks by the clock, so on a slow machine it would give no second half.
+  const hit = await ui.evaluate((point) => {
+    const target = document.elementFromPoint(...point);
+    target.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+    return target.textContent;
+  }, point);
+  assert.deepEqual([hit, await chips()], ["luck = 1", ["luck = 1"]]);
 });
 
 test("a part that a rename leaves behind is named, and works again when the rename is undone", async (t) => {
