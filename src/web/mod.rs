@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::lang::Memory;
 use crate::run::{DELEGATE, Watch};
-use crate::workbench::{Request, Subject, Update, Workbench};
+use crate::workbench::{Request, Subject, Workbench};
 
 #[wasm_bindgen]
 extern "C" {
@@ -104,9 +104,9 @@ impl PageWorkbench {
         // A mistake in the files comes as an update.
         let _ = self.0.read(&files.0, &subject(path, contest));
         let ending = parts::attempt(plan, || {
-            let send = &|update: Update| parts::send(update.line());
             // It fails only when `parts` stops it, and then the ending says why.
-            let _ = self.0.answer(&Request { kind, query: &query, send, watch: Watch::default() });
+            let _ =
+                self.0.answer(&Request { kind, query: &query, send: &parts::send, watch: Watch::default() });
         });
         serde_json::to_string(&ending).expect("an ending has only text keys")
     }

@@ -19,11 +19,14 @@ use crate::lang::Situation;
 use crate::results::Played;
 use crate::run::{Progress, Runner, Start, Watch};
 use crate::sweep::Sweep;
+use crate::workbench::Update;
 
 /// A batch is played this long before its pace is trusted.
 const TRIAL_MS: f64 = 80.0;
 /// About what it takes to start workers and to pass tallies between them.
 const OVERHEAD_MS: f64 = 400.0;
+/// The core has no clock here, and tells of progress after every task. Each telling has the page laid out again.
+const BETWEEN_PROGRESS_MS: f64 = 150.0;
 /// Neighbouring cells share kernels, and so stay together. Several runs for each part even out the work.
 const RUNS_IN_A_PART: usize = 4;
 
@@ -52,6 +55,7 @@ pub enum Ending {
 struct Attempt {
     plan: Plan,
     started: f64,
+    last_sent: f64,
     /// Updates that an earlier attempt has sent, if this one follows the same course. `None` once it is past them.
     repeated: Option<Vec<String>>,
     is_playing_part: bool,
@@ -65,20 +69,25 @@ thread_local! {
 /// Runs a request, whose cells come to [`play`] and whose updates to [`send`].
 pub fn attempt(plan: Plan, request: impl FnOnce()) -> Ending {
     let repeated = (!plan.known.is_empty() && plan.part.is_none()).then(Vec::new);
-    ATTEMPT.set(Attempt { plan, started: milliseconds(), repeated, ..Attempt::default() });
+    let started = milliseconds();
+    ATTEMPT.set(Attempt { plan, started, last_sent: started, repeated, ..Attempt::default() });
     request();
     let Attempt { repeated, stopped, .. } = ATTEMPT.take();
     repeated.iter().flatten().for_each(|update| send_update(update));
     stopped.unwrap_or_default()
 }
 
-pub fn send(update: String) {
+pub fn send(update: Update) {
     ATTEMPT.with_borrow_mut(|attempt| match (&attempt.plan.part, &mut attempt.repeated) {
         _ if attempt.stopped.is_some() => {}
         // The first part's progress stands for that of all.
         (Some((_, number)), _) if *number > 0 || !attempt.is_playing_part => {}
-        (_, Some(repeated)) => repeated.push(update),
-        _ => send_update(&update),
+        _ if update.is_only_progress() && milliseconds() - attempt.last_sent < BETWEEN_PROGRESS_MS => {}
+        (_, Some(repeated)) => repeated.push(update.line()),
+        _ => {
+            attempt.last_sent = milliseconds();
+            send_update(&update.line());
+        }
     });
 }
 

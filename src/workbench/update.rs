@@ -84,6 +84,12 @@ impl Update {
         }
     }
 
+    /// Such an update can be left out, since the next one tells all that it does.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn is_only_progress(&self) -> bool {
+        matches!(self.stage, Stage::Working) && self.panes.is_empty()
+    }
+
     /// Its JSON, and a line end.
     pub fn line(&self) -> String {
         serde_json::to_string(self).expect("an update has only text keys") + "\n"

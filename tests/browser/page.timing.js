@@ -1,4 +1,4 @@
-// Measures the page in headless Chromium: node tests/browser/page.timing.js [PROGRAM]
+// Measures the page in headless Chromium: node tests/browser/page.timing.js [PROGRAM [GAME]]
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 
@@ -6,8 +6,8 @@ import { bundledSweeps, exportedCommand, openBundled, openPage, PAGE } from "./p
 import { folderWith } from "./support.js";
 import { DISRUPTION_SLIDERS, newOwner, print, program, settled, timeSliders } from "./timing.support.js";
 
-const OPENINGS = 7;
-const RUNS = 3;
+const OPENINGS = 5;
+const RUNS = 2;
 /** These are also played with every cell simulated, as `run` plays them. */
 const HEADLINES = ["sweeps/disruption.toml", "sweeps/barrier-fight.toml"];
 
@@ -90,6 +90,7 @@ async function timeOneThread() {
   const { page } = await openPage(owner, { before: allowPlayingAlone });
   const rows = {};
   for (const [game, sweep] of await bundledSweeps(page)) {
+    if (game !== (process.argv[3] ?? game)) continue;
     const folder = folderWith(owner, {});
     execFileSync(program, ["init", ".", "--from", game], { cwd: folder, stdio: "ignore" });
     await openBundled(page, game, sweep);
