@@ -28,6 +28,11 @@ fn on_every_set(contest: &Contest, trials: u64) -> Result<Tally, String> {
     portable
 }
 
+/// The core alone reads no disk.
+fn rules_in(path: &Path) -> Rules {
+    Rules::from_text("game.rules", &std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
 fn trials() -> u64 {
     if cfg!(debug_assertions) { BATCH + 37 } else { TRIALS }
 }
@@ -51,7 +56,7 @@ fn always(setup: &str, claims: &[&str]) {
 fn the_whole_games_give_the_same_tallies_on_every_instruction_set() {
     let mut played = 0;
     for file in std::fs::read_dir(repository("benches/games")).unwrap() {
-        let rules = Rules::load(file.unwrap().path().to_str().unwrap(), Path::new(".")).unwrap();
+        let rules = rules_in(&file.unwrap().path());
         on_every_set(&rules.contest(rules.contest_names()[0]).unwrap(), 1_500).unwrap();
         played += 1;
     }
@@ -129,7 +134,7 @@ fn a_die_of_any_number_of_sides_is_fair() {
 #[test]
 fn a_loop_through_a_list_makes_no_block_of_its_own() {
     for game in ["skirmish", "counts"] {
-        let rules = Rules::load(&format!("{game}.rules"), &repository("benches/games")).unwrap();
+        let rules = rules_in(&repository(&format!("benches/games/{game}.rules")));
         let mut engine = engine_at(&rules.contest(game).unwrap(), &[]);
         let kernel = engine.simulated_kernel_text(BATCH).unwrap();
         assert!(kernel.matches("\nblock ").count() <= 3, "{kernel}");
