@@ -26,6 +26,7 @@ mod statements;
 mod subjects;
 mod unrolled;
 mod variables;
+mod want;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -40,6 +41,7 @@ use self::decks::UsedDeck;
 use self::measures::MeasureFacts;
 use self::subjects::Subject;
 use self::variables::{Binding, Facts, Key};
+use self::want::Want;
 use super::declarations::Declarations;
 use super::program::{Bits, Expr, Program, Remark, ScopeId, Site, Slot, Topic, Type, Variable};
 use super::scoped::Scoped;
@@ -164,42 +166,6 @@ struct Activation<'a> {
     /// The scope that `break` leaves. `continue` leaves the next one in.
     innermost_loop: Option<ScopeId>,
     subject: Option<Subject<'a>>,
-}
-
-/// What is to become of the dice in an expression.
-#[derive(Clone, Copy, Default)]
-struct Want {
-    /// Which of its results are wanted as pools, a bit for each. Any other pool is summed at once,
-    /// which is what lets `3d6` cost one draw.
-    pools: u64,
-    /// Whether dice that are written directly in it stay unrolled.
-    unrolled: bool,
-}
-
-impl Want {
-    const NUMBER: Self = Self { pools: 0, unrolled: false };
-    const POOL: Self = Self { pools: 1, unrolled: false };
-    const UNROLLED: Self = Self { pools: 0, unrolled: true };
-
-    fn of_each(wants: impl Iterator<Item = Self>) -> Self {
-        Self {
-            pools: (0..).zip(wants).map(|(index, want)| want.pools.unbounded_shl(index)).sum(),
-            unrolled: false,
-        }
-    }
-
-    fn of_result(self, index: usize) -> Self {
-        Self { pools: self.pools.unbounded_shr(index as u32) & 1, ..self }
-    }
-
-    fn has_pools(self) -> bool {
-        self.pools != 0
-    }
-
-    /// For a part that cannot be a pool.
-    fn summed(self) -> Self {
-        Self { pools: 0, ..self }
-    }
 }
 
 #[derive(Clone)]
