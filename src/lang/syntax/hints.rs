@@ -51,6 +51,11 @@ pub fn for_unexpected(last: &Token, found: &Token, next: &Token) -> Option<&'sta
             {
                 "a function takes its values in brackets: `draw(cards)`, `roll(foe.damage)`"
             }
+            "drop" | "keep"
+                if is_die(last.place.text().trim_start_matches(|digit: char| digit.is_ascii_digit())) =>
+            {
+                "write `4d6kh3` to keep the three highest, `2d20kl1` the lowest, or `4d6dl1` to drop the lowest"
+            }
             "x" => "to multiply, use `*`",
             "is" | "vs" | "equals" => "to compare, write `==`, `>=` or the like",
             _ if is_die(&word) => {
