@@ -35,6 +35,8 @@ pub struct Narrator<'a> {
     events: usize,
     /// Where the last roll is written, if its line shows its value.
     last_roll: Option<Range<usize>>,
+    /// Where the last choice is written.
+    last_choice: Option<Range<usize>>,
 }
 
 struct Open {
@@ -64,6 +66,7 @@ impl<'a> Narrator<'a> {
             quiet: 0,
             events: 0,
             last_roll: None,
+            last_choice: None,
         }
     }
 
@@ -216,8 +219,9 @@ impl EffectHandler for Narrator<'_> {
 
     fn choose(&mut self, request: &ChoiceRequest) -> Result<Bits> {
         let made = self.made.pop_front().expect("the same dice have led to the same choices");
+        let place = &self.wording.contest.program().sites[request.choice.site.0 as usize];
+        self.last_choice = Some(place.span());
         if let Some(told) = made.told(request, &self.wording) {
-            let place = &self.wording.contest.program().sites[request.choice.site.0 as usize];
             self.say(place, told);
         }
         Ok(made.code)
@@ -298,7 +302,10 @@ impl EffectHandler for Narrator<'_> {
                         &format!(", called {}", left.trim_end_matches(['=', ' ']));
                     return;
                 }
-                self.say(place, format!("{left} {}", working(remark, &open, self.shown(value, &remark.ty))));
+                let value = self.shown(value, &remark.ty);
+                let is_only_choice = self.last_choice.take() == Some(place.span());
+                let working = if is_only_choice { value } else { working(remark, &open, value) };
+                self.say(place, format!("{left} {working}"));
             }
             Topic::Now => {
                 let now = self.shown(value, &remark.ty);

@@ -118,3 +118,11 @@ fn a_counting_loop_within_a_round_is_no_round() {
     let rules = "contest c { let n = 0; while n == 0 { for i in 1..2 { n += d6 } }; measure x = n }";
     assert_eq!(told(rules, &["--dice", "1,2", "--brief"]), ["round 1", "d6 1; n now 1; d6 2; n now 3"]);
 }
+
+#[test]
+fn a_choice_that_has_been_told_is_not_worked_out_again() {
+    let rules = "player me wants highest gold\n\
+        contest game {\nlet move = choose(me, [\"dig\", \"rest\"])\nmeasure gold = int(move == \"dig\")\n}";
+    let told = crate::support::Project::with(&[("game.rules", rules)]).ok(&["explain", "game.rules"]);
+    assert_says(&told, &["me chooses \"dig\"", "move = \"dig\"\n"]);
+}
