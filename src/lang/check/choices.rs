@@ -215,7 +215,11 @@ impl<'a> Checker<'a> {
         let place = &written.place;
         self.sequence(|checker, items| {
             let habit = checker.pool(written)?;
-            let habit = Typed::new(checker.once(Expr::Join(vec![habit.expr]), place, items), all.ty.clone());
+            // One die too many is still refused, and in a loop the pool no longer seems to grow without end.
+            let (habit, most) =
+                (Typed::new(Expr::Join(vec![habit.expr]), all.ty.clone()), MAX_CHOSEN_DICE + 1);
+            let habit = checker.pool_op(habit, PoolOp::Best(End::Highest), Expr::Literal(most), place);
+            let habit = Typed::new(checker.once(habit.expr, place, items), all.ty.clone());
             let faces = checker.dice_of(habit.clone(), place)?;
             let checks = checker.map(faces, place, |checker, face| {
                 let [held, wanted] = [all, &habit].map(|pool| {

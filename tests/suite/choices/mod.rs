@@ -96,6 +96,23 @@ fn a_habit_is_worked_out_only_for_a_player_who_keeps_it() {
     assert_value(&contest, &[("me", "habit"), ("n", "2")], 1.0);
 }
 
+/// Five sixths of a die show 2 at first, and each pass turns a third of the ones into twos.
+#[test]
+fn dice_can_be_held_by_habit_in_a_loop_in_which_their_number_seems_to_grow() {
+    let rules = "player me wants lowest twos
+        contest game {
+          let dice = pool(d2, d3)
+          let fuel = 2
+          while fuel > 0 and d2 == 1 {
+            fuel -= 1
+            dice = choose_dice(me, dice, keep(dice >= 2))
+            dice = pool(dice, (max(2 - len(dice), 0))d3)
+          }
+          measure twos = count(dice == 2)
+        }";
+    assert_value(&contest_in(rules).unwrap(), &[("me", "habit")], 0.99537037);
+}
+
 #[test]
 fn in_the_rules_a_name_is_the_player_and_never_his_setting() {
     let rules = "player red wants highest x\nplayer blue wants highest x
