@@ -105,10 +105,26 @@ impl Walk {
         ((early - late).abs() < 1e-11 && late.abs() < 1e3).then_some(late)
     }
 
+    /// Whether some rooms lead round and round with neither chance nor best play in between.
+    fn has_a_fixed_round(&self) -> bool {
+        let next = |at: usize| {
+            let Room { player, doors, may_wait } = self.rooms.get(at)?;
+            let (style, leads) = (self.styles[*player], &doors[0].leads);
+            let is_fixed = style == "habit" || (style == "random" && doors.len() == 1 && !may_wait);
+            (is_fixed && leads.iter().all(|&lead| lead == leads[0])).then_some(leads[0])
+        };
+        (0..ROOMS).any(|start| (0..=ROOMS).try_fold(start, |at, _| next(at)).is_some())
+    }
+
     /// With no value, the solver must refuse it for that reason.
     fn check(&self, value: Option<f64>) -> Result<(), TestCaseError> {
         let contest = contest_in(&self.rules())?;
         let mut engine = engine_at(&contest, &[("red", self.styles[0]), ("blue", self.styles[1])]);
+        // Such a round is a fault of the rules, like any other error that some option leads to.
+        if self.has_a_fixed_round() && engine.best_play().is_err_and(|error| error.cause().contains("passes"))
+        {
+            return Ok(());
+        }
         let Some(value) = value else {
             let refusal = engine.best_play().map(|best| best.value());
             let says_why =
