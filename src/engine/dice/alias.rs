@@ -77,22 +77,11 @@ impl AliasTable {
     /// The outcome for twice 16 random bits. The vector form must give the same.
     #[inline]
     pub fn draw(&self, row: usize, random: i16, finer: u16) -> Bits {
-        self.draw_lazily(row, random, || finer)
-    }
-
-    /// It asks for the finer bits only if the first leave it undecided.
-    #[inline(always)]
-    pub fn draw_lazily(&self, row: usize, random: i16, finer: impl FnOnce() -> u16) -> Bits {
         let low = (1 << self.bits) - 1;
         let index = row << self.bits | (random & low) as usize;
         let word = self.words.get(index);
-        // All ones if the drawn column stands. Compilers make a branch of a comparison, which is mispredicted.
-        let mut stands = ((i32::from(random | low) - i32::from(word | low)) >> 31) as i16;
-        if (random ^ word) & !low == 0 {
-            std::hint::cold_path();
-            stands = -i16::from(finer() < self.finer.get(index).copied().unwrap_or(0));
-        }
-        self.first + Bits::from((word ^ ((word ^ random) & stands)) & low)
+        let stands = (random | low, finer) < (word | low, self.finer.get(index).copied().unwrap_or(0));
+        self.first + Bits::from(if stands { random } else { word } & low)
     }
 
     pub fn value(&self, outcome: Bits) -> Bits {

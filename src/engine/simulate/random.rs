@@ -88,12 +88,31 @@ impl Streams {
         }
     }
 
-    /// Where each lane's word must be fetched on its own, vectors only add work.
+    /// Where each lane's word must be fetched on its own, compilers make more of plain loops.
     #[inline(never)]
     fn draw_singly<L: Lane>(&self, table: &AliasTable, rows: Input<L>, spare: u64, out: &mut [L]) {
-        for (lane, (out, &random)) in out.iter_mut().zip(self.random.0.as_flattened()).enumerate() {
-            let row = if let Input::Each(rows) = rows { rows[lane].into() as u16 } else { 0 };
-            *out = L::truncated(table.draw_lazily(row.into(), random, || finer_bits(spare, lane)));
+        const TOGETHER: usize = 128;
+        let row = |lane: usize| {
+            if let Input::Each(rows) = rows { usize::from(rows[lane].into() as u16) } else { 0 }
+        };
+        let (low, mut words) = ((1i16 << table.bits) - 1, [0; TOGETHER]);
+        let parts = out.chunks_mut(TOGETHER).zip(self.random.0.as_flattened().chunks(TOGETHER));
+        for ((out, random), first) in parts.zip((0..).step_by(TOGETHER)) {
+            let (random, mut has_tie) = (&random[..out.len()], false);
+            for ((word, &random), lane) in words.iter_mut().zip(random).zip(first..) {
+                *word = table.words.get(row(lane) << table.bits | (random & low) as usize);
+            }
+            for ((out, &random), &word) in out.iter_mut().zip(random).zip(&words) {
+                let outcome = if random | low < word | low { random } else { word } & low;
+                *out = L::truncated(table.first + i64::from(outcome));
+                has_tie |= random | low == word | low;
+            }
+            if has_tie {
+                for at in (0..out.len()).filter(|&at| random[at] | low == words[at] | low) {
+                    out[at] =
+                        L::saturated(table.draw(row(first + at), random[at], finer_bits(spare, first + at)));
+                }
+            }
         }
     }
 
@@ -134,6 +153,9 @@ impl Streams {
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, groups: usize) {
         let pairs = groups.div_ceil(2);
+        if !has_shuffles(simd.level()) {
+            return self.fill_singly(pairs);
+        }
         let first = u64x8::splat(simd, self.counter);
         self.counter += pairs as u64;
         for half in 0..2 {
@@ -144,6 +166,32 @@ impl Streams {
             }
             self.store(half, state);
         }
+    }
+
+    #[inline(never)]
+    fn fill_singly(&mut self, pairs: usize) {
+        for (half, stream) in (0..STREAMS).map(|stream| (stream / 8, stream % 8)) {
+            let [a, b, c] = &mut self.state[half];
+            let mut generator = Sfc64([a[stream], b[stream], c[stream], self.counter]);
+            for pair in &mut self.random.0.as_chunks_mut::<2>().0[..pairs] {
+                pair[half].as_chunks_mut::<4>().0[stream] = bytemuck::cast(generator.next_u64());
+            }
+            [a[stream], b[stream], c[stream], _] = generator.0;
+        }
+        self.counter += pairs as u64;
+    }
+}
+
+/// One stream, as PractRand defines the generator.
+struct Sfc64([u64; 4]);
+
+impl Sfc64 {
+    #[inline(always)]
+    fn next_u64(&mut self) -> u64 {
+        let [a, b, c, counter] = self.0;
+        let result = a.wrapping_add(b).wrapping_add(counter);
+        self.0 = [b ^ b >> 11, c.wrapping_mul(9), c.rotate_left(24).wrapping_add(result), counter + 1];
+        result
     }
 }
 
@@ -166,21 +214,9 @@ mod tests {
     use crate::engine::dice::{DiceCache, QueryShape, Statistic};
     use crate::engine::lanes::InstructionSet;
 
-    /// The generator as PractRand defines it.
-    struct Sfc64([u64; 4]);
-
-    impl Sfc64 {
-        fn seed_from_u64(seed: u64) -> Self {
-            let mut seeder = SplitMix64::seed_from_u64(seed);
-            Self([seeder.next_u64(), seeder.next_u64(), seeder.next_u64(), 1])
-        }
-
-        fn next_u64(&mut self) -> u64 {
-            let [a, b, c, counter] = self.0;
-            let result = a.wrapping_add(b).wrapping_add(counter);
-            self.0 = [b ^ b >> 11, c.wrapping_mul(9), c.rotate_left(24).wrapping_add(result), counter + 1];
-            result
-        }
+    fn seeded(seed: u64) -> Sfc64 {
+        let mut seeder = SplitMix64::seed_from_u64(seed);
+        Sfc64([seeder.next_u64(), seeder.next_u64(), seeder.next_u64(), 1])
     }
 
     /// `numpy.random.SFC64` gives this as its thousandth word, from the state 1, 2, 3, 4.
@@ -200,7 +236,7 @@ mod tests {
             let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();
             let mut drawn = vec![0; rows.len()];
             let mut streams = Streams::new(|stream| 100 + stream);
-            let mut scalar: Vec<_> = (100..116).map(Sfc64::seed_from_u64).collect();
+            let mut scalar: Vec<_> = (100..116).map(seeded).collect();
             // Enough draws for some lanes to need finer bits.
             for spare in 0..40 {
                 dispatch!(set.level, simd => streams.draw(simd, &table, Input::Each(&rows), spare, &mut drawn));
