@@ -246,3 +246,13 @@ fn the_kernel_of_a_loop_through_a_large_group_grows_only_as_the_group_does() {
     let [smaller, larger] = [70, 280].map(|size| kernel_of(&volley(size), &["sum(blue.hp)"]).lines().count());
     assert!(larger < 5 * smaller, "{smaller} lines became {larger}");
 }
+
+#[test]
+fn moving_a_whole_deck_takes_no_draws() {
+    let rules = "deck pile = [9 of 1]\ndeck discard = [200 of 1..3]\ncontest game {
+      if d2 == 1 { put(pile, draw(discard, len(discard))) }
+      measure worth = sum(pile)
+    }";
+    let kernel = engine_at(&contest_in(rules).unwrap(), &[]).simulated_kernel_text(BATCH).unwrap();
+    assert!(kernel.lines().count() < 40, "{kernel}");
+}

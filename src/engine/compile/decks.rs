@@ -32,12 +32,16 @@ impl Compiler<'_> {
                 let Datum::List(cards) = self.graph.value_at(&given, &IndexMap::new()) else {
                     unreachable!("a deck's cards are a list");
                 };
-                deck = Deck { size: Scalar::constant(cards.len() as Bits), counts: Vec::new() };
+                deck.size = Scalar::constant(cards.len() as Bits);
+                deck.counts.fill(Scalar::FALSE);
                 cards.iter().for_each(|card| self.add(slot, &mut deck, card.clone(), Scalar::TRUE));
                 Symbol::Unset
             }
             DeckOp::Draw { .. } => self.draw_card(slot, &mut deck, site)?,
-            DeckOp::Put => self.put(slot, &mut deck, &given, site).map(|()| Symbol::Unset)?,
+            DeckOp::Put => {
+                let (card, copies) = (&given.entries()[0], self.graph.plain(given.entries()[1].scalar()));
+                self.put(slot, &mut deck, card, copies, site).map(|()| Symbol::Unset)?
+            }
             DeckOp::Size => return Some(Symbol::Scalar(deck.size)),
             DeckOp::Kinds => {
                 let kinds = self.cards[&slot].iter().zip(deck.counts).map(|(card, count)| {
@@ -65,11 +69,11 @@ impl Compiler<'_> {
         Deck { counts: counts.collect(), size: at_least_zero(self.graph.plain(size.scalar())) }
     }
 
-    /// Adds a card in the lanes where `wanted` holds, but not to the deck's size.
-    fn add(&mut self, slot: Slot, deck: &mut Deck, card: Datum, wanted: Scalar) {
+    /// Adds copies of a card, but not to the deck's size.
+    fn add(&mut self, slot: Slot, deck: &mut Deck, card: Datum, copies: Scalar) {
         let (kind, _) = self.cards[&slot].insert_full(card);
         deck.counts.resize(deck.counts.len().max(kind + 1), Scalar::FALSE);
-        deck.counts[kind] = self.graph.arithmetic(Arithmetic::Add, deck.counts[kind], wanted);
+        deck.counts[kind] = self.graph.arithmetic(Arithmetic::Add, deck.counts[kind], copies);
     }
 
     /// Rolls a die with a side for each card, and finds the kind whose stretch of sides that is in.
@@ -102,7 +106,7 @@ impl Compiler<'_> {
         Some(self.pick(&cards, position.into()))
     }
 
-    fn put(&mut self, slot: Slot, deck: &mut Deck, card: &Symbol, site: Site) -> Option<()> {
+    fn put(&mut self, slot: Slot, deck: &mut Deck, card: &Symbol, copies: Scalar, site: Site) -> Option<()> {
         let mut nodes = IndexMap::new();
         self.graph.zip(card, card, &mut |_, scalar, _| {
             if scalar.known().is_none() {
@@ -130,13 +134,14 @@ impl Compiler<'_> {
             let is_it = self.is_card(card, &kind)?;
             if !is_it.is(false) {
                 found = self.graph.or(found, is_it);
-                self.add(slot, deck, kind, is_it);
+                let copies = self.graph.select(is_it, copies, Scalar::FALSE);
+                self.add(slot, deck, kind, copies);
             }
         }
         if ways > MOST_NEW_KINDS {
             self.check(Fault::UnlistedCard, found, site)?;
         }
-        deck.size = self.graph.arithmetic(Arithmetic::Add, deck.size, Scalar::TRUE);
+        deck.size = self.graph.arithmetic(Arithmetic::Add, deck.size, copies);
         self.check_size(Fault::ListLength, deck.size, site).map(drop)
     }
 

@@ -1,12 +1,13 @@
 //! Decks. The first slots of a contest hold them, each with its full list of cards in the next slot.
 
+use super::building::field;
 use super::builtins::Call;
 use super::pieces::as_held;
 use super::{Activation, Checker, Typed, Want};
 use crate::error::{Error, Place, Result};
 use crate::lang::declarations::Cards;
 use crate::lang::program::{DeckOp, Expr, ListOp, Slot, Topic, Type};
-use crate::lang::syntax::ast::ExprKind;
+use crate::lang::syntax::ast::{self, ExprKind};
 
 /// A deck that the contest has mentioned.
 pub struct UsedDeck {
@@ -221,16 +222,57 @@ impl<'a> Checker<'a> {
                 .remedy("put each hand in by itself"));
             }
             let card = checker.widen_cards(deck, cards.ty.leaf(), place)?;
-            let one = |checker: &mut Self, value| {
+            let copies_of = |checker: &mut Self, value, copies| {
                 let value = checker.as_card(value, &card, place)?;
                 let value = checker.told(|| Topic::Dealt(format!("puts into {name}")), call.place, value);
-                Ok(Typed::nothing(checker.deck_op(value.expr, deck, DeckOp::Put, call.place)))
+                let pair = Expr::List(vec![value.expr, copies]);
+                Ok(Typed::nothing(checker.deck_op(pair, deck, DeckOp::Put, call.place)))
             };
+            // No draw can change what comes of moving a whole deck, so only a story makes them.
+            if let Some(from) = checker.wholly_drawn(given)?.filter(|&from| from != deck && !checker.narrates)
+            {
+                let (own, kinds) =
+                    (checker.card_type(from)?, checker.deck_op(Expr::Nothing, from, DeckOp::Kinds, place));
+                let putting = checker.map(
+                    Typed::new(kinds, Type::list(Type::Nothing, None)),
+                    place,
+                    |checker, kind| {
+                        copies_of(checker, Typed::new(field(&kind.expr, 0), own), field(&kind.expr, 1))
+                    },
+                )?;
+                items.extend([
+                    putting.expr,
+                    checker.deck_op(Expr::List(Vec::new()), from, DeckOp::Fill, place),
+                ]);
+                return Ok(Typed::nothing(Expr::Nothing));
+            }
+            let one = |checker: &mut Self, value| copies_of(checker, value, Expr::Literal(1));
             let putting =
                 if cards.ty.depth() == 0 { one(checker, cards)? } else { checker.map(cards, place, one)? };
             items.push(putting.expr);
             Ok(Typed::nothing(Expr::Nothing))
         })
+    }
+
+    /// The deck, if the cards are `draw(deck, len(deck))`.
+    fn wholly_drawn(&mut self, cards: &'a ast::Expr) -> Result<Option<usize>> {
+        let arguments = |expr: &'a ast::Expr, builtin: &str| match &expr.kind {
+            ExprKind::Call(name, all)
+                if name.text() == builtin && self.declared.function(builtin).is_none() =>
+            {
+                &all[..]
+            }
+            _ => &[],
+        };
+        if let [deck, count] = arguments(cards, "draw")
+            && let [counted] = arguments(count, "len")
+            && let (ExprKind::Name(one), ExprKind::Name(other)) = (&deck.kind, &counted.kind)
+            && one.text() == other.text()
+            && let Type::Deck(deck) = self.value(deck, Want::NUMBER)?.ty
+        {
+            return Ok(Some(deck));
+        }
+        Ok(None)
     }
 
     pub(super) fn reshuffle(&mut self, call: Call<'a>) -> Result<Typed> {

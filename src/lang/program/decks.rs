@@ -10,6 +10,7 @@ pub enum DeckOp {
     Draw {
         has_numbers: bool,
     },
+    /// Of a pair of a card and how many of it.
     Put,
     Size,
     /// Pairs of a card and how many of it there are, at least one. A card may be in several.

@@ -77,8 +77,10 @@ impl<P: EffectHandler> Interpreter<'_, P> {
                 card
             }
             DeckOp::Put => {
-                self.check(Fault::ListLength, cards.len() as Bits + 1, site)?;
-                self.slots[slot] = Datum::List(cards.iter().cloned().chain([given]).collect());
+                let (card, copies) = (&given.entries()[0], given.entries()[1].bits());
+                self.check(Fault::ListLength, cards.len() as Bits + copies, site)?;
+                let more = std::iter::repeat_n(card, copies as usize);
+                self.slots[slot] = Datum::List(cards.iter().chain(more).cloned().collect());
                 Datum::NOTHING
             }
             DeckOp::Size => Datum::One(cards.len() as Bits),
