@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numba
+
 from peers import Metrics, with_numba, with_numpy
 from timing import (
     ODDSMITH,
@@ -17,17 +19,19 @@ from timing import (
     ROOT,
     RUST_PEERS,
     Row,
-    can_run,
     cells,
     figure,
     heading,
+    instruction_sets,
     line,
     run,
+    run_parts,
     sweep,
     timed,
 )
 
 SOLVE = ROOT / "target/release/examples/solve"
+CORES = numba.get_num_threads()
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,22 @@ def check_sampled(who: str, metrics: Metrics, exact: Row, trials: int) -> None:
             sys.exit(f"{who} gives {name} as {value}, where the exact odds are {truth}")
 
 
-def instruction_sets() -> list[str]:
-    return [simd for simd in ["avx512", "avx2", "neon", "portable"] if can_run([ODDSMITH, "odds", "d6"], simd)]
+def in_python(name: str, peer: object, case: Case, exact: Row, threads: int) -> float:
+    """The seconds that a contest takes: the processor's on one thread, and the clock's on more."""
+    play: Callable[[int, int, int], Metrics] = getattr(peer, case.contest)
+    clock = time.process_time if threads == 1 else time.perf_counter
+    trials, took = case.trials // 40, math.inf
+    numba.set_num_threads(threads)
+    play(*case.arguments, 1_000)  # Numba compiles here, off the clock.
+    for _ in range(REPEATS):
+        started = clock()
+        metrics = play(*case.arguments, trials)
+        took = min(took, (clock() - started) / trials)
+        check_sampled(name, metrics, exact, trials)
+    return took
 
 
-def nanoseconds(case: Case, sets: list[str]) -> dict[str, float]:
+def nanoseconds(case: Case, sets: dict[str, str]) -> dict[str, float]:
     """For each program: the time that a contest takes."""
     exact = cells(run(case.sweep, "--engine", "exact", repeats=1)[1])[0]
     took, names = {}, []
@@ -72,39 +87,37 @@ def nanoseconds(case: Case, sets: list[str]) -> dict[str, float]:
         peer = timed(RUST_PEERS, style, case.contest, *case.arguments, trials)
         names = list(metrics := json.loads(peer.output))
         check_sampled(f"{style} Rust", metrics, exact, trials)
-        took[f"{style} Rust"] = peer.seconds / trials
-    for name, peer_in_python in [("NumPy", with_numpy), ("Numba", with_numba.PLAIN), ("tuned Numba", with_numba.TUNED)]:
-        play: Callable[[int, int, int], Metrics] = getattr(peer_in_python, case.contest)
-        trials, took[name] = case.trials // 40, math.inf
-        play(*case.arguments, 1_000)  # Numba compiles here, off the clock.
-        for _ in range(REPEATS):
-            started = time.perf_counter()
-            metrics = play(*case.arguments, trials)
-            took[name] = min(took[name], (time.perf_counter() - started) / trials)
-            check_sampled(name, metrics, exact, trials)
-    for simd in sets:
-        trials = case.trials // (4 if simd == "portable" else 1)
-        for name, threads in [(f"Oddsmith, {simd}", ["--threads", "1"]), (f"Oddsmith, {simd}, all cores", [])]:
-            ours, folder = run(case.sweep, "--trials", trials, *threads, simd=simd)
+        took[f"{style} Rust"] = peer.processor_seconds / trials
+    for name, peer_in_python, threads in [
+        ("NumPy", with_numpy, 1),
+        ("Numba", with_numba.PLAIN, 1),
+        ("tuned Numba", with_numba.TUNED, 1),
+        ("Numba, all cores", with_numba.PLAIN, CORES),
+    ]:
+        took[name] = in_python(name, peer_in_python, case, exact, threads)
+    for title, simd in sets.items():
+        trials = case.trials // (8 if simd == "portable" else 1)
+        for name, threads in [(f"Oddsmith, {title}", 1), (f"Oddsmith, {title}, all cores", CORES)]:
+            ours, folder = run(case.sweep, "--trials", trials, "--threads", threads, simd=simd)
             row = cells(folder)[0]
             check_sampled("Oddsmith", {name: row[name] for name in names}, exact, trials)
-            took[name] = ours.seconds / trials
+            took[name] = (ours.processor_seconds if threads == 1 else ours.seconds) / trials
     return {name: 1e9 * seconds for name, seconds in took.items()}
 
 
 def simulation() -> None:
-    sets = instruction_sets()
-    cases = [disruption(12), disruption(16), fight(6, 300_000_000), fight(12, 100_000_000)]
+    sets = instruction_sets([ODDSMITH, "odds", "d6"])
+    cases = [disruption(12), disruption(16), fight(6, 100_000_000), fight(12, 30_000_000)]
     times = [nanoseconds(case, sets) for case in cases]
     titles = [case.title for case in cases]
-    heading("Nanoseconds a contest", "", *titles)
+    heading("Simulation", "ns a contest", *titles)
     for name in times[0]:
         line(name, *(figure(took[name]) for took in times))
-    heading("How many times as fast Oddsmith is", "", *titles)
-    for peer, cores in [("tuned Rust", ""), ("Numba", ", all cores"), ("tuned Numba", ", all cores")]:
-        for simd in sets:
-            ours = f"Oddsmith, {simd}{cores}"
-            line(f"{peer}; {simd}", *(f"{took[peer] / took[ours]:.1f}×" for took in times))
+    heading("How many times as fast Oddsmith is", "Oddsmith against", *titles)
+    for peer, cores in [("tuned Rust", ""), ("Numba", ""), ("tuned Numba", ""), ("Numba", ", all cores")]:
+        for title in sets:
+            theirs, ours = peer + cores, f"Oddsmith, {title}{cores}"
+            line(f"{theirs}; {title}", *(f"{took[theirs] / took[ours]:.1f}×" for took in times))
 
 
 def against_icepool(title: str, file: Path, game: str) -> None:
@@ -126,7 +139,7 @@ def against_icepool(title: str, file: Path, game: str) -> None:
 
 def exact_odds() -> None:
     columns = ["cells", "Oddsmith process", "icepool process", "ratio", "Oddsmith library", "icepool calls", "ratio"]
-    heading("Exact odds on one thread, in milliseconds", "", *columns)
+    heading("Exact odds", "ms", *columns)
     fights = sweep("barrier", "fight", grid={"force": "4..10", "rating": "4..10"})
     against_icepool("fights", fights, "fight")
     against_icepool("fights, where icepool finds only the winner", fights, "fight_winner")
@@ -138,5 +151,4 @@ def exact_odds() -> None:
 
 
 if __name__ == "__main__":
-    simulation()
-    exact_odds()
+    run_parts(simulation=simulation, exact=exact_odds)

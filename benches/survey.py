@@ -15,6 +15,7 @@ from timing import (
     quickest,
     run,
     run_command,
+    run_parts,
     side_by_side,
     sweep,
     timed,
@@ -66,18 +67,17 @@ def large_grids() -> dict[str, Path]:
 
 
 def every_contest() -> None:
-    heading("Each contest on one thread", "", "cells", "simulate: ns a contest", "exact: ms for the whole run")
+    heading("Each contest on one thread", "contest", "ns a contest")
     files = {contest: sweep(rules, contest) for rules, contests in CONTESTS.items() for contest in contests}
     for name, file in (files | {file.parent.name: file for file in PUBLISHED}).items():
-        exact, folder = run(file, "--engine", "exact", "--threads", 1)
-        count = len(cells(folder))
+        count = len(cells(run(file, "--trials", 100, repeats=1)[1]))
         trials = 200_000_000 // count
         simulated, _ = run(file, "--trials", trials, "--threads", 1, repeats=1)
-        line(name, str(count), figure(1e9 * simulated.seconds / trials / count), figure(1e3 * exact.seconds))
+        line(name, figure(1e9 * simulated.processor_seconds / trials / count))
 
 
 def million_cells() -> None:
-    heading("A million cells of 1,000 trials", "", "seconds", "µs a cell", "of which contests", "the rest", "MB")
+    heading("A million cells of 1,000 trials", "grid", "seconds", "µs a cell", "of which contests", "the rest", "MB")
     for name, file in large_grids().items():
         once, twice = (run(file, "--trials", trials, repeats=1)[0] for trials in (1_000, 2_000))
         whole, contests = once.processor_seconds, twice.processor_seconds - once.processor_seconds
@@ -85,7 +85,7 @@ def million_cells() -> None:
 
 
 def scaling() -> None:
-    heading("Ten times the work", "", "seconds", "seconds for ten times", "ratio")
+    heading("Ten times the work", "ten times the work", "seconds", "seconds for ten times", "ratio")
     one_cell = sweep("vasic", "disrupt")
     for name, small, large in [
         ("10⁸ and 10⁹ trials in one cell", (one_cell, 10**8), (one_cell, 10**9)),
@@ -94,7 +94,9 @@ def scaling() -> None:
         before, after = (run(file, "--trials", trials)[0].seconds for file, trials in (small, large))
         line(name, figure(before), figure(after), figure(after / before))
 
-    heading("Two threads beside two one-thread processes", "", "processes: seconds each", "threads: seconds", "share")
+    heading(
+        "Two threads beside two one-thread processes", "job", "processes: seconds each", "threads: seconds", "share"
+    )
     for name, file, trials in [
         ("one cell of 10⁹", one_cell, 10**9),
         ("10⁵ cells of 1,000", disruptions(10), 1_000),
@@ -108,7 +110,7 @@ def scaling() -> None:
 
 
 def commands() -> None:
-    heading("Commands", "", "ms")
+    heading("Commands", "command", "ms")
     thousand = sweep("vasic", "disrupt", grid={"attacker_skill": "1..40", "defender_skill": "6..10", "actions": "1..5"})
     precise = fresh_path(".toml")
     precise.write_text("precision = 0.001\n" + thousand.read_text())
@@ -133,7 +135,4 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    every_contest()
-    million_cells()
-    scaling()
-    commands()
+    run_parts(contests=every_contest, grids=million_cells, threads=scaling, commands=commands)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,9 +16,11 @@ import pyarrow.parquet
 
 ROOT = Path(__file__).resolve().parent.parent
 ODDSMITH = ROOT / "target/release/oddsmith"
+SIMULATE = ROOT / "target/release/examples/simulate"
 RUST_PEERS = ROOT / "benches/peers/rust/target/release/peers"
 PUBLISHED = sorted((ROOT / "tests/fixtures/published").glob("*/sweep.toml"))
 REPEATS = 3
+SETS = {"AVX-512": "avx512", "AVX2": "avx2", "NEON": "neon", "portable": "portable"}
 
 Row = dict[str, Any]
 Command = Sequence[str | Path | int]
@@ -61,12 +63,15 @@ def side_by_side(commands: Iterable[Command], simd: str = "", statuses: Sequence
     return Timed(seconds, processor_seconds, max(used.ru_maxrss for used in usage) / 1024, output.read_text())
 
 
-def can_run(command: Command, simd: str) -> bool:
-    """Whether this machine has the instruction set."""
-    words, environment = [str(word) for word in command], os.environ | {"ODDSMITH_SIMD": simd}
-    return (
-        subprocess.run(words, capture_output=True, check=False, env=environment, cwd=ROOT / "benches").returncode == 0
-    )
+def instruction_sets(command: Command) -> dict[str, str]:
+    """Those of `SETS` with which this machine can run the command."""
+
+    def can_run(simd: str) -> bool:
+        words, environment = [str(word) for word in command], os.environ | {"ODDSMITH_SIMD": simd}
+        ran = subprocess.run(words, capture_output=True, check=False, env=environment, cwd=ROOT / "benches")
+        return ran.returncode == 0
+
+    return {title: simd for title, simd in SETS.items() if can_run(simd)}
 
 
 def quickest(runs: Iterable[Timed]) -> Timed:
@@ -102,10 +107,11 @@ def cells(folder: Path) -> list[Row]:
     return rows
 
 
-def heading(title: str, *columns: str) -> None:
+def heading(title: str, *columns: str, words: int = 1) -> None:
+    """Starts a table whose first columns hold words, and the rest figures."""
     print(f"\n{title}\n")
     line(*columns)
-    line(*["---"] * len(columns))
+    print("|" + "---|" * words + "--:|" * (len(columns) - words))
 
 
 def line(*fields: str) -> None:
@@ -115,3 +121,11 @@ def line(*fields: str) -> None:
 
 def figure(number: float) -> str:
     return f"{number:,.0f}" if number >= 100 else f"{number:#.3g}".rstrip(".")
+
+
+def run_parts(**parts: Callable[[], None]) -> None:
+    """Runs those that the command line names, or else all."""
+    if unknown := [name for name in sys.argv[1:] if name not in parts]:
+        sys.exit(f"there is no part called {unknown[0]}; the parts are {', '.join(parts)}")
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,15 +1,13 @@
 """Times the whole games beside their peers in Rust, having checked that both give the same answers.
 
-Name some games to time only those.
+Name some games, or `growth`, to time only those.
 """
 
 import math
 import sys
 
-from timing import REPEATS, ROOT, RUST_PEERS, Timed, can_run, figure, heading, line, side_by_side
-
-SIMULATE = ROOT / "target/release/examples/simulate"
-SETS = {"AVX-512": "avx512", "AVX2": "avx2", "NEON": "neon"}
+from growth import growth
+from timing import REPEATS, RUST_PEERS, SIMULATE, Command, Timed, figure, heading, instruction_sets, line, side_by_side
 
 # Each game's metrics, and the trials that take its peer about half a second.
 GAMES = {
@@ -25,6 +23,8 @@ GAMES = {
     "twenty_one": ("ahead", "chips_mean", 7_000_000),
     "pig": ("first_wins", "rounds_mean", 2_000_000),
     "outbreak": ("contained", "turns_mean", 2_000_000),
+    "race": ("first_wins", "rounds_mean", 3_000_000),
+    "builder": ("quick", "turns_mean", 2_000_000),
 }
 
 
@@ -41,22 +41,31 @@ def nanoseconds(game: str, sets: list[str]) -> list[float]:
     """The processor time of one game: the peer's, then Oddsmith's with each instruction set."""
     truth, number, trials = GAMES[game]
     took = [math.inf] * (1 + len(sets))
+    shares = [trials, *(trials // 8 if simd == "portable" else trials for simd in sets)]
     for _ in range(REPEATS):
         peer = side_by_side([[RUST_PEERS, game, trials]])
-        own = [side_by_side([[SIMULATE, f"games/{game}.rules", trials]], simd) for simd in sets]
+        commands: list[Command] = [[SIMULATE, f"games/{game}.rules", share] for share in shares[1:]]
+        own = [side_by_side([command], simd) for command, simd in zip(commands, sets, strict=True)]
         for run in own:
             check(game, [truth, number], run, peer)
-        took = [min(best, 1e9 * run.processor_seconds / trials) for best, run in zip(took, [peer, *own], strict=True)]
+        runs = zip(took, [peer, *own], shares, strict=True)
+        took = [min(best, 1e9 * run.processor_seconds / share) for best, run, share in runs]
     return took
 
 
-def main() -> None:
-    sets = {title: simd for title, simd in SETS.items() if can_run([SIMULATE, "games/counts.rules", 100], simd)}
+def against_peers(games: list[str]) -> None:
+    sets = instruction_sets([SIMULATE, "games/counts.rules", 100])
     heading("Whole games", "ns a game", "Rust", *sets, *(f"{title} against Rust" for title in sets))
-    for game in sys.argv[1:] or GAMES:
+    for game in games:
         peer, *own = nanoseconds(game, list(sets.values()))
-        line(game, *map(figure, [peer, *own]), *(f"{peer / took:.1f}×" for took in own))
+        line(game, *map(figure, [peer, *own]), *(f"{peer / took:.2f}×" for took in own))
 
 
 if __name__ == "__main__":
-    main()
+    names = sys.argv[1:] or [*GAMES, "growth"]
+    if unknown := [name for name in names if name not in [*GAMES, "growth"]]:
+        sys.exit(f"there is no game called {unknown[0]}")
+    if games := [name for name in names if name in GAMES]:
+        against_peers(games)
+    if "growth" in names:
+        growth()

@@ -82,3 +82,25 @@ pub fn twenty_one(random: &mut Random) -> Measures {
     }
     (chips > 0, chips)
 }
+
+/// The pile is at the front of the array. After it come the hand, as it is drawn, and the discards.
+pub fn builder(random: &mut Random) -> Measures {
+    const BOUGHT: [i8; 16] = [0, 0, 0, 2, 2, 2, 3, 3, 0, 0, 0, 0, 0, 0, 0, 0];
+    let mut deck = Deck { left: 10, ..const { Deck::<64>::of(&[(7, 1), (57, 0)]) } };
+    let (mut size, mut estates, mut turns) = (10, 0, 0);
+    while estates < 4 && turns < 40 {
+        turns += 1;
+        let mut coins = 0;
+        for held in 0..5 {
+            if deck.left == 0 {
+                deck.left = size - held;
+                (0..held).for_each(|card| deck.cards.swap(card, deck.left + card));
+            }
+            coins += deck.draw(random);
+        }
+        deck.cards[size % 64] = BOUGHT[coins as usize % 16];
+        size += usize::from(coins >= 3);
+        estates += i32::from(coins >= 8);
+    }
+    (turns <= 16, turns)
+}

@@ -54,6 +54,8 @@ pub fn play(game: &str, random: Random, trials: u64) -> Option<[(f64, f64); 2]> 
         "economy" => means(random, trials, tracks::economy),
         "pig" => means(random, trials, tracks::pig),
         "outbreak" => means(random, trials, tracks::outbreak),
+        "race" => means(random, trials, tracks::race),
+        "builder" => means(random, trials, cards::builder),
         _ => return None,
     })
 }

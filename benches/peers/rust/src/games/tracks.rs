@@ -1,5 +1,7 @@
 //! Games of boards, scores and stocks.
 
+use std::hint::select_unpredictable;
+
 use super::{Measures, Random};
 
 pub fn board(random: &mut Random) -> Measures {
@@ -100,4 +102,50 @@ pub fn outbreak(random: &mut Random) -> Measures {
         cubes[15 - (key & 15)] = 0;
     }
     (outbreaks < 4, turns)
+}
+
+pub fn race(random: &mut Random) -> Measures {
+    const JUMPS: [(usize, i8); 12] = [
+        (3, 11),
+        (8, 15),
+        (17, -12),
+        (20, 18),
+        (27, -17),
+        (31, 9),
+        (36, -14),
+        (42, 11),
+        (47, -21),
+        (51, 6),
+        (55, -16),
+        (58, -25),
+    ];
+    // Where a move to each square ends, with the bounce off the end and the jump.
+    const ENDS: [u8; 256] = {
+        let (mut ends, mut square) = ([0; 256], 0);
+        while square < 67 {
+            let (reached, mut jump) = (if square > 60 { 120 - square } else { square }, 0);
+            ends[square] = reached as u8;
+            while jump < JUMPS.len() {
+                if JUMPS[jump].0 == reached {
+                    ends[square] = (reached as i8 + JUMPS[jump].1) as u8;
+                }
+                jump += 1;
+            }
+            square += 1;
+        }
+        ends
+    };
+    let (mut square, mut rounds) = ([0u8; 4], 0);
+    loop {
+        rounds += 1;
+        for player in 0..4 {
+            let reached = ENDS[usize::from(square[player] + random.die(6) as u8)];
+            if reached == 60 {
+                return (player == 0, rounds);
+            }
+            let back = reached.saturating_sub(10);
+            square = square.map(|rival| select_unpredictable(rival == reached, back, rival));
+            square[player] = reached;
+        }
+    }
 }
