@@ -50,7 +50,7 @@ impl Selection {
     #[inline(always)]
     fn with<S: Simd, L: Lane>(simd: S, mask: &[L], lanes: usize) -> Self {
         let (mut groups, used) = ([0; LANES / GROUP], lanes.div_ceil(GROUP));
-        for (bits, group) in groups.iter_mut().zip(mask.as_chunks::<GROUP>().0) {
+        for (bits, group) in groups[..used].iter_mut().zip(mask.as_chunks::<GROUP>().0) {
             *bits = !zeros(simd, group);
         }
         groups[used - 1] &= u32::MAX >> (used * GROUP - lanes);
