@@ -1,5 +1,6 @@
 //! Asking for a cell's exact odds, within a budget.
 
+use super::columns::Halt;
 use super::compile::Target;
 use super::dice::{Depth, Meter};
 use super::exact::{MAX_MEGABYTES, Unsolved};
@@ -9,6 +10,7 @@ use super::span::Bounds;
 use super::tally::{self, Basis, Tally};
 use super::{ERROR_BYTES, Engine};
 use crate::error::{Error, ErrorKind, Result};
+use crate::lang::program::Fault;
 
 /// How much work the exact engine may spend on a cell. It counts operations, never time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,6 +148,10 @@ impl Engine {
             let kernel = self.kernel(Target::Exact { counts_passes, pools: attempt.pools })?;
             let solution = match self.solver.solve(&kernel, attempt.depth, &mut self.dice, &mut meter) {
                 Ok(solution) => solution,
+                // Exploding dice go further here than in a simulation, which may have room for their cards.
+                Err(Unsolved::Halted(halt @ Halt::Fault(Fault::UnlistedCard, ..))) => {
+                    return Ok(Err(self.error(halt)));
+                }
                 Err(Unsolved::Halted(halt)) => return Err(self.error(halt)),
                 Err(Unsolved::Overran) => {
                     counts_passes = true;
