@@ -14,6 +14,7 @@ const SHEET: usize = 64;
 pub struct Words {
     /// A power of two of them and at least a sheet, then one more for a 32-bit read of the last.
     words: Vec<i16>,
+    #[cfg(target_arch = "x86_64")]
     used: usize,
     /// The low and the high bytes of each page, if the table is short.
     pages: Vec<[[u8; PAGE]; 2]>,
@@ -29,7 +30,12 @@ impl Words {
             0
         });
         let pages = pages.map(|page| [0, 1].map(|byte| page.map(|word| word.to_le_bytes()[byte]))).collect();
-        Self { words, used, pages }
+        Self {
+            words,
+            #[cfg(target_arch = "x86_64")]
+            used,
+            pages,
+        }
     }
 
     /// What brings any index inside the table.

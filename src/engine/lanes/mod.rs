@@ -17,7 +17,9 @@ use fearless_simd::{SimdIntElement, i16x32, u16x32};
 pub use arithmetic::{Arithmetic, arithmetic, face, faces, saturating, select};
 pub use compact::{Room, Selection};
 pub use fetch::{Words, has_shuffles};
-pub use floating::{WHOLE_IN_LOW_BITS, quickly};
+#[cfg(target_arch = "x86_64")]
+pub use floating::WHOLE_IN_LOW_BITS;
+pub use floating::quickly;
 pub use instruction_set::InstructionSet;
 pub use lookup::Lookup;
 pub use reduce::{count_each, extremes};
