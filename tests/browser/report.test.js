@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { folderWith, oddsmith, openBrowser } from "./support.js";
+import { downloaded, folderWith, isFirefox, oddsmith, openBrowser } from "./support.js";
 
 const HOSTILE = "=</script><img src=x onerror=alert(1)>";
 
@@ -37,10 +36,13 @@ async function openReport(t, options) {
 
 const firstRow = (page) => page.locator("#cells-rows tr").first().locator("td").allTextContents();
 
-async function downloaded(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#cells-download")]);
-  return readFileSync(await download.path(), "utf8");
-}
+const downloadedCsv = async (page) => String(await downloaded(() => page.click("#cells-download")));
+
+/** How far the page reaches past its window, whose scroll bar may take room. */
+const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+
+const IN_PRINT = { skip: isFirefox && "Firefox cannot be made to emulate print" };
+const ACROSS_PAGES = { skip: isFirefox && "Playwright waits for ever for Firefox to come back to a page" };
 
 test("the download is the file that `table` prints", async (t) => {
   const folder = folderWith(t, {
@@ -73,7 +75,7 @@ test("the download is the file that `table` prints", async (t) => {
     oddsmith(folder, "run", "game.toml", "--out", "out", ...options);
     await page.goto(pathToFileURL(join(folder, "out/report.html")).href);
     assert.deepEqual((await firstRow(page)).slice(2), ["1", "10.0%"]);
-    const csv = await downloaded(page);
+    const csv = await downloadedCsv(page);
     assert.equal(csv, oddsmith(folder, "table", "out"));
     assert.match(csv, new RegExp(`^${mark}cell,case,.*,damage_p99,.*,hit_change_high\n0,'01,`));
   }
@@ -98,7 +100,7 @@ test("the table sorts, filters, pages and downloads, with no error in the consol
   assert.deepEqual(await firstRow(page), [HOSTILE, "9", "50.0%"]);
 
   const [names, ...lines] = oddsmith(folder, "table", "out").split("\n");
-  assert.equal(await downloaded(page), [names, lines[15 + 8], lines[8], ""].join("\n"));
+  assert.equal(await downloadedCsv(page), [names, lines[15 + 8], lines[8], ""].join("\n"));
   assert.deepEqual(errors, []);
 });
 
@@ -129,14 +131,14 @@ test("the table calls no simulated rate certain", async (t) => {
 test("on a phone the page fits, and its charts are laid out for that width", async (t) => {
   const { page, errors } = await openReport(t, { viewport: { width: 375, height: 700 } });
   assert.equal(await page.locator("h1").textContent(), "<script>alert(2)</script>");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  assert.equal(await overflow(page), 0);
   assert.equal(await page.locator("figure svg:visible").first().getAttribute("width"), "350");
   await page.getByRole("link", { name: "See the chart" }).first().click();
   assert.equal(await page.locator("figure:target").count(), 1);
   assert.deepEqual(errors, []);
 });
 
-test("a wide look-up table is printed with all its columns", async (t) => {
+test("a wide look-up table is printed with all its columns", IN_PRINT, async (t) => {
   const folder = folderWith(t, files);
   oddsmith(folder, "run", "game.toml", "--out", "out", "--no-report", "--set", "bonus=1..40", "--set", "style=plain");
   // The width of A4 paper inside the page's margins.
@@ -161,7 +163,7 @@ function wideReport(t) {
   return { folder, address: pathToFileURL(join(folder, "out/report.html")).href };
 }
 
-test("on paper the table has every row and column", async (t) => {
+test("on paper the table has every row and column", IN_PRINT, async (t) => {
   const { page } = await openBrowser(t, { viewport: { width: 688, height: 900 } });
   await page.goto(wideReport(t).address);
   await page.emulateMedia({ media: "print" });
@@ -176,15 +178,15 @@ test("on a phone a long label does not widen the page, and a table's row names s
   const { folder, address } = wideReport(t);
   const { page } = await openBrowser(t, { viewport: { width: 375, height: 700 } });
   await page.goto(address);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  assert.equal(await overflow(page), 0);
   await page.setContent(oddsmith(folder, "table", "out", "--rows", "weapon", "--columns", "skill", "--format", "html"));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  assert.equal(await overflow(page), 0);
   const scroller = page.locator(".scroll").first();
   assert.ok((await scroller.evaluate((one) => ((one.scrollLeft = 1000), one.scrollLeft))) > 100);
   assert.ok((await page.locator("tbody th").first().boundingBox()).x >= 0);
 });
 
-test("after Back, the filters that show are applied", async (t) => {
+test("after Back, the filters that show are applied", ACROSS_PAGES, async (t) => {
   const { page } = await openReport(t);
   await page.locator("#cells-filters select").nth(1).selectOption({ label: "9" });
   await page.goto("about:blank");
