@@ -101,5 +101,6 @@ export function toBase64(bytes) {
 
 /** @param {string} base64 */
 export function fromBase64(base64) {
-  return /** @type {Uint8Array<ArrayBuffer>} */ (strToU8(atob(base64), true));
+  // The first is far quicker, and browsers have had it since 2025.
+  return Uint8Array.fromBase64?.(base64) ?? /** @type {Uint8Array<ArrayBuffer>} */ (strToU8(atob(base64), true));
 }

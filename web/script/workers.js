@@ -10,7 +10,7 @@ const MOST_IDLE_BYTES = 256 << 20;
 
 const address = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
-const compiled = unpack("core").arrayBuffer().then((bytes) => WebAssembly.compile(bytes));
+const compiled = WebAssembly.compileStreaming(new Response(unpack("core").body, { headers: { "Content-Type": "application/wasm" } }));
 
 /** Workers for one kind of work. The one that finished last is used first, as its caches are the warmest. */
 export class Workers {
