@@ -124,9 +124,10 @@ fn remarks(parameter: &Parameter, info: &ParameterInfo, follows: bool) -> String
         Allowed::Range(low, high) => Some(format!("{} to {}", end(low), end(high))),
         Allowed::Any | Allowed::OneOf(_) => None,
     };
+    // A player has no default written, so his text is his name.
     let source = match info.origin {
         Origin::Case => Some("set by the case".to_owned()),
-        Origin::Default if follows => Some(format!("follows {}", info.text)),
+        Origin::Default if follows && info.text != info.name => Some(format!("follows {}", info.text)),
         Origin::Default | Origin::Set | Origin::Axis => None,
     };
     let remarks: Vec<String> = range.into_iter().chain(source).collect();
