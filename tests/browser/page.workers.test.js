@@ -38,15 +38,14 @@ test("long work goes to several workers, tells its progress, and ends at a newer
 
 /** Gives the core 32 MB, by lowering the maximum in its module's memory section. */
 function limitMemory() {
-  const compile = WebAssembly.compile;
-  WebAssembly.compile = (buffer) => {
-    const bytes = new Uint8Array(buffer);
+  WebAssembly.compileStreaming = async (response) => {
+    const bytes = await (await response).bytes();
     for (let at = 8; ; ) {
       const section = bytes[at++];
       let size = 0;
       for (let shift = 0; shift === 0 || bytes[at - 1] > 127; shift += 7) size |= (bytes[at++] & 127) << shift;
       at += size;
-      if (section === 5) return compile((bytes.set([0x80, 0x84, 0x00], at - 3), bytes));
+      if (section === 5) return WebAssembly.compile((bytes.set([0x80, 0x84, 0x00], at - 3), bytes));
     }
   };
 }
