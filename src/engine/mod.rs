@@ -33,7 +33,7 @@ mod tally;
 
 use std::sync::Arc;
 
-pub use best_play::{BestPlay, SolvedChoice, Variable};
+pub use best_play::{BestPlay, Restricted, SolvedChoice, Variable};
 pub use explain::{Detail, Dice, Step, Story};
 pub use lanes::InstructionSet;
 pub use moments::{Moments, SETTLED};

@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Setting,
     /// A contest met a fault in play, such as a division by zero.
     Play,
+    /// Best play never ends.
+    Endless,
     /// Exact odds were asked for, and are too much work.
     TooBig,
     Cancelled,

@@ -1,22 +1,20 @@
 //! How to make one decision: short rules, what they lose, and where.
 
 use super::decision::Decision;
-use super::fitting::fit;
+use super::fitting::Vocabulary;
 use super::map::Map;
 use super::sample::Aim;
 use super::short_rules::ShortRules;
 use super::{Outcome, Words, loss};
-use crate::engine::BestPlay;
+use crate::engine::{BestPlay, Restricted};
 
 const MOST_DEPARTURES: usize = 6;
 const MOST_FITS: usize = 4;
-/// Each fit solves the game twice, so one with more states is fitted again only after a bad surprise.
+/// Each fit solves the game again, so one with more states is fitted again only after a bad surprise.
 const LARGE: usize = 200_000;
 
 pub struct Advice {
     rules: ShortRules,
-    /// For each situation: the position in its menu that they take.
-    positions: Vec<u32>,
     /// Whether there is a situation in which no line decides, so that the first option on offer is taken.
     has_gaps: bool,
     /// The value of the game if this decision is made by the rules, and all else is played as before.
@@ -42,13 +40,14 @@ impl Advice {
         let (mut visits, mut aim, mut price) = (decision.visits.clone(), Aim::LeastLoss, None);
         let mut best: Option<(f64, Self)> = None;
         let surprise = if best_play.states() > LARGE { 2.5 } else { 1.25 };
+        let vocabulary = Vocabulary::of(decision);
         for round in 1..=MOST_FITS {
-            let fit = fit(decision, best_play, &visits, aim, price);
-            let (advice, foreseen) = Self::by(fit.rules, decision, best_play, &visits);
+            let fit = vocabulary.fit(decision, best_play, &visits, aim, price);
+            let (advice, foreseen, game) = Self::by(fit.rules, decision, best_play, &visits);
             let loss = advice.loss(decision, best_play).unwrap_or(f64::INFINITY);
             let is_done = loss <= surprise * foreseen + fit.price || round == MOST_FITS;
             let own_visits =
-                (!is_done && loss.is_finite()).then(|| decision.visits_if(best_play, advice.allows()));
+                game.filter(|_| !is_done && loss.is_finite()).map(|game| decision.visits_in(game));
             if best.as_ref().is_none_or(|best| loss + fit.cost < best.0 || loss == 0.0) {
                 best = Some((loss + fit.cost, advice));
             }
@@ -69,19 +68,21 @@ impl Advice {
         Self { map: Map::of(decision, &read, best_play.is_cut()), ..advice }
     }
 
-    fn allows(&self) -> impl Fn(usize, usize) -> bool {
-        |situation, position| self.positions[situation] as usize == position
-    }
-
-    /// Also gives what the rules would lose if situations came up as in `visits`.
-    fn by(rules: ShortRules, decision: &Decision, best_play: &BestPlay, visits: &[f64]) -> (Self, f64) {
-        let (mut positions, mut has_gaps) = (vec![0; decision.visits.len()], false);
+    /// Also gives what the rules would lose if situations came up as in `visits`, and the game under them, unless
+    /// that is played as the best is.
+    fn by<'a>(
+        rules: ShortRules,
+        decision: &Decision,
+        best_play: &'a BestPlay,
+        visits: &[f64],
+    ) -> (Self, f64, Option<Restricted<'a>>) {
+        let (mut positions, mut has_gaps, mut is_other_play) = (rules.positions(decision), false, false);
         let (mut departures, mut regrets, mut foreseen) = (Vec::new(), Vec::new(), 0.0);
         for situation in decision.open() {
-            let position = rules.position(decision, situation);
-            has_gaps |= position.is_none();
-            let position = position.unwrap_or(0);
-            positions[situation] = position as u32;
+            has_gaps |= positions[situation].is_none();
+            let position = *positions[situation].get_or_insert(0) as usize;
+            is_other_play |= position != decision.taken[situation] as usize
+                && (decision.is_opposed || decision.visits[situation] > 0.0);
             if visits[situation] > 0.0 && position != decision.taken[situation] as usize {
                 decision.regrets(best_play, situation, &mut regrets);
                 let (option, regret) = (decision.menu(situation)[position] as usize, regrets[position]);
@@ -93,15 +94,20 @@ impl Advice {
         }
         let cost = |one: &Departure| one.regret * decision.visits[one.situation];
         let departure_count = departures.len();
-        departures.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
-        departures.truncate(MOST_DEPARTURES);
-        let outcome = Outcome::Value(best_play.value());
-        let mut advice = Self { rules, positions, has_gaps, outcome, departures, departure_count, map: None };
-        let is_off_the_path = |at: usize| !decision.is_opposed && decision.visits[at] == 0.0;
-        if !decision.open().all(|at| advice.positions[at] == decision.taken[at] || is_off_the_path(at)) {
-            advice.outcome = Outcome::of(decision.value_if(best_play, advice.allows()));
-        }
-        (advice, foreseen)
+        let costliest = departures.iter().fold(Vec::new(), |mut most: Vec<Departure>, one| {
+            let place = most.iter().rposition(|other| cost(other) >= cost(one)).map_or(0, |above| above + 1);
+            most.insert(place, *one);
+            most.truncate(MOST_DEPARTURES);
+            most
+        });
+        let allows = |situation: usize, position| positions[situation] == Some(position as u32);
+        let (value, game) = match is_other_play.then(|| decision.restricted(best_play, allows)) {
+            None => (Ok(best_play.value()), None),
+            Some(Ok(game)) => (game.value(), Some(game)),
+            Some(Err(error)) => (Err(error), None),
+        };
+        let outcome = Outcome::of(value);
+        (Self { rules, has_gaps, outcome, departures: costliest, departure_count, map: None }, foreseen, game)
     }
 
     /// For each line: what to choose, and when.

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::SAME;
-use crate::engine::{BestPlay, SolvedChoice, Variable};
+use crate::engine::{BestPlay, Restricted, SolvedChoice, Variable};
 use crate::error::{Place, Result};
 use crate::lang::{Contest, WAYS_TO_PLAY};
 use crate::value::Value;
@@ -127,22 +127,21 @@ impl Decision {
         }
     }
 
-    /// The value of the game if here only what `allows` may be taken, by situation and position in the menu.
-    pub fn value_if(&self, best_play: &BestPlay, allows: impl Fn(usize, usize) -> bool) -> Result<f64> {
-        best_play.value_if(&self.here(allows))
+    /// The game if here only what `allows` may be taken, by situation and position in the menu.
+    pub fn restricted<'a>(
+        &self,
+        best_play: &'a BestPlay,
+        allows: impl Fn(usize, usize) -> bool + Copy,
+    ) -> Result<Restricted<'a>> {
+        let of_call = |&(choice, first): &(usize, usize)| {
+            (choice, move |situation: usize, position| allows(first + situation, position))
+        };
+        best_play.restricted(self.calls.iter().map(of_call))
     }
 
-    /// How often a contest then comes to each situation.
-    pub fn visits_if(&self, best_play: &BestPlay, allows: impl Fn(usize, usize) -> bool) -> Result<Vec<f64>> {
-        let visits = best_play.visits_if(&self.here(allows))?;
-        Ok(self.calls.iter().flat_map(|call| &visits[call.0]).copied().collect())
-    }
-
-    fn here(&self, allows: impl Fn(usize, usize) -> bool) -> impl Fn(usize, usize, usize) -> bool {
-        move |choice, situation, position| {
-            let own = self.calls.iter().find(|call| call.0 == choice);
-            own.is_none_or(|&(_, first)| allows(first + situation, position))
-        }
+    /// How often a contest of that game comes to each situation.
+    pub fn visits_in(&self, game: Restricted<'_>) -> Result<Vec<f64>> {
+        game.visits(self.calls.iter().map(|call| call.0))
     }
 }
 

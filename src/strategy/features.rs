@@ -83,6 +83,17 @@ impl Feature {
         }
     }
 
+    /// Strikes out each situation whose number fails the test.
+    pub fn keep(&self, decision: &Decision, test: impl Fn(f64) -> bool, kept: &mut [bool]) {
+        if let Self::Of { variable, numbers, .. } = self {
+            let (passes, codes): (Vec<bool>, _) =
+                (numbers.iter().copied().map(test).collect(), &decision.variables[*variable].codes);
+            kept.iter_mut().zip(codes).for_each(|(kept, &code)| *kept &= passes[code as usize]);
+        } else {
+            kept.iter_mut().enumerate().for_each(|(at, kept)| *kept = *kept && test(self.at(decision, at)));
+        }
+    }
+
     pub fn is_whole_variable(&self, decision: &Decision) -> bool {
         matches!(self, Self::Of { variable, aspect: Aspect::Itself, .. }
             if matches!(decision.variables[*variable].values.last(), Some(Some(Value::Whole(_)))))

@@ -24,37 +24,56 @@ pub struct Fit {
     pub cost: f64,
 }
 
-/// `visits` has one for each situation. Without a `price`, it sets one.
-pub fn fit(decision: &Decision, best_play: &BestPlay, visits: &[f64], aim: Aim, price: Option<f64>) -> Fit {
-    let features = Feature::all(decision);
-    let picks = Pick::all(decision, &features);
-    let sample = Sample::of(decision, best_play, visits, &features, &picks, aim);
-    let starts = starts(&sample);
-    let least = starts.iter().map(|lines| sample.loss(lines)).fold(f64::INFINITY, f64::min);
-    let usual = (PRICE * best_play.value().abs()).clamp(PRICES[0] * least, PRICES[1] * least);
-    let price = price.unwrap_or(usual).max(sample.noise);
-    let plain = features.iter().filter(|feature| !matches!(feature, Feature::Pair(..))).count();
-    let mut ways = vec![(plain, 1.0), (features.len(), 1.0)];
-    ways.dedup();
-    ways.extend((sample.of_first.len() <= SMALL).then_some((plain, 1e6)));
-    let searches = ways.into_iter().map(|(features, caution)| Search {
-        sample: &sample,
-        features,
-        seeks_exactness: features == plain,
-        caution,
-    });
-    let grown =
-        searches.flat_map(|search| starts.iter().map(move |lines| search.grown(lines.clone(), price)));
-    let costed = grown.map(|lines| {
-        let loss = sample.loss(&lines);
-        // Rules that are exact beat those that are only shorter. Of equals, the first stays.
-        let bonus = if loss <= sample.noise { (LINES_TO_BE_EXACT * MOST_CONDITIONS) as f64 } else { 0.0 };
-        (loss + price * (sample.length_of_all(&lines) - bonus), lines)
-    });
-    let best = costed.reduce(|best, other| if other.0 < best.0 - price / 20.0 { other } else { best });
-    let lines = best.map_or(Vec::new(), |(_, lines)| lines);
-    let cost = price * sample.length_of_all(&lines);
-    Fit { rules: ShortRules { features, picks, lines }, price, cost }
+/// What the rules of one decision can look at, and say to choose.
+pub struct Vocabulary {
+    features: Vec<Feature>,
+    picks: Vec<Pick>,
+}
+
+impl Vocabulary {
+    pub fn of(decision: &Decision) -> Self {
+        let features = Feature::all(decision);
+        Self { picks: Pick::all(decision, &features), features }
+    }
+
+    /// `visits` has one for each situation. Without a `price`, it sets one.
+    pub fn fit(
+        &self,
+        decision: &Decision,
+        best_play: &BestPlay,
+        visits: &[f64],
+        aim: Aim,
+        price: Option<f64>,
+    ) -> Fit {
+        let (features, picks) = (self.features.clone(), self.picks.clone());
+        let sample = Sample::of(decision, best_play, visits, &features, &picks, aim);
+        let starts = starts(&sample);
+        let least = starts.iter().map(|lines| sample.loss(lines)).fold(f64::INFINITY, f64::min);
+        let usual = (PRICE * best_play.value().abs()).clamp(PRICES[0] * least, PRICES[1] * least);
+        let price = price.unwrap_or(usual).max(sample.noise);
+        let plain = features.iter().filter(|feature| !matches!(feature, Feature::Pair(..))).count();
+        let mut ways = vec![(plain, 1.0), (features.len(), 1.0)];
+        ways.dedup();
+        ways.extend((sample.of_first.len() <= SMALL).then_some((plain, 1e6)));
+        let searches = ways.into_iter().map(|(features, caution)| Search {
+            sample: &sample,
+            features,
+            seeks_exactness: features == plain,
+            caution,
+        });
+        let grown =
+            searches.flat_map(|search| starts.iter().map(move |lines| search.grown(lines.clone(), price)));
+        let costed = grown.map(|lines| {
+            let loss = sample.loss(&lines);
+            // Rules that are exact beat those that are only shorter. Of equals, the first stays.
+            let bonus = if loss <= sample.noise { (LINES_TO_BE_EXACT * MOST_CONDITIONS) as f64 } else { 0.0 };
+            (loss + price * (sample.length_of_all(&lines) - bonus), lines)
+        });
+        let best = costed.reduce(|best, other| if other.0 < best.0 - price / 20.0 { other } else { best });
+        let lines = best.map_or(Vec::new(), |(_, lines)| lines);
+        let cost = price * sample.length_of_all(&lines);
+        Fit { rules: ShortRules { features, picks, lines }, price, cost }
+    }
 }
 
 /// Last lines to grow from: the picks that are right most often, and the one that loses least.

@@ -98,7 +98,7 @@ impl Outcome {
         value.map_or_else(
             |error| match error.kind() {
                 ErrorKind::TooBig => Self::Unknown("too large to work out".to_owned()),
-                _ if error.cause().contains("never ends") => Self::Unknown("it may never end".to_owned()),
+                ErrorKind::Endless => Self::Unknown("it may never end".to_owned()),
                 _ => Self::Unknown(error.cause().to_owned()),
             },
             Self::Value,

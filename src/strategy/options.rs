@@ -77,16 +77,14 @@ impl Options {
             chosen.truncate(MOST_FORBIDDEN);
             chosen.retain(|&kind| all[kind].taken > 0.0);
         }
-        let forbid =
-            |&kind: &usize| {
-                // Against an opponent, an option that is never taken may still be a threat.
-                if all[kind].taken == 0.0 && !decision.is_opposed {
-                    return Outcome::Value(best_play.value());
-                }
-                Outcome::of(decision.value_if(best_play, |at, position| {
-                    kind_of[decision.menu(at)[position] as usize] != kind
-                }))
-            };
+        let forbid = |&kind: &usize| {
+            // Against an opponent, an option that is never taken may still be a threat.
+            if all[kind].taken == 0.0 && !decision.is_opposed {
+                return Outcome::Value(best_play.value());
+            }
+            let allows = |at, position: usize| kind_of[decision.menu(at)[position] as usize] != kind;
+            Outcome::of(decision.restricted(best_play, allows).and_then(|game| game.value()))
+        };
         for (outcome, kind) in host::map(&chosen, forbid).into_iter().zip(chosen) {
             all[kind].forbidden = Some(outcome);
         }

@@ -60,6 +60,7 @@ impl Pick {
     }
 
     /// Where it is in the menu, if it is on offer.
+    #[inline]
     pub fn position(&self, decision: &Decision, situation: usize) -> Option<usize> {
         let menu = decision.menu(situation);
         let value = |option: u32| &decision.options[option as usize];

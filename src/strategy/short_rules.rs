@@ -33,13 +33,24 @@ impl Condition {
 }
 
 impl ShortRules {
-    /// A position in the menu, if any line decides.
-    pub fn position(&self, decision: &Decision, situation: usize) -> Option<usize> {
-        let holds = |condition: &Condition| {
-            condition.admits(self.features[condition.feature].at(decision, situation))
-        };
-        let mut applying = self.lines.iter().filter(|line| line.conditions.iter().all(holds));
-        applying.find_map(|line| self.picks[line.pick].position(decision, situation))
+    /// For each situation: a position in its menu, if any line decides.
+    pub fn positions(&self, decision: &Decision) -> Vec<Option<u32>> {
+        let mut positions = vec![None; decision.visits.len()];
+        for line in &self.lines {
+            let mut applies: Vec<bool> = positions.iter().map(Option::is_none).collect();
+            for condition in &line.conditions {
+                self.features[condition.feature].keep(
+                    decision,
+                    |number| condition.admits(number),
+                    &mut applies,
+                );
+            }
+            let pick = &self.picks[line.pick];
+            for (situation, position) in positions.iter_mut().enumerate().filter(|own| applies[own.0]) {
+                *position = pick.position(decision, situation).map(|position| position as u32);
+            }
+        }
+        positions
     }
 
     /// For each line: what to choose, and when. The second is empty for a line with no condition.

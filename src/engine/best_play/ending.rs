@@ -67,9 +67,8 @@ impl Solver<'_> {
                             })
                     };
                     let node = nodes.start + at as Node;
-                    if !ends[at]
-                        && let Some(branch) = self.options(node).find(leads_out)
-                    {
+                    let way_out = if ends[at] { None } else { self.options(node).find(leads_out) };
+                    if let Some(branch) = way_out {
                         (self.taken[node as usize], ends[at], has_grown) = (branch, true, true);
                     }
                 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::feedback;
 use super::graph::{END, Graph, START};
 use super::menus::Menus;
-use crate::engine::exact::components::{Components, Node};
+use crate::engine::exact::components::{Node, Places, each_part};
 
 pub struct Game {
     /// For each node: 1 where the highest is wanted, -1 where the lowest is, and 0 where nobody chooses.
@@ -19,6 +20,8 @@ pub struct Game {
     chances: Vec<f64>,
     /// They cover all nodes but [`END`], which is the first.
     pub parts: Vec<Part>,
+    /// Those of all parts.
+    feedback: Vec<Node>,
     pub start: Node,
     /// Values that are smaller than this are compared as if they were this large.
     pub unit: f64,
@@ -36,48 +39,81 @@ pub struct Part {
     pub nodes: Range<Node>,
     /// If not, it is a run of nodes that each lead only to earlier ones.
     pub has_cycles: bool,
+    feedback: Range<u32>,
 }
 
 impl Game {
     /// `sides` has one for each choice. Also gives the number that each node of the graph has here.
-    pub fn of(graph: &Graph, sides: &[i8]) -> (Self, Vec<Node>) {
-        let components = Components::of(graph.nodes.len(), |node| graph.successors(node));
-        let mut places = vec![END; graph.nodes.len()];
-        components.iter().flatten().zip(0..).for_each(|(&node, place)| places[node as usize] = place);
+    pub fn of(graph: &Graph, sides: &[i8]) -> (Self, Places) {
+        let nodes = graph.nodes.len();
         let mut game = Self {
-            sides: Vec::with_capacity(places.len()),
-            first_branches: Vec::with_capacity(places.len() + 1),
+            sides: Vec::with_capacity(nodes),
+            first_branches: Vec::with_capacity(nodes + 1),
             branches: Vec::with_capacity(graph.branches.len() + 1),
             targets: Vec::with_capacity(graph.targets.len() + graph.branches.len()),
             chances: graph.chances.clone(),
             parts: Vec::new(),
-            start: places[START as usize],
-            unit: graph.largest_reward().min(1.0),
+            feedback: Vec::new(),
+            start: END,
+            unit: 0.0,
         };
-        for nodes in components.iter() {
-            let (first, first_edge) = (game.sides.len() as Node, game.targets.len());
-            nodes.iter().for_each(|&node| game.add(graph, node, sides, &places));
-            let (end, has_cycles) =
-                (game.sides.len() as Node, nodes.len() > 1 || game.targets[first_edge..].contains(&first));
-            match game.parts.last_mut() {
-                _ if first == END => {}
-                Some(last) if !last.has_cycles && !has_cycles => last.nodes.end = end,
-                _ => game.parts.push(Part { nodes: first..end, has_cycles }),
-            }
-        }
+        let sides: Vec<i8> = (0..graph.menus.lengths.len() as u32)
+            .map(|menu| graph.menus.get(menu).choice.map_or(0, |choice| sides[choice]))
+            .collect();
+        let places = each_part(
+            nodes,
+            |node| graph.successors(node),
+            |members, places| game.add_part(graph, members, &sides, places),
+        );
         game.first_branches.push(game.branches.len() as u32);
         game.add_branch(0, 0.0, []);
-        (game, places)
+        (Self { start: places.of(START), unit: game.unit.min(1.0), ..game }, places)
+    }
+
+    /// `sides` has one for each menu.
+    fn add_part(&mut self, graph: &Graph, members: &[Node], sides: &[i8], places: &Places) {
+        let (first, first_feedback) = (self.sides.len() as Node, self.feedback.len());
+        for (place, &node) in (first..).zip(members) {
+            let (menu, first_edge) = (graph.nodes[node as usize].menu, self.targets.len());
+            self.sides.push(sides[menu as usize]);
+            self.first_branches.push(self.branches.len() as u32);
+            for branch in graph.branches_of(node) {
+                let targets = graph.targets_of(branch).iter().map(|&target| places.of(target));
+                self.add_branch(
+                    graph.distributions[branch.distribution as usize].start,
+                    branch.reward,
+                    targets,
+                );
+            }
+            if menu == Menus::UNPLAYED {
+                self.add_branch(0, 0.0, [END]);
+            }
+            for &target in self.targets[first_edge..].iter().filter(|&&target| target >= place) {
+                let known = &self.feedback[first_feedback..];
+                if !known.contains(&target) && known.len() <= feedback::MOST {
+                    self.feedback.push(target);
+                }
+            }
+        }
+        let (end, count) = (self.sides.len() as Node, self.feedback.len() - first_feedback);
+        if !feedback::repays(count, members.len()) {
+            self.feedback.truncate(first_feedback);
+        }
+        self.feedback[first_feedback..].sort_unstable();
+        let (has_cycles, feedback) = (count > 0, first_feedback as u32..self.feedback.len() as u32);
+        match self.parts.last_mut() {
+            _ if first == END => {}
+            Some(last) if !last.has_cycles && !has_cycles => last.nodes.end = end,
+            _ => self.parts.push(Part { nodes: first..end, has_cycles, feedback }),
+        }
     }
 
     /// The game in which everybody wants to come to a node that has not been played.
     pub fn of_reaching_the_edge(graph: &Graph) -> Self {
         let (mut game, places) = Self::of(graph, &vec![1; graph.situations.len()]);
         game.branches.iter_mut().for_each(|branch| branch.reward = 0.0);
-        for (_, &place) in
-            graph.nodes.iter().zip(&places).skip(1).filter(|(found, _)| found.menu == Menus::UNPLAYED)
-        {
-            game.branches[game.first_branches[place as usize] as usize].reward = 1.0;
+        for (node, _) in (0..).zip(&graph.nodes).skip(1).filter(|(_, found)| found.menu == Menus::UNPLAYED) {
+            game.branches[game.first_branches[places.of(node) as usize] as usize].reward = 1.0;
         }
         Self { unit: 0.0, ..game }
     }
@@ -88,8 +124,8 @@ impl Game {
         let (sides, targets, chances) = (self.sides.clone(), self.targets.clone(), self.chances.clone());
         let (first_branches, branches) =
             (Vec::with_capacity(sides.len() + 1), Vec::with_capacity(self.branches.len()));
-        let mut game =
-            Self { sides, first_branches, branches, targets, chances, parts: self.parts.clone(), ..*self };
+        let (parts, feedback) = (self.parts.clone(), self.feedback.clone());
+        let mut game = Self { sides, first_branches, branches, targets, chances, parts, feedback, ..*self };
         let (mut mixtures, mut key) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new());
         for node in 0..self.sides.len() as Node {
             let numbers = self.branches_of(node);
@@ -121,23 +157,15 @@ impl Game {
     }
 
     #[inline(always)]
-    fn add(&mut self, graph: &Graph, node: Node, sides: &[i8], places: &[Node]) {
-        let menu = graph.nodes[node as usize].menu;
-        self.sides.push(graph.menus.get(menu).choice.map_or(0, |choice| sides[choice]));
-        self.first_branches.push(self.branches.len() as u32);
-        for branch in graph.branches_of(node) {
-            let targets = graph.targets_of(branch).iter().map(|&target| places[target as usize]);
-            self.add_branch(graph.distributions[branch.distribution as usize].start, branch.reward, targets);
-        }
-        if menu == Menus::UNPLAYED {
-            self.add_branch(0, 0.0, [END]);
-        }
-    }
-
-    #[inline(always)]
     fn add_branch(&mut self, first_chance: u32, reward: f64, targets: impl IntoIterator<Item = Node>) {
         self.branches.push(Branch { first_edge: self.targets.len() as u32, first_chance, reward });
         self.targets.extend(targets);
+        self.unit = if reward.abs() > self.unit { reward.abs() } else { self.unit };
+    }
+
+    /// The nodes of a part that an edge leads back to, rising. It gives none unless they are few.
+    pub fn feedback(&self, part: &Part) -> &[Node] {
+        &self.feedback[part.feedback.start as usize..part.feedback.end as usize]
     }
 
     pub fn branch_count(&self) -> usize {
@@ -159,14 +187,17 @@ impl Game {
 
     #[inline(always)]
     pub fn targets(&self, branch: u32) -> &[Node] {
-        let first_edge = |branch: u32| self.branches[branch as usize].first_edge as usize;
-        &self.targets[first_edge(branch)..first_edge(branch + 1)]
+        let own = &self.branches[branch as usize..branch as usize + 2];
+        &self.targets[own[0].first_edge as usize..own[1].first_edge as usize]
     }
 
     #[inline(always)]
     pub fn edges(&self, branch: u32) -> impl Iterator<Item = (Node, f64)> {
-        let chances = &self.chances[self.branches[branch as usize].first_chance as usize..];
-        self.targets(branch).iter().zip(chances).map(|(&target, &chance)| (target, chance))
+        let (targets, first) = (self.targets(branch), self.branches[branch as usize].first_chance as usize);
+        targets
+            .iter()
+            .zip(&self.chances[first..first + targets.len()])
+            .map(|(&target, &chance)| (target, chance))
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::menus::Menus;
 use super::situation::Layout;
 use super::unsolved::{Limit, Unsolved};
-use crate::engine::exact::components::Node;
+use crate::engine::exact::components::{Node, Places};
 use crate::engine::policy::Situations;
 
 pub const MOST_SITUATIONS: usize = 10_000_000;
@@ -35,9 +35,6 @@ pub struct Branch {
     /// On average.
     pub reward: f64,
 }
-
-/// For each situation of one choice: its node, and its menu.
-pub type Placed = Vec<(Node, u32)>;
 
 pub struct Graph {
     pub nodes: Vec<Found>,
@@ -143,10 +140,9 @@ impl Graph {
         self.goal_missed().iter().any(|&(node, _)| follows[node as usize])
     }
 
-    /// `places` numbers the nodes anew.
-    pub fn into_choices(self, places: &[Node]) -> (Vec<Situations>, Menus, Vec<Placed>) {
-        let placed = |&node: &Node| (places[node as usize], self.nodes[node as usize].menu);
-        let nodes = self.situation_nodes.iter().map(|nodes| nodes.iter().map(placed).collect()).collect();
-        (self.situations, self.menus, nodes)
+    /// For each situation of each choice: its node among the `places`, and its menu.
+    pub fn placed(&self, places: &Places) -> Vec<Vec<(Node, u32)>> {
+        let placed = |&node: &Node| (places.of(node), self.nodes[node as usize].menu);
+        self.situation_nodes.iter().map(|nodes| nodes.iter().map(placed).collect()).collect()
     }
 }

@@ -6,6 +6,7 @@
 
 mod ending;
 mod exploring;
+mod feedback;
 mod game;
 mod graph;
 mod menus;
@@ -13,6 +14,7 @@ mod needs;
 mod operands;
 mod proof;
 mod queue;
+mod restricted;
 mod situation;
 mod slicing;
 mod solver;
@@ -25,9 +27,10 @@ use fearless_simd::Level;
 
 use self::exploring::Explorer;
 use self::game::Game;
-use self::graph::{Graph, Placed};
+use self::graph::Graph;
 use self::menus::Menus;
 use self::operands::Marker;
+pub use self::restricted::Restricted;
 use self::situation::Layout;
 use self::slicing::Slicer;
 use self::solver::Solver;
@@ -70,14 +73,24 @@ pub struct BestPlay {
     contest: Contest,
     layouts: Vec<Layout>,
     menus: Menus,
-    /// For each choice.
-    nodes: Vec<Placed>,
+    /// For each situation of each choice.
+    nodes: Vec<Vec<Placed>>,
     game: Game,
     values: Vec<f64>,
     taken: Vec<u32>,
     /// The chance that a contest takes the goal.
     measured: f64,
     doubt: f64,
+}
+
+/// A situation in the game.
+#[derive(Clone, Copy)]
+struct Placed {
+    node: Node,
+    menu: u32,
+    first_branch: u32,
+    /// A position in the menu.
+    taken: u32,
 }
 
 /// One place in the rules, with every call written out, at which a player who plays best chooses.
@@ -174,25 +187,36 @@ impl BestPlay {
     ) -> Result<Self, Unsolved> {
         let (game, places) = Game::of(&graph, sides);
         let (is_cut, missed) = (cut.is_some() || graph.has_lost_outcomes, graph.goal_missed());
-        let (situations, menus, nodes) = graph.into_choices(&places);
-        let mut solver = Solver::solve(&game, None).map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
+        let (solver, nodes) = host::join(|| Solver::solve(&game, None), || graph.placed(&places));
+        let Graph { situations, menus, .. } = graph;
+        let mut solver = solver.map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
         let value = solver.value()?;
-        let doubt = solver.doubt()? + cut.unwrap_or(0.0);
+        let doubts = host::map(&[-1, 1], |&side| {
+            Solver::with_solution(&game, &solver.values, &solver.taken, Meter::new(MOST_WORK)).doubt(side)
+        });
+        let doubt = doubts.into_iter().try_fold(0.0, |most, doubt| doubt.map(|doubt| doubt.max(most)))?;
+        let doubt = doubt + cut.unwrap_or(0.0);
         if doubt > PRECISION * value.abs().max(1.0) {
             return Err(Unsolved::InDoubt);
         }
         let visits = if missed.is_empty() { Vec::new() } else { solver.visits()? };
         let missed: f64 =
-            missed.iter().map(|&(node, chance)| visits[places[node as usize] as usize] * chance).sum();
+            missed.iter().map(|&(node, chance)| visits[places.of(node) as usize] * chance).sum();
         if missed > 1.0 - PRECISION {
             return Err(Unsolved::GoalNeverTaken);
         }
         let Solver { values, taken, .. } = solver;
-        let code = |&(node, menu): &(Node, u32)| {
-            let position = taken[node as usize] - game.branches_of(node).start;
-            menus.get(menu).codes.get(position as usize).copied().unwrap_or(0)
+        let placed = |&(node, menu): &(Node, u32)| {
+            let first_branch = game.branches_of(node).start;
+            Placed { node, menu, first_branch, taken: taken[node as usize] - first_branch }
         };
-        let codes = nodes.iter().map(|nodes| nodes.iter().map(code).collect());
+        let code = |own: &Placed| menus.get(own.menu).codes.get(own.taken as usize).copied().unwrap_or(0);
+        let of_choice = |nodes: &Vec<(Node, u32)>| -> (Vec<Placed>, Vec<u32>) {
+            let nodes: Vec<Placed> = nodes.iter().map(placed).collect();
+            let codes = nodes.iter().map(code).collect();
+            (nodes, codes)
+        };
+        let (nodes, codes): (Vec<_>, Vec<_>) = host::map(&nodes, of_choice).into_iter().unzip();
         let policy = Arc::new(Policy { situations: situations.into_iter().zip(codes).collect(), is_cut });
         let (strategy, contest) = (Strategy { body: Arc::new(body), policy }, contest.clone());
         Ok(Self {
@@ -237,8 +261,8 @@ impl BestPlay {
     /// It takes a pass over the whole game.
     pub fn choices(&self) -> Vec<SolvedChoice> {
         let visits = || {
-            let mut solver = Solver::new(&self.game, None, Meter::new(u64::MAX));
-            (solver.values, solver.taken) = (self.values.clone(), self.taken.clone());
+            let mut solver =
+                Solver::with_solution(&self.game, &self.values, &self.taken, Meter::new(u64::MAX));
             solver.visits().unwrap_or_else(|_| unreachable!("it has no limit on work"))
         };
         let (reached, situations): (Vec<usize>, _) =
@@ -251,7 +275,7 @@ impl BestPlay {
             let (layout, nodes) = (&self.layouts[number], &self.nodes[number]);
             let (options, menus, positions) = self.menus.of_choice(number, layout, &self.contest);
             let is_chooser = |player: &Player| player.parameter == layout.player;
-            let visits = nodes.iter().map(|&(node, _)| visits[node as usize]);
+            let visits = nodes.iter().map(|own| visits[own.node as usize]);
             SolvedChoice {
                 player: self.contest.players().iter().position(is_chooser).expect("he has a choice"),
                 place: self.contest.program().sites[layout.site.0 as usize].clone(),
@@ -260,11 +284,8 @@ impl BestPlay {
                 variables,
                 options,
                 menus,
-                menu_of: nodes.iter().map(|&(_, menu)| positions[menu as usize]).collect(),
-                taken: nodes
-                    .iter()
-                    .map(|&(node, _)| self.taken[node as usize] - self.game.branches_of(node).start)
-                    .collect(),
+                menu_of: nodes.iter().map(|own| positions[own.menu as usize]).collect(),
+                taken: nodes.iter().map(|own| own.taken).collect(),
                 visits: visits.map(|visits| if visits < least { 0.0 } else { visits }).collect(),
             }
         };
@@ -278,7 +299,7 @@ impl BestPlay {
     }
 
     fn worths_at(&self, number: usize, situation: usize) -> impl Iterator<Item = Option<f64>> {
-        let (node, menu) = self.nodes[number][situation];
+        let Placed { node, menu, .. } = self.nodes[number][situation];
         let branches = self.game.branches_of(node).take(self.menus.get(menu).codes.len());
         branches.map(|branch| solver::as_worth(self.game.worth(branch, &self.values)))
     }
@@ -288,14 +309,8 @@ impl BestPlay {
         let Some(situation) = self.strategy.policy.situations[number].0.find(situation) else {
             return Vec::new();
         };
-        let codes = &self.menus.get(self.nodes[number][situation as usize].1).codes;
+        let codes = &self.menus.get(self.nodes[number][situation as usize].menu).codes;
         codes.iter().map(|&code| code.into()).zip(self.worths_at(number, situation as usize)).collect()
-    }
-
-    /// The value if only the options that `allows` may be taken, by choice, situation and position in the menu.
-    /// Where it allows none, all may.
-    pub fn value_if(&self, allows: &dyn Fn(usize, usize, usize) -> bool) -> Result<f64> {
-        self.solved_if(allows, |solver| Ok(solver.value()? / self.measured))
     }
 
     /// The value if one who plays best here played at random instead.
@@ -303,7 +318,7 @@ impl BestPlay {
         let mut menus = vec![Menus::UNPLAYED; self.values.len()];
         let own =
             self.nodes.iter().zip(&self.layouts).filter(|(_, layout)| layout.player == player.parameter);
-        own.flat_map(|(nodes, _)| nodes).for_each(|&(node, menu)| menus[node as usize] = menu);
+        own.flat_map(|(nodes, _)| nodes).for_each(|own| menus[own.node as usize] = own.menu);
         let game = self.game.by_chance(|node| {
             let menu = menus[node as usize];
             (menu != Menus::UNPLAYED).then(|| (menu, &self.menus.get(menu).odds[..]))
@@ -314,35 +329,5 @@ impl BestPlay {
 
     fn error(&self, unsolved: Unsolved) -> Error {
         unsolved.error(&self.contest, |_| unreachable!("nothing is played"))
-    }
-
-    /// Under the limits of [`Self::value_if`]: how often a contest comes to each situation of each choice.
-    pub fn visits_if(&self, allows: &dyn Fn(usize, usize, usize) -> bool) -> Result<Vec<Vec<f64>>> {
-        self.solved_if(allows, |mut solver| {
-            let visits = solver.visits()?;
-            let of_choice =
-                |number: usize| self.nodes[number].iter().map(|own| visits[own.0 as usize]).collect();
-            Ok(self.reached().map(of_choice).collect())
-        })
-    }
-
-    fn solved_if<T>(
-        &self,
-        allows: &dyn Fn(usize, usize, usize) -> bool,
-        read: impl FnOnce(Solver) -> Result<T, Unsolved>,
-    ) -> Result<T> {
-        let mut allowed = vec![true; self.game.branch_count()];
-        for (choice, number) in self.reached().enumerate() {
-            for (situation, &(node, menu)) in self.nodes[number].iter().enumerate() {
-                let first = self.game.branches_of(node).start as usize;
-                let own = &mut allowed[first..first + self.menus.get(menu).codes.len()];
-                own.iter_mut().enumerate().for_each(|(option, own)| *own = allows(choice, situation, option));
-                if !own.contains(&true) {
-                    own.fill(true);
-                }
-            }
-        }
-        let read = Solver::solve(&self.game, Some(&allowed)).and_then(read);
-        read.map_err(|unsolved| self.error(unsolved))
     }
 }

@@ -12,8 +12,8 @@ const ROUNDING: f64 = 4.0 * f64::EPSILON;
 const TRIES: u32 = 7;
 
 impl Solver<'_> {
-    /// The most that either side can gain by playing otherwise.
-    pub fn doubt(&mut self) -> Result<f64, Unsolved> {
+    /// The most by which other play of one side, or rounding, can move the value its way.
+    pub fn doubt(&mut self, side: i8) -> Result<f64, Unsolved> {
         let (game, mut doubts) = (self.game, vec![0.0_f32; self.values.len()]);
         let most = |nodes: &Nodes, doubts: &[f32]| {
             // Their bits are in the same order, since none is negative.
@@ -30,15 +30,15 @@ impl Solver<'_> {
         for part in &game.parts {
             let nodes = &part.nodes;
             if part.has_cycles {
-                let own = self.margin(nodes, 1)?.max(self.margin(nodes, -1)?);
+                let own = self.margin(nodes, side)?;
                 let doubt = plus(most(nodes, &doubts), own);
                 doubts[span(nodes)].fill(doubt);
                 continue;
             }
             for node in nodes.clone() {
-                let (side, value) = (game.sides[node as usize], self.values[node as usize]);
+                let value = self.values[node as usize];
                 let gain = |branch| f64::from(side) * (game.worth(branch, &self.values) - value);
-                let own = if side == 0 || is_boundless(value) {
+                let own = if game.sides[node as usize] != side || is_boundless(value) {
                     0.0
                 } else {
                     self.options(node).map(gain).fold(0.0, f64::max)

@@ -56,17 +56,21 @@ impl Queue {
             Input::Each(mask) => Selection::of(level, mask, lanes),
             Input::All(_) => Selection::all(lanes),
         };
-        let count = selection.count;
+        let (count, mut numbers) = (selection.count, [0; _]);
+        // Lanes this wide are quicker moved one at a time.
+        let numbers = if (1..lanes).contains(&count) { selection.numbers(level, &mut numbers) } else { &[] };
         for (variable, value) in values.enumerate().filter(|_| count > 0) {
             if variable == self.columns.len() {
                 self.columns.push(Vec::new());
             }
             let column = &mut self.columns[variable];
-            column.resize(column.len().max(self.len + count + 2 * GROUP), 0);
+            column.resize(column.len().max(self.len + count + GROUP), 0);
             let out = &mut column[self.len..];
             match value {
                 Input::All(bits) => out[..count].fill(bits),
-                Input::Each(values) if count < lanes => selection.compact(level, &mut [(values, out)]),
+                Input::Each(values) if count < lanes => {
+                    out.iter_mut().zip(numbers).for_each(|(out, &lane)| *out = values[lane as usize]);
+                }
                 Input::Each(values) => out[..count].copy_from_slice(&values[..count]),
             }
         }

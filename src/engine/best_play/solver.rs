@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::MOST_WORK;
+use super::feedback::{Chain, Reduced};
 use super::game::Game;
 use super::unsolved::Unsolved;
 use crate::engine::dice::Meter;
@@ -24,15 +25,17 @@ pub type Nodes = Range<Node>;
 pub struct Solver<'a> {
     pub game: &'a Game,
     /// For each branch.
-    allowed: Option<&'a [bool]>,
+    allowed: Option<Vec<bool>>,
     /// For each node.
     pub values: Vec<f64>,
     /// For each node: a branch.
     pub taken: Vec<u32>,
     pub meter: Meter,
     factors: Factors<f64>,
-    /// These three are of the part at hand: whether elimination fills it in too much, the nodes whose
-    /// values are given, and what one visit to each gains.
+    reduced: Reduced,
+    /// These four are of the part at hand: its feedback nodes if they are few, whether elimination fills it in too
+    /// much, the nodes whose values are given, and what one visit to each gains.
+    feedback: &'a [Node],
     is_tangled: bool,
     pub pinned: Vec<bool>,
     gains: Vec<f64>,
@@ -45,9 +48,10 @@ struct Sweep {
     has_ties: bool,
 }
 
-#[derive(PartialEq)]
 enum Factored {
     Done,
+    /// Only the feedback nodes are.
+    Reduced,
     /// The policy may never leave the part.
     Closed,
     Tangled,
@@ -62,22 +66,37 @@ pub fn as_worth(value: f64) -> Option<f64> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(game: &'a Game, allowed: Option<&'a [bool]>, meter: Meter) -> Self {
+    fn new(game: &'a Game, allowed: Option<Vec<bool>>, meter: Meter) -> Self {
         let (values, taken) = (vec![0.0; game.sides.len()], vec![0; game.sides.len()]);
-        let (factors, pinned, gains) = Default::default();
-        Self { game, allowed, values, taken, meter, factors, is_tangled: false, pinned, gains }
+        let (factors, reduced, feedback, pinned, gains) = Default::default();
+        Self {
+            game,
+            allowed,
+            values,
+            taken,
+            meter,
+            factors,
+            reduced,
+            feedback,
+            is_tangled: false,
+            pinned,
+            gains,
+        }
     }
 
-    pub fn solve(game: &'a Game, allowed: Option<&'a [bool]>) -> Result<Self, Unsolved> {
+    /// For a game that has been solved.
+    pub fn with_solution(game: &'a Game, values: &[f64], taken: &[u32], meter: Meter) -> Self {
+        Self { values: values.to_vec(), taken: taken.to_vec(), ..Self::new(game, None, meter) }
+    }
+
+    pub fn solve(game: &'a Game, allowed: Option<Vec<bool>>) -> Result<Self, Unsolved> {
         let mut solver = Self::new(game, allowed, Meter::new(MOST_WORK));
         for part in &game.parts {
-            for node in part.nodes.clone() {
-                solver.taken[node as usize] = solver.options(node).next().expect("each node has a branch");
-            }
             if part.has_cycles {
+                solver.feedback = game.feedback(part);
                 solver.iterate(&part.nodes)?;
             } else {
-                solver.improve(&part.nodes, None)?;
+                solver.choose_first(&part.nodes)?;
             }
         }
         Ok(solver)
@@ -90,8 +109,8 @@ impl<'a> Solver<'a> {
     }
 
     #[inline(always)]
-    pub fn options(&self, node: Node) -> impl Iterator<Item = u32> + use<'a> {
-        let allowed = self.allowed;
+    pub fn options(&self, node: Node) -> impl Iterator<Item = u32> {
+        let allowed = self.allowed.as_deref();
         self.game
             .branches_of(node)
             .filter(move |&branch| allowed.is_none_or(|allowed| allowed[branch as usize]))
@@ -107,29 +126,58 @@ impl<'a> Solver<'a> {
         Ok(self.meter.charge((4 * nodes.len() + self.game.successors(nodes).len()) as u64)?)
     }
 
-    /// Has each node in turn take a better option if there is one, and gives it that one's worth. With a
-    /// `side`, only its nodes switch.
+    /// Has each node in turn take its best option, and gives it that one's worth.
+    fn choose_first(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
+        self.charge_pass(nodes)?;
+        for node in nodes.clone() {
+            let mut options = self.options(node);
+            let first = options.next().expect("each node has a branch");
+            let held = (first, self.game.worth(first, &self.values));
+            (self.taken[node as usize], self.values[node as usize]) =
+                self.better(node, held, options, true, &mut false);
+        }
+        Ok(())
+    }
+
+    /// Has each node in turn take a better option if there is one, and gives it that one's worth. With a `side`, only
+    /// its nodes switch. The values are those of the policy.
     fn improve(&mut self, nodes: &Nodes, side: Option<i8>) -> Result<Sweep, Unsolved> {
         self.charge_pass(nodes)?;
         let (game, mut sweep) = (self.game, Sweep::default());
         for node in nodes.clone() {
-            let (held, own) = (self.taken[node as usize], game.sides[node as usize]);
-            let (mut best, mut value) = (held, game.worth(held, &self.values));
-            for other in self.options(node).filter(|&other| other != held) {
-                let worth = game.worth(other, &self.values);
-                let (gain, tolerance) = (f64::from(own) * (worth - value), self.tolerance(value));
-                if (gain > tolerance && side.is_none_or(|side| side == own))
-                    || (value.is_nan() && !worth.is_nan())
-                {
-                    (best, value) = (other, worth);
-                } else {
-                    sweep.has_ties |= gain >= -tolerance;
-                }
-            }
+            let (held, value) = (self.taken[node as usize], self.values[node as usize]);
+            let is_stale = sweep.has_switched || self.pinned[(node - nodes.start) as usize];
+            let value = if is_stale { game.worth(held, &self.values) } else { value };
+            let others = self.options(node).filter(|&other| other != held);
+            let may_switch = side.is_none_or(|side| side == game.sides[node as usize]);
+            let (best, value) = self.better(node, (held, value), others, may_switch, &mut sweep.has_ties);
             sweep.has_switched |= best != held;
             (self.taken[node as usize], self.values[node as usize]) = (best, value);
         }
         Ok(sweep)
+    }
+
+    /// A branch with its worth: the one that is `held`, unless another beats it.
+    #[inline(always)]
+    fn better(
+        &self,
+        node: Node,
+        held: (u32, f64),
+        others: impl Iterator<Item = u32>,
+        may_switch: bool,
+        has_ties: &mut bool,
+    ) -> (u32, f64) {
+        let (sign, (mut best, mut value)) = (f64::from(self.game.sides[node as usize]), held);
+        for other in others {
+            let worth = self.game.worth(other, &self.values);
+            let (gain, tolerance) = (sign * (worth - value), self.tolerance(value));
+            if (gain > tolerance && may_switch) || (value.is_nan() && !worth.is_nan()) {
+                (best, value) = (other, worth);
+            } else {
+                *has_ties |= gain >= -tolerance;
+            }
+        }
+        (best, value)
     }
 
     fn iterate(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
@@ -138,7 +186,7 @@ impl<'a> Solver<'a> {
         let guess =
             Some(self.values[nodes.start as usize - 1]).filter(|guess| guess.abs() < BOUNDLESS.sqrt());
         self.values[span(nodes)].fill(guess.unwrap_or(0.0));
-        self.improve(nodes, None)?;
+        self.choose_first(nodes)?;
         let (mut takes_turns, mut mover) = (false, 0);
         for round in 0..1_000 + 2 * nodes.len() {
             self.pinned.clear();
@@ -170,6 +218,13 @@ impl<'a> Solver<'a> {
     /// Factors the equations of the policy. `gains` is given what one visit to each node gains, leaving included.
     fn factor(&mut self, nodes: &Nodes) -> Result<Factored, Unsolved> {
         let (game, edges) = (self.game, self.game.successors(nodes).len());
+        if !self.feedback.is_empty() {
+            self.charge_pass(nodes)?;
+            let (feedback, taken, pinned) = (self.feedback, &self.taken[span(nodes)], &self.pinned[..]);
+            let chain = Chain { game, nodes, feedback, taken, pinned };
+            let factored = self.reduced.factor(chain, &self.values, &mut self.factors);
+            return Ok(factored.map_or(Factored::Closed, |()| Factored::Reduced));
+        }
         self.factors.begin(nodes.len());
         self.gains.clear();
         for (node, &is_pinned) in nodes.clone().zip(&self.pinned) {
@@ -208,6 +263,10 @@ impl<'a> Solver<'a> {
                 self.values[span(nodes)].copy_from_slice(&self.gains);
                 Ok(true)
             }
+            Factored::Reduced => {
+                self.reduced.values(nodes, &self.factors, &mut self.values);
+                Ok(true)
+            }
             Factored::Tangled => {
                 self.is_tangled = true;
                 let ends = self.closed_classes(nodes)?.is_empty();
@@ -243,6 +302,7 @@ impl<'a> Solver<'a> {
         for part in game.parts.iter().rev() {
             let nodes = &part.nodes;
             if part.has_cycles && visits[span(nodes)].iter().any(|&visits| visits > 0.0) {
+                self.feedback = game.feedback(part);
                 self.circulate(nodes, &mut visits[span(nodes)])?;
             }
             for node in span(nodes).rev() {
@@ -261,10 +321,22 @@ impl<'a> Solver<'a> {
     fn circulate(&mut self, nodes: &Nodes, visits: &mut [f64]) -> Result<(), Unsolved> {
         self.pinned =
             self.values[span(nodes)].iter().map(|&value| value.is_nan() || is_boundless(value)).collect();
-        if self.factor(nodes)? == Factored::Done {
-            self.factors.visits(visits);
-            return Ok(());
+        match self.factor(nodes)? {
+            Factored::Done => self.factors.visits(visits),
+            Factored::Reduced => {
+                let (feedback, taken, pinned) = (self.feedback, &self.taken[span(nodes)], &self.pinned[..]);
+                self.reduced.visits(
+                    Chain { game: self.game, nodes, feedback, taken, pinned },
+                    &self.factors,
+                    visits,
+                );
+            }
+            Factored::Closed | Factored::Tangled => self.circulate_by_passes(nodes, visits)?,
         }
+        Ok(())
+    }
+
+    fn circulate_by_passes(&mut self, nodes: &Nodes, visits: &mut [f64]) -> Result<(), Unsolved> {
         let (mut waiting, given) = (visits.to_vec(), visits.iter().sum::<f64>());
         visits.fill(0.0);
         while waiting.iter().sum::<f64>() > TIE * given {

@@ -1,6 +1,6 @@
 //! Why a cell has no best play, in the designer's words.
 
-use super::graph::{Graph, MOST_SITUATIONS, Placed};
+use super::graph::{Graph, MOST_SITUATIONS};
 use super::situation::Layout;
 use super::variables;
 use crate::engine::columns::Halt;
@@ -60,7 +60,7 @@ impl Unsolved {
         Self::TooLarge(*limit, Some(Causes { site: layout.site, variables, is_mostly_rolls }))
     }
 
-    pub(super) fn placed(self, nodes: &[Placed], layouts: &[Layout]) -> Self {
+    pub(super) fn placed(self, nodes: &[Vec<(Node, u32)>], layouts: &[Layout]) -> Self {
         let Self::Standoff(node, _) = self else { return self };
         let choice = nodes.iter().position(|nodes| nodes.iter().any(|own| own.0 == node));
         Self::Standoff(node, choice.map(|choice| layouts[choice].site))
@@ -70,6 +70,7 @@ impl Unsolved {
         let name = contest.name();
         let goal = contest.goal().map_or("", |goal| &contest.measures()[goal].name);
         let place = |site: Site| &contest.program().sites[site.0 as usize];
+        let is_endless = matches!(self, Self::Endless | Self::Standoff(..) | Self::Unbounded);
         let error = match self {
             Self::Refused(error) => return error,
             Self::Halted(halt @ Halt::Fault(Fault::Overflow | Fault::NotFinite | Fault::TooFar, ..)) => of_halt(halt)
@@ -96,7 +97,7 @@ impl Unsolved {
             Self::InDoubt => Error::new(format!("best play in `{name}` goes on so long that its value cannot be proved to nine digits"))
                 .remedy("give its loop a last turn"),
         };
-        error.or_kind(ErrorKind::Play).or_at(contest.place())
+        error.or_kind(if is_endless { ErrorKind::Endless } else { ErrorKind::Play }).or_at(contest.place())
     }
 }
 

@@ -161,7 +161,13 @@ pub fn of(situations: &Situations, layout: &Layout, contest: &Contest) -> Vec<Va
 /// The distinct values of a column, and each row's position among them.
 fn dictionary(column: impl Iterator<Item = Bits>) -> (Vec<Bits>, Vec<u32>) {
     let mut distinct: IndexSet<Bits, FxBuildHasher> = IndexSet::default();
-    let rows = column.map(|bits| distinct.insert_full(bits).0 as u32).collect();
+    // The last value with each low byte, and its position. Most columns hold a few small numbers.
+    let mut recent = [None; 256];
+    let position = |bits: Bits| match &mut recent[bits as u8 as usize] {
+        &mut Some((known, position)) if known == bits => position,
+        other => other.insert((bits, distinct.insert_full(bits).0 as u32)).1,
+    };
+    let rows = column.map(position).collect();
     (distinct.into_iter().collect(), rows)
 }
 

@@ -1,7 +1,13 @@
 //! A set of weighted states, in which equal states merge.
 
+mod grid;
+mod packing;
+
 use smallvec::SmallVec;
 
+use self::grid::Grid;
+pub use self::packing::Scratch;
+use self::packing::{Packing, STRIDE};
 use crate::engine::lanes::{Input, LANES};
 use crate::lang::program::Bits;
 
@@ -12,8 +18,8 @@ const EMPTY: u32 = u32::MAX;
 const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// A larger table is kept fuller, to save room.
 const MOST_SPARSE_SLOTS: usize = 1 << 18;
-/// Between a lane's words in the scratch space. The excess keeps them out of one set of the processor's cache.
-const STRIDE: usize = LANES + 8;
+/// With fewer states, a hash table is as quick as a grid.
+const FEWEST_IN_A_GRID: usize = 1 << 12;
 
 /// A state's place among its [`States`].
 pub type StateId = u32;
@@ -24,50 +30,10 @@ pub struct States {
     /// Each state's values, packed into words.
     keys: Vec<u64>,
     pub weights: Vec<f64>,
-    /// An open-addressed table of states. Its length is a power of two, or 0 until a state comes.
+    /// A state for each point of the grid, if there is one. Else it is an open-addressed table, whose length is a power
+    /// of two, or 0 until a state comes.
     slots: Vec<StateId>,
-}
-
-/// Every value has the same number of bits, which grows when one does not fit.
-#[derive(Clone, Copy)]
-struct Packing {
-    width: usize,
-    in_a_word: usize,
-    words: usize,
-}
-
-impl Packing {
-    fn new(width: usize, most_in_a_word: usize) -> Self {
-        let words = width.div_ceil(most_in_a_word).max(1);
-        Self { width, in_a_word: width.div_ceil(words).max(1), words }
-    }
-
-    fn field(self, variable: usize) -> Field {
-        let bits = 64 / self.in_a_word as u32;
-        Field { word: variable / self.in_a_word, shift: bits * (variable % self.in_a_word) as u32, bits }
-    }
-}
-
-/// Where a value lies in a key. It is held plus half of the field's range, so that it is never negative.
-#[derive(Clone, Copy)]
-struct Field {
-    word: usize,
-    shift: u32,
-    bits: u32,
-}
-
-impl Field {
-    fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits)
-    }
-
-    fn raised(self, value: Bits) -> u64 {
-        (value as u64).wrapping_add(1 << (self.bits - 1))
-    }
-
-    fn read(self, word: u64) -> Bits {
-        (word >> self.shift & self.mask()).wrapping_sub(1 << (self.bits - 1)) as Bits
-    }
+    grid: Option<Grid>,
 }
 
 fn mixed(hash: u64, word: u64) -> u64 {
@@ -77,7 +43,13 @@ fn mixed(hash: u64, word: u64) -> u64 {
 
 impl States {
     pub fn new(width: usize) -> Self {
-        Self { packing: Packing::new(width, 16), keys: Vec::new(), weights: Vec::new(), slots: Vec::new() }
+        Self {
+            packing: Packing::new(width, 16),
+            keys: Vec::new(),
+            weights: Vec::new(),
+            slots: Vec::new(),
+            grid: None,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -95,7 +67,7 @@ impl States {
 
     pub fn clear(&mut self) {
         if self.len() > LANES {
-            (self.keys, self.weights, self.slots) = Default::default();
+            (self.keys, self.weights, self.slots, self.grid) = Default::default();
         }
         // The table keeps its size for the next round, unless wiping it would outweigh filling it.
         self.slots.truncate((16 * self.len()).next_power_of_two().max(64));
@@ -119,14 +91,17 @@ impl States {
         let mut key: SmallVec<u64, 8> = std::iter::repeat_n(0, self.packing.words).collect();
         let (first, mut word, mut shift) = (self.packing.field(0), 0, 0);
         for value in values {
-            let raised = Some(first.raised(value)).filter(|&raised| raised <= first.mask())?;
+            let raised = Some(first.raised(value)).filter(|&raised| raised <= first.mask)?;
             key[word] |= raised << shift;
             shift += first.bits;
             if shift == first.bits * self.packing.in_a_word as u32 {
                 (word, shift) = (word + 1, 0);
             }
         }
-        (!self.slots.is_empty()).then(|| self.probe(&key).ok())?
+        match &self.grid {
+            Some(grid) => Some(self.slots[grid.point(&key)?]).filter(|&state| state != EMPTY),
+            None => (!self.slots.is_empty()).then(|| self.probe(&key).ok())?,
+        }
     }
 
     /// Finds the state of each lane that `mask` chooses, adding it with no weight if it is new.
@@ -145,7 +120,7 @@ impl States {
         }
         let chosen = scratch.lanes[..scratch.chosen].iter().map(|&lane| usize::from(lane));
         if self.packing.words == 1 {
-            if self.len() > IN_CACHE {
+            if self.len() > IN_CACHE && self.grid.is_none() {
                 self.fetch(scratch);
             }
             for lane in chosen {
@@ -199,7 +174,19 @@ impl States {
 
     #[inline(always)]
     fn find(&mut self, key: &[u64]) -> StateId {
-        self.probe(key).unwrap_or_else(|slot| self.push(slot, key))
+        let Some(grid) = &self.grid else {
+            return self.probe(key).unwrap_or_else(|slot| self.add(slot, key));
+        };
+        let Some(point) = grid.point(key) else {
+            let state = self.push(key);
+            self.index(self.roomy_slots());
+            return state;
+        };
+        if self.slots[point] == EMPTY {
+            self.slots[point] = self.len() as StateId;
+            return self.push(key);
+        }
+        self.slots[point]
     }
 
     /// The error is the empty slot where the key would go.
@@ -218,11 +205,17 @@ impl States {
         }
     }
 
-    fn push(&mut self, slot: usize, key: &[u64]) -> StateId {
-        let state = self.len() as StateId;
-        self.slots[slot] = state;
+    #[inline(always)]
+    fn push(&mut self, key: &[u64]) -> StateId {
         key.iter().for_each(|&word| self.keys.push(word));
         self.weights.push(0.0);
+        self.len() as StateId - 1
+    }
+
+    /// At an empty slot of the hash table.
+    fn add(&mut self, slot: usize, key: &[u64]) -> StateId {
+        let state = self.push(key);
+        self.slots[slot] = state;
         let sparseness = if self.slots.len() < MOST_SPARSE_SLOTS { 4 } else { 2 };
         if sparseness * self.len() > self.slots.len() {
             self.index(sparseness * self.slots.len());
@@ -230,8 +223,24 @@ impl States {
         state
     }
 
+    /// For a hash table that lasts until the states have doubled.
+    fn roomy_slots(&self) -> usize {
+        (8 * self.len()).min(MOST_SPARSE_SLOTS).max(4 * self.len()).next_power_of_two()
+    }
+
+    /// Makes a grid if the states fill one well enough, and else a hash table of so many slots.
+    #[cold]
     fn index(&mut self, slots: usize) {
+        let is_large = self.len() >= FEWEST_IN_A_GRID;
+        self.grid = is_large.then(|| Grid::around(self, self.grid.as_ref())).flatten();
         self.slots.clear();
+        if let Some(grid) = &self.grid {
+            self.slots.resize(grid.points, EMPTY);
+            for (state, key) in (0..).zip(self.keys.chunks_exact(self.packing.words)) {
+                self.slots[grid.point(key).expect("the grid lies around them all")] = state;
+            }
+            return;
+        }
         self.slots.resize(slots, EMPTY);
         for (state, key) in (0..).zip(self.keys.chunks_exact(self.packing.words)) {
             let mut slot = home(key, slots);
@@ -251,71 +260,13 @@ impl States {
                 key[field.word] |= field.raised(value) << field.shift;
             }
         }
+        let slots = if self.grid.take().is_some() { self.roomy_slots() } else { self.slots.len() };
         (self.packing, self.keys) = (wider, keys);
-        self.index(self.slots.len());
+        self.index(slots);
     }
 }
 
 #[inline(always)]
 fn home(key: &[u64], slots: usize) -> usize {
     (key.iter().copied().fold(0, mixed) >> (64 - slots.trailing_zeros())) as usize
-}
-
-pub struct Scratch {
-    /// The first word of each lane's key, then the second, and so on.
-    keys: Vec<u64>,
-    key: Vec<u64>,
-    lanes: Vec<u16>,
-    /// How many `lanes` are listed.
-    chosen: usize,
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self { keys: Vec::new(), key: Vec::new(), lanes: vec![0; LANES + 1], chosen: 0 }
-    }
-}
-
-impl Scratch {
-    /// Lists the lanes that a mask chooses.
-    fn choose(&mut self, mask: Input<Bits>, lanes: usize) {
-        let Input::Each(mask) = mask else {
-            self.lanes[..lanes].iter_mut().zip(0..).for_each(|(listed, lane)| *listed = lane);
-            self.chosen = lanes;
-            return;
-        };
-        self.chosen = (0..).zip(&mask[..lanes]).fold(0, |count, (lane, &mask)| {
-            self.lanes[count] = lane;
-            count + usize::from(mask != 0)
-        });
-    }
-
-    /// Packs each lane's values into a key, and tells whether those of the chosen lanes all fitted.
-    fn pack(&mut self, packing: Packing, values: &[Input<Bits>], lanes: usize) -> bool {
-        self.keys.resize(self.keys.len().max(packing.words * STRIDE), 0);
-        self.key.resize(packing.words, 0);
-        self.keys.chunks_mut(STRIDE).take(packing.words).for_each(|keys| keys[..lanes].fill(0));
-        let first = packing.field(0);
-        for (keys, values) in self.keys.chunks_mut(STRIDE).zip(values.chunks(packing.in_a_word)) {
-            for (position, &value) in (0..).zip(values) {
-                let mut all = 0;
-                let mut pack = |key: &mut u64, value: Bits| {
-                    all |= first.raised(value);
-                    *key |= first.raised(value) << (position * first.bits);
-                };
-                match value {
-                    Input::Each(column) => {
-                        keys.iter_mut().zip(&column[..lanes]).for_each(|(key, &value)| pack(key, value))
-                    }
-                    Input::All(value) => keys[..lanes].iter_mut().for_each(|key| pack(key, value)),
-                }
-                // The other lanes hold nonsense, which must have no say.
-                let spills = |&lane: &u16| first.raised(value.at(lane.into())) > first.mask();
-                if all > first.mask() && self.lanes[..self.chosen].iter().any(spills) {
-                    return false;
-                }
-            }
-        }
-        true
-    }
 }
