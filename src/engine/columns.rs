@@ -5,8 +5,8 @@ use fearless_simd::{Level, dispatch};
 use super::deciding::Decider;
 use super::kernel::{Action, Instruction, Kernel, Operand};
 use super::lanes::{
-    GROUP, Input, LANES, Lane, Selection, arithmetic, extremes, faces, in_whole_groups, quickly, saturating,
-    select,
+    GROUP, Input, LANES, Lane, Selection, arithmetic, extremes, faces, faces_in_bytes, in_whole_groups,
+    quickly, saturating, select,
 };
 use crate::lang::program::{Bits, Fault, Op, Site};
 
@@ -97,6 +97,12 @@ impl<L: Lane> Columns<L> {
         (&mut out[0].0[..padded], Others { before, after, padded })
     }
 
+    /// Two columns to write, in whole groups.
+    pub fn pair(&mut self, outputs: [usize; 2]) -> [&mut [L]; 2] {
+        let both = self.columns.get_disjoint_mut(outputs).expect("they are two of the columns");
+        both.map(|column| &mut column.0[..in_whole_groups(self.lanes)])
+    }
+
     /// Gives a column's lanes in use the values of another operand.
     pub fn copy(&mut self, to: usize, from: Operand) {
         let (out, others) = self.split(to);
@@ -170,22 +176,31 @@ impl<L: Lane> Columns<L> {
             let (out, others) = self.split(instruction.output);
             let inputs = instruction.inputs.as_slice();
             let input = |index: usize| others.input(inputs[index]);
-            match instruction.action {
-                Action::Guarded(op) if !L::IS_WIDE => {
+            match instruction.action_in(L::SIZE) {
+                Action::Guarded(_) if L::IS_WIDE => unreachable!("wide lanes need no guard"),
+                Action::Guarded(op) => {
                     saturating(simd, op, input(0), input(1), out);
                     let (low, high) = extremes(simd, &out[..lanes]);
                     if !L::fits(low.into()) || !L::fits(high.into()) {
                         return Err(Halt::TooNarrow);
                     }
                 }
-                Action::Arithmetic(op) | Action::Guarded(op) => arithmetic(simd, op, input(0), input(1), out),
+                Action::Arithmetic(op) => arithmetic(simd, op, input(0), input(1), out),
                 Action::Select => select(each(input(0)), input(1), input(2), out),
                 Action::Lookup(lookup) => kernel.lookups[lookup as usize].read(simd, each(input(0)), out),
+                Action::Face if L::IS_BYTE => {
+                    let both = |index| [input(index), others.input(kernel.twin(inputs[index]))].map(each);
+                    faces_in_bytes(input(0), both(1), both(2), out);
+                }
                 Action::Face => faces(input(0), each(input(1)), each(input(2)), out),
                 Action::Check(fault, site) => {
                     let allowed = fault.allowed();
                     let is_plainly_fine = match input(1) {
-                        _ if !L::fits(*allowed.start()) && !L::fits(*allowed.end()) => true,
+                        Input::Each(_)
+                            if *allowed.start() <= -L::SIZE.limit() && *allowed.end() >= L::SIZE.limit() =>
+                        {
+                            true
+                        }
                         Input::Each(values) => {
                             let (low, high) = extremes(simd, &values[..lanes]);
                             allowed.contains(&low.into()) && allowed.contains(&high.into())

@@ -69,11 +69,17 @@ impl<'a> Allocator<'a> {
                         action: Action::Put,
                         inputs: std::mem::take(&mut put),
                         output,
+                        suits_bytes: true,
                     });
                     self.free.push(output);
                 }
             } else {
-                instructions.push(Instruction { action: node.action, inputs, output: self.output_for(id) });
+                instructions.push(Instruction {
+                    action: node.action,
+                    inputs,
+                    output: self.output_for(id),
+                    suits_bytes: node.suits_bytes,
+                });
             }
             for done in node.inputs.iter().filter_map(|input| input.column()).chain([id]) {
                 if self.last_reads[done] == position {
@@ -130,6 +136,7 @@ impl<'a> Allocator<'a> {
             action: Action::Arithmetic(Arithmetic::Add),
             inputs,
             output: self.output_for(node),
+            suits_bytes: true,
         })
     }
 

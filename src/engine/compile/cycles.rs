@@ -39,6 +39,7 @@ impl Compiler<'_> {
         finished: &mut Vec<Ending>,
     ) -> Option<()> {
         self.sort_pools()?;
+        self.settle_decks();
         let entry = self.take_path();
         let is_careful = self.loops.depth <= NARROWING_DEPTH;
         let mut forms = self.first_forms(cycle, &entry, is_careful);
@@ -47,6 +48,7 @@ impl Compiler<'_> {
             for _ in 0..count {
                 pass(compiler, finished)?;
                 compiler.sort_pools()?;
+                compiler.settle_decks();
                 compiler.pack_lists(&entry.state, cycle.site)?;
             }
             Some(compiler.take_path())

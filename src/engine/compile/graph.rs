@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::scalar::{NodeId, Scalar};
 use crate::engine::intervals;
 use crate::engine::kernel::{Action, Arithmetic, Effect, Inputs, Operand};
-use crate::engine::lanes::Lookup;
+use crate::engine::lanes::{LaneSize, Lookup};
 use crate::engine::span::Span;
 use crate::lang::program::Bits;
 
@@ -37,6 +37,8 @@ pub struct Node {
     pub action: Action,
     pub inputs: Inputs,
     pub block: BlockId,
+    /// As in an [`Instruction`](crate::engine::kernel::Instruction).
+    pub suits_bytes: bool,
 }
 
 #[derive(Default)]
@@ -117,7 +119,7 @@ impl Graph {
 
     /// A node that stays apart from any like it, as a roll must.
     pub fn add(&mut self, action: Action, inputs: Inputs) -> NodeId {
-        self.nodes.push(Node { action, inputs, block: self.block });
+        self.nodes.push(Node { action, inputs, block: self.block, suits_bytes: !action.can_grow() });
         self.nodes.len() as NodeId - 1
     }
 
@@ -149,6 +151,11 @@ impl Graph {
 
     /// Arithmetic on values with no table. It does not check for overflow of whole numbers.
     pub fn arithmetic(&mut self, op: Arithmetic, a: Scalar, b: Scalar) -> Scalar {
+        self.arithmetic_that(op, a, b, false)
+    }
+
+    /// If it `may_wrap`, lanes of a byte do not guard it.
+    pub fn arithmetic_that(&mut self, op: Arithmetic, a: Scalar, b: Scalar, may_wrap: bool) -> Scalar {
         use Arithmetic::{Add, And, AtMost, Equal, Less, Max, Min, Multiply, NotEqual, Or, Subtract};
         let (x, y) = (a.span, b.span);
         let (same, apart) = (a.is_same(b), x.overlap(y).is_none());
@@ -173,7 +180,12 @@ impl Graph {
         }
         let may_outgrow = matches!(op, Add | Subtract | Multiply) && !span.is_within(Span::NARROW);
         let action = if may_outgrow { Action::Guarded(op) } else { Action::Arithmetic(op) };
-        Scalar::new(self.value_numbered(action, [a.operand(), b.operand()].into()), span)
+        let (next, node) = (self.nodes.len(), self.value_numbered(action, [a.operand(), b.operand()].into()));
+        let fits = LaneSize::Byte.fits(span.low) && LaneSize::Byte.fits(span.high);
+        // Paths that share the node each know another span of it.
+        let suits_bytes = &mut self.nodes[node as usize].suits_bytes;
+        *suits_bytes = (*suits_bytes || node as usize == next) && (fits || may_wrap || !action.can_grow());
+        Scalar::new(node, span)
     }
 
     pub fn and(&mut self, a: Scalar, b: Scalar) -> Scalar {

@@ -159,7 +159,8 @@ impl Compiler<'_> {
     pub(super) fn count_passes(&mut self, Passes { count, site }: Passes) -> Option<()> {
         self.loops.most_passes = self.loops.most_passes.saturating_add(count.into());
         let before = self.held(PASSES);
-        let passes = self.graph.arithmetic(Arithmetic::Add, before, Scalar::constant(count.into()));
+        let passes =
+            self.graph.arithmetic_that(Arithmetic::Add, before, Scalar::constant(count.into()), true);
         let fault = Fault::Passes(self.max_passes);
         match self.loops.depth {
             0 => self.loops.passes_outside += u64::from(count),

@@ -138,6 +138,8 @@ pub fn compile(
     let may_overrun = compiler.loops.most_passes > u64::from(max_passes);
     let counts_passes = may_overrun && !matches!(target, Target::Exact { counts_passes: false, .. });
     let needless: &[NodeId] = if counts_passes { &[] } else { &compiler.loops.pass_checks };
+    let safe_rounds = (may_overrun && !(counts_passes && target.is_exact()))
+        .then(|| compiler.loops.safe_rounds(&compiler.graph.reached_blocks(), max_passes));
     match target {
         Target::Exact { .. } => {
             compiler.graph.order_face_counts();
@@ -151,8 +153,6 @@ pub fn compile(
     }
     let reached = compiler.graph.reached_blocks();
     let (blocks, uniforms, columns) = schedule::blocks(&compiler.graph, &reached, needless, target);
-    let safe_rounds =
-        (may_overrun && !counts_passes).then(|| compiler.loops.safe_rounds(&reached, max_passes));
     let layouts = compiler.layouts();
     let (lookups, tables) = (compiler.graph.lookups, compiler.tables.into_values().collect());
     let mut kernel = Kernel {

@@ -2,10 +2,15 @@
 
 use crate::engine::kernel::{Action, Arithmetic, Instruction, Kernel, Operand, Width};
 use crate::engine::lanes::LaneSize;
-use crate::lang::program::Bits;
+use crate::lang::program::{Bits, Fault};
 
 pub fn needed(kernel: &Kernel) -> Width {
-    kernel.blocks.iter().enumerate().fold(Width::default(), |width, (index, block)| {
+    // Cells that share a kernel are too brief to repay trying bytes, and their numbers may not fit.
+    let least = Width {
+        lanes: if kernel.uniforms.is_empty() { LaneSize::Byte } else { LaneSize::Narrow },
+        ..Width::default()
+    };
+    kernel.blocks.iter().enumerate().fold(least, |width, (index, block)| {
         let leaving = of_values(constants(block.exits.iter().flat_map(|exit| &exit.values)));
         let sizes = block.instructions.iter().map(|instruction| of_instruction(kernel, instruction));
         width.with(sizes.fold(leaving, LaneSize::max), &kernel.blocks, index)
@@ -27,7 +32,7 @@ fn of_instruction(kernel: &Kernel, Instruction { action, inputs, .. }: &Instruct
         // The ends of a lane compare with its values as any larger constant would.
         Action::Arithmetic(
             Arithmetic::Less | Arithmetic::AtMost | Arithmetic::Equal | Arithmetic::NotEqual,
-        ) => LaneSize::Narrow,
+        ) => LaneSize::Byte,
         Action::Arithmetic(op @ (Arithmetic::Min | Arithmetic::Max)) => {
             let can_win = |bits: &Bits| (*bits > 0) != (op == Arithmetic::Min);
             of_values(constants(inputs).filter(can_win))
@@ -43,18 +48,20 @@ fn of_instruction(kernel: &Kernel, Instruction { action, inputs, .. }: &Instruct
             of_values([kernel.tables[table as usize].first, kernel.tables[table as usize].last])
         }
         Action::Apply(op, _) if op.gives_decimal() => LaneSize::Wide,
+        Action::Die(sides) => LaneSize::of(sides.into()),
+        // A count of passes that has wrapped must still be within the limit.
+        Action::Check(Fault::Passes(limit), _) if LaneSize::Byte.fits(limit.into()) => LaneSize::Narrow,
         Action::Apply(..)
         | Action::Check(..)
         | Action::Raise(_)
         | Action::Decide(_)
         | Action::Choose(_)
         | Action::Earn(_)
-        | Action::Die(_)
         | Action::RandomBits
         | Action::Roll(_)
         | Action::Rolls(_)
         | Action::Tally(_)
         | Action::Phi
-        | Action::Uniform => LaneSize::Narrow,
+        | Action::Uniform => LaneSize::Byte,
     }
 }

@@ -116,6 +116,12 @@ impl Action {
         }
     }
 
+    /// Whether its result can be larger than its inputs.
+    pub fn can_grow(self) -> bool {
+        use Arithmetic::{Add, Multiply, Subtract};
+        matches!(self, Self::Guarded(_) | Self::Arithmetic(Add | Subtract | Multiply))
+    }
+
     /// Whether its first input says which lanes it is for.
     pub fn has_mask(self) -> bool {
         self.effect().is_observable() || matches!(self, Self::Roll(_) | Self::Rolls(_))

@@ -38,8 +38,8 @@ pub struct Kernel {
     pub decisions: Decisions,
     /// What its constants need. Its variables may still turn out to need more.
     pub width: Width,
-    /// If a contest could take more loop passes than allowed, and the kernel does not count them: a
-    /// contest that goes back to an earlier block fewer times than this is within the limit.
+    /// If a contest could take more loop passes than allowed, and they may go uncounted, as they do in lanes of a
+    /// byte: a contest that goes back to an earlier block fewer times than this is within the limit.
     pub safe_rounds: Option<u64>,
     /// Those that the exact engine should try, the most promising first.
     pub layouts: &'static [PoolLayout],
@@ -68,7 +68,8 @@ impl Width {
     /// With lanes of at least this size in one of a kernel's blocks.
     pub fn with(self, size: LaneSize, blocks: &[Block], block: usize) -> Self {
         let is_last_of_several = block > 0 && blocks[block].exits.is_empty();
-        let lanes = if is_last_of_several { self.lanes } else { self.lanes.max(size) };
+        let lanes =
+            if is_last_of_several && size > LaneSize::Narrow { self.lanes } else { self.lanes.max(size) };
         let is_wide_at_the_end = lanes < LaneSize::Wide && (self.is_wide_at_the_end || size > lanes);
         Self { lanes, is_wide_at_the_end }
     }
@@ -117,6 +118,21 @@ pub struct Instruction {
     pub inputs: Inputs,
     /// Never one of the inputs.
     pub output: usize,
+    /// Whether it needs no guard even in lanes of a byte.
+    pub suits_bytes: bool,
+}
+
+impl Instruction {
+    /// It is [`Action::Guarded`] just where the result may not fit such lanes.
+    #[inline(always)]
+    pub fn action_in(&self, size: LaneSize) -> Action {
+        let (Action::Arithmetic(op) | Action::Guarded(op)) = self.action else { return self.action };
+        match size {
+            LaneSize::Byte if !self.suits_bytes => Action::Guarded(op),
+            LaneSize::Byte | LaneSize::Wide => Action::Arithmetic(op),
+            LaneSize::Narrow | LaneSize::Medium => self.action,
+        }
+    }
 }
 
 /// How a measure is read from a counter.
@@ -134,6 +150,12 @@ impl Readout {
 }
 
 impl Kernel {
+    /// In lanes of a byte, [`Action::RandomBits`] takes two columns. Its own has the words of the even lanes, and this
+    /// one those of the odd.
+    pub fn twin(&self, column: Operand) -> Operand {
+        column.column().map_or(column, |column| Operand::Column((self.columns + 1 + column) as u32))
+    }
+
     /// Whether some roll has no table, and is made a lane at a time.
     pub fn rolls_singly(&self) -> bool {
         let mut instructions = self.blocks.iter().flat_map(|block| &block.instructions);

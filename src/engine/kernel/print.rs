@@ -75,7 +75,7 @@ impl Listing<'_> {
         let inputs = (self.kernel.uniforms.len() as u32..).take(block.inputs).map(Operand::Column);
         let remark = if block.is_open_ended { ", open-ended" } else { "" };
         writeln!(f, "\nblock {index}({}){remark}:", listed(inputs))?;
-        for Instruction { action, inputs, output } in &block.instructions {
+        for Instruction { action, inputs, output, .. } in &block.instructions {
             let result = if action.gives_value() { format!("c{output} = ") } else { String::new() };
             writeln!(f, "  {result}{}({})", self.action(*action), listed(inputs))?;
         }

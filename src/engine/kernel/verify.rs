@@ -78,7 +78,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn instruction(&mut self, Instruction { action, inputs, output }: &Instruction) -> Verdict {
+    fn instruction(&mut self, Instruction { action, inputs, output, .. }: &Instruction) -> Verdict {
         require(action.takes(inputs.len()), "it has the wrong number of inputs")?;
         inputs.iter().try_for_each(|input| self.operand(input))?;
         require(*output < self.kernel.columns, "its output is past the last column")?;
@@ -187,7 +187,7 @@ mod tests {
     const SUM: QueryShape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
 
     fn instruction(output: usize, action: Action, inputs: &[Operand]) -> Instruction {
-        Instruction { action, inputs: inputs.into(), output }
+        Instruction { action, inputs: inputs.into(), output, suits_bytes: true }
     }
 
     /// Rolls a die, and counts it if it is below the uniform.

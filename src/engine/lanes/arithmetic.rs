@@ -110,7 +110,7 @@ pub fn saturating<S: Simd, L: Lane>(simd: S, op: Arithmetic, a: Input<L>, b: Inp
         Arithmetic::Multiply => {
             // Wide lanes never get here, and the compiler vectorises products of twice the lane's width.
             let product = |a: i64, b: i64| {
-                L::saturated(if L::IS_NARROW {
+                L::saturated(if L::IS_BYTE || L::IS_NARROW {
                     (a as i32).wrapping_mul(b as i32).into()
                 } else {
                     a.wrapping_mul(b)
@@ -168,5 +168,16 @@ pub fn face(sides: i64, coarse: u16, fine: u16) -> i64 {
 pub fn faces<L: Lane>(sides: Input<L>, coarse: &[L], fine: &[L], out: &mut [L]) {
     for (lane, (out, (&coarse, &fine))) in out.iter_mut().zip(coarse.iter().zip(fine)).enumerate() {
         *out = L::truncated(face(sides.at(lane), coarse.into() as u16, fine.into() as u16));
+    }
+}
+
+/// As [`faces`], where each lot of random bits takes two columns: the words of the even lanes, and of the odd ones.
+#[inline(always)]
+pub fn faces_in_bytes<L: Lane>(sides: Input<L>, coarse: [&[L]; 2], fine: [&[L]; 2], out: &mut [L]) {
+    for (side, (coarse, fine)) in coarse.into_iter().zip(fine).enumerate() {
+        let words = bytemuck::cast_slice::<L, u16>(coarse).iter().zip(bytemuck::cast_slice::<L, u16>(fine));
+        for (pair, (out, (&coarse, &fine))) in out.as_chunks_mut::<2>().0.iter_mut().zip(words).enumerate() {
+            out[side] = L::truncated(face(sides.at(2 * pair + side), coarse, fine));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Moving the lanes that a mask chooses to the front of a column.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x8, i16x32, u8x16};
+use fearless_simd::{Level, dispatch, i16x8, i16x32, u8x16, u64x2};
 
 use super::arithmetic::{load, splat};
 use super::fetch::has_shuffles;
@@ -82,7 +82,10 @@ impl Selection {
     ) {
         let (words_each, mut written) = (size_of::<L>() / 2, 0);
         for (group, &bits) in self.groups.iter().enumerate().take(self.used) {
-            if has_shuffles(simd.level()) {
+            if has_shuffles(simd.level()) && L::IS_BYTE {
+                compact_bytes(simd, columns, group * GROUP, written.min(LANES), bits);
+                written += bits.count_ones() as usize;
+            } else if has_shuffles(simd.level()) {
                 for part in 0..words_each {
                     let first = part * GROUP / words_each;
                     let own = (0..words_each.ilog2()).fold(bits >> first, |own, _| doubled(own as u16));
@@ -179,6 +182,58 @@ fn compact_words<S: Simd, L: Lane>(
     }
 }
 
+/// For each choice of eight bytes: the places of the chosen ones, from the lowest byte up.
+static PLACES: [u64; 256] = {
+    let (mut places, mut step) = ([0; 256], 0);
+    while step < 256 * 8 {
+        places[step / 8] |= (SHUFFLES[step / 8][2 * (step % 8)] as u64 / 2) << (8 * (step % 8));
+        step += 1;
+    }
+    places
+};
+
+/// For each count: the bytes that bring the second eight up behind so many of the first.
+static JOINS: [[u8; 16]; 9] = {
+    let (mut joins, mut step) = ([[0; 16]; 9], 0);
+    while step < 9 * 16 {
+        let (count, place) = (step / 16, step % 16);
+        joins[count][place] = (if place < count { place } else { place + 8 - count } % 16) as u8;
+        step += 1;
+    }
+    joins
+};
+
+/// As [`compact_words`], for 32 bytes.
+#[inline(always)]
+fn compact_bytes<S: Simd, L: Lane>(
+    simd: S,
+    columns: &mut [(impl AsRef<[L]>, impl AsMut<[L]>)],
+    from: usize,
+    to: usize,
+    bits: u32,
+) {
+    let sixteens = [0, 16].map(
+        #[inline(always)]
+        |start: usize| {
+            let [first, second] = ((bits >> start) as u16).to_le_bytes();
+            let places = [PLACES[usize::from(first)], PLACES[usize::from(second)] | 0x0808_0808_0808_0808];
+            let join = u8x16::load_array_ref(simd, &JOINS[first.count_ones() as usize]);
+            let shuffle =
+                u64x2::load_array(simd, places).bitcast::<u8x16<S>>().swizzle_dyn_within_blocks(join);
+            (start, (bits & ((1 << start) - 1)).count_ones() as usize, shuffle)
+        },
+    );
+    for (values, out) in columns {
+        let bytes: &[u8] = bytemuck::cast_slice(&values.as_ref()[from..from + GROUP]);
+        let out: &mut [u8] = bytemuck::cast_slice_mut(&mut out.as_mut()[to..to + GROUP]);
+        for (start, before, shuffle) in sixteens {
+            let chosen =
+                u8x16::from_slice(simd, &bytes[start..start + 16]).swizzle_dyn_within_blocks(shuffle);
+            chosen.store_slice(&mut out[before..before + 16]);
+        }
+    }
+}
+
 #[inline(always)]
 fn compact_singly<L: Copy>(group: &[L], bits: u32, out: &mut [L]) {
     let mut written = 0;
@@ -209,6 +264,7 @@ mod tests {
         for InstructionSet { level, .. } in InstructionSet::available() {
             for (lanes, one_in) in [(1, 1), (33, 2), (1_000, 5), (LANES, 1), (LANES, 2), (LANES, 90)] {
                 for compresses in [false, true] {
+                    keeps_the_chosen_lanes::<i8>(level, compresses, lanes, one_in);
                     keeps_the_chosen_lanes::<i16>(level, compresses, lanes, one_in);
                     keeps_the_chosen_lanes::<i32>(level, compresses, lanes, one_in);
                     keeps_the_chosen_lanes::<i64>(level, compresses, lanes, one_in);

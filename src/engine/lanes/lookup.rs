@@ -10,7 +10,7 @@ pub struct Lookup {
     /// The index of the first value.
     pub first: Bits,
     pub values: Vec<Bits>,
-    /// The same values, for 16-bit lanes.
+    /// The same values, for lanes of up to 16 bits.
     narrow: Words,
 }
 
@@ -22,7 +22,7 @@ impl Lookup {
     /// The slices are whole groups. An index outside the table gives nonsense.
     #[inline(always)]
     pub fn read<S: Simd, L: Lane>(&self, simd: S, indexes: &[L], out: &mut [L]) {
-        if L::IS_NARROW {
+        if L::IS_BYTE || L::IS_NARROW {
             for (out, indexes) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(indexes.as_chunks().0) {
                 let places = L::to_words(simd, indexes) - self.first as u16;
                 *out = L::from_words(self.narrow.fetch(simd, places, 0, u16x32::splat(simd, 0)), 0);

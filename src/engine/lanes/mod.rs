@@ -12,9 +12,9 @@ mod reduce;
 use std::ops::BitOr;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{SimdIntElement, i16x32, u16x32};
+use fearless_simd::{SimdIntElement, i8x32, i16x32, u16x32};
 
-pub use arithmetic::{Arithmetic, arithmetic, face, faces, saturating, select};
+pub use arithmetic::{Arithmetic, arithmetic, face, faces, faces_in_bytes, saturating, select};
 pub use compact::{Room, Selection};
 pub use fetch::{Words, has_shuffles};
 #[cfg(target_arch = "x86_64")]
@@ -29,7 +29,7 @@ use crate::lang::program::Bits;
 
 /// The contests that go through a block together. Results depend on it, so it is the same everywhere.
 pub const LANES: usize = 1_024;
-/// Work is done in whole groups of lanes: the widest vector of the narrowest lane.
+/// Work is done in whole groups of lanes: the widest vector of 16-bit lanes.
 pub const GROUP: usize = 32;
 
 pub fn in_whole_groups(lanes: usize) -> usize {
@@ -46,6 +46,7 @@ pub fn each_bit(bits: u32) -> impl Iterator<Item = usize> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LaneSize {
     #[default]
+    Byte = 8,
     Narrow = 16,
     Medium = 32,
     Wide = 64,
@@ -55,6 +56,7 @@ impl LaneSize {
     /// The greatest size of a value. In 32 bits it leaves room for the sum of any two.
     pub const fn limit(self) -> Bits {
         match self {
+            Self::Byte => i8::MAX as Bits - 1,
             Self::Narrow => NARROW_LIMIT,
             Self::Medium => 1_000_000_000,
             Self::Wide => Bits::MAX,
@@ -68,7 +70,18 @@ impl LaneSize {
 
     /// The least that holds a value.
     pub fn of(bits: Bits) -> Self {
-        [Self::Narrow, Self::Medium].into_iter().find(|size| size.fits(bits)).unwrap_or(Self::Wide)
+        [Self::Byte, Self::Narrow, Self::Medium]
+            .into_iter()
+            .find(|size| size.fits(bits))
+            .unwrap_or(Self::Wide)
+    }
+
+    pub fn wider(self) -> Self {
+        match self {
+            Self::Byte => Self::Narrow,
+            Self::Narrow => Self::Medium,
+            Self::Medium | Self::Wide => Self::Wide,
+        }
     }
 }
 
@@ -78,6 +91,7 @@ pub trait Lane:
 {
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
     const SIZE: LaneSize;
+    const IS_BYTE: bool = matches!(Self::SIZE, LaneSize::Byte);
     const IS_NARROW: bool = matches!(Self::SIZE, LaneSize::Narrow);
     const IS_WIDE: bool = matches!(Self::SIZE, LaneSize::Wide);
 
@@ -97,9 +111,9 @@ pub trait Lane:
 }
 
 macro_rules! lane {
-    ($lane:ty, $vectors:ident, $size:ident, |$simd:ident, $group:ident| $to:expr, |$words:ident, $base:ident| $from:expr) => {
+    ($lane:ty, $vector:ty, $size:ident, |$simd:ident, $group:ident| $to:expr, |$words:ident, $base:ident| $from:expr) => {
         impl Lane for $lane {
-            type Vector<S: Simd> = S::$vectors;
+            type Vector<S: Simd> = $vector;
             const SIZE: LaneSize = LaneSize::$size;
 
             #[inline(always)]
@@ -123,10 +137,10 @@ macro_rules! lane {
             }
         }
     };
-    ($lane:ty, $vectors:ident, $size:ident) => {
+    ($lane:ty, $vector:ty, $size:ident) => {
         lane!(
             $lane,
-            $vectors,
+            $vector,
             $size,
             |simd, group| u16x32::from_fn(simd, |lane| group[lane] as u16),
             |words, base| {
@@ -138,11 +152,28 @@ macro_rules! lane {
     };
 }
 
-lane!(i16, i16s, Narrow, |simd, group| i16x32::load_array_ref(simd, group).cast_unsigned(), |words, base| {
-    (words + base as Self).to_array()
-});
-lane!(i32, i32s, Medium);
-lane!(i64, i64s, Wide);
+lane!(
+    i8,
+    i8x32<S>,
+    Byte,
+    |simd, group| {
+        let (first, second) = simd.widen_i8x32(i8x32::load_array_ref(simd, group));
+        simd.combine_i16x16(first, second).cast_unsigned()
+    },
+    |words, base| {
+        let (first, second) = words.simd.split_i16x32(words + base as i16);
+        words.simd.saturating_narrow_i16x16(first, second).to_array()
+    }
+);
+lane!(
+    i16,
+    S::i16s,
+    Narrow,
+    |simd, group| i16x32::load_array_ref(simd, group).cast_unsigned(),
+    |words, base| (words + base as Self).to_array()
+);
+lane!(i32, S::i32s, Medium);
+lane!(i64, S::i64s, Wide);
 
 /// An instruction's input: a value for each lane, or one for all.
 #[derive(Clone, Copy)]

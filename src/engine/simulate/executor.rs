@@ -110,6 +110,8 @@ impl<L: Lane> Executor<L> {
         end.iter_mut().for_each(|end| end.lay_out(batch));
         self.queues.clear(blocks.len());
         let (first_input, mut since_a_start) = (batch.uniforms.len(), 0);
+        // Bytes cannot count passes, but no contest has gone round more often than the blocks have been run.
+        let mut safe_runs = batch.kernel.safe_rounds.filter(|_| L::IS_BYTE).unwrap_or(u64::MAX);
         while let Some(next) = self.queues.next(blocks.len(), unstarted > 0) {
             let block = &blocks[next];
             let (mut lanes, inputs) = self.queues.take(next, block.inputs);
@@ -132,7 +134,12 @@ impl<L: Lane> Executor<L> {
             }
             self.columns.lanes = lanes;
             let running = Running { block: next, first_input, fewest: lanes.div_ceil(2) };
+            let goes_back = block.exits.iter().any(|exit| exit.target <= next);
             loop {
+                safe_runs = safe_runs.saturating_sub(goes_back.into());
+                if safe_runs == 0 {
+                    return Err(Halt::TooNarrow);
+                }
                 since_a_start += self.columns.lanes;
                 if since_a_start > SUSPICIOUS {
                     batch.probe(self.columns.level)?;
@@ -150,7 +157,7 @@ impl<L: Lane> Executor<L> {
         if batch.uses_code {
             self.generated.expect(batch.kernel, batch.expected);
         }
-        self.columns.make_room(batch.kernel.columns);
+        self.columns.make_room(if L::IS_BYTE { 2 * batch.kernel.columns + 1 } else { batch.kernel.columns });
         for (column, &uniform) in batch.uniforms.iter().enumerate() {
             self.columns.column(column).fill(L::saturated(uniform));
         }
@@ -195,6 +202,11 @@ impl<L: Lane> Executor<L> {
                     let (out, spare) =
                         (self.columns.split(instruction.output).0, batch.spare_stream.next_u64());
                     dispatch!(level, simd => batch.streams.die(simd, sides, spare, out));
+                }
+                Action::RandomBits if L::IS_BYTE => {
+                    let twin = batch.kernel.twin(Operand::Column(instruction.output as u32)).column();
+                    let both = self.columns.pair([instruction.output, twin.expect("it is a column")]);
+                    dispatch!(level, simd => batch.streams.bits_in_bytes(simd, both));
                 }
                 Action::RandomBits => {
                     let out = self.columns.split(instruction.output).0;

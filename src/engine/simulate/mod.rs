@@ -26,6 +26,7 @@ pub const BATCH: u64 = 16_384;
 
 /// The scratch space of one thread.
 pub struct Simulator {
+    bytes: Executor<i8>,
     narrow: Executor<i16>,
     medium: Executor<i32>,
     wide: Executor<i64>,
@@ -37,6 +38,7 @@ pub struct Simulator {
 impl Simulator {
     pub fn new(level: Level) -> Self {
         Self {
+            bytes: Executor::new(level),
             narrow: Executor::new(level),
             medium: Executor::new(level),
             wide: Executor::new(level),
@@ -68,6 +70,7 @@ impl Simulator {
                     (uses_code, if next == trials.start { trials.end - next } else { 0 });
                 let (unstarted, end) = (contests as usize, width.is_wide_at_the_end);
                 let played = match width.lanes {
+                    LaneSize::Byte => self.bytes.play(&mut batch, unstarted, end.then_some(&mut self.wide)),
                     LaneSize::Narrow => {
                         self.narrow.play(&mut batch, unstarted, end.then_some(&mut self.wide))
                     }
@@ -78,14 +81,13 @@ impl Simulator {
                 };
                 // The draws depend neither on the lanes' width nor on machine code, so these change no result.
                 match played {
-                    Err(Halt::TooNarrow) if batch.uses_code != uses_code => {
+                    Err(Halt::TooNarrow) if batch.uses_code != uses_code && width.lanes != LaneSize::Byte => {
                         uses_code = false;
                         continue 'from_the_start;
                     }
                     Err(Halt::TooNarrow) => {
-                        let wider =
-                            if width.lanes == LaneSize::Narrow { LaneSize::Medium } else { LaneSize::Wide };
-                        (width, uses_code) = (width.with(wider, &kernel.blocks, batch.block), true);
+                        (width, uses_code) =
+                            (width.with(width.lanes.wider(), &kernel.blocks, batch.block), true);
                         continue 'from_the_start;
                     }
                     other => other?,

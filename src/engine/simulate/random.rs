@@ -149,6 +149,19 @@ impl Streams {
         }
     }
 
+    /// The same bits for lanes of a byte: the words of the even lanes, and those of the odd ones.
+    #[inline(always)]
+    pub fn bits_in_bytes<S: Simd, L: Lane>(&mut self, simd: S, both: [&mut [L]; 2]) {
+        let [even, odd] =
+            both.map(|out| bytemuck::cast_slice_mut::<L, i16>(out).as_chunks_mut::<{ GROUP / 2 }>().0);
+        self.fill(simd, even.len());
+        for ((even, odd), random) in even.iter_mut().zip(odd).zip(&self.random.0) {
+            let (first, second) = simd.split_i16x32(i16x32::load_array_ref(simd, random));
+            let apart = simd.deinterleave_i16x16(first, second);
+            (*even, *odd) = (apart.0.to_array(), apart.1.to_array());
+        }
+    }
+
     /// Makes random words for so many groups. The two halves take turns.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, groups: usize) {

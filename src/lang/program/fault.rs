@@ -101,7 +101,7 @@ impl Fault {
             Self::ListLength => Bits::MIN..=MAX_ENTRIES,
             Self::Nested => 0..=40 * MAX_ENTRIES,
             Self::NthPastEnd | Self::PastEnd => Bits::MIN..=0,
-            Self::Passes(limit) => 0..=limit.into(),
+            Self::Passes(limit) => Bits::MIN..=limit.into(),
             Self::NotFinite | Self::DivisionByZero | Self::NoResult => 1..=1,
         }
     }

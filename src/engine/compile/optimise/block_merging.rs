@@ -116,7 +116,9 @@ impl Graph {
             if action.has_mask() {
                 inputs[0] = self.of_truths(Arithmetic::And, edge.mask, inputs[0]);
             }
-            moved.0.insert(id, Operand::Column(self.add(action, inputs)));
+            let again = self.add(action, inputs);
+            self.nodes[again as usize].suits_bytes = self.nodes[id].suits_bytes;
+            moved.0.insert(id, Operand::Column(again));
         }
         let mut onward = std::mem::take(&mut self.blocks[edge.target].exits);
         for exit in &mut onward {

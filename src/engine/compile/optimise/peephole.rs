@@ -115,7 +115,9 @@ impl Graph {
 
     /// A choice between a value and the number that it has just been compared with.
     fn select_as_arithmetic(&self, node: NodeId) -> Option<(Arithmetic, Operand, Operand)> {
-        let Node { action: Action::Select, inputs, block } = &self.nodes[node as usize] else { return None };
+        let Node { action: Action::Select, inputs, block, .. } = &self.nodes[node as usize] else {
+            return None;
+        };
         let (test, a, b) = self.step_to(inputs[0], *block)?;
         let (yes, no) = (inputs[1], inputs[2]);
         small(a).or(small(b))?;

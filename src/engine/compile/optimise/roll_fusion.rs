@@ -37,6 +37,7 @@ impl Graph {
         let variables =
             own[1..].iter().chain(&others[1..]).filter(|operand| operand.column().is_some()).count();
         (own[0] == others[0] && variables <= MOST_VARIABLES).then(|| Node {
+            suits_bytes: true,
             action: Action::Rolls(Pair {
                 shapes: [first, second],
                 split: own.len() as u32 - 1,

@@ -9,15 +9,19 @@ use crate::engine::lanes::LaneSize;
 /// Named as in Intel's manual, less `V` or `VP`. A comparison gives a lane of all ones or of none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Opcode {
+    AddB,
     AddW,
     AddD,
     AddQ,
+    AddSB,
     AddSW,
     AddUSB,
     AddUSW,
+    SubB,
     SubW,
     SubD,
     SubQ,
+    SubSB,
     SubSW,
     SubUSW,
     MulLW,
@@ -26,13 +30,17 @@ pub enum Opcode {
     MulHUW,
     MulDQ,
     MulUDQ,
+    MinSB,
+    MaxSB,
     MinSW,
     MaxSW,
     MinSD,
     MaxSD,
+    CmpEqB,
     CmpEqW,
     CmpEqD,
     CmpEqQ,
+    CmpGtB,
     CmpGtW,
     CmpGtD,
     CmpGtQ,
@@ -86,24 +94,26 @@ const BLENDVB: Encoding = plain(3, 0x4C);
 
 impl Opcode {
     pub fn commutes(self) -> bool {
-        use Opcode::{AndN, CmpGtD, CmpGtQ, CmpGtW, DivPD, PermD, ShufB, SubD, SubQ, SubSW, SubUSW, SubW};
-        !matches!(
-            self,
-            SubW | SubD | SubQ | SubSW | SubUSW | CmpGtW | CmpGtD | CmpGtQ | AndN | ShufB | PermD | DivPD
-        )
+        use Opcode::*;
+        let is_ordered = matches!(self, SubB | SubW | SubD | SubQ | SubSB | SubSW | SubUSW | DivPD | AndN);
+        !is_ordered && !matches!(self, CmpGtB | CmpGtW | CmpGtD | CmpGtQ | ShufB | PermD)
     }
 
     fn encoding(self) -> Encoding {
         match self {
+            Self::AddB => plain(1, 0xFC),
             Self::AddW => plain(1, 0xFD),
             Self::AddD => plain(1, 0xFE),
             Self::AddQ => plain(1, 0xD4),
+            Self::AddSB => plain(1, 0xEC),
             Self::AddSW => plain(1, 0xED),
             Self::AddUSB => plain(1, 0xDC),
             Self::AddUSW => plain(1, 0xDD),
+            Self::SubB => plain(1, 0xF8),
             Self::SubW => plain(1, 0xF9),
             Self::SubD => plain(1, 0xFA),
             Self::SubQ => plain(1, 0xFB),
+            Self::SubSB => plain(1, 0xE8),
             Self::SubSW => plain(1, 0xE9),
             Self::SubUSW => plain(1, 0xD9),
             Self::MulLW => plain(1, 0xD5),
@@ -112,13 +122,17 @@ impl Opcode {
             Self::MulHUW => plain(1, 0xE4),
             Self::MulDQ => plain(2, 0x28),
             Self::MulUDQ => plain(1, 0xF4),
+            Self::MinSB => plain(2, 0x38),
+            Self::MaxSB => plain(2, 0x3C),
             Self::MinSW => plain(1, 0xEA),
             Self::MaxSW => plain(1, 0xEE),
             Self::MinSD => plain(2, 0x39),
             Self::MaxSD => plain(2, 0x3D),
+            Self::CmpEqB => plain(1, 0x74),
             Self::CmpEqW => plain(1, 0x75),
             Self::CmpEqD => plain(1, 0x76),
             Self::CmpEqQ => plain(2, 0x29),
+            Self::CmpGtB => plain(1, 0x64),
             Self::CmpGtW => plain(1, 0x65),
             Self::CmpGtD => plain(1, 0x66),
             Self::CmpGtQ => plain(2, 0x37),
@@ -191,6 +205,7 @@ impl Assembler {
     pub fn unary(&mut self, unary: Unary, out: u8, from: u8) {
         const TO_NEAREST: u8 = 8;
         let shift = |size| match size {
+            LaneSize::Byte => unreachable!("bytes are shifted as words"),
             LaneSize::Narrow => plain(1, 0x71),
             LaneSize::Medium => plain(1, 0x72),
             LaneSize::Wide => plain(1, 0x73),

@@ -12,6 +12,7 @@ impl<L: Lane> Lowering<L> {
     pub(super) fn guarded(&mut self, op: Arithmetic, a: Value, b: Value) -> Vector {
         if let (Arithmetic::Multiply, Value::Constant(factor), other)
         | (Arithmetic::Multiply, other, Value::Constant(factor)) = (op, a, b)
+            && !L::IS_BYTE
         {
             let number = self.number(other);
             let size = self.steps.unary(Unary::Abs(L::SIZE), number);
@@ -21,6 +22,8 @@ impl<L: Lane> Lowering<L> {
         }
         // What is watched leaves the lane's limits whenever the true result does.
         let (result, watched) = match (op, L::IS_NARROW) {
+            (Arithmetic::Multiply, _) if L::IS_BYTE => (self.saturating_product_of_bytes(a, b), None),
+            _ if L::IS_BYTE => (self.sum([AddSB, SubSB], op, a, b), None),
             (Arithmetic::Multiply, true) => {
                 // The product fits if its high half is nothing but the sign of its low half.
                 let (low, high) = (self.binary(MulLW, a, b), self.binary(MulHW, a, b));
@@ -90,8 +93,6 @@ impl<L: Lane> Lowering<L> {
             return;
         }
         let (low, high) = fault.allowed().into_inner();
-        // Passes are only ever added.
-        let low = if matches!(fault, Fault::Passes(_)) { Bits::MIN } else { low };
         let [least, most, low, high]: [Bits; 4] =
             [Bits::MIN, Bits::MAX, low, high].map(|end| L::saturated(end).into());
         let wrong = match (low == least, high == most) {

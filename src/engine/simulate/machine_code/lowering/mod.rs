@@ -1,6 +1,7 @@
 //! From a run of a kernel's instructions to vector steps. They give what the columns' own operations
 //! give, in every lane where that is not nonsense.
 
+mod bytes;
 mod decimals;
 mod guards;
 mod sequences;
@@ -65,7 +66,11 @@ pub fn lower<'k, L: Lane>(
                     .unwrap_or_else(|| Value::Number(lowering.steps.add(Step::Column(column as usize)))),
             };
         }
-        if let Some(value) = lowering.action(instruction.action, inputs, &kernel.lookups) {
+        let value = match instruction.action_in(L::SIZE) {
+            Action::Face if L::IS_BYTE => Some(lowering.face_in_bytes(inputs, kernel, instruction)),
+            action => lowering.action(action, inputs, &kernel.lookups),
+        };
+        if let Some(value) = value {
             written.insert(instruction.output, value);
             if is_kept {
                 let number = lowering.number(value);
@@ -78,28 +83,31 @@ pub fn lower<'k, L: Lane>(
 }
 
 impl<L: Lane> Lowering<L> {
-    const ADD: Opcode = Self::sized([AddW, AddD, AddQ]);
-    const SUBTRACT: Opcode = Self::sized([SubW, SubD, SubQ]);
-    /// Only whole numbers are multiplied, and those have 32 bits.
-    const MULTIPLY: Opcode = Self::sized([MulLW, MulLD, MulDQ]);
-    const EQUAL: Opcode = Self::sized([CmpEqW, CmpEqD, CmpEqQ]);
-    const GREATER: Opcode = Self::sized([CmpGtW, CmpGtD, CmpGtQ]);
+    const ADD: Opcode = Self::sized([AddB, AddW, AddD, AddQ]);
+    const SUBTRACT: Opcode = Self::sized([SubB, SubW, SubD, SubQ]);
+    /// Only whole numbers are multiplied, and those have 32 bits. Bytes are multiplied as words.
+    const MULTIPLY: Opcode = Self::sized([MulLW, MulLW, MulLD, MulDQ]);
+    const EQUAL: Opcode = Self::sized([CmpEqB, CmpEqW, CmpEqD, CmpEqQ]);
+    const GREATER: Opcode = Self::sized([CmpGtB, CmpGtW, CmpGtD, CmpGtQ]);
     /// Wide lanes have neither.
-    const MIN: Opcode = if L::IS_NARROW { MinSW } else { MinSD };
-    const MAX: Opcode = if L::IS_NARROW { MaxSW } else { MaxSD };
+    const MIN: Opcode = Self::sized([MinSB, MinSW, MinSD, MinSD]);
+    const MAX: Opcode = Self::sized([MaxSB, MaxSW, MaxSD, MaxSD]);
 
-    const fn sized(opcodes: [Opcode; 3]) -> Opcode {
-        opcodes[size_of::<L>().ilog2() as usize - 1]
+    const fn sized(opcodes: [Opcode; 4]) -> Opcode {
+        opcodes[size_of::<L>().ilog2() as usize]
     }
 
     #[deny(clippy::wildcard_enum_match_arm)]
     fn action(&mut self, action: Action, [a, b, c]: [Value; 3], lookups: &[Lookup]) -> Option<Value> {
         match action {
-            Action::Guarded(op) if !L::IS_WIDE => return Some(Value::Number(self.guarded(op, a, b))),
-            Action::Arithmetic(op) | Action::Guarded(op) => return Some(self.arithmetic(op, a, b)),
+            Action::Guarded(op) => return Some(Value::Number(self.guarded(op, a, b))),
+            Action::Arithmetic(op) => return Some(self.arithmetic(op, a, b)),
             Action::Select => return Some(self.select(a, b, c)),
             Action::Lookup(lookup) => return Some(Value::Number(self.look_up(&lookups[lookup as usize], a))),
             Action::Face => return Some(Value::Number(self.face([a, b, c]))),
+            Action::Apply(op @ (Op::Divide | Op::Mod), _) if L::IS_BYTE => {
+                return Some(Value::Number(self.in_words([b], |words, [b]| words.divide(op, a, b, c))));
+            }
             Action::Apply(op @ (Op::Divide | Op::Mod), _) => {
                 return Some(Value::Number(self.divide(op, a, b, c)));
             }
@@ -190,6 +198,7 @@ impl<L: Lane> Lowering<L> {
             Arithmetic::Add | Arithmetic::Subtract => {
                 return Value::Number(self.sum([Self::ADD, Self::SUBTRACT], op, a, b));
             }
+            Arithmetic::Multiply if L::IS_BYTE => return Value::Number(self.product_of_bytes(a, b)),
             Arithmetic::Multiply => return Value::Number(self.binary(Self::MULTIPLY, a, b)),
             Arithmetic::Min if !L::IS_WIDE => return Value::Number(self.binary(Self::MIN, a, b)),
             Arithmetic::Max if !L::IS_WIDE => return Value::Number(self.binary(Self::MAX, a, b)),

@@ -19,7 +19,8 @@ impl<L: Lane> Lowering<L> {
         let least = lookup.values.iter().copied().min().unwrap_or(0);
         let above = |value: &Bits| value.wrapping_sub(least).cast_unsigned();
         let varying = lookup.values.iter().map(above).fold(0, |all, bits| all | bits);
-        let shifts = (varying.trailing_zeros()..u64::BITS - varying.leading_zeros()).step_by(8);
+        let lowest = if L::IS_BYTE { 0 } else { varying.trailing_zeros() };
+        let shifts = (lowest..u64::BITS - varying.leading_zeros()).step_by(8);
         let (index, mut total) = (self.number(index), self.splat(least));
         for shift in shifts {
             let mut bytes = None;

@@ -1,15 +1,15 @@
 //! Decks, as their size and a count of each kind of card. The cards themselves are constants.
 
+mod drawing;
+
 use indexmap::IndexMap;
 
 use super::Compiler;
 use super::expressions::constant;
 use super::graph::Graph;
 use super::lists::NO_SITE;
-use super::rolls::PendingRoll;
 use super::scalar::{NodeId, Scalar};
 use super::symbol::Symbol;
-use crate::engine::dice::Statistic;
 use crate::engine::kernel::Arithmetic;
 use crate::engine::span::Span;
 use crate::lang::program::{Bits, Comparison, Datum, DeckOp, Expr, Fault, Op, Site, Slot};
@@ -21,6 +21,9 @@ struct Deck {
     size: Scalar,
     /// For each of its kinds among the compiler's.
     counts: Vec<Scalar>,
+    /// The draws that are not yet taken off the counts, each as the side that was rolled for it, or as 0 in a lane that
+    /// has not made it.
+    deferred: Vec<Scalar>,
 }
 
 impl Compiler<'_> {
@@ -34,16 +37,19 @@ impl Compiler<'_> {
                 };
                 deck.size = Scalar::constant(cards.len() as Bits);
                 deck.counts.fill(Scalar::FALSE);
+                deck.deferred.clear();
                 cards.iter().for_each(|card| self.add(slot, &mut deck, card.clone(), Scalar::TRUE));
                 Symbol::Unset
             }
             DeckOp::Draw { .. } => self.draw_card(slot, &mut deck, site)?,
             DeckOp::Put => {
+                self.graph.settle(&mut deck);
                 let (card, copies) = (&given.entries()[0], self.graph.plain(given.entries()[1].scalar()));
                 self.put(slot, &mut deck, card, copies, site).map(|()| Symbol::Unset)?
             }
             DeckOp::Size => return Some(Symbol::Scalar(deck.size)),
             DeckOp::Kinds => {
+                self.graph.settle(&mut deck);
                 let kinds = self.cards[&slot].iter().zip(deck.counts).map(|(card, count)| {
                     let present = self.graph.compare(Comparison::Greater, count, Scalar::FALSE);
                     Symbol::maybe(present, Symbol::List([constant(card), Symbol::Scalar(count)].into()))
@@ -51,22 +57,42 @@ impl Compiler<'_> {
                 return Some(Symbol::List(kinds.collect()));
             }
         };
-        let counts = Symbol::List(deck.counts.into_iter().map(Symbol::Scalar).collect());
-        self.state[self.first_slot + slot] = Symbol::List([Symbol::Scalar(deck.size), counts].into());
+        self.keep_deck(slot, deck);
         Some(result)
     }
 
-    /// Where paths with different kinds have merged, some counts are absent, which is 0.
+    /// A loop carries only counts, since it may draw any number of cards.
+    pub(super) fn settle_decks(&mut self) {
+        for slot in self.cards.keys().copied().collect::<Vec<_>>() {
+            if matches!(self.state[self.first_slot + slot].entries(), [_, _, deferred] if !deferred.entries().is_empty())
+            {
+                let mut deck = self.deck_in(slot);
+                self.graph.settle(&mut deck);
+                self.keep_deck(slot, deck);
+            }
+        }
+    }
+
+    fn keep_deck(&mut self, slot: Slot, Deck { size, counts, deferred }: Deck) {
+        let [counts, deferred] =
+            [counts, deferred].map(|numbers| Symbol::List(numbers.into_iter().map(Symbol::Scalar).collect()));
+        self.state[self.first_slot + slot] = Symbol::List([Symbol::Scalar(size), counts, deferred].into());
+    }
+
+    /// Where paths with different kinds or draws have merged, some numbers are absent, which is 0.
     fn deck_in(&mut self, slot: Slot) -> Deck {
         self.cards.entry(slot).or_default();
-        let [size, counts] = self.state[self.first_slot + slot].entries() else {
-            return Deck { size: Scalar::FALSE, counts: Vec::new() };
+        let [size, counts, deferred] = self.state[self.first_slot + slot].entries() else {
+            return Deck { size: Scalar::FALSE, counts: Vec::new(), deferred: Vec::new() };
         };
-        let counts = counts.entries().iter().map(Symbol::place).map(|(present, count)| {
-            let count = self.graph.plain(count.scalar());
-            at_least_zero(self.graph.select(present, count, Scalar::FALSE))
+        let [counts, deferred] = [counts, deferred].map(|numbers| {
+            let numbers = numbers.entries().iter().map(Symbol::place).map(|(present, number)| {
+                let number = self.graph.plain(number.scalar());
+                at_least_zero(self.graph.select(present, number, Scalar::FALSE))
+            });
+            numbers.collect()
         });
-        Deck { counts: counts.collect(), size: at_least_zero(self.graph.plain(size.scalar())) }
+        Deck { counts, deferred, size: at_least_zero(self.graph.plain(size.scalar())) }
     }
 
     /// Adds copies of a card, but not to the deck's size.
@@ -74,36 +100,6 @@ impl Compiler<'_> {
         let (kind, _) = self.cards[&slot].insert_full(card);
         deck.counts.resize(deck.counts.len().max(kind + 1), Scalar::FALSE);
         deck.counts[kind] = self.graph.arithmetic(Arithmetic::Add, deck.counts[kind], copies);
-    }
-
-    /// Rolls a die with a side for each card, and finds the kind whose stretch of sides that is in.
-    fn draw_card(&mut self, slot: Slot, deck: &mut Deck, site: Site) -> Option<Symbol> {
-        let size = self.check(Fault::EmptyDeck, deck.size, site)?;
-        let most = deck.counts.iter().fold(0, |most: Bits, count| most.saturating_add(count.span.high));
-        let size = Scalar::new(size.node, size.span.overlap(Span::new(1, most))?);
-        let side =
-            self.draw(&PendingRoll::plain(Scalar::TRUE, size, site), Statistic::Sum, &[], Scalar::TRUE);
-        let side = self.graph.plain(side);
-        let held: Vec<usize> =
-            (0..deck.counts.len()).filter(|&kind| deck.counts[kind].span.high > 0).collect();
-        let (mut sides, mut is_reached, mut position) = (Scalar::FALSE, Scalar::TRUE, Scalar::FALSE);
-        for (order, &kind) in held.iter().enumerate() {
-            let graph = &mut self.graph;
-            sides = graph.arithmetic(Arithmetic::Add, sides, deck.counts[kind]);
-            let is_passed = if order + 1 < held.len() {
-                graph.compare(Comparison::Greater, side, sides)
-            } else {
-                Scalar::FALSE
-            };
-            let is_drawn = at_least_zero(graph.arithmetic(Arithmetic::Subtract, is_reached, is_passed));
-            deck.counts[kind] =
-                at_least_zero(graph.arithmetic(Arithmetic::Subtract, deck.counts[kind], is_drawn));
-            (is_reached, position) = (is_passed, graph.arithmetic(Arithmetic::Add, position, is_passed));
-        }
-        deck.size = self.graph.arithmetic(Arithmetic::Subtract, size, Scalar::TRUE);
-        let drawn = &held[position.span.low as usize..=position.span.high as usize];
-        let cards: Vec<_> = drawn.iter().map(|&kind| constant(&self.cards[&slot][kind])).collect();
-        Some(self.pick(&cards, position.into()))
     }
 
     fn put(&mut self, slot: Slot, deck: &mut Deck, card: &Symbol, copies: Scalar, site: Site) -> Option<()> {
