@@ -6,6 +6,7 @@ use super::Engine;
 use super::best_play::{self, BestPlay, Strategy};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
+use crate::host::Threads;
 use crate::lang::WAYS_TO_PLAY;
 
 const CACHE_BYTES: usize = 512 << 20;
@@ -22,6 +23,10 @@ impl Default for Strategies {
 impl Engine {
     /// With nobody set to play best, it has a value and no choices.
     pub fn best_play(&mut self) -> Result<BestPlay> {
+        self.solved_on(Threads::All)
+    }
+
+    fn solved_on(&mut self, threads: Threads) -> Result<BestPlay> {
         let contest = &self.shared.contest;
         let Some(goal) = contest.goal() else {
             return Err(Error::new(format!("nobody has a choice in `{}`", contest.name())).remedy(
@@ -29,7 +34,7 @@ impl Engine {
             ));
         };
         let (fixed, level) = (&self.cell.fixed, self.shared.set.level);
-        best_play::solve(contest, goal, fixed, &mut self.dice, level, self.shared.max_passes)
+        best_play::solve(contest, goal, fixed, &mut self.dice, level, self.shared.max_passes, threads)
             .map_err(|unsolved| unsolved.error(contest, |halt| self.error(halt)))
     }
 
@@ -49,7 +54,7 @@ impl Engine {
             let mut cache = cache();
             cache.get(&key).unwrap_or_else(|| cache.keep(key, Arc::default(), 0))
         };
-        let strategy = shared.get_or_init(|| self.best_play().map(|best| best.strategy)).clone();
+        let strategy = shared.get_or_init(|| self.solved_on(Threads::One).map(|best| best.strategy)).clone();
         cache().keep(key, shared, strategy.as_ref().map_or(0, |strategy| strategy.policy.bytes()) + 4_096);
         strategy.map(Some)
     }

@@ -64,16 +64,15 @@ impl Reduced {
             if is_pinned {
                 (row[0], row[1]) = (values[node as usize], 1.0);
             } else {
-                row[0] = game.reward(branch);
+                let (mut gain, mut leaves) = (game.reward(branch), 0.0);
                 for (target, chance) in game.edges(branch) {
-                    let onward =
-                        rows.get(target.wrapping_sub(nodes.start) as usize).copied().unwrap_or_else(|| {
-                            std::array::from_fn(|at| {
-                                if at == 0 { values[target as usize] } else { f64::from(at == 1) }
-                            })
-                        });
-                    row = std::array::from_fn(|at| row[at] + chance * onward[at]);
+                    if let Some(onward) = rows.get(target.wrapping_sub(nodes.start) as usize) {
+                        row = std::array::from_fn(|at| row[at] + chance * onward[at]);
+                    } else {
+                        (gain, leaves) = (gain + chance * values[target as usize], leaves + chance);
+                    }
                 }
+                (row[0], row[1]) = (row[0] + gain, row[1] + leaves);
             }
             if feedback.get(self.gains.len()) != Some(&node) {
                 rows[at] = row;

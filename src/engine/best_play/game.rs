@@ -110,7 +110,7 @@ impl Game {
 
     /// The game in which everybody wants to come to a node that has not been played.
     pub fn of_reaching_the_edge(graph: &Graph) -> Self {
-        let (mut game, places) = Self::of(graph, &vec![1; graph.situations.len()]);
+        let (mut game, places) = Self::of(graph, &vec![1; graph.choices.situations.len()]);
         game.branches.iter_mut().for_each(|branch| branch.reward = 0.0);
         for (node, _) in (0..).zip(&graph.nodes).skip(1).filter(|(_, found)| found.menu == Menus::UNPLAYED) {
             game.branches[game.first_branches[places.of(node) as usize] as usize].reward = 1.0;

@@ -45,14 +45,19 @@ pub struct Graph {
     pub distributions: Vec<Range<u32>>,
     pub chances: Vec<f64>,
     pub menus: Menus,
-    /// For each choice.
-    pub situations: Vec<Situations>,
-    /// For each situation of each choice.
-    pub situation_nodes: Vec<Vec<Node>>,
+    pub choices: Choices,
     /// Branches by which a contest ends without the goal, with the chance of that.
     pub misses: Vec<(u32, f64)>,
     /// Whether exploding dice were followed only so far.
     pub has_lost_outcomes: bool,
+}
+
+#[derive(Default)]
+pub struct Choices {
+    /// For each choice.
+    pub situations: Vec<Situations>,
+    /// For each situation of each choice.
+    pub nodes: Vec<Vec<Node>>,
 }
 
 impl Graph {
@@ -68,24 +73,39 @@ impl Graph {
             distributions: std::iter::once(0..1).collect(),
             chances: vec![1.0],
             menus: Menus::new(layouts, tells_dice_apart),
-            situations: layouts.iter().map(situations).collect(),
-            situation_nodes: vec![Vec::new(); layouts.len()],
+            choices: Choices {
+                situations: layouts.iter().map(situations).collect(),
+                nodes: vec![Vec::new(); layouts.len()],
+            },
             misses: Vec::new(),
             has_lost_outcomes: false,
         }
     }
 
     pub fn situation_count(&self) -> usize {
-        self.situation_nodes.iter().map(Vec::len).sum()
+        self.choices.nodes.iter().map(Vec::len).sum()
     }
 
     pub fn largest_reward(&self) -> f64 {
         self.branches.iter().fold(0.0, |most, branch| most.max(branch.reward.abs()))
     }
 
+    /// Copying its long lists as they double takes a tenth of the time, and room that is not used yet costs nothing.
+    pub fn make_room(&mut self) {
+        fn grow<T>(list: &mut Vec<T>) {
+            const MOST_SPARE_BYTES: usize = 64 << 20;
+            if 4 * list.len() > 3 * list.capacity() {
+                list.reserve((7 * list.len()).min(MOST_SPARE_BYTES / size_of::<T>()));
+            }
+        }
+        grow(&mut self.nodes);
+        grow(&mut self.branches);
+        grow(&mut self.targets);
+    }
+
     /// `more` is the room that its explorer takes.
     pub fn check_size(&self, more: usize) -> Result<(), Unsolved> {
-        let situations: usize = self.situations.iter().map(Situations::bytes).sum();
+        let situations: usize = self.choices.situations.iter().map(Situations::bytes).sum();
         let own = 12 * self.nodes.len() + size_of_val(&*self.branches) + size_of_val(&*self.targets);
         if self.situation_count() > MOST_SITUATIONS {
             Err(Unsolved::TooLarge(Limit::Situations, None))
@@ -131,7 +151,7 @@ impl Graph {
         if self.misses.is_empty() {
             return false;
         }
-        let (mut follows, mut open) = (vec![false; self.nodes.len()], self.situation_nodes.concat());
+        let (mut follows, mut open) = (vec![false; self.nodes.len()], self.choices.nodes.concat());
         while let Some(node) = open.pop() {
             if !std::mem::replace(&mut follows[node as usize], true) {
                 open.extend(self.successors(node));
@@ -143,6 +163,6 @@ impl Graph {
     /// For each situation of each choice: its node among the `places`, and its menu.
     pub fn placed(&self, places: &Places) -> Vec<Vec<(Node, u32)>> {
         let placed = |&node: &Node| (places.of(node), self.nodes[node as usize].menu);
-        self.situation_nodes.iter().map(|nodes| nodes.iter().map(placed).collect()).collect()
+        self.choices.nodes.iter().map(|nodes| nodes.iter().map(placed).collect()).collect()
     }
 }

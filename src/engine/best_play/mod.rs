@@ -43,7 +43,7 @@ use super::fixed::Fixed;
 use super::kernel::PoolLayout;
 use super::policy::Policy;
 use crate::error::{Error, Place, Result};
-use crate::host;
+use crate::host::{self, Threads};
 use crate::lang::program::{Bits, Datum, Expr, Scale, Type};
 use crate::lang::{Contest, Player};
 use crate::value::{Distance, Value};
@@ -123,6 +123,7 @@ pub fn solve(
     dice: &mut DiceCache,
     level: Level,
     max_passes: u32,
+    threads: Threads,
 ) -> Result<BestPlay, Unsolved> {
     let mut body = fixed.body.clone();
     let marker = Marker::mark(&mut body, &fixed.values);
@@ -146,13 +147,13 @@ pub fn solve(
     let mut graph = Graph::new(&layouts, marker.rolls_again);
     let is_distance = contest.measure_types()[goal] == Type::Distance;
     let largest = if is_distance { Distance::MAX.miles() } else { f64::from(i32::MAX) };
-    let explorer = Explorer::new(&kernel, &mut graph, dice, level, max_passes);
+    let explorer = Explorer::new(&kernel, &mut graph, dice, level, max_passes, threads);
     let explored = explorer.and_then(|explorer| explore(explorer, largest));
     let cut = explored.map_err(|unsolved| unsolved.with_causes(&graph, &layouts, contest))?;
     if graph.misses_goal_after_a_choice() {
         return Err(Unsolved::GoalMissed);
     }
-    BestPlay::of(graph, cut, &sides, layouts, body, contest)
+    BestPlay::of(graph, cut, &sides, layouts, body, contest, threads)
 }
 
 /// If it leaves states out, tells by how much they can move the value, given that a goal is not past `largest`
@@ -184,14 +185,17 @@ impl BestPlay {
         layouts: Vec<Layout>,
         body: Expr,
         contest: &Contest,
+        threads: Threads,
     ) -> Result<Self, Unsolved> {
+        // A small game is solved sooner than a thread wakes.
+        let threads = if graph.nodes.len() < CHECKPOINTS[0] { Threads::One } else { threads };
         let (game, places) = Game::of(&graph, sides);
         let (is_cut, missed) = (cut.is_some() || graph.has_lost_outcomes, graph.goal_missed());
-        let (solver, nodes) = host::join(|| Solver::solve(&game, None), || graph.placed(&places));
-        let Graph { situations, menus, .. } = graph;
+        let (solver, nodes) = threads.join(|| Solver::solve(&game, None), || graph.placed(&places));
+        let Graph { choices: graph::Choices { situations, .. }, menus, .. } = graph;
         let mut solver = solver.map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
         let value = solver.value()?;
-        let doubts = host::map(&[-1, 1], |&side| {
+        let doubts = threads.map(&[-1, 1], |&side| {
             Solver::with_solution(&game, &solver.values, &solver.taken, Meter::new(MOST_WORK)).doubt(side)
         });
         let doubt = doubts.into_iter().try_fold(0.0, |most, doubt| doubt.map(|doubt| doubt.max(most)))?;
@@ -216,7 +220,7 @@ impl BestPlay {
             let codes = nodes.iter().map(code).collect();
             (nodes, codes)
         };
-        let (nodes, codes): (Vec<_>, Vec<_>) = host::map(&nodes, of_choice).into_iter().unzip();
+        let (nodes, codes): (Vec<_>, Vec<_>) = threads.map(&nodes, of_choice).into_iter().unzip();
         let policy = Arc::new(Policy { situations: situations.into_iter().zip(codes).collect(), is_cut });
         let (strategy, contest) = (Strategy { body: Arc::new(body), policy }, contest.clone());
         Ok(Self {

@@ -52,7 +52,7 @@ impl From<OverBudget> for Unsolved {
 impl Unsolved {
     pub(super) fn with_causes(self, graph: &Graph, layouts: &[Layout], contest: &Contest) -> Self {
         let largest =
-            graph.situations.iter().zip(layouts).max_by_key(|(situations, _)| situations.rows.len());
+            graph.choices.situations.iter().zip(layouts).max_by_key(|(situations, _)| situations.rows.len());
         let (Self::TooLarge(limit, _), Some((situations, layout))) = (&self, largest) else { return self };
         let mut variables = variables::counts(situations, layout, contest);
         variables.sort_by_key(|&(_, values)| std::cmp::Reverse(values));

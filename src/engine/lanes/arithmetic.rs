@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{GROUP, Input, Lane};
+use super::{GROUP, Input, Lane, LaneSize};
 
 /// What vector units do directly. All of it wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,12 +109,10 @@ pub fn saturating<S: Simd, L: Lane>(simd: S, op: Arithmetic, a: Input<L>, b: Inp
         Arithmetic::Subtract => each_vector!(simd, out, |a, b| a.saturating_sub(b)),
         Arithmetic::Multiply => {
             // Wide lanes never get here, and the compiler vectorises products of twice the lane's width.
-            let product = |a: i64, b: i64| {
-                L::saturated(if L::IS_BYTE || L::IS_NARROW {
-                    (a as i32).wrapping_mul(b as i32).into()
-                } else {
-                    a.wrapping_mul(b)
-                })
+            let product = |a: i64, b: i64| match L::SIZE {
+                LaneSize::Byte => L::truncated((a as i16).wrapping_mul(b as i16).clamp(-128, 127).into()),
+                LaneSize::Narrow => L::saturated((a as i32).wrapping_mul(b as i32).into()),
+                LaneSize::Medium | LaneSize::Wide => L::saturated(a.wrapping_mul(b)),
             };
             match (a, b) {
                 (Input::Each(a), Input::Each(b)) => {

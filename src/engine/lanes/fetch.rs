@@ -1,12 +1,12 @@
 //! Reading a table of 16-bit words for a group of lanes at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, i8x32, i16x32, u8x16, u8x32, u16x32, u32x16};
+use fearless_simd::{Level, i8x32, i16x32, u8x16, u8x32, u16x16, u16x32, u32x16};
 
 /// A shuffle of bytes reads this many entries at once.
 const PAGE: usize = 16;
 /// In a longer table, fetching each lane's entry is quicker than shuffling all pages.
-const MOST_SHUFFLED: usize = 8 * PAGE;
+const MOST_SHUFFLED: usize = 16 * PAGE;
 /// AVX-512 permutes this many words at once.
 const SHEET: usize = 64;
 
@@ -53,19 +53,35 @@ impl Words {
         size_of_val(&*self.words) + size_of_val(&*self.pages)
     }
 
+    /// What a loop reads it through, so that it keeps the first page in registers.
+    #[inline(always)]
+    pub fn reader<S: Simd>(&self, simd: S) -> Reader<'_, S> {
+        let (first, later) = self.pages.split_first().unwrap_or((&[[0; PAGE]; 2], &[]));
+        let is_shuffled = has_shuffles(simd.level()) && !self.pages.is_empty();
+        Reader { table: self, is_shuffled, first: [spread(simd, &first[0]), spread(simd, &first[1])], later }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a, S: Simd> {
+    table: &'a Words,
+    is_shuffled: bool,
+    first: [u8x32<S>; 2],
+    later: &'a [[[u8; PAGE]; 2]],
+}
+
+impl<S: Simd> Reader<'_, S> {
     /// The words at `rows << bits | columns`.
     #[inline(always)]
-    pub fn fetch<S: Simd>(&self, simd: S, rows: u16x32<S>, bits: u32, columns: u16x32<S>) -> i16x32<S> {
+    pub fn fetch(&self, simd: S, rows: u16x32<S>, bits: u32, columns: u16x32<S>) -> i16x32<S> {
         match simd.level() {
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512(avx512) if self.used <= x86::MOST_PERMUTED => {
+            Level::Avx512(avx512) if self.table.used <= x86::MOST_PERMUTED => {
                 let indexes = u16x32::load_array(avx512, ((rows << bits) | columns).to_array());
-                let words = x86::permuted(avx512, self, indexes.into());
+                let words = x86::permuted(avx512, self.table, indexes.into());
                 i16x32::load_array(simd, i16x32::simd_from(avx512, words).to_array())
             }
-            level if has_shuffles(level) && !self.pages.is_empty() => {
-                self.shuffled(simd, (rows << bits) | columns)
-            }
+            _ if self.is_shuffled => self.shuffled(simd, (rows << bits) | columns),
             _ => {
                 let (rows, columns) = (simd.widen_u16x32(rows), simd.widen_u16x32(columns));
                 let low = self.gathered(simd, (rows.0 << bits) | columns.0);
@@ -74,42 +90,46 @@ impl Words {
         }
     }
 
+    /// The two halves of the group share a vector, in its even and its odd bytes. So no byte has to cross a vector.
     #[inline(always)]
-    fn shuffled<S: Simd>(&self, simd: S, indexes: u16x32<S>) -> i16x32<S> {
-        let (first, second) = simd.split_i16x32(indexes.cast_signed());
-        let indexes = simd.saturating_narrow_i16x16(first, second);
-        let places = indexes.cast_unsigned() & (PAGE as u8 - 1);
-        let (mut low, mut high) =
-            (from_page(&self.pages[0][0], places), from_page(&self.pages[0][1], places));
-        let mut before = i8x32::splat(simd, PAGE as i8 - 1);
-        for page in &self.pages[1..] {
-            let is_reached = indexes.simd_gt(before);
-            low = is_reached.select(from_page(&page[0], places), low);
-            high = is_reached.select(from_page(&page[1], places), high);
+    fn shuffled(&self, simd: S, indexes: u16x32<S>) -> i16x32<S> {
+        let (first, second) = simd.split_u16x32(indexes);
+        let indexes: u8x32<S> = ((first & 0xFF) | (second << 8)).bitcast();
+        let places = indexes & (PAGE as u8 - 1);
+        let (mut low, mut high) = (
+            self.first[0].swizzle_dyn_within_blocks(places),
+            self.first[1].swizzle_dyn_within_blocks(places),
+        );
+        let (signed, mut before) =
+            ((indexes ^ 0x80).cast_signed(), i8x32::splat(simd, i8::MIN + (PAGE as i8 - 1)));
+        for page in self.later {
+            let is_reached = signed.simd_gt(before);
+            low = is_reached.select(spread(simd, &page[0]).swizzle_dyn_within_blocks(places), low);
+            high = is_reached.select(spread(simd, &page[1]).swizzle_dyn_within_blocks(places), high);
             before += PAGE as i8;
         }
-        let (first, second) = simd.interleave_u8x32(low, high);
-        simd.combine_u8x32(first, second).bitcast()
+        let (low, high): (u16x16<S>, u16x16<S>) = (low.bitcast(), high.bitcast());
+        simd.combine_u16x16((low & 0xFF) | (high << 8), (low >> 8) | (high & 0xFF00)).cast_signed()
     }
 
     /// Each word is in the low half of its lane.
     #[inline(always)]
-    fn gathered<S: Simd>(&self, simd: S, indexes: u32x16<S>) -> u32x16<S> {
+    fn gathered(&self, simd: S, indexes: u32x16<S>) -> u32x16<S> {
         let mut words = indexes.to_array();
         #[cfg(target_arch = "x86_64")]
-        if let Some(words) = x86::gathered(simd.level(), self, words) {
+        if let Some(words) = x86::gathered(simd.level(), self.table, words) {
             return u32x16::load_array(simd, words);
         }
         for word in &mut words {
-            *word = self.get(*word as usize).cast_unsigned().into();
+            *word = self.table.get(*word as usize).cast_unsigned().into();
         }
         u32x16::load_array(simd, words)
     }
 }
 
 #[inline(always)]
-fn from_page<S: Simd>(page: &[u8; PAGE], places: u8x32<S>) -> u8x32<S> {
-    u8x32::block_splat(u8x16::load_array_ref(places.simd, page)).swizzle_dyn_within_blocks(places)
+fn spread<S: Simd>(simd: S, page: &[u8; PAGE]) -> u8x32<S> {
+    u8x32::block_splat(u8x16::load_array_ref(simd, page))
 }
 
 /// Whether one instruction shuffles sixteen bytes.

@@ -23,9 +23,10 @@ impl Lookup {
     #[inline(always)]
     pub fn read<S: Simd, L: Lane>(&self, simd: S, indexes: &[L], out: &mut [L]) {
         if L::IS_BYTE || L::IS_NARROW {
+            let (words, first) = (self.narrow.reader(simd), self.first as u16);
             for (out, indexes) in out.as_chunks_mut::<GROUP>().0.iter_mut().zip(indexes.as_chunks().0) {
-                let places = L::to_words(simd, indexes) - self.first as u16;
-                *out = L::from_words(self.narrow.fetch(simd, places, 0, u16x32::splat(simd, 0)), 0);
+                let places = L::to_words(simd, indexes) - first;
+                *out = L::from_words(words.fetch(simd, places, 0, u16x32::splat(simd, 0)), 0);
             }
             return;
         }

@@ -66,24 +66,61 @@ impl Streams {
             return self.draw_singly(table, rows, spare, out);
         }
         let out = out.as_chunks_mut::<GROUP>().0;
-        let (random, low) = (&self.random.0[..out.len()], i16x32::splat(simd, (1 << table.bits) - 1));
-        for (group, (out, random)) in out.iter_mut().zip(random).enumerate() {
-            let rows = match rows {
-                Input::Each(rows) => L::to_words(simd, &rows.as_chunks().0[group]),
-                Input::All(_) => u16x32::splat(simd, 0),
-            };
+        // Each gets a loop of its own, with no test inside it.
+        match rows {
+            Input::Each(rows) => {
+                let rows = &rows.as_chunks().0[..out.len()];
+                self.draw_groups(
+                    simd,
+                    table,
+                    #[inline(always)]
+                    |group| L::to_words(simd, &rows[group]),
+                    spare,
+                    out,
+                );
+            }
+            Input::All(_) => self.draw_groups(
+                simd,
+                table,
+                #[inline(always)]
+                |_| u16x32::splat(simd, 0),
+                spare,
+                out,
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_groups<S: Simd, L: Lane>(
+        &self,
+        simd: S,
+        table: &AliasTable,
+        rows_of: impl Fn(usize) -> u16x32<S>,
+        spare: u64,
+        out: &mut [[L; GROUP]],
+    ) {
+        let (words, bits, first) = (table.words.reader(simd), table.bits, table.first);
+        let (random, low) = (&self.random.0[..out.len()], i16x32::splat(simd, (1 << bits) - 1));
+        let mut ties = [0; LANES / GROUP];
+        for (group, ((out, random), ties)) in out.iter_mut().zip(random).zip(&mut ties).enumerate() {
             let random = i16x32::load_array_ref(simd, random);
-            let words = table.words.fetch(simd, rows, table.bits, (random & low).cast_unsigned());
+            let words = words.fetch(simd, rows_of(group), bits, (random & low).cast_unsigned());
             let (drawn, threshold) = (random | low, words | low);
-            *out = L::from_words(drawn.simd_lt(threshold).select(random, words) & low, table.first);
-            let ties = drawn.simd_eq(threshold);
-            if ties.any_true() {
+            *out = L::from_words(drawn.simd_lt(threshold).select(random, words) & low, first);
+            let is_tied = drawn.simd_eq(threshold);
+            if is_tied.any_true() {
                 std::hint::cold_path();
-                let (rows, random) = (rows.to_array(), random.to_array());
-                for place in each_bit(ties.to_bitmask() as u32) {
-                    let finer = finer_bits(spare, group * GROUP + place);
-                    out[place] = L::saturated(table.draw(rows[place].into(), random[place], finer));
-                }
+                *ties = is_tied.to_bitmask() as u32;
+            }
+        }
+        if ties == [0; _] {
+            return;
+        }
+        for (group, &ties) in ties.iter().enumerate().filter(|own| *own.1 != 0) {
+            let rows = rows_of(group).to_array();
+            for place in each_bit(ties) {
+                let finer = finer_bits(spare, group * GROUP + place);
+                out[group][place] = L::saturated(table.draw(rows[place].into(), random[group][place], finer));
             }
         }
     }
@@ -243,7 +280,7 @@ mod tests {
     #[test]
     fn vector_draws_are_the_scalar_draws() {
         let shape = QueryShape { listed: 0, explodes: false, statistic: Statistic::Sum };
-        let sizes = |set| [0, 2, 4, 30].map(|most_dice| (set, most_dice));
+        let sizes = |set| [0, 1, 2, 4, 30].map(|most_dice| (set, most_dice));
         for (set, most_dice) in InstructionSet::available().into_iter().flat_map(sizes) {
             let table = DiceCache::new(1 << 20).table(shape, [(3, 3 + most_dice), (6, 6)].into()).unwrap();
             let rows: Vec<i16> = (0..LANES as i16).map(|lane| lane % (most_dice as i16 + 1)).collect();

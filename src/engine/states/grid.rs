@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::packing::Field;
 use super::{StateId, States};
 
-const MOST_POINTS_A_STATE: usize = 24;
+const MOST_POINTS_A_STATE: usize = 32;
 const MOST_POINTS: usize = 1 << 24;
 /// With more variables, working out a point takes longer than hashing.
 const MOST_VARIABLES: usize = 12;
@@ -30,6 +30,11 @@ struct Axis {
 impl Grid {
     /// It leaves room on each side on which the states have outgrown the grid `before`.
     pub fn around(states: &States, before: Option<&Self>) -> Option<Self> {
+        Self::with_room(states, before, 2).or_else(|| Self::with_room(states, Some(before?), 8))
+    }
+
+    /// The room is one part in so many of the old size.
+    fn with_room(states: &States, before: Option<&Self>, parts: u64) -> Option<Self> {
         let most = MOST_POINTS.min(MOST_POINTS_A_STATE * states.len());
         let mut grid = Self { axes: SmallVec::new(), copies: SmallVec::new(), points: 1 };
         let values = |variable| states.values(variable, 0..states.len() as StateId);
@@ -44,7 +49,7 @@ impl Grid {
                 raised.fold((u64::MAX, 0), |ends, own| (own.min(ends.0), own.max(ends.1)));
             if let Some(old) = before.and_then(|grid| grid.axes.iter().find(|axis| axis.variable == variable))
             {
-                let (room, old_high) = (old.size / 2, old.low + (old.size - 1));
+                let (room, old_high) = (old.size / parts, old.low + (old.size - 1));
                 low = if low < old.low { low.saturating_sub(room) } else { old.low };
                 high = if high > old_high { high.saturating_add(room) } else { old_high };
             }

@@ -1,29 +1,54 @@
-//! What becomes of lanes that arrive at a roll or a choice.
+//! Finding the node of each lane's state, which is added if it is new. It touches nothing that stepping does, so the
+//! two go on side by side.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use fearless_simd::Level;
 use smallvec::SmallVec;
 
-use super::{Explorer, Known};
-use crate::engine::best_play::graph::{Found, Graph};
-use crate::engine::best_play::menus::Menus;
-use crate::engine::best_play::queue::{Queue, Tag};
-use crate::engine::best_play::unsolved::Unsolved;
+use super::Known;
+use crate::engine::best_play::graph::Choices;
+use crate::engine::best_play::queue::Queue;
 use crate::engine::exact::components::Node;
-use crate::engine::exact::distributions::{Distributions, Roll};
 use crate::engine::exact::stages::Stage;
-use crate::engine::kernel::{Operand, Shape};
+use crate::engine::kernel::{Action, Decision, Kernel, Operand, Shape};
 use crate::engine::lanes::{Input, LANES};
+use crate::engine::states::Scratch;
 use crate::lang::program::Bits;
-
-/// A roll with more outcomes gets a node, since several branches may come to the same one.
-const MOST_TAKEN_IN: usize = 20;
 
 type Inputs<'q> = SmallVec<Input<'q, Bits>, 16>;
 
+/// Lanes that have come to a stage's roll or choice.
+pub struct Landing {
+    pub stage: usize,
+    pub lanes: Queue,
+    /// At a roll: whether each lands. At a choice those do that it is for.
+    pub lands: Vec<Bits>,
+}
+
+pub struct Lander<'a> {
+    kernel: &'a Kernel,
+    stages: Arc<[Stage<'a>]>,
+    level: Level,
+    /// For each stage: the states that have landed as they are, unless its choice has a plain situation.
+    landed: Vec<Option<Known>>,
+    /// For each stage: its new nodes.
+    pub unplayed: Vec<Queue>,
+    /// The stages that have come to have some.
+    pub unfinished: Vec<usize>,
+    /// The tag of each lane that has landed, and its node.
+    pub links: Vec<(Bits, Node)>,
+    /// How many the graph has.
+    pub nodes: Node,
+    /// What it has taken, in room and in work, since those were last charged.
+    pub bytes: usize,
+    pub work: u64,
+    scratch: Scratch,
+}
+
 /// The inputs of a stage's roll or choice, from one lane of a queue on.
-fn inputs<'q>(stage: &Stage, queue: &'q Queue, start: usize) -> Inputs<'q> {
+pub fn inputs<'q>(stage: &Stage, queue: &'q Queue, start: usize) -> Inputs<'q> {
     let input = |operand: &Operand| match *operand {
         Operand::Constant(bits) => Input::All(bits),
         Operand::Column(column) => Input::Each(
@@ -33,123 +58,56 @@ fn inputs<'q>(stage: &Stage, queue: &'q Queue, start: usize) -> Inputs<'q> {
     stage.roll.into_iter().flat_map(|roll| &roll.inputs).map(input).collect()
 }
 
-impl Explorer<'_> {
-    pub(super) fn arrive(&mut self, stage: usize, lanes: &Queue) -> Result<(), Unsolved> {
-        let stages = Rc::clone(&self.stages);
-        if stages[stage].roll.is_none() {
-            return lanes.batches().try_for_each(|batch| self.play_as_they_are(stage, lanes, batch));
+/// The one that starts a stage, if a choice does.
+pub fn decision<'a>(kernel: &'a Kernel, stage: &Stage) -> Option<&'a Decision> {
+    match stage.roll?.action {
+        Action::Choose(decision) => Some(&kernel.decisions.list[decision as usize]),
+        _ => None,
+    }
+}
+
+impl<'a> Lander<'a> {
+    pub fn new(kernel: &'a Kernel, stages: Arc<[Stage<'a>]>, level: Level, nodes: usize) -> Self {
+        let (unfinished, links, bytes, work, scratch) = Default::default();
+        let (landed, unplayed) = stages.iter().map(|_| (None, Queue::default())).collect();
+        Self {
+            kernel,
+            stages,
+            level,
+            landed,
+            unplayed,
+            unfinished,
+            links,
+            nodes: nodes as Node,
+            bytes,
+            work,
+            scratch,
         }
-        for batch in lanes.batches() {
-            let (inputs, tags) = (inputs(&stages[stage], lanes, batch.start), &lanes.tags()[batch.clone()]);
-            if self.decision(stage).is_some() {
-                for (at, &tag) in tags.iter().enumerate().filter(|&(at, _)| inputs[0].at(at) == 0) {
-                    self.fan.push(batch.start + at, 0, Tag::of(tag));
-                }
-                self.land(stage, lanes, batch, inputs[0], &inputs)?;
-            } else {
-                let (mut lands, mut any_lands) = ([0; LANES], false);
-                for (at, distribution) in self.rolls(stage, lanes, batch.clone())?.into_iter().enumerate() {
-                    let (lane, tag) = (batch.start + at, Tag::of(tags[at]));
-                    if distribution == Distributions::NO_ROLL {
-                        self.fan.push(lane, 0, tag);
-                    } else if tag.edge == Tag::UNROLLED
-                        && self.distributions[distribution].values.len() <= MOST_TAKEN_IN
-                    {
-                        self.roll(lane, tag.branch, distribution);
-                    } else {
-                        (lands[at], any_lands) = (1, true);
-                    }
-                }
-                if any_lands {
-                    self.land(stage, lanes, batch, Input::Each(&lands), &inputs)?;
-                }
-            }
-            self.play_fan(stage, lanes)?;
-        }
-        Ok(())
     }
 
-    /// The distribution of each lane's roll.
-    pub(super) fn rolls(
-        &mut self,
-        stage: usize,
-        queue: &Queue,
-        batch: Range<usize>,
-    ) -> Result<Vec<usize>, Unsolved> {
-        let own = &self.stages[stage];
-        let roll =
-            Roll::new(own.roll.expect("the stage starts with a roll"), stage, &own.state, &queue.columns);
-        let mut rolls = Vec::with_capacity(batch.len());
-        for lane in batch {
-            rolls.push(self.distributions.find(&roll, lane, self.dice, &mut self.meter)?);
+    pub fn land(&mut self, landings: &[Landing], choices: &mut Choices) {
+        for landing in landings {
+            landing.lanes.batches().for_each(|batch| self.land_batch(landing, batch, choices));
         }
-        let Graph { distributions, chances, has_lost_outcomes, .. } = &mut *self.graph;
-        for new in distributions.len()..=rolls.iter().copied().max().unwrap_or(0) {
-            let (start, new) = (chances.len() as u32, &self.distributions[new]);
-            chances.extend_from_slice(&new.chances);
-            distributions.push(start..chances.len() as u32);
-            *has_lost_outcomes |= new.lost > 0.0;
-        }
-        Ok(rolls)
     }
 
-    /// Gives a branch an edge, and a lane of the fan, for each outcome.
-    #[inline(always)]
-    pub(super) fn roll(&mut self, lane: usize, branch: u32, distribution: usize) {
-        let (outcomes, first) = (&self.distributions[distribution].values, self.graph.targets.len() as u32);
-        let own = &mut self.graph.branches[branch as usize];
-        (own.first, own.distribution) = (first, distribution as u32);
-        self.graph.targets.extend(outcomes.iter().map(|_| 0));
-        self.fan.sources.extend(outcomes.iter().map(|_| lane as u32));
-        self.fan.outcomes.extend(outcomes.iter().copied());
-        self.fan.tags.extend((first..first + outcomes.len() as u32).map(|edge| Tag { branch, edge }.bits()));
-    }
-
-    /// The menu of each node at a choice.
-    pub(super) fn menus(&mut self, stage: usize, nodes: &Queue, batch: Range<usize>) -> Vec<u32> {
-        let (decision, decisions) =
-            (self.decision(stage).expect("it starts with one"), &self.kernel.decisions);
-        let inputs = inputs(&self.stages[stage], nodes, batch.start);
-        let offered = &inputs[decision.first_of_options..];
-        let Known { rows, numbers } =
-            self.stops[stage].offered.get_or_insert_with(|| Known::new(offered.len()));
-        let (mut menus, before) = (vec![0; batch.len()], rows.bytes());
-        rows.insert(Input::All(1), offered, batch.len(), &mut self.scratch, |lane, row, _| {
-            if row as usize == numbers.len() {
-                let options = decisions.value(&decision.options, &|index| inputs[index].at(lane));
-                numbers.push(self.graph.menus.add(decision.choice, options));
-            }
-            menus[lane] = numbers[row as usize];
-        });
-        self.bytes += rows.bytes() - before;
-        menus
-    }
-
-    /// Leads the edge of each lane that `mask` chooses to the node of its state, which is added if it is new.
-    fn land(
-        &mut self,
-        stage: usize,
-        lanes: &Queue,
-        batch: Range<usize>,
-        mask: Input<Bits>,
-        inputs: &[Input<Bits>],
-    ) -> Result<(), Unsolved> {
-        let (decision, decisions) = (self.decision(stage), &self.kernel.decisions);
-        let Graph { nodes, branches, targets, situations, situation_nodes, .. } = &mut *self.graph;
+    fn land_batch(&mut self, landing: &Landing, batch: Range<usize>, choices: &mut Choices) {
+        let (Landing { stage, lanes, lands }, decisions) = (landing, &self.kernel.decisions);
+        let (decision, inputs) =
+            (decision(self.kernel, &self.stages[*stage]), inputs(&self.stages[*stage], lanes, batch.start));
+        let mask = if decision.is_some() { inputs[0] } else { Input::Each(&lands[batch.start..]) };
         let (tags, state) = lanes.columns.split_last().expect("there are tags");
         let state: Inputs = state.iter().map(|column| Input::Each(&column[batch.start..])).collect();
         // For each lane: its node if that is new, and else 0.
-        let (mut new, before) = ([0; LANES], nodes.len());
+        let (mut new, before) = ([0; LANES], self.nodes);
         let mut add = |lane: usize| {
-            nodes.push(Found { first_branch: 0, menu: Menus::UNPLAYED });
-            new[lane] = nodes.len() as Bits - 1;
-            nodes.len() as Node - 1
+            new[lane] = self.nodes.into();
+            self.nodes += 1;
+            self.nodes - 1
         };
-        let mut link = |lane: usize, node: Node| match Tag::of(tags[batch.start + lane]) {
-            Tag { branch, edge: Tag::UNROLLED } => branches[branch as usize].first = node,
-            Tag { edge, .. } => targets[edge as usize] = node,
-        };
-        let (stop, scratch) = (&mut self.stops[stage], &mut self.scratch);
+        let tags = &tags[batch.clone()];
+        let mut link = |lane: usize, node: Node| self.links.push((tags[lane], node));
+        let (Choices { situations, nodes: situation_nodes }, scratch) = (choices, &mut self.scratch);
         if let Some(decision) = decision.filter(|decision| decision.is_plain) {
             let input = |shape: &Shape| {
                 if let Shape::Input(index) = shape { inputs[*index] } else { Input::All(shape.bits(&|_| 0)) }
@@ -164,7 +122,7 @@ impl Explorer<'_> {
             });
         } else {
             let row = decision.map_or(&state[..], |decision| &inputs[1..decision.first_of_options]);
-            let Known { rows, numbers } = stop.landed.get_or_insert_with(|| Known::new(row.len()));
+            let Known { rows, numbers } = self.landed[*stage].get_or_insert_with(|| Known::new(row.len()));
             let (bytes, mut for_one) = (rows.bytes(), None);
             rows.insert(mask, row, batch.len(), scratch, |lane, row, _| {
                 if row as usize == numbers.len() {
@@ -185,13 +143,13 @@ impl Explorer<'_> {
             });
             self.bytes += rows.bytes() - bytes;
         }
-        let added = nodes.len() - before;
+        let added = (self.nodes - before) as usize;
         if added > 0 {
+            self.unfinished.extend((self.unplayed[*stage].len == 0).then_some(*stage));
             let values = state.iter().copied().chain([Input::Each(&new)]);
-            stop.unplayed.append(self.columns.level, Input::Each(&new), batch.len(), values);
-            self.unfinished.insert(stage);
+            self.unplayed[*stage].append(self.level, Input::Each(&new), batch.len(), values);
             self.bytes += 8 * added * lanes.columns.len();
         }
-        Ok(self.meter.charge(((20 + state.len()) * batch.len() + 100 * added) as u64)?)
+        self.work += ((20 + state.len()) * batch.len() + 100 * added) as u64;
     }
 }

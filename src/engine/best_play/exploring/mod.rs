@@ -3,13 +3,17 @@
 //! Lanes go from stage to stage, each on a branch of the graph, and are compared with known states only where
 //! they land: at a choice, or at a roll that their branch cannot take in.
 
+mod arriving;
 mod landing;
 mod stepping;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::Level;
 
+use self::landing::{Lander, Landing};
 use super::MOST_WORK;
 use super::graph::{Branch, Found, Graph};
 use super::menus::Menus;
@@ -20,9 +24,10 @@ use crate::engine::dice::{Depth, DiceCache, Meter};
 use crate::engine::exact::components::Node;
 use crate::engine::exact::distributions::Distributions;
 use crate::engine::exact::stages::{Stage, stages};
-use crate::engine::kernel::{Action, Kernel};
+use crate::engine::kernel::{Decision, Kernel};
 use crate::engine::lanes::LANES;
 use crate::engine::states::{Scratch, States};
+use crate::host::Threads;
 use crate::lang::program::Bits;
 
 /// What an exploding die may leave out cannot move a mean of whole numbers.
@@ -31,10 +36,13 @@ const LEFT_BY_DICE: f64 = 1e-20;
 /// A search that goes deeper than this, and than a contest may, has met a counter with no end.
 const MOST_DEPTH: u32 = 300_000;
 
+/// About so many edges are stepped while the last land. Their lanes fit a core's cache, and repay waking a thread.
+const STEPPED_TOGETHER: usize = 8 * LANES;
+
 pub struct Explorer<'a> {
     pub graph: &'a mut Graph,
     kernel: &'a Kernel,
-    stages: std::rc::Rc<[Stage<'a>]>,
+    stages: Arc<[Stage<'a>]>,
     dice: &'a mut DiceCache,
     distributions: Distributions,
     /// For each stage.
@@ -43,6 +51,10 @@ pub struct Explorer<'a> {
     busy: BTreeSet<usize>,
     unfinished: BTreeSet<usize>,
     fan: Fan,
+    threads: Threads,
+    landings: Vec<Landing>,
+    /// It is away while it works beside the stepping.
+    lander: Option<Lander<'a>>,
     /// The column after the kernel's own holds the tags.
     columns: Columns<Bits>,
     scratch: Scratch,
@@ -57,10 +69,8 @@ pub struct Explorer<'a> {
 #[derive(Default)]
 struct Stop {
     arrived: Queue,
-    /// Its new nodes.
-    unplayed: Queue,
-    /// The states that have landed as they are, unless the stage's choice has a plain situation.
-    landed: Option<Known>,
+    /// Empty queues, whose room is used again.
+    spares: Vec<Queue>,
     /// What has been offered, with its menu.
     offered: Option<Known>,
 }
@@ -93,6 +103,7 @@ impl<'a> Explorer<'a> {
         dice: &'a mut DiceCache,
         level: Level,
         max_passes: u32,
+        threads: Threads,
     ) -> Result<Self, Unsolved> {
         let mut meter = Meter::new(MOST_WORK);
         let (stages, _) = stages(kernel, &mut meter)?;
@@ -101,16 +112,21 @@ impl<'a> Explorer<'a> {
             Queue { len: 1, columns: vec![vec![Tag { branch: 0, edge: Tag::UNROLLED }.bits()]] };
         let mut columns = Columns::new(level);
         columns.make_room(kernel.columns + 1);
+        let stages: Arc<[Stage]> = stages.into();
+        let lander = Some(Lander::new(kernel, Arc::clone(&stages), level, graph.nodes.len()));
         let mut explorer = Self {
             graph,
             kernel,
             distributions: Distributions::new(stages.len(), Depth::leaving(LEFT_BY_DICE)),
-            stages: stages.into(),
+            stages,
             dice,
             stops,
             busy: [0].into(),
             unfinished: BTreeSet::new(),
             fan: Fan::default(),
+            landings: Vec::new(),
+            threads,
+            lander,
             columns,
             scratch: Scratch::default(),
             meter,
@@ -119,6 +135,7 @@ impl<'a> Explorer<'a> {
             bytes: 0,
         };
         explorer.bring_to_land()?;
+        explorer.land_beside(|_| Ok(()))?;
         Ok(explorer)
     }
 
@@ -132,7 +149,7 @@ impl<'a> Explorer<'a> {
             let mut next = 0;
             while let Some(&stage) = self.unfinished.range(next..).next() {
                 self.unfinished.remove(&stage);
-                let nodes = std::mem::take(&mut self.stops[stage].unplayed);
+                let nodes = std::mem::take(&mut self.lander.as_mut().expect("it is back").unplayed[stage]);
                 self.play(stage, &nodes)?;
                 self.bytes -= 8 * nodes.len * nodes.columns.len();
                 next = stage + 1;
@@ -141,44 +158,111 @@ impl<'a> Explorer<'a> {
         Ok(self.unfinished.is_empty())
     }
 
-    /// Gives nodes their branches.
+    /// Gives nodes their branches, and those their targets.
     fn play(&mut self, stage: usize, nodes: &Queue) -> Result<(), Unsolved> {
-        for batch in nodes.batches() {
-            let (menus, rolls) = match self.decision(stage) {
-                Some(_) => (self.menus(stage, nodes, batch.clone()), Vec::new()),
-                None => (vec![Menus::NO_CHOICE; batch.len()], self.rolls(stage, nodes, batch.clone())?),
+        let mut next = 0;
+        while next < nodes.len || !self.landings.is_empty() {
+            let step = |explorer: &mut Self| {
+                let most = explorer.edges() + STEPPED_TOGETHER;
+                while next < nodes.len && explorer.edges() < most {
+                    next = explorer.branch(
+                        stage,
+                        nodes,
+                        next..nodes.len.min(next + LANES),
+                        most + STEPPED_TOGETHER,
+                    )?;
+                }
+                Ok(())
             };
-            for (lane, menu) in batch.clone().zip(menus) {
-                let first_branch = self.graph.branches.len() as u32;
-                self.graph.nodes[nodes.tags()[lane] as Node as usize] = Found { first_branch, menu };
-                for (branch, &code) in (first_branch..).zip(&self.graph.menus.get(menu).codes) {
-                    self.graph.branches.push(Branch::default());
-                    if rolls.is_empty() {
-                        self.fan.push(lane, code.into(), Tag { branch, edge: Tag::UNROLLED });
-                    }
+            self.land_beside(step)?;
+        }
+        Ok(())
+    }
+
+    /// Lands the lanes that wait for that, while `step` brings more.
+    fn land_beside(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<(), Unsolved> + Send,
+    ) -> Result<(), Unsolved> {
+        let (mut lander, mut choices) =
+            (self.lander.take().expect("it is back"), std::mem::take(&mut self.graph.choices));
+        let landings = std::mem::take(&mut self.landings);
+        let mut land = || lander.land(&landings, &mut choices);
+        let stepped =
+            if landings.iter().map(|landing| landing.lanes.len).sum::<usize>() < STEPPED_TOGETHER / 2 {
+                land();
+                step(self)
+            } else {
+                self.threads.join(|| step(self), land).0
+            };
+        let Graph { nodes, branches, targets, .. } = &mut *self.graph;
+        nodes.resize(lander.nodes as usize, Found { first_branch: 0, menu: Menus::UNPLAYED });
+        for (tag, node) in lander.links.drain(..) {
+            match Tag::of(tag) {
+                Tag { branch, edge: Tag::UNROLLED } => branches[branch as usize].first = node,
+                Tag { edge, .. } => targets[edge as usize] = node,
+            }
+        }
+        landings.into_iter().for_each(|Landing { stage, lanes, .. }| self.keep_spare(stage, lanes));
+        self.unfinished.extend(lander.unfinished.drain(..));
+        let work = std::mem::take(&mut lander.work);
+        self.bytes += std::mem::take(&mut lander.bytes);
+        (self.lander, self.graph.choices) = (Some(lander), choices);
+        stepped?;
+        self.meter.charge(work)?;
+        self.graph.make_room();
+        self.graph.check_size(self.bytes)
+    }
+
+    /// Gives nodes their branches, until the graph has the `most` edges. Tells which node is next.
+    fn branch(
+        &mut self,
+        stage: usize,
+        nodes: &Queue,
+        batch: Range<usize>,
+        most: usize,
+    ) -> Result<usize, Unsolved> {
+        let (menus, rolls) = match self.decision(stage) {
+            Some(_) => (self.menus(stage, nodes, batch.clone()), Vec::new()),
+            None => (vec![Menus::NO_CHOICE; batch.len()], self.rolls(stage, nodes, batch.clone())?),
+        };
+        for (lane, menu) in batch.clone().zip(menus) {
+            let first_branch = self.graph.branches.len() as u32;
+            self.graph.nodes[nodes.tags()[lane] as Node as usize] = Found { first_branch, menu };
+            for (branch, &code) in (first_branch..).zip(&self.graph.menus.get(menu).codes) {
+                self.graph.branches.push(Branch::default());
+                if rolls.is_empty() {
+                    self.fan.push(lane, code.into(), Tag { branch, edge: Tag::UNROLLED });
                 }
-                if let Some(&distribution) = rolls.get(lane - batch.start) {
-                    self.roll(lane, first_branch, distribution);
-                }
-                if self.fan.tags.len() >= LANES {
-                    self.play_fan(stage, nodes)?;
-                    self.bring_to_land()?;
+            }
+            if let Some(&distribution) = rolls.get(lane - batch.start) {
+                self.roll(lane, first_branch, distribution);
+            }
+            if self.fan.tags.len() >= LANES || lane + 1 == batch.end {
+                self.play_fan(stage, nodes)?;
+                self.bring_to_land()?;
+                if self.edges() >= most {
+                    return Ok(lane + 1);
                 }
             }
         }
-        self.play_fan(stage, nodes)?;
-        self.bring_to_land()
+        Ok(batch.end)
     }
 
-    /// The one that starts a stage, if a choice does.
-    fn decision(&self, stage: usize) -> Option<&'a crate::engine::kernel::Decision> {
-        match self.stages[stage].roll?.action {
-            Action::Choose(decision) => Some(&self.kernel.decisions.list[decision as usize]),
-            _ => None,
-        }
+    /// Roughly.
+    fn edges(&self) -> usize {
+        self.graph.branches.len() + self.graph.targets.len()
     }
 
-    /// Takes all lanes on until they have landed or ended.
+    fn decision(&self, stage: usize) -> Option<&'a Decision> {
+        landing::decision(self.kernel, &self.stages[stage])
+    }
+
+    fn keep_spare(&mut self, stage: usize, lanes: Queue) {
+        self.stops[stage].spares.push(Queue { len: 0, ..lanes });
+    }
+
+    /// Takes all lanes on until they are to land, or have ended.
     fn bring_to_land(&mut self) -> Result<(), Unsolved> {
         let (mut from, mut rounds) = (0, 0);
         while let Some(stage) = self.busy.range(from..).next().or(self.busy.first()).copied() {
@@ -187,16 +271,14 @@ impl<'a> Explorer<'a> {
                 return Err(Unsolved::Overran(self.max_passes));
             }
             self.busy.remove(&stage);
-            let mut lanes = std::mem::take(&mut self.stops[stage].arrived);
-            self.arrive(stage, &lanes)?;
-            // Its room is used again, unless the stage has led to itself.
-            if self.stops[stage].arrived.len == 0 {
-                lanes.len = 0;
-                self.stops[stage].arrived = lanes;
+            let Stop { arrived, spares, .. } = &mut self.stops[stage];
+            let lanes = std::mem::replace(arrived, spares.pop().unwrap_or_default());
+            if let Some(lanes) = self.arrive(stage, lanes)? {
+                self.keep_spare(stage, lanes);
             }
             from = stage + 1;
         }
-        self.graph.check_size(self.bytes)
+        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Taking lanes through a stage's instructions, and on along its routes.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Explorer;
 use crate::engine::best_play::graph::Graph;
@@ -29,7 +29,7 @@ impl Explorer<'_> {
 
     /// Empties the fan, whose lanes come from `queue`.
     pub(super) fn play_fan(&mut self, stage: usize, queue: &Queue) -> Result<(), Unsolved> {
-        let (stages, mut fan) = (Rc::clone(&self.stages), std::mem::take(&mut self.fan));
+        let (stages, mut fan) = (Arc::clone(&self.stages), std::mem::take(&mut self.fan));
         let output = stages[stage].roll.expect("a fan comes of a roll or a choice").output;
         for (sources, (outcomes, tags)) in
             fan.sources.chunks(LANES).zip(fan.outcomes.chunks(LANES).zip(fan.tags.chunks(LANES)))
@@ -51,7 +51,7 @@ impl Explorer<'_> {
 
     /// A lane that takes no route has ended, which is where its edge leads until it lands.
     fn step(&mut self, stage: usize, lanes: usize) -> Result<(), Unsolved> {
-        let (stages, tags) = (Rc::clone(&self.stages), Operand::Column(self.kernel.columns as u32));
+        let (stages, tags) = (Arc::clone(&self.stages), Operand::Column(self.kernel.columns as u32));
         let stage = &stages[stage];
         let per_lane = 1 + (stage.instructions.len() + 2 * stage.state.len()) / 4;
         self.meter.charge((per_lane * lanes + 12 * stage.instructions.len() + 200) as u64)?;

@@ -32,7 +32,7 @@ impl Compiler<'_> {
             self.graph.settle(deck);
         }
         let held = deck.held();
-        let position = if defers { self.graph.defer(deck, side) } else { self.graph.take(deck, side) };
+        let position = if defers { self.graph.defer(deck, side) } else { self.graph.take_card(deck, side) };
         deck.size = self.graph.arithmetic(Arithmetic::Subtract, size, Scalar::TRUE);
         let drawn = &held[position.span.low as usize..=position.span.high as usize];
         let cards: Vec<_> = drawn.iter().map(|&kind| constant(&self.cards[&slot][kind])).collect();
@@ -50,12 +50,12 @@ impl Deck {
 impl Graph {
     pub(super) fn settle(&mut self, deck: &mut Deck) {
         for side in std::mem::take(&mut deck.deferred) {
-            self.take(deck, side);
+            self.take_card(deck, side);
         }
     }
 
     /// Takes a card from the kind whose stretch of sides holds `side`, and gives its position among those held.
-    fn take(&mut self, deck: &mut Deck, side: Scalar) -> Scalar {
+    fn take_card(&mut self, deck: &mut Deck, side: Scalar) -> Scalar {
         let held = deck.held();
         let mut is_reached = self.compare(Comparison::Greater, side, Scalar::FALSE);
         let (mut sides, mut position) = (Scalar::FALSE, Scalar::FALSE);
@@ -72,7 +72,7 @@ impl Graph {
         position
     }
 
-    /// Gives what [`Self::take`] would, in steps for each earlier draw and not for each kind. The counts are constants,
+    /// Gives what [`Self::take_card`] would, in steps for each earlier draw and not for each kind. The counts are constants,
     /// and stay so. Putting the earlier cards back, from the last, tells which of all the cards this is (a Lehmer code).
     fn defer(&mut self, deck: &mut Deck, side: Scalar) -> Scalar {
         let card = deck.deferred.iter().rev().fold(side, |card, &earlier| {
