@@ -25,6 +25,11 @@ GAMES = {
     "outbreak": ("contained", "turns_mean", 2_000_000),
     "race": ("first_wins", "rounds_mean", 3_000_000),
     "builder": ("quick", "turns_mean", 2_000_000),
+    "conquest": ("all_taken", "armies_mean", 3_000_000),
+    "volleys": ("ahead", "turns_mean", 2_000_000),
+    "upper_section": ("bonus", "score_mean", 5_000_000),
+    "tricks": ("ahead", "points_mean", 10_000_000),
+    "chase": ("caught", "turns_mean", 4_000_000),
 }
 
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use oddsmith::internals::engine::{BATCH, Engines, InstructionSet, Tally};
 use oddsmith::{Contest, Rules};
 
-use crate::odds_of::{contest_in, engine_at};
+use crate::odds_of::{contest_in, engine_at, solved, stray};
 use crate::support::repository;
 
 /// Enough for an optimised build to make machine code too.
@@ -65,7 +65,9 @@ fn the_whole_games_give_the_same_tallies_on_every_instruction_set() {
 
 #[test]
 fn division_rounds_down_in_lanes_of_every_width() {
-    for number in ["d30000 - d30000", "d30000 * d30000 - d1000000 * 900", "d46000 * (d90000 - 45000)"] {
+    for number in
+        ["d120 - d120", "d30000 - d30000", "d30000 * d30000 - d1000000 * 900", "d46000 * (d90000 - 45000)"]
+    {
         for divisor in ["2", "3", "7", "64", "100", "16385", "32766", "(d50 + 1)"] {
             let setup = format!("let n = {number}\nlet by = {divisor}\nlet rest = mod(n, by)");
             always(&setup, &["rest >= 0 and rest < by", "n / by * by == n - rest"]);
@@ -75,13 +77,85 @@ fn division_rounds_down_in_lanes_of_every_width() {
 
 #[test]
 fn a_number_that_outgrows_its_lanes_is_played_again_in_wider_ones() {
-    for doublings in [14, 15, 16, 29, 30] {
+    for doublings in [6, 7, 14, 15, 16, 29, 30] {
         let setup = format!(
             "let n = 1\nlet k = 0\nlet m = -1\nwhile k < {doublings} and d100 > 1 {{ n += n; m = m * 2; k += 1 }}"
         );
         let powers: Vec<_> = (0..=doublings).map(|power| (1i64 << power).to_string()).collect();
         always(&setup, &[&format!("n == [{}][k]", powers.join(", ")), "m == 0 - n"]);
     }
+}
+
+/// A large constant that is all but never used keeps a kernel from lanes of a byte, and changes no draw.
+#[test]
+fn lanes_of_a_byte_give_what_wider_ones_do() {
+    for sum in [
+        "a * b",
+        "a * -7 + b * 3",
+        "(a * 9) / 7 + mod(b * 5, 3) + a / 4",
+        "d(abs(a) + 1) - d(abs(b) + 100)",
+        "[5, -120, 33, 126, 0, 9, 7, 1, 2, 3, 4, 5, 6, 7, 8, 9, -1, -2, 60][a + 9]",
+        "a * a * b",
+        "a + 118",
+        "b - 118",
+    ] {
+        let play = |last: i32| {
+            let setup = "let a = 0\nlet b = 0\nwhile d4 > 1 { a = d19 - 10; b = d19 - 10 }";
+            let text =
+                format!("contest game {{\n{setup}\nmeasure x = {sum}\nmeasure y = max(a, {last}) + b }}");
+            let contest = contest_in(&text).unwrap();
+            let kernel = engine_at(&contest, &[]).simulated_kernel_text(BATCH).unwrap();
+            (kernel.contains("need 8 bits"), on_every_set(&contest, trials()).unwrap().measures.remove(0))
+        };
+        let (small, large) = (play(100), play(1_000));
+        assert_eq!((small.0, large.0), (true, false), "{sum}");
+        assert!(small.1 == large.1, "{sum}");
+    }
+}
+
+#[test]
+fn lanes_of_a_byte_keep_the_limit_on_passes() {
+    let rules = "contest game {\nlet n = 0\nwhile d100 > 1 { n = 1 - n }\nmeasure n = n }";
+    let contest = contest_in(rules).unwrap();
+    for set in InstructionSet::available() {
+        let play = |limit| Engines::new(&contest, limit, set).engine().simulate(3, 0..BATCH);
+        // The longest of these contests takes about a thousand.
+        assert!([100, 127, 300].iter().all(|&limit| play(limit).unwrap_err().cause().contains("passes")));
+        assert!(play(3_000).unwrap() == play(100_000).unwrap());
+    }
+}
+
+/// Draws are put off, merged between paths, and settled for a loop, a look at the deck and a card put back.
+#[test]
+fn a_deck_of_many_kinds_deals_each_card_once() {
+    let drawing = "let seen = draw(cards)
+        for turn in 1..5 { if d3 > 1 { seen += draw(cards) } }
+        seen += sum(draw(cards, 3))";
+    for (more, claim) in [
+        ("", "seen + sum(cards) == 503"),
+        ("while d2 == 1 and len(cards) > 0 { seen += draw(cards) }", "seen + sum(cards) == 503"),
+        ("if d2 == 1 { put(cards, 7); seen -= 7 }\nseen += draw(cards)", "seen + sum(cards) == 503"),
+        ("reshuffle(cards)\nseen = sum(draw(cards, 32))", "seen == 503"),
+    ] {
+        let rules = format!(
+            "deck cards = [1..30, 2 of 19]\ncontest game {{\n{drawing}\n{more}\nmeasure holds = {claim} }}"
+        );
+        let tally = on_every_set(&contest_in(&rules).unwrap(), trials()).unwrap();
+        assert!(tally.measures[0].bins.iter().all(|bin| bin.low == 1.0), "{more}");
+    }
+    let three = "deck cards = [1..30, 2 of 19]
+        contest game { let first = draw(cards); let gap = draw(cards) - first; measure x = gap; measure y = draw(cards) - first }";
+    let mut engine = engine_at(&contest_in(three).unwrap(), &[]);
+    assert_eq!(stray(&engine.simulate(1, 0..20 * BATCH).unwrap(), &solved(&mut engine).unwrap()), None);
+}
+
+#[test]
+fn the_kernel_of_ten_draws_does_not_grow_with_the_kinds_of_card() {
+    let [few, many] = [200, 2_000].map(|kinds| {
+        let rules = format!("deck cards = [1..{kinds}]\ncontest game {{ measure x = sum(draw(cards, 10)) }}");
+        engine_at(&contest_in(&rules).unwrap(), &[]).simulated_kernel_text(BATCH).unwrap().lines().count()
+    });
+    assert_eq!(few, many);
 }
 
 #[test]
@@ -100,7 +174,18 @@ fn an_error_in_one_lane_of_many_is_reported_as_it_is_without_machine_code() {
 
 #[test]
 fn a_table_of_any_length_and_size_is_read_rightly() {
-    for (length, step) in [(3, 1), (16, 7), (17, -256), (100, 3), (128, 1_001), (129, 5), (40, 1_300_000)] {
+    for (length, step) in [
+        (3, 1),
+        (12, 1),
+        (16, 7),
+        (17, -256),
+        (100, 3),
+        (128, 1_001),
+        (129, 5),
+        (256, 3),
+        (257, 3),
+        (40, 1_300_000),
+    ] {
         let entries: Vec<_> = (0..length).map(|at| (step * (at * at % 1_601) - 9).to_string()).collect();
         // The loop keeps the two sides from being worked out as one table.
         let setup =
@@ -143,7 +228,9 @@ fn a_loop_through_a_list_makes_no_block_of_its_own() {
 
 #[test]
 fn a_constant_factor_that_outgrows_the_lanes_is_played_again_in_wider_ones() {
-    for (sides, factor) in [(327, 100), (328, 100), (328, -100), (10_000, 100_000), (20_000, -100_001)] {
+    for (sides, factor) in
+        [(1, 100), (2, 100), (327, 100), (328, 100), (328, -100), (10_000, 100_000), (20_000, -100_001)]
+    {
         let setup =
             format!("let n = 0\nwhile d4 > 1 {{ n = d{sides} * (2 * d2 - 3) }}\nlet product = n * {factor}");
         always(&setup, &[&format!("product / {factor} == n"), "abs(product) >= 100 * abs(n)"]);

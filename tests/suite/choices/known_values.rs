@@ -7,43 +7,15 @@ use oddsmith::Rules;
 use super::{assert_value, pig};
 use crate::odds_of::{contest_in, engine_at, metric, solved, stray};
 
-const PIG_FOR_TWO: &str = r#"
-input goal = 100 in 1..1000
-player red wants highest red_wins
-player blue wants lowest red_wins
-
-fn turn(who, banked) {
-  let pot = 0
-  while banked + pot < goal {
-    let move = choose(who, ["roll", "bank" if pot > 0], if pot >= 20 { "bank" } else { "roll" })
-    if move == "bank" { break }
-    let die = d6
-    if die == 1 { return 0 }
-    pot += die
-  }
-  return pot
-}
-
-contest pig {
-  let ours = 0
-  let theirs = 0
-  while ours < goal and theirs < goal {
-    ours += turn(red, ours)
-    if ours < goal { theirs += turn(blue, theirs) }
-  }
-  measure red_wins = ours >= goal
-}
-"#;
-
 /// Neller and Presser, "Optimal Play of the Dice Game Pig" (2004)
 #[test]
 fn pig_for_two_favours_the_first_player() {
-    assert_value(&contest_in(PIG_FOR_TWO).unwrap(), &[], 0.5305927);
+    assert_value(&pig("pig"), &[], 0.5305927);
 }
 
 #[test]
 fn pig_for_two_can_be_played_by_habit_on_one_side_or_both() {
-    let contest = contest_in(PIG_FOR_TWO).unwrap();
+    let contest = pig("pig");
     assert_value(&contest, &[("red", "habit"), ("blue", "habit")], 0.5346983);
     assert_value(&contest, &[("blue", "habit")], 0.5873676);
 }
@@ -63,6 +35,42 @@ fn pig_alone_can_be_played_to_a_thousand() {
     let exact = solved(&mut engine).unwrap();
     assert!((metric(&contest, &exact, "turns_mean").unwrap() - 123.046).abs() < 5e-4);
     assert_eq!(stray(&engine.simulate(1, 0..2_000).unwrap(), &exact), None);
+}
+
+/// A fall leads back to the last of so many ledges, each of which is a feedback node of the one part.
+#[test]
+fn a_climb_with_any_number_of_ledges_has_the_value_that_iteration_gives() {
+    for ledges in [1, 2, 3, 6, 7, 14, 20] {
+        let top = 8 * ledges;
+        let rules = format!(
+            "player me wants lowest turns
+            contest climb {{
+              let height = 0
+              let turns = 0
+              while height < {top} {{
+                turns += 1
+                let reach = choose(me, [1, 2, 3])
+                if d20 > 2 * reach * reach {{ height += reach }} else {{ height = max(height - 1, 0) / 8 * 8 }}
+              }}
+              measure turns = turns
+            }}"
+        );
+        let mut turns = vec![0.0; top + 3];
+        for height in (0..3_000).flat_map(|_| (0..top).rev()) {
+            let worth = |reach: usize| {
+                let falls = (reach * reach) as f64 / 10.0;
+                1.0 + (1.0 - falls) * turns[height + reach] + falls * turns[height.saturating_sub(1) / 8 * 8]
+            };
+            turns[height] = (1..=3).map(worth).fold(f64::INFINITY, f64::min);
+        }
+        let best = engine_at(&contest_in(&rules).unwrap(), &[]).best_play().unwrap();
+        // Each turn is one visit to the choice.
+        let visits: f64 = best.choices().iter().flat_map(|choice| &choice.visits).sum();
+        assert!(
+            [best.value(), visits].iter().all(|own| (own / turns[0] - 1.0).abs() < 1e-9),
+            "{ledges}: {visits}"
+        );
+    }
 }
 
 #[test]

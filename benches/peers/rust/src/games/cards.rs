@@ -104,3 +104,17 @@ pub fn builder(random: &mut Random) -> Measures {
     }
     (turns <= 16, turns)
 }
+
+/// A card is sixteen times its suit, plus its rank.
+pub fn tricks(random: &mut Random) -> Measures {
+    let mut deck =
+        Deck::<40> { cards: std::array::from_fn(|at| (at / 10 * 16 + at % 10 + 2) as i8), left: 40 };
+    let (mut we_lead, mut points) = (true, 0);
+    for _ in 0..10 {
+        let (led, reply) = (deck.draw(random), deck.draw(random));
+        let follows = led / 16 == reply / 16;
+        we_lead ^= (follows & (reply > led)) | (!follows & (reply < 16));
+        points += i32::from(we_lead) * ((led % 16 - 7).max(0) + (reply % 16 - 7).max(0));
+    }
+    (points > 10, points)
+}

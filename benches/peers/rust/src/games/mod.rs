@@ -2,6 +2,7 @@
 
 mod cards;
 mod fights;
+mod pools;
 mod tracks;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -56,6 +57,11 @@ pub fn play(game: &str, random: Random, trials: u64) -> Option<[(f64, f64); 2]> 
         "outbreak" => means(random, trials, tracks::outbreak),
         "race" => means(random, trials, tracks::race),
         "builder" => means(random, trials, cards::builder),
+        "conquest" => means(random, trials, pools::conquest),
+        "volleys" => means(random, trials, pools::volleys),
+        "upper_section" => means(random, trials, pools::upper_section),
+        "tricks" => means(random, trials, cards::tricks),
+        "chase" => means(random, trials, tracks::chase),
         _ => return None,
     })
 }

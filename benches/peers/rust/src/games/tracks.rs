@@ -149,3 +149,23 @@ pub fn race(random: &mut Random) -> Measures {
         }
     }
 }
+
+pub fn chase(random: &mut Random) -> Measures {
+    const WAYS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+    let (mut fox, mut hounds) = ((6, 6), [((0, 0), 5), ((11, 3), 4)]);
+    for turn in 1..=40 {
+        let ((east, north), leap) = (WAYS[random.below(4)], random.die(3));
+        fox = ((fox.0 + leap * east).clamp(0, 11), (fox.1 + leap * north).clamp(0, 11));
+        let mut caught = false;
+        for (hound, keen) in &mut hounds {
+            let moves = i32::from(random.die(6) >= *keen);
+            hound.0 += moves * i32::signum(fox.0 - hound.0);
+            hound.1 += moves * i32::signum(fox.1 - hound.1);
+            caught |= (hound.0 == fox.0) & (hound.1 == fox.1);
+        }
+        if caught {
+            return (true, turn);
+        }
+    }
+    (false, 40)
+}
