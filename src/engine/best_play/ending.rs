@@ -67,8 +67,9 @@ impl Solver<'_> {
                             })
                     };
                     let node = nodes.start + at as Node;
-                    let way_out = if ends[at] { None } else { self.options(node).find(leads_out) };
-                    if let Some(branch) = way_out {
+                    if !ends[at]
+                        && let Some(branch) = game.branches_of(node).find(leads_out)
+                    {
                         (self.taken[node as usize], ends[at], has_grown) = (branch, true, true);
                     }
                 }
@@ -112,7 +113,7 @@ impl Solver<'_> {
     pub fn break_ties(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
         let best: Vec<Vec<u32>> = nodes
             .clone()
-            .map(|node| self.options(node).filter(|&branch| self.is_best(node, branch)).collect())
+            .map(|node| self.game.branches_of(node).filter(|&branch| self.is_best(node, branch)).collect())
             .collect();
         let best = |node: Node| &best[(node - nodes.start) as usize][..];
         if [-1, 1].iter().all(|side| self.game.sides[span(nodes)].contains(side)) {
@@ -160,7 +161,7 @@ impl Solver<'_> {
                     can_end && !staying[at(node)].contains(&branch) && self.is_best(node, branch) == is_best
                 };
                 let own = members.iter().copied().filter(|&node| self.game.sides[node as usize] == side);
-                own.into_iter().find(|&node| self.options(node).any(|branch| is_one(node, branch)))
+                own.into_iter().find(|&node| self.game.branches_of(node).any(|branch| is_one(node, branch)))
             };
             for side in [-1, 1] {
                 if let (None, Some(node), Some(_)) =

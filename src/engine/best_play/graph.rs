@@ -160,9 +160,12 @@ impl Graph {
         self.goal_missed().iter().any(|&(node, _)| follows[node as usize])
     }
 
-    /// For each situation of each choice: its node among the `places`, and its menu.
-    pub fn placed(&self, places: &Places) -> Vec<Vec<(Node, u32)>> {
-        let placed = |&node: &Node| (places.of(node), self.nodes[node as usize].menu);
-        self.choices.nodes.iter().map(|nodes| nodes.iter().map(placed).collect()).collect()
+    /// For each of some nodes: its number among the `places`, and its menu.
+    pub fn placed(&self, nodes: &[Node], places: &Places) -> Vec<(Node, u32)> {
+        nodes.iter().map(|&node| (places.of(node), self.nodes[node as usize].menu)).collect()
+    }
+
+    pub fn into_choices(self) -> (Vec<Situations>, Menus) {
+        (self.choices.situations, self.menus)
     }
 }

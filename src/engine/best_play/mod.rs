@@ -164,7 +164,7 @@ fn explore(mut explorer: Explorer, largest: f64) -> Result<Option<f64>, Unsolved
             return Ok(None);
         }
         let game = Game::of_reaching_the_edge(explorer.graph);
-        let chance = Solver::solve(&game, None).map_or(1.0, |solver| solver.values[game.start as usize]);
+        let chance = Solver::solve(&game).map_or(1.0, |solver| solver.values[game.start as usize]);
         let doubt = chance * largest.max(explorer.graph.largest_reward());
         if doubt <= NEGLIGIBLE {
             return Ok(Some(doubt));
@@ -191,12 +191,17 @@ impl BestPlay {
         let threads = if graph.nodes.len() < CHECKPOINTS[0] { Threads::One } else { threads };
         let (game, places) = Game::of(&graph, sides);
         let (is_cut, missed) = (cut.is_some() || graph.has_lost_outcomes, graph.goal_missed());
-        let (solver, nodes) = threads.join(|| Solver::solve(&game, None), || graph.placed(&places));
-        let Graph { choices: graph::Choices { situations, .. }, menus, .. } = graph;
+        let nodes = threads.map(&graph.choices.nodes, |nodes| graph.placed(nodes, &places));
+        let missed: Vec<_> = missed.into_iter().map(|(node, chance)| (places.of(node), chance)).collect();
+        // What follows takes the room that these leave.
+        let (situations, menus) = graph.into_choices();
+        drop(places);
+        let solver = Solver::solve(&game);
         let mut solver = solver.map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
         let value = solver.value()?;
         let doubts = threads.map(&[-1, 1], |&side| {
-            Solver::with_solution(&game, &solver.values, &solver.taken, Meter::new(MOST_WORK)).doubt(side)
+            Solver::with_solution(&game, solver.values.clone(), solver.taken.clone(), Meter::new(MOST_WORK))
+                .doubt(side)
         });
         let doubt = doubts.into_iter().try_fold(0.0, |most, doubt| doubt.map(|doubt| doubt.max(most)))?;
         let doubt = doubt + cut.unwrap_or(0.0);
@@ -204,8 +209,7 @@ impl BestPlay {
             return Err(Unsolved::InDoubt);
         }
         let visits = if missed.is_empty() { Vec::new() } else { solver.visits()? };
-        let missed: f64 =
-            missed.iter().map(|&(node, chance)| visits[places.of(node) as usize] * chance).sum();
+        let missed: f64 = missed.iter().map(|&(node, chance)| visits[node as usize] * chance).sum();
         if missed > 1.0 - PRECISION {
             return Err(Unsolved::GoalNeverTaken);
         }
@@ -265,8 +269,12 @@ impl BestPlay {
     /// It takes a pass over the whole game.
     pub fn choices(&self) -> Vec<SolvedChoice> {
         let visits = || {
-            let mut solver =
-                Solver::with_solution(&self.game, &self.values, &self.taken, Meter::new(u64::MAX));
+            let mut solver = Solver::with_solution(
+                &self.game,
+                self.values.clone(),
+                self.taken.clone(),
+                Meter::new(u64::MAX),
+            );
             solver.visits().unwrap_or_else(|_| unreachable!("it has no limit on work"))
         };
         let (reached, situations): (Vec<usize>, _) =
@@ -327,7 +335,7 @@ impl BestPlay {
             let menu = menus[node as usize];
             (menu != Menus::UNPLAYED).then(|| (menu, &self.menus.get(menu).odds[..]))
         });
-        let value = Solver::solve(&game, None).and_then(|solver| solver.value());
+        let value = Solver::solve(&game).and_then(|solver| solver.value());
         Ok(value.map_err(|unsolved| self.error(unsolved))? / self.measured)
     }
 

@@ -41,7 +41,7 @@ impl Solver<'_> {
                 let own = if game.sides[node as usize] != side || is_boundless(value) {
                     0.0
                 } else {
-                    self.options(node).map(gain).fold(0.0, f64::max)
+                    self.game.branches_of(node).map(gain).fold(0.0, f64::max)
                 };
                 doubts[node as usize] = plus(most(&(node..node + 1), &doubts), own);
             }
@@ -86,7 +86,8 @@ impl Solver<'_> {
             let mut best = sign * game.worth(taken, &self.values);
             if game.sides[node as usize] == side {
                 for worth in self
-                    .options(node)
+                    .game
+                    .branches_of(node)
                     .filter(|&other| other != taken)
                     .map(|other| game.worth(other, &self.values))
                 {

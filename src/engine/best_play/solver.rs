@@ -24,8 +24,6 @@ pub type Nodes = Range<Node>;
 
 pub struct Solver<'a> {
     pub game: &'a Game,
-    /// For each branch.
-    allowed: Option<Vec<bool>>,
     /// For each node.
     pub values: Vec<f64>,
     /// For each node: a branch.
@@ -65,32 +63,22 @@ pub fn as_worth(value: f64) -> Option<f64> {
     (!value.is_nan()).then(|| if is_boundless(value) { value * f64::INFINITY } else { value })
 }
 
+/// At the start of a contest. `values` has one for each node.
+pub fn value_of(game: &Game, values: &[f64]) -> Result<f64, Unsolved> {
+    let value = as_worth(values[game.start as usize]).ok_or(Unsolved::Endless)?;
+    if value.is_finite() { Ok(value) } else { Err(Unsolved::Unbounded) }
+}
+
 impl<'a> Solver<'a> {
-    fn new(game: &'a Game, allowed: Option<Vec<bool>>, meter: Meter) -> Self {
-        let (values, taken) = (vec![0.0; game.sides.len()], vec![0; game.sides.len()]);
-        let (factors, reduced, feedback, pinned, gains) = Default::default();
-        Self {
-            game,
-            allowed,
-            values,
-            taken,
-            meter,
-            factors,
-            reduced,
-            feedback,
-            is_tangled: false,
-            pinned,
-            gains,
-        }
-    }
-
     /// For a game that has been solved.
-    pub fn with_solution(game: &'a Game, values: &[f64], taken: &[u32], meter: Meter) -> Self {
-        Self { values: values.to_vec(), taken: taken.to_vec(), ..Self::new(game, None, meter) }
+    pub fn with_solution(game: &'a Game, values: Vec<f64>, taken: Vec<u32>, meter: Meter) -> Self {
+        let (factors, reduced, feedback, pinned, gains) = Default::default();
+        Self { game, values, taken, meter, factors, reduced, feedback, is_tangled: false, pinned, gains }
     }
 
-    pub fn solve(game: &'a Game, allowed: Option<Vec<bool>>) -> Result<Self, Unsolved> {
-        let mut solver = Self::new(game, allowed, Meter::new(MOST_WORK));
+    pub fn solve(game: &'a Game) -> Result<Self, Unsolved> {
+        let nodes = game.sides.len();
+        let mut solver = Self::with_solution(game, vec![0.0; nodes], vec![0; nodes], Meter::new(MOST_WORK));
         for part in &game.parts {
             if part.has_cycles {
                 solver.feedback = game.feedback(part);
@@ -102,18 +90,8 @@ impl<'a> Solver<'a> {
         Ok(solver)
     }
 
-    /// At the start of a contest.
     pub fn value(&self) -> Result<f64, Unsolved> {
-        let value = as_worth(self.values[self.game.start as usize]).ok_or(Unsolved::Endless)?;
-        if value.is_finite() { Ok(value) } else { Err(Unsolved::Unbounded) }
-    }
-
-    #[inline(always)]
-    pub fn options(&self, node: Node) -> impl Iterator<Item = u32> {
-        let allowed = self.allowed.as_deref();
-        self.game
-            .branches_of(node)
-            .filter(move |&branch| allowed.is_none_or(|allowed| allowed[branch as usize]))
+        value_of(self.game, &self.values)
     }
 
     /// The most by which a value can be beaten by one that is as good.
@@ -130,7 +108,7 @@ impl<'a> Solver<'a> {
     fn choose_first(&mut self, nodes: &Nodes) -> Result<(), Unsolved> {
         self.charge_pass(nodes)?;
         for node in nodes.clone() {
-            let mut options = self.options(node);
+            let mut options = self.game.branches_of(node);
             let first = options.next().expect("each node has a branch");
             let held = (first, self.game.worth(first, &self.values));
             (self.taken[node as usize], self.values[node as usize]) =
@@ -148,7 +126,7 @@ impl<'a> Solver<'a> {
             let (held, value) = (self.taken[node as usize], self.values[node as usize]);
             let is_stale = sweep.has_switched || self.pinned[(node - nodes.start) as usize];
             let value = if is_stale { game.worth(held, &self.values) } else { value };
-            let others = self.options(node).filter(|&other| other != held);
+            let others = self.game.branches_of(node).filter(|&other| other != held);
             let may_switch = side.is_none_or(|side| side == game.sides[node as usize]);
             let (best, value) = self.better(node, (held, value), others, may_switch, &mut sweep.has_ties);
             sweep.has_switched |= best != held;

@@ -123,8 +123,8 @@ impl Checker<'_> {
 
 /// The one type that holds values of all these. `what` they are is for the error.
 pub fn common_type<'t>(types: impl IntoIterator<Item = (&'t Type, &'t Place)>, what: &str) -> Result<Type> {
-    types.into_iter().try_fold(Type::Never, |ty, (own, place)| {
-        ty.join(own).ok_or_else(|| match (own, &ty) {
+    types.into_iter().try_fold(Type::Never, |mut ty, (own, place)| {
+        ty.widen(own).ok_or_else(|| match (own, &ty) {
             (Type::Deck(_), Type::Deck(_)) => {
                 Error::at(place, "which deck is meant cannot depend on a condition")
                     .remedy("draw from each in its own branch: `if near { draw(a) } else { draw(b) }`")
@@ -135,7 +135,8 @@ pub fn common_type<'t>(types: impl IntoIterator<Item = (&'t Type, &'t Place)>, w
             }
             _ => Error::at(place, format!("this is {own}, but what comes before it is {ty}"))
                 .remedy(format!("{what} must all be of one kind")),
-        })
+        })?;
+        Ok(ty)
     })
 }
 

@@ -72,31 +72,27 @@ impl Record {
         Some((NAME + 1 + position, &self.fields[position]))
     }
 
-    /// With the fields that both have, of kinds that agree.
-    fn join(&self, other: &Self) -> Self {
-        let shared = |own: &Field| {
-            let (_, other) = other.field(&own.name)?;
-            let ty = own.ty.join(&other.ty)?;
-            let is_rolled = own.is_rolled || other.is_rolled;
-            let may_be_blank = own.may_be_blank || other.may_be_blank;
-            let clashes = match ty {
-                Type::Dice => is_rolled,
-                Type::Distance => own.ty == Type::Whole || other.ty == Type::Whole,
-                _ => false,
-            };
-            (!clashes).then(|| Field {
-                name: Arc::clone(&own.name),
-                ty,
-                may_be_blank,
-                is_rolled,
-                fault: own.fault.or(other.fault),
-            })
-        };
-        Self {
-            name: self.name.as_ref().zip(other.name.as_ref()).and_then(|(own, other)| own.join(other)),
-            fields: self.fields.iter().filter_map(shared).collect(),
-            is_unheld: self.is_unheld || other.is_unheld,
-        }
+    /// Keeps the fields that both have, of kinds that agree.
+    fn widen(&mut self, other: &Self) {
+        self.name.take_if(|own| other.name.as_ref().and_then(|other| own.widen(other)).is_none());
+        self.fields.retain_mut(|own| other.field(&own.name).is_some_and(|(_, other)| own.widen(other)));
+        self.is_unheld |= other.is_unheld;
+    }
+}
+
+impl Field {
+    /// Tells whether their kinds agree.
+    fn widen(&mut self, other: &Self) -> bool {
+        let has_whole = self.ty == Type::Whole || other.ty == Type::Whole;
+        self.is_rolled |= other.is_rolled;
+        self.may_be_blank |= other.may_be_blank;
+        self.fault = self.fault.or(other.fault);
+        self.ty.widen(&other.ty).is_some()
+            && match self.ty {
+                Type::Dice => !self.is_rolled,
+                Type::Distance => !has_whole,
+                _ => true,
+            }
     }
 }
 
@@ -161,13 +157,14 @@ impl Type {
                 Self::Decimal
             }
             (Self::Whole, Self::Dice) | (Self::Dice, Self::Whole) => Self::Dice,
-            (Self::Piece(a), Self::Piece(b)) => Self::Piece(Arc::new(a.join(b))),
+            (Self::Piece(_), Self::Piece(_)) | (Self::Label(_), Self::Label(_)) => {
+                let mut both = self.clone();
+                both.widen(other)?;
+                both
+            }
             (Self::Varying(a), Self::Varying(b) | Self::List(b, _))
             | (Self::List(a, _), Self::Varying(b)) => Self::Varying(Arc::new(a.join(b)?)),
             (Self::Whole, Self::Distance) | (Self::Distance, Self::Whole) => Self::Distance,
-            (Self::Label(a), Self::Label(b)) => {
-                Self::Label(Arc::new(LabelSet { labels: &a.labels | &b.labels, open: &a.open | &b.open }))
-            }
             (Self::List(a, length), Self::List(b, other)) if length == other => {
                 Self::List(Arc::new(a.join(b)?), *length)
             }
@@ -176,6 +173,22 @@ impl Type {
             }
             _ => return None,
         })
+    }
+
+    /// As [`Self::join`], in place, so that each further row of a table costs only its own labels. If it fails, nothing
+    /// is changed.
+    pub fn widen(&mut self, other: &Self) -> Option<()> {
+        match (&mut *self, other) {
+            (own, other) if own == other => {}
+            (Self::Piece(own), Self::Piece(other)) => Arc::make_mut(own).widen(other),
+            (Self::Label(own), Self::Label(other)) => {
+                let own = Arc::make_mut(own);
+                own.labels.extend(&other.labels);
+                own.open.extend(&other.open);
+            }
+            _ => *self = self.join(other)?,
+        }
+        Some(())
     }
 
     /// `None` for what no parameter can hold.

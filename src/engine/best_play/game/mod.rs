@@ -1,8 +1,8 @@
 //! A game's graph in the order in which it is solved: each strongly connected part after all that it leads to.
 
-use std::ops::Range;
+mod variants;
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 use super::feedback;
 use super::graph::{END, Graph, START};
@@ -45,115 +45,83 @@ pub struct Part {
 impl Game {
     /// `sides` has one for each choice. Also gives the number that each node of the graph has here.
     pub fn of(graph: &Graph, sides: &[i8]) -> (Self, Places) {
-        let nodes = graph.nodes.len();
-        let mut game = Self {
+        let edges = graph.targets.len() + graph.branches.len();
+        let mut game = Self::with_room(graph.nodes.len(), graph.branches.len(), edges, &graph.chances);
+        let sides: Vec<i8> = (0..graph.menus.lengths.len() as u32)
+            .map(|menu| graph.menus.get(menu).choice.map_or(0, |choice| sides[choice]))
+            .collect();
+        let add_part = |members: &[Node], places: &Places| {
+            game.add_part(members.iter().copied(), |game, node| {
+                let menu = graph.nodes[node as usize].menu;
+                for branch in graph.branches_of(node) {
+                    let targets = graph.targets_of(branch).iter().map(|&target| places.of(target));
+                    game.add_branch(
+                        graph.distributions[branch.distribution as usize].start,
+                        branch.reward,
+                        targets,
+                    );
+                }
+                if menu == Menus::UNPLAYED {
+                    game.add_branch(0, 0.0, [END]);
+                }
+                sides[menu as usize]
+            });
+        };
+        let places = each_part(graph.nodes.len(), |node| graph.successors(node), add_part);
+        game.finish();
+        (Self { start: places.of(START), unit: game.unit.min(1.0), ..game }, places)
+    }
+
+    fn with_room(nodes: usize, branches: usize, edges: usize, chances: &[f64]) -> Self {
+        Self {
             sides: Vec::with_capacity(nodes),
             first_branches: Vec::with_capacity(nodes + 1),
-            branches: Vec::with_capacity(graph.branches.len() + 1),
-            targets: Vec::with_capacity(graph.targets.len() + graph.branches.len()),
-            chances: graph.chances.clone(),
+            branches: Vec::with_capacity(branches + 1),
+            targets: Vec::with_capacity(edges),
+            chances: chances.to_vec(),
             parts: Vec::new(),
             feedback: Vec::new(),
             start: END,
             unit: 0.0,
-        };
-        let sides: Vec<i8> = (0..graph.menus.lengths.len() as u32)
-            .map(|menu| graph.menus.get(menu).choice.map_or(0, |choice| sides[choice]))
-            .collect();
-        let places = each_part(
-            nodes,
-            |node| graph.successors(node),
-            |members, places| game.add_part(graph, members, &sides, places),
-        );
-        game.first_branches.push(game.branches.len() as u32);
-        game.add_branch(0, 0.0, []);
-        (Self { start: places.of(START), unit: game.unit.min(1.0), ..game }, places)
+        }
     }
 
-    /// `sides` has one for each menu.
-    fn add_part(&mut self, graph: &Graph, members: &[Node], sides: &[i8], places: &Places) {
+    fn finish(&mut self) {
+        self.first_branches.push(self.branches.len() as u32);
+        self.add_branch(0, 0.0, []);
+    }
+
+    /// `add_branches` adds those of a member, and gives its side.
+    #[inline(always)]
+    fn add_part(
+        &mut self,
+        members: impl Iterator<Item = Node>,
+        add_branches: impl Fn(&mut Self, Node) -> i8,
+    ) {
         let (first, first_feedback) = (self.sides.len() as Node, self.feedback.len());
-        for (place, &node) in (first..).zip(members) {
-            let (menu, first_edge) = (graph.nodes[node as usize].menu, self.targets.len());
-            self.sides.push(sides[menu as usize]);
+        for (place, node) in (first..).zip(members) {
+            let first_edge = self.targets.len();
             self.first_branches.push(self.branches.len() as u32);
-            for branch in graph.branches_of(node) {
-                let targets = graph.targets_of(branch).iter().map(|&target| places.of(target));
-                self.add_branch(
-                    graph.distributions[branch.distribution as usize].start,
-                    branch.reward,
-                    targets,
-                );
-            }
-            if menu == Menus::UNPLAYED {
-                self.add_branch(0, 0.0, [END]);
-            }
+            let side = add_branches(self, node);
+            self.sides.push(side);
             for &target in self.targets[first_edge..].iter().filter(|&&target| target >= place) {
                 let known = &self.feedback[first_feedback..];
-                if !known.contains(&target) && known.len() <= feedback::MOST {
+                if known.iter().all(|&other| other != target) && known.len() <= feedback::MOST {
                     self.feedback.push(target);
                 }
             }
         }
         let (end, count) = (self.sides.len() as Node, self.feedback.len() - first_feedback);
-        if !feedback::repays(count, members.len()) {
+        if !feedback::repays(count, (end - first) as usize) {
             self.feedback.truncate(first_feedback);
         }
         self.feedback[first_feedback..].sort_unstable();
         let (has_cycles, feedback) = (count > 0, first_feedback as u32..self.feedback.len() as u32);
         match self.parts.last_mut() {
-            _ if first == END => {}
+            _ if first == END || first == end => {}
             Some(last) if !last.has_cycles && !has_cycles => last.nodes.end = end,
             _ => self.parts.push(Part { nodes: first..end, has_cycles, feedback }),
         }
-    }
-
-    /// The game in which everybody wants to come to a node that has not been played.
-    pub fn of_reaching_the_edge(graph: &Graph) -> Self {
-        let (mut game, places) = Self::of(graph, &vec![1; graph.choices.situations.len()]);
-        game.branches.iter_mut().for_each(|branch| branch.reward = 0.0);
-        for (node, _) in (0..).zip(&graph.nodes).skip(1).filter(|(_, found)| found.menu == Menus::UNPLAYED) {
-            game.branches[game.first_branches[places.of(node) as usize] as usize].reward = 1.0;
-        }
-        Self { unit: 0.0, ..game }
-    }
-
-    /// The game in which chance chooses at some nodes. For those, `odds` gives a number that stands for the odds of
-    /// the branches, and the odds.
-    pub fn by_chance<'a>(&self, odds: impl Fn(Node) -> Option<(u32, &'a [u32])>) -> Self {
-        let (sides, targets, chances) = (self.sides.clone(), self.targets.clone(), self.chances.clone());
-        let (first_branches, branches) =
-            (Vec::with_capacity(sides.len() + 1), Vec::with_capacity(self.branches.len()));
-        let (parts, feedback) = (self.parts.clone(), self.feedback.clone());
-        let mut game = Self { sides, first_branches, branches, targets, chances, parts, feedback, ..*self };
-        let (mut mixtures, mut key) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new());
-        for node in 0..self.sides.len() as Node {
-            let numbers = self.branches_of(node);
-            let own = &self.branches[numbers.start as usize..numbers.end as usize];
-            game.first_branches.push(game.branches.len() as u32);
-            let Some((number, odds)) = odds(node) else {
-                game.branches.extend_from_slice(own);
-                continue;
-            };
-            let total = f64::from(odds.iter().sum::<u32>());
-            let shares = || odds.iter().map(|&odds| f64::from(odds) / total);
-            key.clear();
-            key.extend(own.iter().map(|branch| branch.first_chance).chain([number]));
-            let first_chance = mixtures.get(&key).copied().unwrap_or_else(|| {
-                let first = game.chances.len() as u32;
-                for (branch, share) in numbers.zip(shares()) {
-                    game.chances.extend(self.edges(branch).map(|(_, chance)| share * chance));
-                }
-                *mixtures.entry(key.clone()).or_insert(first)
-            });
-            // The edges of a node's branches lie side by side.
-            let reward = own.iter().zip(shares()).map(|(branch, share)| share * branch.reward).sum();
-            game.branches.push(Branch { first_edge: own[0].first_edge, first_chance, reward });
-            game.sides[node as usize] = 0;
-        }
-        game.first_branches.push(game.branches.len() as u32);
-        game.add_branch(0, 0.0, []);
-        game
     }
 
     #[inline(always)]
