@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::menus::Menus;
 use super::situation::Layout;
 use super::unsolved::{Limit, Unsolved};
-use crate::engine::exact::components::{Node, Places};
+use crate::engine::exact::components::Node;
 use crate::engine::policy::Situations;
 
 pub const MOST_SITUATIONS: usize = 10_000_000;
@@ -135,6 +135,16 @@ impl Graph {
         self.branches_of(node).iter().flat_map(|branch| self.targets_of(branch)).copied()
     }
 
+    /// Brings these nodes' edges into the cache. These reads wait for memory all at once.
+    pub fn fetch(&self, nodes: &[Node]) {
+        let firsts: Vec<u32> = nodes.iter().map(|&node| self.nodes[node as usize].first_branch).collect();
+        let edges: Vec<u32> =
+            firsts.iter().filter_map(|&first| Some(self.branches.get(first as usize)?.first)).collect();
+        std::hint::black_box(
+            edges.iter().filter_map(|&edge| self.targets.get(edge as usize)).fold(0, |any, own| any | own),
+        );
+    }
+
     /// Each node from which a contest can end at once without the goal, with the chance of that.
     pub fn goal_missed(&self) -> Vec<(Node, f64)> {
         if self.misses.is_empty() {
@@ -161,8 +171,8 @@ impl Graph {
     }
 
     /// For each of some nodes: its number among the `places`, and its menu.
-    pub fn placed(&self, nodes: &[Node], places: &Places) -> Vec<(Node, u32)> {
-        nodes.iter().map(|&node| (places.of(node), self.nodes[node as usize].menu)).collect()
+    pub fn placed(&self, nodes: &[Node], places: &[Node]) -> Vec<(Node, u32)> {
+        nodes.iter().map(|&node| (places[node as usize], self.nodes[node as usize].menu)).collect()
     }
 
     pub fn into_choices(self) -> (Vec<Situations>, Menus) {

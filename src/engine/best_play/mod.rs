@@ -189,10 +189,11 @@ impl BestPlay {
     ) -> Result<Self, Unsolved> {
         // A small game is solved sooner than a thread wakes.
         let threads = if graph.nodes.len() < CHECKPOINTS[0] { Threads::One } else { threads };
-        let (game, places) = Game::of(&graph, sides);
+        let (game, places) = Game::of(&graph, sides, threads);
         let (is_cut, missed) = (cut.is_some() || graph.has_lost_outcomes, graph.goal_missed());
         let nodes = threads.map(&graph.choices.nodes, |nodes| graph.placed(nodes, &places));
-        let missed: Vec<_> = missed.into_iter().map(|(node, chance)| (places.of(node), chance)).collect();
+        let missed: Vec<_> =
+            missed.into_iter().map(|(node, chance)| (places[node as usize], chance)).collect();
         // What follows takes the room that these leave.
         let (situations, menus) = graph.into_choices();
         drop(places);

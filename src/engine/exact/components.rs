@@ -3,41 +3,38 @@
 pub type Node = u32;
 
 const UNSEEN: u32 = 0;
+const DONE: u32 = u32::MAX;
 
 /// Edges lead only within a part or to an earlier one.
+#[derive(Default)]
 pub struct Components {
     /// Each part's nodes, in the order in which a depth-first search has finished with them.
     members: Vec<Node>,
-    /// Where each part starts, and where the last ends.
-    starts: Vec<u32>,
+    /// Where each part ends.
+    ends: Vec<u32>,
 }
 
 impl Components {
     pub fn of<I: Iterator<Item = Node>>(nodes: usize, successors: impl Fn(Node) -> I) -> Self {
-        let mut parts = Self { members: Vec::with_capacity(nodes), starts: vec![0] };
-        each_part(nodes, successors, |members, _| {
-            parts.members.extend_from_slice(members);
-            parts.starts.push(parts.members.len() as u32);
-        });
+        let mut parts = Self::default();
+        each_part(nodes, successors, |members| parts.push(members));
         parts
+    }
+
+    pub fn push(&mut self, members: &[Node]) {
+        self.members.extend_from_slice(members);
+        self.ends.push(self.members.len() as u32);
+    }
+
+    /// Of all parts.
+    pub fn members(&self) -> &[Node] {
+        &self.members
     }
 
     /// Each part comes after all that it leads to.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[Node]> {
-        self.starts.windows(2).map(|ends| &self.members[ends[0] as usize..ends[1] as usize])
-    }
-}
-
-/// For each node of the parts that have been found: its place among their members.
-///
-/// A place is held with its bits inverted, and so lies above the numbers of the search. For an open node it holds the
-/// earliest of those that the node is known to reach.
-pub struct Places(Vec<u32>);
-
-impl Places {
-    #[inline(always)]
-    pub fn of(&self, node: Node) -> Node {
-        !self.0[node as usize]
+        let start = |part: usize| part.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
+        self.ends.iter().enumerate().map(move |(part, &end)| &self.members[start(part)..end as usize])
     }
 }
 
@@ -49,26 +46,28 @@ struct Step {
     first: usize,
 }
 
-/// Gives `found` each part's members as [`Components`] has them, while the processor's cache still holds their edges.
+/// Gives `found` each part's members as [`Components`] has them, as soon as they are known.
 pub fn each_part<I: Iterator<Item = Node>>(
     nodes: usize,
     successors: impl Fn(Node) -> I,
-    mut found: impl FnMut(&[Node], &Places),
-) -> Places {
-    let (mut places, mut seen, mut placed) = (Places(vec![UNSEEN; nodes]), 0, 0);
+    mut found: impl FnMut(&[Node]),
+) {
+    // For each node: the earliest of the open nodes that it is known to reach, by their numbers in the search.
+    let (mut lowest, mut seen) = (vec![UNSEEN; nodes], 0);
     let (mut path, mut waiting, mut finished) = (Vec::<Step>::new(), Vec::<Node>::new(), Vec::<Node>::new());
     for root in 0..nodes as Node {
-        let mut next = (places.0[root as usize] == UNSEEN).then_some(root);
+        let mut next = (lowest[root as usize] == UNSEEN).then_some(root);
         loop {
-            let lowest = &mut places.0[..];
             if let Some(node) = next.take() {
                 seen += 1;
                 lowest[node as usize] = seen;
                 let (first, mut low) = (waiting.len(), seen);
-                successors(node).for_each(|other| match lowest[other as usize] {
-                    UNSEEN => waiting.push(other),
-                    reached => low = low.min(reached),
-                });
+                for other in successors(node) {
+                    match lowest[other as usize] {
+                        UNSEEN => waiting.push(other),
+                        reached => low = low.min(reached),
+                    }
+                }
                 waiting[first..].reverse();
                 lowest[node as usize] = low;
                 path.push(Step { node, number: seen, first });
@@ -87,16 +86,12 @@ pub fn each_part<I: Iterator<Item = Node>>(
             if low == number {
                 let before = finished.iter().rposition(|&other| lowest[other as usize] < number);
                 let first = before.map_or(0, |before| before + 1);
-                for &member in &finished[first..] {
-                    lowest[member as usize] = !placed;
-                    placed += 1;
-                }
-                found(&finished[first..], &places);
+                finished[first..].iter().for_each(|&member| lowest[member as usize] = DONE);
+                found(&finished[first..]);
                 finished.truncate(first);
             } else if let Some(parent) = path.last() {
                 lowest[parent.node as usize] = lowest[parent.node as usize].min(low);
             }
         }
     }
-    places
 }

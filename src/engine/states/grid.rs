@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::packing::Field;
 use super::{StateId, States};
+use crate::engine::lanes::LANES;
 
 const MOST_POINTS_A_STATE: usize = 32;
 const MOST_POINTS: usize = 1 << 24;
@@ -60,6 +61,31 @@ impl Grid {
         Some(grid)
     }
 
+    /// For each of some keys of one word: its point, or one past them all. It goes an axis at a time, as vectors can.
+    pub fn points_of(&self, keys: &[u64], points: &mut [u32; LANES]) {
+        let (points, mut outside) = (&mut points[..keys.len()], [0; LANES]);
+        let held = |key: u64, field: Field| key >> field.shift & field.mask;
+        points.fill(0);
+        for &Axis { field, low, size, .. } in &self.axes {
+            for ((point, outside), &key) in points.iter_mut().zip(&mut outside).zip(keys) {
+                let along = held(key, field).wrapping_sub(low);
+                // One of these has its top bit set, unless it lies within the size.
+                *outside |= (along | (size - 1).wrapping_sub(along)) >> 63;
+                *point = point.wrapping_mul(size as u32).wrapping_add(along as u32);
+            }
+        }
+        for &[copy, original] in &self.copies {
+            outside
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(outside, &key)| *outside |= held(key, copy) ^ held(key, original));
+        }
+        points
+            .iter_mut()
+            .zip(outside)
+            .for_each(|(point, outside)| *point = if outside == 0 { *point } else { u32::MAX });
+    }
+
     /// If the grid has one for this key.
     #[inline(always)]
     pub fn point(&self, key: &[u64]) -> Option<usize> {
@@ -89,19 +115,24 @@ mod tests {
     fn states_keep_their_numbers_as_grids_come_and_go() {
         let (mut states, mut scratch, mut known) = (States::new(3), Scratch::default(), HashMap::new());
         let mut grids = Vec::new();
-        for step in 0..60_000_i64 {
+        let row = |step: i64| {
             let (own, other) = (step * 7 % 150, (step / 400) * if step % 2 == 0 { 1 } else { -1 });
-            let row = match step {
+            match step {
                 40_000 => [own, other, own + 1],
                 50_000 => [own, 1 << 40, own],
                 _ => [own, other, own],
-            };
-            let next = known.len() as StateId;
-            let number = *known.entry(row).or_insert(next);
-            states.insert(Input::All(1), &row.map(Input::All), 1, &mut scratch, |_, state, _| {
-                assert_eq!(state, number)
+            }
+        };
+        // Each batch has states of the one before it too.
+        for first in (0..60_000).step_by(500) {
+            let rows: Vec<_> = (0.max(first - 500)..first + 500).map(row).collect();
+            let columns = [0, 1, 2].map(|at| Vec::from_iter(rows.iter().map(|row| row[at])));
+            let inputs = columns.each_ref().map(|column| Input::Each(column));
+            states.insert(Input::All(1), &inputs, rows.len(), &mut scratch, |lane, state, _| {
+                let next = known.len() as StateId;
+                assert_eq!(state, *known.entry(rows[lane]).or_insert(next));
             });
-            if step % 10_000 == 9_999 {
+            if first % 10_000 == 9_500 {
                 grids.push(states.grid.is_some());
                 assert!(
                     known.iter().all(|(row, &state)| states.position(row.iter().copied()) == Some(state))

@@ -120,11 +120,11 @@ impl States {
         }
         let chosen = scratch.lanes[..scratch.chosen].iter().map(|&lane| usize::from(lane));
         if self.packing.words == 1 {
-            if self.len() > IN_CACHE && self.grid.is_none() {
-                self.fetch(scratch);
-            }
+            let repays = (self.grid.is_some() || self.len() > IN_CACHE) && scratch.chosen > LANES / 16;
+            let known = repays.then(|| self.known(&scratch.keys[..lanes]));
             for lane in chosen {
-                let state = self.find(&[scratch.keys[lane]]);
+                let state = known.as_ref().map_or(EMPTY, |known| known[lane]);
+                let state = if state == EMPTY { self.find(&[scratch.keys[lane]]) } else { state };
                 found(lane, state, &mut self.weights[state as usize]);
             }
             return;
@@ -140,15 +140,25 @@ impl States {
         }
     }
 
-    /// Brings what the lanes will look at into the cache. These reads wait for memory all at once, where a search
-    /// would wait for each in turn.
-    fn fetch(&self, scratch: &Scratch) {
-        let (mut states, lanes) = ([0; LANES], &scratch.lanes[..scratch.chosen]);
-        for (state, &lane) in states.iter_mut().zip(lanes) {
-            *state = self.slots[home(&[scratch.keys[usize::from(lane)]], self.slots.len())];
+    /// For keys of one word: most of the states that are there already, and else [`EMPTY`]. These reads wait for memory
+    /// all at once, where a search would wait for each in turn.
+    fn known(&self, keys: &[u64]) -> [StateId; LANES] {
+        let mut states = [EMPTY; LANES];
+        if let Some(grid) = &self.grid {
+            grid.points_of(keys, &mut states);
+            let state = |point: u32| self.slots.get(point as usize).copied().unwrap_or(EMPTY);
+            states[..keys.len()].iter_mut().for_each(|own| *own = state(*own));
+            return states;
         }
-        let key = |&state: &StateId| self.keys[(state as usize).min(self.keys.len() - 1)];
-        std::hint::black_box(states[..lanes.len()].iter().map(key).fold(0, u64::wrapping_add));
+        states
+            .iter_mut()
+            .zip(keys)
+            .for_each(|(state, &key)| *state = self.slots[home(&[key], self.slots.len())]);
+        for (state, key) in states.iter_mut().zip(keys) {
+            let held = self.keys[(*state as usize).min(self.keys.len() - 1)];
+            *state = std::hint::select_unpredictable(held == *key, *state, EMPTY);
+        }
+        states
     }
 
     /// Makes the lanes' keys. Tells whether any lane is chosen.

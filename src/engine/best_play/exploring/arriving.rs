@@ -84,10 +84,10 @@ impl Explorer<'_> {
     /// Gives a branch an edge, and a lane of the fan, for each outcome.
     #[inline(always)]
     pub(super) fn roll(&mut self, lane: usize, branch: u32, distribution: usize) {
-        let (outcomes, first) = (&self.distributions[distribution].values, self.graph.targets.len() as u32);
+        let (outcomes, first) = (&self.distributions[distribution].values, self.rolled_edges as u32);
         let own = &mut self.graph.branches[branch as usize];
         (own.first, own.distribution) = (first, distribution as u32);
-        self.graph.targets.extend(outcomes.iter().map(|_| 0));
+        self.rolled_edges += outcomes.len();
         self.fan.sources.extend(outcomes.iter().map(|_| lane as u32));
         self.fan.outcomes.extend(outcomes.iter().copied());
         self.fan.tags.extend((first..first + outcomes.len() as u32).map(|edge| Tag { branch, edge }.bits()));

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Known;
 use crate::engine::best_play::graph::Choices;
-use crate::engine::best_play::queue::Queue;
+use crate::engine::best_play::queue::{Queue, Tag};
 use crate::engine::exact::components::Node;
 use crate::engine::exact::stages::Stage;
 use crate::engine::kernel::{Action, Decision, Kernel, Operand, Shape};
@@ -37,8 +37,8 @@ pub struct Lander<'a> {
     pub unplayed: Vec<Queue>,
     /// The stages that have come to have some.
     pub unfinished: Vec<usize>,
-    /// The tag of each lane that has landed, and its node.
-    pub links: Vec<(Bits, Node)>,
+    /// The branch of each lane that has landed with no roll, and its node.
+    pub links: Vec<(u32, Node)>,
     /// How many the graph has.
     pub nodes: Node,
     /// What it has taken, in room and in work, since those were last charged.
@@ -85,13 +85,19 @@ impl<'a> Lander<'a> {
         }
     }
 
-    pub fn land(&mut self, landings: &[Landing], choices: &mut Choices) {
+    pub fn land(&mut self, landings: &[Landing], choices: &mut Choices, targets: &mut [Node]) {
         for landing in landings {
-            landing.lanes.batches().for_each(|batch| self.land_batch(landing, batch, choices));
+            landing.lanes.batches().for_each(|batch| self.land_batch(landing, batch, choices, targets));
         }
     }
 
-    fn land_batch(&mut self, landing: &Landing, batch: Range<usize>, choices: &mut Choices) {
+    fn land_batch(
+        &mut self,
+        landing: &Landing,
+        batch: Range<usize>,
+        choices: &mut Choices,
+        targets: &mut [Node],
+    ) {
         let (Landing { stage, lanes, lands }, decisions) = (landing, &self.kernel.decisions);
         let (decision, inputs) =
             (decision(self.kernel, &self.stages[*stage]), inputs(&self.stages[*stage], lanes, batch.start));
@@ -106,7 +112,10 @@ impl<'a> Lander<'a> {
             self.nodes - 1
         };
         let tags = &tags[batch.clone()];
-        let mut link = |lane: usize, node: Node| self.links.push((tags[lane], node));
+        let mut link = |lane: usize, node: Node| match Tag::of(tags[lane]) {
+            Tag { branch, edge: Tag::UNROLLED } => self.links.push((branch, node)),
+            Tag { edge, .. } => targets[edge as usize] = node,
+        };
         let (Choices { situations, nodes: situation_nodes }, scratch) = (choices, &mut self.scratch);
         if let Some(decision) = decision.filter(|decision| decision.is_plain) {
             let input = |shape: &Shape| {

@@ -15,7 +15,7 @@ use fearless_simd::Level;
 
 use self::landing::{Lander, Landing};
 use super::MOST_WORK;
-use super::graph::{Branch, Found, Graph};
+use super::graph::{Branch, END, Found, Graph};
 use super::menus::Menus;
 use super::queue::{Queue, Tag};
 use super::unsolved::{Limit, Unsolved};
@@ -51,6 +51,8 @@ pub struct Explorer<'a> {
     busy: BTreeSet<usize>,
     unfinished: BTreeSet<usize>,
     fan: Fan,
+    /// The graph has a target for each of them once their lanes have landed.
+    rolled_edges: usize,
     threads: Threads,
     landings: Vec<Landing>,
     /// It is away while it works beside the stepping.
@@ -126,6 +128,7 @@ impl<'a> Explorer<'a> {
             fan: Fan::default(),
             landings: Vec::new(),
             threads,
+            rolled_edges: 0,
             lander,
             columns,
             scratch: Scratch::default(),
@@ -161,7 +164,7 @@ impl<'a> Explorer<'a> {
     /// Gives nodes their branches, and those their targets.
     fn play(&mut self, stage: usize, nodes: &Queue) -> Result<(), Unsolved> {
         let mut next = 0;
-        while next < nodes.len || !self.landings.is_empty() {
+        while next < nodes.len || !self.landings.is_empty() || self.graph.targets.len() < self.rolled_edges {
             let step = |explorer: &mut Self| {
                 let most = explorer.edges() + STEPPED_TOGETHER;
                 while next < nodes.len && explorer.edges() < most {
@@ -187,7 +190,11 @@ impl<'a> Explorer<'a> {
         let (mut lander, mut choices) =
             (self.lander.take().expect("it is back"), std::mem::take(&mut self.graph.choices));
         let landings = std::mem::take(&mut self.landings);
-        let mut land = || lander.land(&landings, &mut choices);
+        let (mut targets, edges) = (std::mem::take(&mut self.graph.targets), self.rolled_edges);
+        let mut land = || {
+            targets.resize(edges, END);
+            lander.land(&landings, &mut choices, &mut targets);
+        };
         let stepped =
             if landings.iter().map(|landing| landing.lanes.len).sum::<usize>() < STEPPED_TOGETHER / 2 {
                 land();
@@ -195,19 +202,14 @@ impl<'a> Explorer<'a> {
             } else {
                 self.threads.join(|| step(self), land).0
             };
-        let Graph { nodes, branches, targets, .. } = &mut *self.graph;
+        let Graph { nodes, branches, .. } = &mut *self.graph;
         nodes.resize(lander.nodes as usize, Found { first_branch: 0, menu: Menus::UNPLAYED });
-        for (tag, node) in lander.links.drain(..) {
-            match Tag::of(tag) {
-                Tag { branch, edge: Tag::UNROLLED } => branches[branch as usize].first = node,
-                Tag { edge, .. } => targets[edge as usize] = node,
-            }
-        }
+        lander.links.drain(..).for_each(|(branch, node)| branches[branch as usize].first = node);
         landings.into_iter().for_each(|Landing { stage, lanes, .. }| self.keep_spare(stage, lanes));
         self.unfinished.extend(lander.unfinished.drain(..));
         let work = std::mem::take(&mut lander.work);
         self.bytes += std::mem::take(&mut lander.bytes);
-        (self.lander, self.graph.choices) = (Some(lander), choices);
+        (self.lander, self.graph.choices, self.graph.targets) = (Some(lander), choices, targets);
         stepped?;
         self.meter.charge(work)?;
         self.graph.make_room();
@@ -251,7 +253,7 @@ impl<'a> Explorer<'a> {
 
     /// Roughly.
     fn edges(&self) -> usize {
-        self.graph.branches.len() + self.graph.targets.len()
+        self.graph.branches.len() + self.rolled_edges
     }
 
     fn decision(&self, stage: usize) -> Option<&'a Decision> {

@@ -3,11 +3,16 @@
 mod variants;
 
 use std::ops::Range;
+use std::sync::mpsc;
 
 use super::feedback;
 use super::graph::{END, Graph, START};
 use super::menus::Menus;
-use crate::engine::exact::components::{Node, Places, each_part};
+use crate::engine::exact::components::{Components, Node, each_part};
+use crate::host::Threads;
+
+/// Parts are handed from the search to the thread that lays them out once they have so many nodes.
+const HANDED_TOGETHER: usize = 2_048;
 
 pub struct Game {
     /// For each node: 1 where the highest is wanted, -1 where the lowest is, and 0 where nobody chooses.
@@ -44,17 +49,38 @@ pub struct Part {
 
 impl Game {
     /// `sides` has one for each choice. Also gives the number that each node of the graph has here.
-    pub fn of(graph: &Graph, sides: &[i8]) -> (Self, Places) {
+    pub fn of(graph: &Graph, sides: &[i8], threads: Threads) -> (Self, Vec<Node>) {
+        let (sender, found) = mpsc::channel();
+        let search = move || {
+            let mut parts = Components::default();
+            let add = |members: &[Node]| {
+                parts.push(members);
+                if parts.members().len() >= HANDED_TOGETHER {
+                    sender.send(std::mem::take(&mut parts)).expect("they are all taken");
+                }
+            };
+            each_part(graph.nodes.len(), |node| graph.successors(node), add);
+            sender.send(parts).expect("they are all taken");
+        };
+        // The search never waits, and on one thread it goes first.
+        threads.join(search, || Self::laid_out(graph, sides, found.into_iter())).1
+    }
+
+    fn laid_out(graph: &Graph, sides: &[i8], found: impl Iterator<Item = Components>) -> (Self, Vec<Node>) {
         let edges = graph.targets.len() + graph.branches.len();
         let mut game = Self::with_room(graph.nodes.len(), graph.branches.len(), edges, &graph.chances);
         let sides: Vec<i8> = (0..graph.menus.lengths.len() as u32)
             .map(|menu| graph.menus.get(menu).choice.map_or(0, |choice| sides[choice]))
             .collect();
-        let add_part = |members: &[Node], places: &Places| {
-            game.add_part(members.iter().copied(), |game, node| {
+        let mut places = vec![END; graph.nodes.len()];
+        for parts in found {
+            let first = game.sides.len() as Node;
+            parts.members().iter().zip(first..).for_each(|(&node, place)| places[node as usize] = place);
+            graph.fetch(parts.members());
+            let add_branches = |game: &mut Self, node: Node| {
                 let menu = graph.nodes[node as usize].menu;
                 for branch in graph.branches_of(node) {
-                    let targets = graph.targets_of(branch).iter().map(|&target| places.of(target));
+                    let targets = graph.targets_of(branch).iter().map(|&target| places[target as usize]);
                     game.add_branch(
                         graph.distributions[branch.distribution as usize].start,
                         branch.reward,
@@ -65,11 +91,11 @@ impl Game {
                     game.add_branch(0, 0.0, [END]);
                 }
                 sides[menu as usize]
-            });
-        };
-        let places = each_part(graph.nodes.len(), |node| graph.successors(node), add_part);
+            };
+            parts.iter().for_each(|members| game.add_part(members.iter().copied(), add_branches));
+        }
         game.finish();
-        (Self { start: places.of(START), unit: game.unit.min(1.0), ..game }, places)
+        (Self { start: places[START as usize], unit: game.unit.min(1.0), ..game }, places)
     }
 
     fn with_room(nodes: usize, branches: usize, edges: usize, chances: &[f64]) -> Self {

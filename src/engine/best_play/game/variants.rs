@@ -6,14 +6,15 @@ use super::{Branch, Game};
 use crate::engine::best_play::graph::{END, Graph};
 use crate::engine::best_play::menus::Menus;
 use crate::engine::exact::components::Node;
+use crate::host::Threads;
 
 impl Game {
     /// The game in which everybody wants to come to a node that has not been played.
     pub fn of_reaching_the_edge(graph: &Graph) -> Self {
-        let (mut game, places) = Self::of(graph, &vec![1; graph.choices.situations.len()]);
+        let (mut game, places) = Self::of(graph, &vec![1; graph.choices.situations.len()], Threads::One);
         game.branches.iter_mut().for_each(|branch| branch.reward = 0.0);
         for (node, _) in (0..).zip(&graph.nodes).skip(1).filter(|(_, found)| found.menu == Menus::UNPLAYED) {
-            game.branches[game.first_branches[places.of(node) as usize] as usize].reward = 1.0;
+            game.branches[game.first_branches[places[node as usize] as usize] as usize].reward = 1.0;
         }
         Self { unit: 0.0, ..game }
     }
