@@ -19,6 +19,19 @@ contest hands {{
 }}"""
 
 
+def turns(kinds: int) -> str:
+    return f"""deck cards = [1..{kinds}]
+contest turns {{
+  let best = 0
+  let turns = 0
+  while d10 > 1 and turns < 50 {{
+    turns += 1
+    best = max(best, draw(cards) + d6)
+  }}
+  measure best = best
+}}"""
+
+
 def encounters(rows: int, met: str) -> str:
     table = (f'{{ name: "m{row}", level: {row % 10 + 1}, gold: {row * 37 % 101} }}' for row in range(rows))
     return f"""table monsters = [{", ".join(table)}]
@@ -38,7 +51,9 @@ GAMES: dict[str, tuple[Callable[[int], str], int, int, int]] = {
     "pieces a side in `battle`": (battle, 20, 100, 30_000),
     "cards of 13 kinds, ten drawn": (lambda cards: hands(13, cards // 13), 52, 1, 10_000_000),
     "cards all unlike, ten drawn": (lambda cards: hands(cards, 1), 52, 1, 1_000_000),
+    "cards all unlike, drawn in an open loop": (turns, 52, 1, 2_000_000),
     "rows, ten picked from all": (lambda rows: encounters(rows, "monsters"), 100, 1, 5_000_000),
+    "the same, of more rows": (lambda rows: encounters(rows, "monsters"), 400, 1, 5_000_000),
     "rows, ten picked from a selection": (
         lambda rows: encounters(rows, "keep(monsters.level <= danger)"),
         100,

@@ -113,7 +113,7 @@ fn as_json(guide: &Guide) -> serde_json::Value {
         json!({
             "name": player.name,
             "wants": if player.wants_highest { "highest" } else { "lowest" },
-            "plays": guide.ways[at],
+            "plays": guide.ways[at].name(),
             "best": skill.and_then(|skill| skill.best.value()),
             "habit": skill.and_then(|skill| skill.habit.as_ref()?.value()),
             "random": skill.and_then(|skill| skill.random.value()),

@@ -7,7 +7,7 @@ use super::best_play::{self, BestPlay, Strategy};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::host::Threads;
-use crate::lang::WAYS_TO_PLAY;
+use crate::lang::{Player, Way};
 
 const CACHE_BYTES: usize = 512 << 20;
 
@@ -38,9 +38,19 @@ impl Engine {
             .map_err(|unsolved| unsolved.error(contest, |halt| self.error(halt)))
     }
 
+    /// How each player is set to play.
+    pub fn ways(&self) -> Vec<Way> {
+        let way = |player: &Player| Way::named(&self.cell.situation.value(player.parameter).to_string());
+        self.shared
+            .contest
+            .players()
+            .iter()
+            .map(|player| way(player).expect("he can be set to no other"))
+            .collect()
+    }
+
     pub(super) fn has_best_player(&self) -> bool {
-        let is_best = |parameter| self.cell.situation.value(parameter).to_string() == WAYS_TO_PLAY[0];
-        self.shared.contest.players().iter().any(|player| is_best(player.parameter))
+        self.ways().contains(&Way::Best)
     }
 
     /// What the engines follow, if anyone is set to play best.

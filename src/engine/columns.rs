@@ -219,6 +219,7 @@ impl<L: Lane> Columns<L> {
                 Action::Decide(decision) => self.decide(kernel, decision, instruction)?,
                 Action::Pick
                 | Action::Put
+                | Action::Pile(_)
                 | Action::Draw(_)
                 | Action::Choose(_)
                 | Action::Earn(_)

@@ -43,8 +43,27 @@ pub use situation::Situation;
 pub(crate) use syntax::list_entries;
 pub use tables::{Table, TableFile, entry_name};
 
-/// What a player can be set to. The first is the default.
-pub const WAYS_TO_PLAY: [&str; 3] = ["best", "habit", "random"];
+/// What a player can be set to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Way {
+    #[default]
+    Best,
+    Habit,
+    Random,
+}
+
+impl Way {
+    pub const ALL: [Self; 3] = [Self::Best, Self::Habit, Self::Random];
+
+    /// The label that sets it.
+    pub fn name(self) -> &'static str {
+        ["best", "habit", "random"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|way| way.name().eq_ignore_ascii_case(name))
+    }
+}
 
 /// The loop passes that one contest may take, unless a sweep says otherwise.
 pub const DEFAULT_MAX_PASSES: u32 = 100_000;

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::SAME;
 use crate::engine::{BestPlay, Restricted, SolvedChoice, Variable};
 use crate::error::{Place, Result};
-use crate::lang::{Contest, WAYS_TO_PLAY};
+use crate::lang::{Contest, Way};
 use crate::value::Value;
 
 /// Its fields are those of a [`SolvedChoice`], over the situations of all calls.
@@ -29,7 +29,7 @@ pub struct Decision {
 
 impl Decision {
     /// By player, and then in the order of the rules.
-    pub fn all(best_play: &BestPlay, contest: &Contest, ways: &[String]) -> Vec<Self> {
+    pub fn all(best_play: &BestPlay, contest: &Contest, ways: &[Way]) -> Vec<Self> {
         let mut groups: IndexMap<_, Vec<(usize, SolvedChoice)>> = IndexMap::new();
         for (number, choice) in best_play.choices().into_iter().enumerate() {
             let key = (choice.player, choice.place.file_name().to_owned(), choice.place.span().start);
@@ -39,7 +39,7 @@ impl Decision {
         groups.into_values().map(|calls| Self::of(calls, contest, ways)).collect()
     }
 
-    fn of(mut calls: Vec<(usize, SolvedChoice)>, contest: &Contest, ways: &[String]) -> Self {
+    fn of(mut calls: Vec<(usize, SolvedChoice)>, contest: &Contest, ways: &[Way]) -> Self {
         let variables = if let [(_, only)] = &mut calls[..] {
             std::mem::take(&mut only.variables)
         } else {
@@ -52,7 +52,7 @@ impl Decision {
             player: first.player,
             wants_highest,
             is_opposed: (players.iter().zip(ways))
-                .any(|(other, way)| other.wants_highest != wants_highest && way == WAYS_TO_PLAY[0]),
+                .any(|(other, way)| other.wants_highest != wants_highest && *way == Way::Best),
             place: first.place.clone(),
             is_of_dice: first.is_of_dice,
             counted: counted.into_iter().cloned().collect(),

@@ -33,7 +33,7 @@ use crate::engine::{BestPlay, Engine};
 use crate::error::{ErrorKind, Result};
 use crate::format::Scale;
 use crate::host;
-use crate::lang::{Contest, Measure, Setting};
+use crate::lang::{Contest, Measure, Setting, Way};
 
 /// Values that differ by less than this share are the same, since the solver proves no more.
 const SAME: f64 = 1e-9;
@@ -67,8 +67,8 @@ pub enum Outcome {
 pub struct Guide {
     pub contest: Contest,
     pub best_play: BestPlay,
-    /// For each player: one of [`crate::lang::WAYS_TO_PLAY`].
-    pub ways: Vec<String>,
+    /// For each player.
+    pub ways: Vec<Way>,
     pub decisions: Vec<Decision>,
     /// For each decision.
     pub advice: Vec<Advice>,
@@ -80,9 +80,8 @@ pub struct Guide {
 
 impl Game<'_> {
     /// How each player is set to play.
-    pub fn ways(self) -> Result<Vec<String>> {
-        let (engine, players) = (self.engine(None)?, self.contest.players());
-        Ok(players.iter().map(|player| engine.situation().value(player.parameter).to_string()).collect())
+    pub fn ways(self) -> Result<Vec<Way>> {
+        Ok(self.engine(None)?.ways())
     }
 
     fn engine(self, more: Option<&Setting>) -> Result<Engine> {
@@ -112,7 +111,8 @@ impl Outcome {
 
 impl Guide {
     pub fn of(game: Game<'_>, depth: Depth) -> Result<Self> {
-        let (best_play, ways) = (game.engine(None)?.best_play()?, game.ways()?);
+        let mut engine = game.engine(None)?;
+        let (best_play, ways) = (engine.best_play()?, engine.ways());
         let contest = game.contest.clone();
         let is_whole = depth == Depth::Whole;
         let of_decisions = || {

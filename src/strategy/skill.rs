@@ -3,7 +3,7 @@
 use super::{Game, Outcome};
 use crate::engine::BestPlay;
 use crate::host;
-use crate::lang::{Given, Setting, WAYS_TO_PLAY};
+use crate::lang::{Given, Setting, Way};
 
 pub struct Skill {
     pub best: Outcome,
@@ -14,18 +14,19 @@ pub struct Skill {
 
 impl Skill {
     /// For each player. `best_play` is that of the `ways` that they are set to.
-    pub fn all(game: Game<'_>, ways: &[String], best_play: &BestPlay) -> Vec<Self> {
+    pub fn all(game: Game<'_>, ways: &[Way], best_play: &BestPlay) -> Vec<Self> {
         let players = game.contest.players();
-        let trials: Vec<(usize, &str)> =
-            (0..players.len()).flat_map(|player| WAYS_TO_PLAY.map(|way| (player, way))).collect();
+        let trials: Vec<(usize, Way)> =
+            (0..players.len()).flat_map(|player| Way::ALL.map(|way| (player, way))).collect();
         let outcomes = host::map(&trials, |&(player, way)| {
-            let setting = Setting { parameter: players[player].parameter, given: Given::Value(way.into()) };
+            let setting =
+                Setting { parameter: players[player].parameter, given: Given::Value(way.name().into()) };
             // Best play has been to every state that random play can come to.
-            let solve = || match [way, &ways[player]] == [WAYS_TO_PLAY[2], WAYS_TO_PLAY[0]] {
-                true => best_play.value_at_random(&players[player]),
-                false => Ok(game.engine(Some(&setting))?.best_play()?.value()),
+            let solve = || match (way, ways[player]) {
+                (Way::Random, Way::Best) => best_play.value_at_random(&players[player]),
+                _ => Ok(game.engine(Some(&setting))?.best_play()?.value()),
             };
-            let is_possible = way != WAYS_TO_PLAY[1] || players[player].has_habit;
+            let is_possible = way != Way::Habit || players[player].has_habit;
             is_possible.then(|| {
                 if way == ways[player] { Outcome::Value(best_play.value()) } else { Outcome::of(solve()) }
             })

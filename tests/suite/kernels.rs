@@ -60,7 +60,7 @@ fn a_simulated_kernel_is_printed_with_its_uniforms_tables_and_blocks() {
 fn an_exact_kernel_is_printed_with_its_rolls() {
     let mut engine = engine_at(&contest_in(FIGHT).unwrap(), &[]);
     insta::assert_snapshot!(engine.exact_kernel_text().unwrap(), @r"
-    kernel fight: 4 columns, whose constants need 16 bits
+    kernel fight: 4 columns, whose constants need 8 bits
     lookup 0: from 0 as [0, 1, 1, 4]
 
     block 0():

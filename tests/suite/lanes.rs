@@ -125,37 +125,80 @@ fn lanes_of_a_byte_keep_the_limit_on_passes() {
     }
 }
 
-/// Draws are put off, merged between paths, and settled for a loop, a look at the deck and a card put back.
+/// The four endings take each layout: a few draws, a pile for many and for a loop, and counts.
 #[test]
 fn a_deck_of_many_kinds_deals_each_card_once() {
     let drawing = "let seen = draw(cards)
         for turn in 1..5 { if d3 > 1 { seen += draw(cards) } }
         seen += sum(draw(cards, 3))";
-    for (more, claim) in [
-        ("", "seen + sum(cards) == 503"),
-        ("while d2 == 1 and len(cards) > 0 { seen += draw(cards) }", "seen + sum(cards) == 503"),
-        ("if d2 == 1 { put(cards, 7); seen -= 7 }\nseen += draw(cards)", "seen + sum(cards) == 503"),
-        ("reshuffle(cards)\nseen = sum(draw(cards, 32))", "seen == 503"),
+    for (more, claim, has_piles) in [
+        ("reshuffle(cards)\nseen = sum(draw(cards, 38))", "seen == 722 and len(cards) == 0", false),
+        ("for card in 1..38 { if len(cards) > 0 { seen += draw(cards) } }", "seen == 722", true),
+        (
+            "while len(cards) > 0 { seen += draw(cards); if d60 == 1 { reshuffle(cards); seen = 0 } }",
+            "seen == 722",
+            true,
+        ),
+        ("if d2 == 1 { put(cards, 7); seen -= 7 }\nseen += draw(cards)", "seen + sum(cards) == 722", false),
     ] {
         let rules = format!(
-            "deck cards = [1..30, 2 of 19]\ncontest game {{\n{drawing}\n{more}\nmeasure holds = {claim} }}"
+            "deck cards = [1..36, 2 of 28]\ncontest game {{\n{drawing}\n{more}\nmeasure holds = {claim} }}"
         );
-        let tally = on_every_set(&contest_in(&rules).unwrap(), trials()).unwrap();
+        let contest = contest_in(&rules).unwrap();
+        let tally = on_every_set(&contest, trials()).unwrap();
         assert!(tally.measures[0].bins.iter().all(|bin| bin.low == 1.0), "{more}");
+        assert_eq!(
+            engine_at(&contest, &[]).simulated_kernel_text(BATCH).unwrap().contains("Pile"),
+            has_piles,
+            "{more}"
+        );
     }
-    let three = "deck cards = [1..30, 2 of 19]
-        contest game { let first = draw(cards); let gap = draw(cards) - first; measure x = gap; measure y = draw(cards) - first }";
-    let mut engine = engine_at(&contest_in(three).unwrap(), &[]);
-    assert_eq!(stray(&engine.simulate(1, 0..20 * BATCH).unwrap(), &solved(&mut engine).unwrap()), None);
 }
 
 #[test]
-fn the_kernel_of_ten_draws_does_not_grow_with_the_kinds_of_card() {
-    let [few, many] = [200, 2_000].map(|kinds| {
-        let rules = format!("deck cards = [1..{kinds}]\ncontest game {{ measure x = sum(draw(cards, 10)) }}");
-        engine_at(&contest_in(&rules).unwrap(), &[]).simulated_kernel_text(BATCH).unwrap().lines().count()
-    });
-    assert_eq!(few, many);
+fn decks_of_many_kinds_give_the_exact_odds_whichever_batch_is_played_first() {
+    for drawing in
+        ["gap = draw(cards) - first", "while turns < 2 and d2 == 1 { turns += 1; gap = draw(cards) - first }"]
+    {
+        let rules = format!(
+            "deck cards = [1..32, 2 of 19]\ndeck others = [1..33]
+            contest game {{
+              let first = draw(cards)
+              let gap = 0
+              let turns = 0
+              {drawing}
+              measure gap = gap
+              measure is_same = draw(others) == first
+            }}"
+        );
+        let mut engine = engine_at(&contest_in(&rules).unwrap(), &[]);
+        let later = engine.simulate(1, 4 * BATCH..8 * BATCH).unwrap();
+        let (mut halves, whole) =
+            (engine.simulate(1, 0..4 * BATCH).unwrap(), engine.simulate(1, 0..8 * BATCH).unwrap());
+        halves.add(&later);
+        assert!(halves == whole, "{drawing}");
+        assert_eq!(stray(&whole, &solved(&mut engine).unwrap()), None);
+    }
+}
+
+#[test]
+fn drawing_from_an_empty_pile_is_an_error() {
+    let rules =
+        "deck cards = [1..40]\ncontest game { let n = 0; while d6 > 1 { n = draw(cards) }; measure n = n }";
+    let error = on_every_set(&contest_in(rules).unwrap(), trials()).unwrap_err();
+    assert!(error.contains("too few cards"), "{error}");
+}
+
+#[test]
+fn the_kernel_of_some_draws_does_not_grow_with_the_kinds_of_card() {
+    for drawing in ["n = sum(draw(cards, 10))", "while d6 > 1 and n < 9 { n += mod(draw(cards), 3) }"] {
+        let [few, many] = [300, 3_000].map(|kinds| {
+            let rules =
+                format!("deck cards = [1..{kinds}]\ncontest game {{\nlet n = 0\n{drawing}\nmeasure n = n }}");
+            engine_at(&contest_in(&rules).unwrap(), &[]).simulated_kernel_text(BATCH).unwrap().lines().count()
+        });
+        assert_eq!(few, many, "{drawing}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{Candidate, Change, Claim, Subject};
 use crate::analysis::effects::Effect;
 use crate::analysis::space::Dimension;
-use crate::lang::WAYS_TO_PLAY;
+use crate::lang::Way;
 
 /// An option must be shown not to lead anywhere by more than this share of the scale,
 const UNSEEN_LEAD: f64 = 0.04;
@@ -28,11 +28,7 @@ enum Standing {
 pub(super) fn find(subject: &Subject, effect: &Effect) -> Option<Candidate> {
     let (readings, dimension) = (subject.readings, &subject.space.dimensions[effect.dimension]);
     // How a player plays is no option of the game, and he may want the lower figure.
-    if dimension
-        .axis
-        .values()
-        .all(|value| WAYS_TO_PLAY.iter().any(|way| value.to_string().eq_ignore_ascii_case(way)))
-    {
+    if dimension.axis.values().all(|value| Way::named(&value.to_string()).is_some()) {
         return None;
     }
     let mut ranked: Vec<usize> = (0..dimension.steps()).collect();

@@ -39,16 +39,17 @@ impl Compiler<'_> {
         finished: &mut Vec<Ending>,
     ) -> Option<()> {
         self.sort_pools()?;
-        self.settle_decks();
         let entry = self.take_path();
         let is_careful = self.loops.depth <= NARROWING_DEPTH;
         let mut forms = self.first_forms(cycle, &entry, is_careful);
         let (parked, ended, passes_before) = (self.parked.len(), finished.len(), self.loops.most_passes);
         let mut passes = |compiler: &mut Self, count: usize, finished: &mut Vec<Ending>| {
             for _ in 0..count {
-                pass(compiler, finished)?;
+                compiler.loops.cycles += 1;
+                let goes_on = pass(compiler, finished);
+                compiler.loops.cycles -= 1;
+                goes_on?;
                 compiler.sort_pools()?;
-                compiler.settle_decks();
                 compiler.pack_lists(&entry.state, cycle.site)?;
             }
             Some(compiler.take_path())

@@ -35,6 +35,8 @@ pub struct Loops {
     /// Those of fixed parts outside all loops, which a contest takes once at most.
     passes_outside: u64,
     pub depth: usize,
+    /// How many of those are not unrolled.
+    pub cycles: usize,
     /// For each deep loop: the forms that its variables took last time.
     pub last_forms: FxHashMap<Site, Vec<Symbol>>,
 }

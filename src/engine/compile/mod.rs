@@ -41,6 +41,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::branches::Ending;
 pub use self::choices::Choices;
+use self::decks::{Dealing, DeckLayouts};
 use self::derived_measures::Derivation;
 use self::graph::Graph;
 use self::scalar::{NodeId, Scalar};
@@ -82,6 +83,18 @@ pub fn compile(
     choices: Option<Choices>,
     max_passes: u32,
 ) -> Result<Kernel> {
+    compile_with(contest, fixed, dice, target, choices, max_passes, DeckLayouts::default())
+}
+
+fn compile_with(
+    contest: &Contest,
+    fixed: &Fixed,
+    dice: &mut DiceCache,
+    target: Target,
+    choices: Option<Choices>,
+    max_passes: u32,
+    deck_layouts: DeckLayouts,
+) -> Result<Kernel> {
     let (body, policy) = match choices {
         None => (&fixed.body, None),
         Some(Choices::Open(body)) => (body, None),
@@ -119,6 +132,8 @@ pub fn compile(
         custom_dice: Vec::new(),
         has_unrepeatable_die: false,
         cards: IndexMap::default(),
+        deck_layouts,
+        dealing: Dealing::default(),
         nested: 1,
         loops: loops::Loops::default(),
         most_rolled_singly: 0,
@@ -128,6 +143,11 @@ pub fn compile(
         refusal: None,
     };
     let finished = compiler.evaluate(body).filter(|_| !matches!(choices, Some(Choices::Open(_))));
+    if std::mem::take(&mut compiler.deck_layouts.have_changed) {
+        let layouts = std::mem::take(&mut compiler.deck_layouts);
+        drop(compiler);
+        return compile_with(contest, fixed, dice, target, choices, max_passes, layouts);
+    }
     if let Some(refusal) = compiler.refusal {
         return Err(refusal);
     }
@@ -220,6 +240,8 @@ struct Compiler<'a> {
     has_unrepeatable_die: bool,
     /// For the deck in each slot: every kind of card that it has been seen to hold.
     cards: IndexMap<Slot, IndexSet<Datum, FxBuildHasher>, FxBuildHasher>,
+    deck_layouts: DeckLayouts,
+    dealing: Dealing,
     /// As [`Fault::Nested`](crate::lang::program::Fault::Nested).
     nested: Bits,
     loops: loops::Loops,
@@ -239,6 +261,7 @@ impl Compiler<'_> {
     /// Counts the measures at the end of the contest. Two that follow from one node share a counter.
     fn tally(&mut self, types: &[Type]) -> (Vec<Option<Readout>>, usize) {
         self.leave_sealed_block();
+        self.return_piles();
         let mut counters = FxHashMap::default();
         let readouts = types.iter().enumerate().map(|(measure, ty)| {
             let (value, reached) = (

@@ -48,6 +48,7 @@ fn of_instruction(kernel: &Kernel, Instruction { action, inputs, .. }: &Instruct
             of_values([kernel.tables[table as usize].first, kernel.tables[table as usize].last])
         }
         Action::Apply(op, _) if op.gives_decimal() => LaneSize::Wide,
+        Action::Pile(_) => LaneSize::Narrow,
         Action::Die(sides) => LaneSize::of(sides.into()),
         // A count of passes that has wrapped must still be within the limit.
         Action::Check(Fault::Passes(limit), _) if LaneSize::Byte.fits(limit.into()) => LaneSize::Narrow,

@@ -57,6 +57,7 @@ pub fn of_action(
         | Action::Uniform
         | Action::Check(..)
         | Action::Raise(_)
+        | Action::Pile(_)
         | Action::Decide(_)
         | Action::Choose(_)
         | Action::Earn(_)

@@ -43,6 +43,8 @@ pub enum Action {
     /// `mask`, then the arguments of two queries. The sum or the difference of two rolls, which
     /// fans an exact state out far less than one after the other.
     Rolls(Pair),
+    /// `mask`, then as the operation says.
+    Pile(PileOp),
     /// `mask, value`. Counts it in one of the kernel's counters.
     Tally(u32),
     /// `mask`, then what one of the kernel's decisions reads. The code of the option that the kernel's policy takes.
@@ -55,6 +57,17 @@ pub enum Action {
     Phi,
     /// One of the kernel's uniforms. It too occurs only while compiling.
     Uniform,
+}
+
+/// A pile is the order of a deck's cards. It lies outside the columns, at a *seat* that one contest has at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PileOp {
+    /// Gives a seat that is free.
+    Take,
+    /// `seat, side, size`. Gives the card at `side`, from 1, and swaps it with the last of the `size` that are left.
+    Deal { pile: u16, cards: u16 },
+    /// `seat`.
+    Return,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +85,7 @@ pub enum Effect {
     None,
     /// It is dropped if nothing reads it, but keeps its order among its kind and is never folded.
     Random,
-    /// It stays, and keeps its order among its kind: a later one may fail only because an earlier one did.
+    /// It stays, and keeps its order among its kind: a later one may fail only because an earlier one did, or read what that has changed.
     MayStop,
     /// It stays.
     Counts,
@@ -110,7 +123,9 @@ impl Action {
             Self::Draw(_) | Self::Die(_) | Self::RandomBits | Self::Roll(_) | Self::Rolls(_) => {
                 Effect::Random
             }
-            Self::Apply(..) | Self::Check(..) | Self::Raise(_) | Self::Decide(_) => Effect::MayStop,
+            Self::Apply(..) | Self::Check(..) | Self::Raise(_) | Self::Decide(_) | Self::Pile(_) => {
+                Effect::MayStop
+            }
             Self::Tally(_) | Self::Earn(_) => Effect::Counts,
             Self::Choose(_) => Effect::Chooses,
         }
@@ -132,6 +147,7 @@ impl Action {
         match self {
             Self::Check(..) | Self::Raise(_) | Self::Tally(_) | Self::Earn(_) | Self::Put => false,
             Self::Decide(_) | Self::Choose(_) => true,
+            Self::Pile(op) => op != PileOp::Return,
             Self::Arithmetic(_)
             | Self::Guarded(_)
             | Self::Select
@@ -184,6 +200,7 @@ impl Action {
             | Self::RandomBits
             | Self::Roll(_)
             | Self::Rolls(_)
+            | Self::Pile(_)
             | Self::Tally(_)
             | Self::Decide(_)
             | Self::Choose(_)
@@ -208,7 +225,9 @@ impl Action {
                 inputs == 2
             }
             Self::Select | Self::Apply(..) | Self::Face => inputs == 3,
-            Self::Earn(_) => inputs == 2,
+            Self::Earn(_) | Self::Pile(PileOp::Return) => inputs == 2,
+            Self::Pile(PileOp::Take) => inputs == 1,
+            Self::Pile(PileOp::Deal { .. }) => inputs == 4,
             Self::Decide(_) | Self::Choose(_) => inputs >= 1,
             Self::Pick => inputs > 2,
             Self::Put => inputs > 3,

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub use self::action::{Action, Effect, Pair};
+pub use self::action::{Action, Effect, Pair, PileOp};
 pub use self::decisions::{Decision, Decisions, Shape};
 pub use self::print::Listing;
 pub use self::verify::{Context, verify};

@@ -104,6 +104,7 @@ impl Listing<'_> {
             Action::Check(fault, site) => format!("Check[{fault:?}, {}]", self.place(site)),
             Action::Raise(part) => format!("Raise[fixed part {part}]"),
             Action::Draw(table) => format!("Draw[table {table}]"),
+            Action::Pile(op) => format!("Pile[{op:?}]"),
             Action::Die(sides) => format!("Die[{sides}]"),
             Action::Roll(only) => format!("Roll[{}]", shape(only)),
             Action::Rolls(Pair { shapes: [first, second], subtracts, .. }) => {

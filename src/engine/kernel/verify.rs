@@ -128,7 +128,9 @@ impl Verifier<'_> {
                 context.is_exact || shape.statistic.sampling().is_some(),
                 "a simulation can draw this only from a table",
             ),
-            Action::Die(_) | Action::RandomBits => require(!context.is_exact, "the exact engine cannot draw"),
+            Action::Die(_) | Action::RandomBits | Action::Pile(_) => {
+                require(!context.is_exact, "the exact engine cannot draw")
+            }
             Action::Face => {
                 require(inputs[1..].iter().all(|bits| bits.column().is_some()), "its bits are constant")
             }

@@ -9,12 +9,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::counter::Counter;
 use super::generated_code::GeneratedCode;
+use super::piles::Piles;
 use super::queues::{Queues, Running};
 use super::random::Streams;
 use crate::engine::columns::{Columns, Halt};
 use crate::engine::dice::{DiceCache, Query, QueryShape};
-use crate::engine::kernel::{Action, Instruction, Kernel, Operand};
-use crate::engine::lanes::{LANES, Lane, Room};
+use crate::engine::kernel::{Action, Instruction, Kernel, Operand, PileOp};
+use crate::engine::lanes::{LANES, Lane, Room, Selection};
 use crate::lang::program::{Bits, Fault};
 
 /// When this many lanes have been played since a contest last started, a loop may be endless.
@@ -25,6 +26,7 @@ pub struct Batch<'a> {
     uniforms: &'a [Bits],
     dice: &'a mut DiceCache,
     counters: &'a mut [Counter],
+    piles: &'a mut Piles,
     streams: Streams,
     /// For what is drawn a lane at a time.
     spare_stream: Xoshiro256PlusPlus,
@@ -44,15 +46,18 @@ impl<'a> Batch<'a> {
         uniforms: &'a [Bits],
         dice: &'a mut DiceCache,
         counters: &'a mut [Counter],
+        piles: &'a mut Piles,
         cell: u64,
         batch: u64,
     ) -> Self {
+        piles.clear();
         let seed_of = |stream: u64| xxh3_64([cell, batch, stream].map(u64::to_le_bytes).as_flattened());
         Self {
             kernel,
             uniforms,
             dice,
             counters,
+            piles,
             streams: Streams::new(seed_of),
             spare_stream: SeedableRng::seed_from_u64(seed_of(u64::MAX)),
             block: 0,
@@ -68,9 +73,10 @@ impl<'a> Batch<'a> {
     fn probe(&mut self, level: Level) -> Result<(), Halt> {
         let Some(seed) = self.probe.take() else { return Ok(()) };
         let mut counters: Vec<_> = self.counters.iter().map(|_| Counter::default()).collect();
+        let mut piles = Piles::default();
         let mut probe = Batch {
             probe: None,
-            ..Batch::new(self.kernel, self.uniforms, self.dice, &mut counters, seed, 0)
+            ..Batch::new(self.kernel, self.uniforms, self.dice, &mut counters, &mut piles, seed, 0)
         };
         match Executor::<i64>::new(level).play(&mut probe, 8, None) {
             Err(endless @ Halt::Fault(Fault::Passes(_), ..)) => Err(endless),
@@ -212,6 +218,7 @@ impl<L: Lane> Executor<L> {
                     let out = self.columns.split(instruction.output).0;
                     dispatch!(level, simd => batch.streams.bits(simd, out));
                 }
+                Action::Pile(op) => self.on_piles(batch.piles, op, instruction),
                 Action::Pick => self.columns.pick(instruction),
                 Action::Put => self.columns.put(instruction),
                 Action::Roll(shape) => self.roll(batch, shape, instruction)?,
@@ -255,6 +262,16 @@ impl<L: Lane> Executor<L> {
             *out = L::saturated(answer);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn on_piles(&mut self, piles: &mut Piles, op: PileOp, instruction: &Instruction) {
+        let (level, lanes, mut numbers) = (self.columns.level, self.columns.lanes, [0; _]);
+        let selection =
+            self.columns.selection(instruction.inputs[0]).unwrap_or_else(|| Selection::all(lanes));
+        let (out, others) = self.columns.split(instruction.output);
+        let inputs: Vec<_> = instruction.inputs.iter().map(|&input| others.input(input)).collect();
+        piles.run(op, selection.numbers(level, &mut numbers), &inputs, out);
     }
 
     fn tally(&mut self, counter: &mut Counter, instruction: &Instruction) {

@@ -5,6 +5,7 @@ mod executor;
 mod generated_code;
 #[cfg_attr(not(all(feature = "native", target_arch = "x86_64")), path = "no_machine_code.rs")]
 mod machine_code;
+mod piles;
 mod queues;
 mod random;
 
@@ -15,6 +16,7 @@ use fearless_simd::Level;
 
 use self::counter::Counter;
 use self::executor::{Batch, Executor};
+use self::piles::Piles;
 use super::columns::Halt;
 use super::dice::DiceCache;
 use super::kernel::{Kernel, Width};
@@ -31,6 +33,7 @@ pub struct Simulator {
     medium: Executor<i32>,
     wide: Executor<i64>,
     counters: Vec<Counter>,
+    piles: Piles,
     /// The last kernel, with the lanes that it turned out to need. A long cell is played in many slices.
     widened: (Weak<Kernel>, Width),
 }
@@ -43,6 +46,7 @@ impl Simulator {
             medium: Executor::new(level),
             wide: Executor::new(level),
             counters: Vec::new(),
+            piles: Piles::default(),
             widened: Default::default(),
         }
     }
@@ -65,7 +69,15 @@ impl Simulator {
             let mut next = trials.start;
             while next < trials.end && !self.counters.iter().any(Counter::is_crowded) {
                 let contests = (trials.end - next).min(BATCH);
-                let mut batch = Batch::new(kernel, uniforms, dice, &mut self.counters, stream, next / BATCH);
+                let mut batch = Batch::new(
+                    kernel,
+                    uniforms,
+                    dice,
+                    &mut self.counters,
+                    &mut self.piles,
+                    stream,
+                    next / BATCH,
+                );
                 (batch.uses_code, batch.expected) =
                     (uses_code, if next == trials.start { trials.end - next } else { 0 });
                 let (unstarted, end) = (contests as usize, width.is_wide_at_the_end);

@@ -14,7 +14,7 @@ use crate::lang::program::{
     Type, Variable,
 };
 use crate::lang::syntax::ast::{self, ExprKind};
-use crate::lang::{Measure, ParameterId, Player, WAYS_TO_PLAY};
+use crate::lang::{Measure, ParameterId, Player, Way};
 use crate::value::{Kind, Value};
 
 /// Whoever is to choose.
@@ -254,9 +254,9 @@ impl<'a> Checker<'a> {
             let habit = offer.habit.clone().unwrap_or_else(|| Expr::Fail(Fault::NoHabit, self.site(place)));
             let code = self.at_random_below(offer.codes.clone(), place);
             let random = (offer.option_of)(self, code);
-            let [is_best, is_habit] = [0, 1].map(|way| {
+            let [is_best, is_habit] = [Way::Best, Way::Habit].map(|way| {
                 let (setting, way) =
-                    (self.parameter(player).expr, self.declared.labels.number(&WAYS_TO_PLAY[way].into()));
+                    (self.parameter(player).expr, self.declared.labels.number(&way.name().into()));
                 self.compared_with(setting, Comparison::Equal, way, place)
             });
             let option = Expr::If(vec![(is_best, best), (is_habit, habit)], Box::new(random));

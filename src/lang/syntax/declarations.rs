@@ -19,7 +19,7 @@ use super::parser::Parser;
 use super::token::{Token, TokenKind};
 use crate::error::{Error, Place, Result};
 use crate::lang::program::End;
-use crate::lang::{Role, WAYS_TO_PLAY};
+use crate::lang::{Role, Way};
 use crate::value::Value;
 
 impl Parser {
@@ -94,8 +94,8 @@ impl Parser {
         })?;
         let written = |kind| Expr { kind, place: name.clone() };
         let label = |text: &str| written(ExprKind::Literal(Value::Label(text.into())));
-        let limits = Some(Limits::OneOf(written(ExprKind::List(WAYS_TO_PLAY.map(label).into()))));
-        let default = label(WAYS_TO_PLAY[0]);
+        let limits = Some(Limits::OneOf(written(ExprKind::List(Way::ALL.map(Way::name).map(label).into()))));
+        let default = label(Way::default().name());
         file.parameters.push(Parameter { name: name.clone(), role: Role::Input, doc, default, limits });
         file.players.push(Player { name, wants, measure });
         Ok(())

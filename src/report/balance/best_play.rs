@@ -3,7 +3,7 @@
 use maud::{Html, html};
 
 use crate::analysis::{Dimension, PlayedRules, Space};
-use crate::lang::WAYS_TO_PLAY;
+use crate::lang::Way;
 use crate::report::charts::Figure;
 use crate::report::page::prose;
 use crate::report::strategy::markup;
@@ -20,7 +20,7 @@ pub fn best_play(typed: &Description, description: &Description, space: &Space) 
     let (contest, max_passes) = (&played.contest, typed.method.max_passes);
     let best_players = |cell: usize| {
         let ways = Game { contest, settings: &played.settings(cell), max_passes }.ways().unwrap_or_default();
-        ways.iter().filter(|&way| way == WAYS_TO_PLAY[0]).count()
+        ways.iter().filter(|&&way| way == Way::Best).count()
     };
     // Where an axis says how someone plays, it is the cell in which most play best.
     let says_how = |dimension: &&Dimension| {

@@ -2,7 +2,7 @@
 
 use crate::analysis::listed;
 use crate::format::{self, Scale, counted};
-use crate::lang::WAYS_TO_PLAY;
+use crate::lang::Way;
 use crate::strategy::{Guide, Outcome, Words, shown};
 
 /// In a table of situations.
@@ -87,8 +87,11 @@ impl Writer<'_> {
         let (guide, words) = (self.guide, self.words);
         let players = || guide.contest.players().iter().zip(&guide.ways);
         let ways = players().map(|(player, way)| {
-            let how = ["playing best", "keeping to habit", "playing at random"];
-            let how = WAYS_TO_PLAY.iter().position(|own| own == way).map_or("", |at| how[at]);
+            let how = match way {
+                Way::Best => "playing best",
+                Way::Habit => "keeping to habit",
+                Way::Random => "playing at random",
+            };
             format!("{} {how}", words(&player.name))
         });
         let (ways, value) = (listed(&ways.collect::<Vec<_>>(), "and"), self.show(guide.best_play.value()));

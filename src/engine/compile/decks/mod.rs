@@ -1,188 +1,77 @@
-//! Decks, as their size and a count of each kind of card. The cards themselves are constants.
+//! Decks. Any can be held as counts, but then a draw goes through all its kinds of card. So a simulation holds one of
+//! many kinds in another way, if it is only drawn from.
 
-mod drawing;
+mod counts;
+mod dealing;
 
-use indexmap::IndexMap;
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
+pub use self::dealing::Dealing;
 use super::Compiler;
-use super::expressions::constant;
-use super::graph::Graph;
-use super::lists::NO_SITE;
-use super::scalar::{NodeId, Scalar};
+use super::rolls::PendingRoll;
+use super::scalar::Scalar;
 use super::symbol::Symbol;
-use crate::engine::kernel::Arithmetic;
+use crate::engine::dice::Statistic;
 use crate::engine::span::Span;
-use crate::lang::program::{Bits, Comparison, Datum, DeckOp, Expr, Fault, Op, Site, Slot};
+use crate::lang::program::{Bits, Datum, DeckOp, Expr, Fault, Site, Slot};
 
-/// A card that is put in gets a kind for each thing that it may be, if those are no more than this.
-const MOST_NEW_KINDS: Bits = 512;
+/// With fewer kinds, or more copies of each, counts are as quick.
+const FEWEST_KINDS_DEALT: usize = 32;
+const MOST_COPIES_DEALT: usize = 8;
 
-struct Deck {
-    size: Scalar,
-    /// For each of its kinds among the compiler's.
-    counts: Vec<Scalar>,
-    /// The draws that are not yet taken off the counts, each as the side that was rolled for it, or as 0 in a lane that
-    /// has not made it.
-    deferred: Vec<Scalar>,
+/// Each allows more than the one before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DeckLayout {
+    /// The sides that have been rolled for its draws, which are few and in no loop.
+    Draws,
+    /// Its cards' order, in memory that each contest has to itself.
+    Pile,
+    Counts,
+}
+
+/// A layout is tried until the rules do what it does not allow. Then the contest is compiled again with the next.
+#[derive(Clone, Default)]
+pub struct DeckLayouts {
+    by_slot: BTreeMap<Slot, DeckLayout>,
+    pub have_changed: bool,
 }
 
 impl Compiler<'_> {
     pub(super) fn deck(&mut self, slot: Slot, op: DeckOp, given: &Expr, site: Site) -> Option<Symbol> {
         let given = self.evaluate(given)?;
-        let mut deck = self.deck_in(slot);
-        let result = match op {
-            DeckOp::Fill => {
-                let Datum::List(cards) = self.graph.value_at(&given, &IndexMap::new()) else {
-                    unreachable!("a deck's cards are a list");
-                };
-                deck.size = Scalar::constant(cards.len() as Bits);
-                deck.counts.fill(Scalar::FALSE);
-                deck.deferred.clear();
-                cards.iter().for_each(|card| self.add(slot, &mut deck, card.clone(), Scalar::TRUE));
-                Symbol::Unset
-            }
-            DeckOp::Draw { .. } => self.draw_card(slot, &mut deck, site)?,
-            DeckOp::Put => {
-                self.graph.settle(&mut deck);
-                let (card, copies) = (&given.entries()[0], self.graph.plain(given.entries()[1].scalar()));
-                self.put(slot, &mut deck, card, copies, site).map(|()| Symbol::Unset)?
-            }
-            DeckOp::Size => return Some(Symbol::Scalar(deck.size)),
-            DeckOp::Kinds => {
-                self.graph.settle(&mut deck);
-                let kinds = self.cards[&slot].iter().zip(deck.counts).map(|(card, count)| {
-                    let present = self.graph.compare(Comparison::Greater, count, Scalar::FALSE);
-                    Symbol::maybe(present, Symbol::List([constant(card), Symbol::Scalar(count)].into()))
-                });
-                return Some(Symbol::List(kinds.collect()));
-            }
-        };
-        self.keep_deck(slot, deck);
-        Some(result)
-    }
-
-    /// A loop carries only counts, since it may draw any number of cards.
-    pub(super) fn settle_decks(&mut self) {
-        for slot in self.cards.keys().copied().collect::<Vec<_>>() {
-            if matches!(self.state[self.first_slot + slot].entries(), [_, _, deferred] if !deferred.entries().is_empty())
-            {
-                let mut deck = self.deck_in(slot);
-                self.graph.settle(&mut deck);
-                self.keep_deck(slot, deck);
-            }
+        if !self.deck_layouts.by_slot.contains_key(&slot) {
+            let is_dealt =
+                op == DeckOp::Fill && !self.target.is_exact() && suits_dealing(&self.graph.cards_of(&given));
+            self.deck_layouts
+                .by_slot
+                .insert(slot, if is_dealt { DeckLayout::Draws } else { DeckLayout::Counts });
+        }
+        match self.deck_layouts.by_slot[&slot] {
+            _ if self.deck_layouts.have_changed => None,
+            DeckLayout::Counts => self.counted_deck(slot, op, &given, site),
+            layout => self.dealt_deck(slot, layout, op, &given, site),
         }
     }
 
-    fn keep_deck(&mut self, slot: Slot, Deck { size, counts, deferred }: Deck) {
-        let [counts, deferred] =
-            [counts, deferred].map(|numbers| Symbol::List(numbers.into_iter().map(Symbol::Scalar).collect()));
-        self.state[self.first_slot + slot] = Symbol::List([Symbol::Scalar(size), counts, deferred].into());
+    fn start_again_with<T>(&mut self, slot: Slot, layout: DeckLayout) -> Option<T> {
+        self.deck_layouts.by_slot.insert(slot, layout);
+        self.deck_layouts.have_changed = true;
+        None
     }
 
-    /// Where paths with different kinds or draws have merged, some numbers are absent, which is 0.
-    fn deck_in(&mut self, slot: Slot) -> Deck {
-        self.cards.entry(slot).or_default();
-        let [size, counts, deferred] = self.state[self.first_slot + slot].entries() else {
-            return Deck { size: Scalar::FALSE, counts: Vec::new(), deferred: Vec::new() };
-        };
-        let [counts, deferred] = [counts, deferred].map(|numbers| {
-            let numbers = numbers.entries().iter().map(Symbol::place).map(|(present, number)| {
-                let number = self.graph.plain(number.scalar());
-                at_least_zero(self.graph.select(present, number, Scalar::FALSE))
-            });
-            numbers.collect()
-        });
-        Deck { counts, deferred, size: at_least_zero(self.graph.plain(size.scalar())) }
-    }
-
-    /// Adds copies of a card, but not to the deck's size.
-    fn add(&mut self, slot: Slot, deck: &mut Deck, card: Datum, copies: Scalar) {
-        let (kind, _) = self.cards[&slot].insert_full(card);
-        deck.counts.resize(deck.counts.len().max(kind + 1), Scalar::FALSE);
-        deck.counts[kind] = self.graph.arithmetic(Arithmetic::Add, deck.counts[kind], copies);
-    }
-
-    fn put(&mut self, slot: Slot, deck: &mut Deck, card: &Symbol, copies: Scalar, site: Site) -> Option<()> {
-        let mut nodes = IndexMap::new();
-        self.graph.zip(card, card, &mut |_, scalar, _| {
-            if scalar.known().is_none() {
-                let span = nodes.entry(scalar.node).or_insert(scalar.span);
-                *span = span.overlap(scalar.span).unwrap_or(*span);
-            }
-            scalar
-        });
-        let ways = nodes.values().fold(1, |ways: Bits, span| ways.saturating_mul(span.count()));
-        let mut kinds = indexmap::IndexSet::new();
-        if ways <= MOST_NEW_KINDS {
-            kinds.extend((0..ways).map(|mut way| {
-                let values = nodes.iter().map(|(&node, span)| {
-                    let value = span.low + way % span.count();
-                    way /= span.count();
-                    (node, value)
-                });
-                self.graph.value_at(card, &values.collect())
-            }));
-        } else {
-            kinds.extend(self.cards.values().flatten().cloned());
-        }
-        let mut found = Scalar::FALSE;
-        for kind in kinds {
-            let is_it = self.is_card(card, &kind)?;
-            if !is_it.is(false) {
-                found = self.graph.or(found, is_it);
-                let copies = self.graph.select(is_it, copies, Scalar::FALSE);
-                self.add(slot, deck, kind, copies);
-            }
-        }
-        if ways > MOST_NEW_KINDS {
-            self.check(Fault::UnlistedCard, found, site)?;
-        }
-        deck.size = self.graph.arithmetic(Arithmetic::Add, deck.size, copies);
-        self.check_size(Fault::ListLength, deck.size, site).map(drop)
-    }
-
-    /// The lists within a card have their absent places last.
-    fn is_card(&mut self, card: &Symbol, kind: &Datum) -> Option<Scalar> {
-        match (card, kind) {
-            (Symbol::Scalar(own), Datum::One(bits)) => {
-                self.apply(Op::Compare(Comparison::Equal), *own, Scalar::constant(*bits), NO_SITE)
-            }
-            (Symbol::List(own), Datum::List(entries)) if own.len() >= entries.len() => {
-                own.iter().enumerate().try_fold(Scalar::TRUE, |so_far, (at, own)| {
-                    let (present, own) = own.place();
-                    let agrees = match entries.get(at) {
-                        Some(entry) => {
-                            self.is_card(own, entry).map(|is_same| self.graph.and(present, is_same))?
-                        }
-                        None => self.graph.not(present),
-                    };
-                    Some(self.graph.and(so_far, agrees))
-                })
-            }
-            _ => Some(Scalar::FALSE),
-        }
+    /// Rolls a die with a side for each card that is left, of the `most` that there can be. Also gives how many that is.
+    fn side_for_a_card(&mut self, size: Scalar, most: Bits, site: Site) -> Option<(Scalar, Scalar)> {
+        let size = self.check(Fault::EmptyDeck, size, site)?;
+        let size = Scalar::new(size.node, size.span.overlap(Span::new(1, most))?);
+        let side =
+            self.draw(&PendingRoll::plain(Scalar::TRUE, size, site), Statistic::Sum, &[], Scalar::TRUE);
+        Some((size, self.graph.plain(side)))
     }
 }
 
-fn at_least_zero(count: Scalar) -> Scalar {
-    Scalar::new(count.node, Span::new(count.span.low.max(0), count.span.high.max(0)))
-}
-
-impl Graph {
-    /// What a value is where each of its nodes gives the number in `nodes`.
-    fn value_at(&self, value: &Symbol, nodes: &IndexMap<NodeId, Bits>) -> Datum {
-        let bits = |scalar: Scalar| {
-            let given = scalar
-                .known()
-                .unwrap_or_else(|| nodes[&scalar.node].clamp(scalar.span.low, scalar.span.high));
-            self.entries(scalar).map_or(given, |entries| entries[(given - scalar.span.low) as usize])
-        };
-        match value {
-            Symbol::List(entries) => {
-                let held = entries.iter().map(Symbol::place).filter(|&(present, _)| bits(present) != 0);
-                Datum::List(held.map(|(_, entry)| self.value_at(entry, nodes)).collect())
-            }
-            single => Datum::One(bits(single.scalar())),
-        }
-    }
+fn suits_dealing(cards: &[Datum]) -> bool {
+    let kinds = cards.iter().collect::<FxHashSet<_>>().len();
+    kinds >= FEWEST_KINDS_DEALT && cards.len() <= MOST_COPIES_DEALT * kinds
 }

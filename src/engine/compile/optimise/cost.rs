@@ -17,7 +17,7 @@ pub fn of(action: Action) -> usize {
         Action::Die(_) | Action::RandomBits => 12,
         Action::Draw(_) => 24,
         Action::Apply(..) | Action::Tally(_) => 30,
-        Action::Pick => 80,
+        Action::Pick | Action::Pile(_) => 80,
         Action::Roll(_) | Action::Decide(_) => 1_000,
         _ => 1,
     }

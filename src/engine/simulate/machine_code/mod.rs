@@ -47,6 +47,9 @@ impl MachineCode {
         level.as_avx2()?;
         let (mut assembler, mut scratch) = (Assembler::default(), Scratch::default());
         let mut generate = |block: &Block| -> Vec<Run> {
+            if kernel.width.is_wide_at_the_end && !L::IS_WIDE && block.exits.is_empty() {
+                return Vec::new();
+            }
             let is_kept = last_reads(block, kernel.columns);
             let runs = fusible_runs(kernel, block).into_iter().map(|instructions| {
                 let (entry, end) = (assembler.bytes.len(), instructions.end);

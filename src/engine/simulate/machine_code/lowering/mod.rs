@@ -122,6 +122,7 @@ impl<L: Lane> Lowering<L> {
             | Action::Roll(_)
             | Action::Rolls(_)
             | Action::Tally(_)
+            | Action::Pile(_)
             | Action::Decide(_)
             | Action::Choose(_)
             | Action::Earn(_)
