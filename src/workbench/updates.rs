@@ -104,7 +104,8 @@ impl Answer<'_> {
                     (vec![panes::answers(&answers)], answers.err())
                 }
             };
-            fault = fault.or(error.filter(|error| error.kind() == ErrorKind::Play));
+            fault =
+                fault.or(error.filter(|error| matches!(error.kind(), ErrorKind::Play | ErrorKind::Endless)));
             update = Update::new(Stage::Judging, panes);
         }
         update.stage = Stage::Done;

@@ -197,8 +197,7 @@ impl BestPlay {
         // What follows takes the room that these leave.
         let (situations, menus) = graph.into_choices();
         drop(places);
-        let solver = Solver::solve(&game);
-        let mut solver = solver.map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
+        let mut solver = Solver::solve(&game).map_err(|unsolved| unsolved.placed(&nodes, &layouts))?;
         let value = solver.value()?;
         let doubts = threads.map(&[-1, 1], |&side| {
             Solver::with_solution(&game, solver.values.clone(), solver.taken.clone(), Meter::new(MOST_WORK))

@@ -13,7 +13,7 @@ use crate::lang::program::{Fault, Op, Site};
 pub enum Action {
     /// `a, b`.
     Arithmetic(Arithmetic),
-    /// `a, b`. As above, where the result may not fit a 16-bit lane.
+    /// `a, b`. As above, where the result may not fit a 16-bit lane. For bytes, see [`Instruction::action_in`](super::Instruction::action_in).
     Guarded(Arithmetic),
     /// `condition, yes, no`.
     Select,

@@ -34,6 +34,8 @@ pub struct States {
     /// of two, or 0 until a state comes.
     slots: Vec<StateId>,
     grid: Option<Grid>,
+    /// Of any grid so far.
+    most_points: usize,
 }
 
 fn mixed(hash: u64, word: u64) -> u64 {
@@ -49,6 +51,7 @@ impl States {
             weights: Vec::new(),
             slots: Vec::new(),
             grid: None,
+            most_points: 0,
         }
     }
 
@@ -62,12 +65,13 @@ impl States {
 
     /// Roughly. It depends only on the states that have been held, so it is the same on every machine.
     pub fn bytes(&self) -> usize {
-        self.len() * (8 * self.packing.words + 24)
+        self.len() * (8 * self.packing.words + 8)
+            + (16 * self.len()).max(size_of::<StateId>() * self.most_points)
     }
 
     pub fn clear(&mut self) {
         if self.len() > LANES {
-            (self.keys, self.weights, self.slots, self.grid) = Default::default();
+            (self.keys, self.weights, self.slots, self.grid, self.most_points) = Default::default();
         }
         // The table keeps its size for the next round, unless wiping it would outweigh filling it.
         self.slots.truncate((16 * self.len()).next_power_of_two().max(64));
@@ -245,6 +249,7 @@ impl States {
         self.grid = is_large.then(|| Grid::around(self, self.grid.as_ref())).flatten();
         self.slots.clear();
         if let Some(grid) = &self.grid {
+            self.most_points = self.most_points.max(grid.points);
             self.slots.resize(grid.points, EMPTY);
             for (state, key) in (0..).zip(self.keys.chunks_exact(self.packing.words)) {
                 self.slots[grid.point(key).expect("the grid lies around them all")] = state;

@@ -10,7 +10,7 @@ use crate::engine::lanes::LaneSize::Narrow;
 use crate::lang::program::Bits;
 
 impl<L: Lane> Lowering<L> {
-    /// `each` is given the side and that side's lanes. It raises no alarm, and its low bytes are kept.
+    /// `each` is given the side and that side's lanes. It must raise no alarm, and its low bytes are kept.
     fn by_sides<const N: usize>(
         &mut self,
         values: [Value; N],
