@@ -19,14 +19,16 @@ contest hands {{
 }}"""
 
 
-def turns(kinds: int) -> str:
+def turns(kinds: int, then: str = "") -> str:
     return f"""deck cards = [1..{kinds}]
 contest turns {{
   let best = 0
   let turns = 0
   while d10 > 1 and turns < 50 {{
     turns += 1
-    best = max(best, draw(cards) + d6)
+    let card = draw(cards)
+    best = max(best, card + d6)
+    {then}
   }}
   measure best = best
 }}"""
@@ -52,6 +54,7 @@ GAMES: dict[str, tuple[Callable[[int], str], int, int, int]] = {
     "cards of 13 kinds, ten drawn": (lambda cards: hands(13, cards // 13), 52, 1, 10_000_000),
     "cards all unlike, ten drawn": (lambda cards: hands(cards, 1), 52, 1, 1_000_000),
     "cards all unlike, drawn in an open loop": (turns, 52, 1, 2_000_000),
+    "the same, with some put back": (lambda cards: turns(cards, "if d6 == 1 { put(cards, card) }"), 52, 1, 500_000),
     "rows, ten picked from all": (lambda rows: encounters(rows, "monsters"), 100, 1, 5_000_000),
     "the same, of more rows": (lambda rows: encounters(rows, "monsters"), 400, 1, 5_000_000),
     "rows, ten picked from a selection": (

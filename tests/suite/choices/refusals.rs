@@ -26,6 +26,9 @@ fn a_contest_that_no_play_can_end_is_refused() {
     let rules = "player me wants highest at
         contest game { let at = 0; while at < 3 { at = choose(me, [0..2]) }; measure at = at }";
     assert_refused(rules, &[], &["end"]);
+    let refusal =
+        engine_at(&contest_in(rules).unwrap(), &[]).best_play().map(|best| best.value()).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Endless);
 }
 
 #[test]
